@@ -1,0 +1,5 @@
+import sys
+
+from photoseeker.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The two planners, the agent's loop and conversations."""

@@ -1,0 +1,106 @@
+"""A helper process that trades pickled messages with its parent, and dies with it.
+
+Plain subprocesses, not multiprocessing: that would re-import the caller's main script.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO, Any
+
+
+class ChildDied(Exception):
+    """The process ended without being asked to."""
+
+
+class Ended:
+    """The last message from every child."""
+
+
+def _pump(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
+    with contextlib.suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
+        while True:
+            deliver(pickle.load(stream))
+    deliver(Ended())
+
+
+class Child:
+    """Runs `python -m module`. `deliver`, if given, is called on a reader thread."""
+
+    def __init__(self, module: str, deliver: Callable[[Any], None] | None = None) -> None:
+        self._inbox: queue.Queue[Any] = queue.Queue()
+        self._sending = threading.Lock()
+        self._process = subprocess.Popen(
+            # -P: a script in the user's current folder must not shadow an import.
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("PHOTOSEEKER_DEBUG") else subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._reader = threading.Thread(
+            target=_pump, args=(self._process.stdout, deliver or self._inbox.put), daemon=True
+        )
+        self._reader.start()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def send(self, message: object) -> None:
+        """A dead child is reported by the receiving side, so sending to one is no error."""
+        assert self._process.stdin
+        with self._sending, contextlib.suppress(OSError, ValueError):
+            self._process.stdin.write(pickle.dumps(message))
+            self._process.stdin.flush()
+
+    def receive(self, timeout: float | None = None) -> Any:
+        try:
+            message = self._inbox.get(timeout=timeout)
+        except queue.Empty:
+            raise TimeoutError from None
+        if isinstance(message, Ended):
+            self._inbox.put(message)
+            raise ChildDied
+        return message
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._reader.join(timeout=2)
+        for stream in (self._process.stdin, self._process.stdout):
+            with contextlib.suppress(OSError):
+                assert stream
+                stream.close()
+
+
+class Parent:
+    """The child's end. `notice` sees each message on arrival, even while the child is busy."""
+
+    def __init__(self, notice: Callable[[Any], None] = lambda message: None) -> None:
+        # Ctrl+C reaches the whole process group; the parent decides what it means.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        self._out = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # Native libraries print to stdout.
+        self._sending = threading.Lock()
+        self.inbox: queue.Queue[Any] = queue.Queue()
+
+        def deliver(message: Any) -> None:
+            if isinstance(message, Ended):
+                os._exit(0)
+            notice(message)
+            self.inbox.put(message)
+
+        incoming = os.fdopen(os.dup(0), "rb")
+        threading.Thread(target=_pump, args=(incoming, deliver), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        with self._sending:
+            self._out.write(pickle.dumps(message))
+            self._out.flush()

@@ -1,0 +1,1 @@
+"""Benchmark loaders, scores and reports."""

@@ -1,0 +1,1 @@
+"""From folders to a library, and from photos to events."""

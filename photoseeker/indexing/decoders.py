@@ -1,0 +1,100 @@
+"""Helper processes that open the files, so that a crash or a hang costs only one photo."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+from photoseeker.child import Child, ChildDied, Parent
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.photos.formats import UnreadablePhoto
+
+Result = TypeVar("Result")
+Task = tuple[Any, ...]
+DECODE_SECONDS = 90
+START_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`may_pass`: the system refused (permissions, an unplugged drive), not the content."""
+
+    reason: str
+    may_pass: bool = False
+
+
+class _Decoder:
+    def __init__(self) -> None:
+        self.child = Child("photoseeker.indexing.decoder_process")
+        self.waiting: deque[tuple[Callable[..., Any], Task]] = deque()
+        self.has_started = False
+
+
+class Decoders:
+    def __init__(self, count: int = 0, seconds: float = DECODE_SECONDS) -> None:
+        self._count = count or max(1, min(8, (os.cpu_count() or 2) // 2))
+        self._seconds = seconds
+        self._decoders: dict[int, _Decoder] = {}
+
+    def map(
+        self, function: Callable[..., Result], tasks: Iterable[Task], ahead: int = 16
+    ) -> Iterator[Result | Failure]:
+        """Results in order, with a bounded number of tasks worked ahead."""
+        numbered, order = enumerate(tasks), deque[int]()
+        while True:
+            for number, task in islice(numbered, max(ahead, 2 * self._count) - len(order)):
+                order.append(number % self._count)
+                self._send(order[-1], function, task)
+            if not order:
+                return
+            yield self._receive(order.popleft())
+
+    def _send(self, number: int, function: Callable[..., Any], task: Task) -> None:
+        if number not in self._decoders:
+            self._decoders[number] = _Decoder()
+        self._decoders[number].waiting.append((function, task))
+        self._decoders[number].child.send((function, task))
+
+    def _receive(self, number: int) -> Any:
+        decoder = self._decoders[number]
+        try:
+            decoder.has_started = decoder.has_started or decoder.child.receive(START_SECONDS)
+            result = decoder.child.receive(self._seconds)
+        except (ChildDied, TimeoutError) as error:
+            self._decoders.pop(number).child.kill()
+            if not decoder.has_started:
+                raise PhotoSeekerError("The helper that reads photos could not start.") from None
+            for function, task in list(decoder.waiting)[1:]:
+                self._send(number, function, task)
+            if isinstance(error, TimeoutError):
+                return Failure(f"the decoder gave no result within {self._seconds:g} seconds")
+            return Failure("the decoder crashed on this file")
+        decoder.waiting.popleft()
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        while self._decoders:
+            self._decoders.popitem()[1].child.kill()
+
+
+def serve() -> None:
+    parent = Parent()
+    parent.send(True)
+    while True:
+        function, task = parent.inbox.get()
+        try:
+            result = function(*task)
+        except UnreadablePhoto as error:
+            result = Failure(str(error), getattr(error.__cause__, "errno", None) is not None)
+        except OSError as error:  # Writing failed, which is no fault of the photo's.
+            result = error
+        except Exception as error:
+            result = Failure(f"cannot be read ({type(error).__name__}: {error})")
+        parent.send(result)

@@ -1,0 +1,1 @@
+"""What is stored: the index, thumbnails, vectors and what the user made."""

@@ -1,0 +1,1 @@
+"""CLIP, the vision-language model, and their downloads."""

@@ -1,0 +1,82 @@
+"""Google's SigLIP checkpoints under the names that open_clip expects."""
+
+import re
+import string
+from collections.abc import Callable
+from pathlib import Path
+
+import sentencepiece
+import torch
+from safetensors import safe_open
+
+Weights = dict[str, torch.Tensor]
+CONTEXT_LENGTH, END_TOKEN = 64, 1
+RENAMES = {
+    "vision": (
+        ("embeddings.patch_embedding", "patch_embed.proj"),
+        ("embeddings.position_embedding.weight", "pos_embed"),
+        ("encoder.layers", "blocks"),
+        ("self_attn.out_proj", "attn.proj"),
+        ("self_attn.joined_", "attn.qkv."),
+        ("layer_norm", "norm"),
+        ("post_layernorm", "norm"),
+        ("head.probe", "attn_pool.latent"),
+        ("head.attention.out_proj", "attn_pool.proj"),
+        ("head.layernorm", "attn_pool.norm"),
+        ("head.", "attn_pool."),
+    ),
+    "text": (
+        ("embeddings.position_embedding.weight", "positional_embedding"),
+        ("embeddings.", ""),
+        ("encoder.layers", "transformer.resblocks"),
+        ("self_attn.joined_", "attn.in_proj_"),
+        ("self_attn", "attn"),
+        ("final_layer_norm", "ln_final"),
+        ("layer_norm", "ln_"),
+        ("fc1", "c_fc"),
+        ("fc2", "c_proj"),
+        ("head.", "text_projection."),
+    ),
+}
+
+
+def read_tower(path: Path, tower: str, dtype: torch.dtype) -> Weights:
+    prefix = f"{tower}_model."
+    with safe_open(path, "pt") as file:
+        names = [name for name in list(file.keys()) if name.startswith(prefix)]
+        weights = {name.removeprefix(prefix): file.get_tensor(name).to(dtype) for name in names}
+    for name in [name for name in weights if ".q_proj." in name]:
+        parts = [weights.pop(name.replace("q_proj", f"{part}_proj")) for part in "qkv"]
+        weights[name.replace("q_proj.", "joined_")] = torch.cat(parts)
+    renamed = {_rename(name, tower): tensor for name, tensor in weights.items()}
+    if tower == "text":
+        return renamed
+    renamed["pos_embed"] = renamed["pos_embed"][None]
+    for kind in ("weight", "bias"):
+        joined = renamed.pop(f"attn_pool.attention.in_proj_{kind}")
+        third = len(joined) // 3
+        renamed[f"attn_pool.q.{kind}"] = joined[:third]
+        renamed[f"attn_pool.kv.{kind}"] = joined[third:]
+    return {f"trunk.{name}": tensor for name, tensor in renamed.items()}
+
+
+def _rename(name: str, tower: str) -> str:
+    for old, new in RENAMES[tower]:
+        name = name.replace(old, new)
+    return name
+
+
+def tokenizer(path: Path, pad_token: int) -> Callable[[list[str]], torch.Tensor]:
+    pieces = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
+    no_punctuation = str.maketrans("", "", string.punctuation)
+
+    def tokenize(texts: list[str]) -> torch.Tensor:
+        tokens = torch.full((len(texts), CONTEXT_LENGTH), pad_token)
+        for row, text in enumerate(texts):
+            plain = re.sub("[-_/]", " ", text.lower()).translate(no_punctuation)
+            plain = " ".join(plain.encode(errors="ignore").decode().split())
+            ids = [*pieces.encode(plain)[: CONTEXT_LENGTH - 1], END_TOKEN]
+            tokens[row, : len(ids)] = torch.tensor(ids)
+        return tokens
+
+    return tokenize

@@ -1,0 +1,1 @@
+"""One file's pixels, time and place."""

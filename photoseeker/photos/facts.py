@@ -1,0 +1,43 @@
+"""What is known about one file."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+
+
+class TimeSource(IntEnum):
+    """Most trusted first. Libraries store the numbers."""
+
+    SIDECAR = 10
+    EXIF = 20
+    XMP = 30
+    DIGITIZED = 40
+    TAKEOUT = 50
+    NAME = 60
+    GPS_CLOCK = 70
+    SUPPLIED = 75
+    MODIFIED = 80
+    FILE = 90
+
+
+@dataclass(frozen=True)
+class Facts:
+    photo_id: str
+    width: int
+    height: int
+    taken: datetime
+    time_source: TimeSource
+    hour_is_known: bool = True
+    offset_minutes: int | None = None
+    lat: float | None = None
+    lon: float | None = None
+    camera: str = ""
+    caption: str = ""
+    keywords: tuple[str, ...] = ()
+    rating: int = 0
+    is_screenshot: bool = False
+    warning: str = ""
+
+    @property
+    def taken_is_guess(self) -> bool:
+        return self.time_source >= TimeSource.MODIFIED

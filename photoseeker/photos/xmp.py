@@ -1,0 +1,74 @@
+"""XMP packets, embedded or in a sidecar."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from defusedxml import ElementTree
+
+from photoseeker.photos.coordinates import Point, degrees, valid_point
+from photoseeker.photos.dates import Stamp, parse_stamp
+
+PREFIXES = {
+    "http://ns.adobe.com/exif/1.0/": "exif",
+    "http://ns.adobe.com/photoshop/1.0/": "photoshop",
+    "http://ns.adobe.com/xap/1.0/": "xmp",
+    "http://purl.org/dc/elements/1.1/": "dc",
+}
+
+
+@dataclass(frozen=True)
+class Xmp:
+    fields: dict[str, list[str]] = field(default_factory=dict)
+
+    def texts(self, name: str) -> list[str]:
+        return self.fields.get(name, [])
+
+    def text(self, name: str) -> str:
+        return next(iter(self.texts(name)), "")
+
+    def taken(self) -> Stamp | None:
+        offset = self.text("exif:OffsetTimeOriginal")
+        return parse_stamp(self.text("exif:DateTimeOriginal"), offset) or parse_stamp(
+            self.text("photoshop:DateCreated")
+        )
+
+    def point(self) -> Point | None:
+        lat, lon = (
+            degrees(self.text(name), self.text(f"{name}Ref"))
+            for name in ("exif:GPSLatitude", "exif:GPSLongitude")
+        )
+        return valid_point(lat, lon)
+
+    def gps_clock(self) -> Stamp | None:
+        stamp = parse_stamp(self.text("exif:GPSTimeStamp") or self.text("exif:GPSDateTime"))
+        if stamp is None or stamp.day_only:
+            return None
+        utc = stamp.time - timedelta(minutes=stamp.offset_minutes or 0)
+        return replace(stamp, time=utc, offset_minutes=None, is_utc=True)
+
+
+def _short_name(qualified: str) -> str | None:
+    namespace, _, name = qualified.removeprefix("{").partition("}")
+    return f"{PREFIXES[namespace]}:{name}" if namespace in PREFIXES else None
+
+
+def parse_xmp(text: str) -> Xmp:
+    """Raises ValueError for a packet that is not well-formed. A blank one is empty."""
+    # The declaration may name an encoding that the text has already left.
+    text = re.sub(r"<\?xml[^>]*\?>", "", text, count=1).strip("\0\ufeff \t\r\n")
+    if not text:
+        return Xmp()
+    try:
+        root = ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        raise ValueError(f"not well-formed XML ({error})") from None
+    fields: dict[str, list[str]] = defaultdict(list)
+    for element in root.iter():
+        for attribute, value in element.attrib.items():
+            if name := _short_name(attribute):
+                fields[name].append(value.strip())
+        if name := _short_name(element.tag):
+            fields[name] += [part.strip() for part in element.itertext() if part.strip()]
+    return Xmp(dict(fields))

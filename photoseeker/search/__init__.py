@@ -1,0 +1,1 @@
+"""Plans, steps, named sets, the executor and the cut."""
