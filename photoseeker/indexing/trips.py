@@ -1,7 +1,6 @@
 """Joining days into trips. A day at home, or a one-day outing, is a trip of its own."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,10 @@ Positions = NDArray[np.float64]
 # Home is a spot photographed in many different weeks; it is looked for anew around each day,
 # since people move.
 HOME_CELL_DEGREES, HOME_WEEKS, HOME_WINDOW_DAYS = 0.02, 8, 240
-AWAY_KM, FAR_KM = 40, 250
-LONGEST_GAP_DAYS, TRAVEL_KM_A_DAY = 7, 400
+AWAY_KM, FAR_KM, ABROAD_KM = 40, 250, 1000
+LONGEST_GAP_DAYS, WORKING_WEEK_DAYS, TRAVEL_KM_A_DAY = 7, 5, 400
+# With no photos at home, it lies where most outings cluster.
+BASE_OUTINGS, BASE_SHARE = 6, 0.5
 # Without positions: where most weeks have photos, only unusually busy days are travel.
 EVERYDAY_WINDOW_DAYS, EVERYDAY_SHARE_OF_WEEKS, BUSY_FACTOR = 90, 0.6, 2.0
 
@@ -30,6 +31,7 @@ class _Run:
     start: Positions
     end: Positions
     home: Positions
+    home_is_rough: bool = False
 
 
 def _homes(days: Numbers, day: Numbers, position: Positions) -> Positions:
@@ -83,13 +85,16 @@ def _continues(earlier: _Run, later: _Run) -> bool:
     if gap > LONGEST_GAP_DAYS:
         return False
     apart = float(distance_km(*earlier.end, *later.start))
-    from_home = float(np.min([distance_km(*p, *later.home) for p in (earlier.end, later.start)]))
-    if from_home <= AWAY_KM:
-        return False
-    if from_home > FAR_KM:
-        return gap <= 2 or apart < max(from_home, TRAVEL_KM_A_DAY)
-    if from_home > AWAY_KM and apart > from_home and gap == 1:
-        return earlier.last > earlier.first or later.last > later.first  # Else two day trips.
+    from_home = distance_km(*np.array([earlier.end, later.start]).T, *later.home)
+    nearer, farther = from_home.min(), from_home.max()
+    if nearer > FAR_KM:
+        had_time_to_go_home = gap > WORKING_WEEK_DAYS and nearer < ABROAD_KM
+        return gap <= 2 or (apart < max(farther, TRAVEL_KM_A_DAY) and not had_time_to_go_home)
+    if not later.home_is_rough:
+        if nearer <= AWAY_KM:
+            return gap == 1 and farther > FAR_KM  # The day of leaving, or of coming back.
+        if apart > nearer and gap == 1 and farther <= FAR_KM:
+            return earlier.last > earlier.first or later.last > later.first  # Else two day trips.
     # With no sign of home, the longer both sides are, the longer a pause may be.
     shorter = min(earlier.last - earlier.first, later.last - later.first)
     longer = max(earlier.last - earlier.first, later.last - later.first)
@@ -126,8 +131,19 @@ def _is_silent(day: _Run, before: _Run) -> bool:
     return unplaced and before.first - day.first < LONGEST_GAP_DAYS
 
 
+def _guess_homes(runs: list[_Run]) -> None:
+    outings = [run for run in runs if np.isfinite(run.start[0]) and np.isnan(run.home[0])]
+    if len(outings) >= BASE_OUTINGS:
+        points = np.array([run.start for run in outings])
+        distances = distance_km(*points.T, *points[:, :, None].transpose(1, 0, 2))
+        centre = np.argmin(distances.clip(max=FAR_KM).sum(axis=1))
+        if (distances[centre] <= FAR_KM).mean() >= BASE_SHARE:
+            for run in outings:
+                run.home, run.home_is_rough = points[centre], True
+
+
 def find_trips(day: Numbers, position: Positions) -> Numbers:
     runs = _join(_single_days(day, position), consecutive_only=True)
+    _guess_homes(runs)
     runs = _join(runs, consecutive_only=False)
-    assert all(a.last < b.first for a, b in pairwise(runs))
     return np.searchsorted([run.first for run in runs], day, side="right").astype(np.int64) - 1

@@ -1,0 +1,1 @@
+"""The rule planner: English questions to plans, with no language model."""

@@ -1,0 +1,154 @@
+"""Turns a reading into steps."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from photoseeker.agent.rules.dates import Conditions
+from photoseeker.agent.rules.links import Link
+from photoseeker.agent.rules.phrases import FILLER, JOINING, tokens_in, visual
+from photoseeker.agent.rules.reading import Reading
+from photoseeker.search.plan import LONGEST_NAME, Plan
+from photoseeker.search.steps import (
+    Anchor,
+    Between,
+    Combine,
+    Expand,
+    Filter,
+    Level,
+    Match,
+    Pick,
+    Search,
+    Step,
+)
+
+DAY_PARTS = ("morning", "afternoon", "evening", "night")
+
+
+def _slug(text: str) -> str:
+    main = re.split(JOINING, text)[0] or text
+    parts = [word for word in re.findall(r"\w+", main.lower()) if word not in FILLER]
+    if len(parts) > 2 and parts[-1].endswith("ing"):
+        parts.pop()
+    return "_".join(parts[-2:])[: LONGEST_NAME - 3] or "photos"
+
+
+def _scope_name(link: Link) -> str:
+    if link.shift:
+        plural = "s" * (abs(link.shift) > 1 or link.span > 1)
+        return f"{link.unit}{plural}_{'after' if link.shift > 0 else 'before' if link.shift + link.span <= 0 else 'around'}"
+    prefix = {"before": "earlier_", "after": "later_", None: ""}[link.side]
+    return f"{prefix}that_{link.unit}"
+
+
+def _level(link: Link) -> Level:
+    return "stop" if link.unit == "stop" else "trip" if link.unit == "trip" else "day"
+
+
+class Builder:
+    """`taken` are the conversation's set names, which new ones must not replace."""
+
+    def __init__(self, conditions: Mapping[str, Conditions], taken: Collection[str]) -> None:
+        self.steps: list[Step] = []
+        self._conditions, self._taken = conditions, set(taken)
+
+    def add(self, step: Step) -> str:
+        name, number = step.name, 1
+        while name in self._taken:
+            number += 1
+            name = f"{step.name}_{number}"
+        self._taken.add(name)
+        self.steps.append(replace(step, name=name))
+        return name
+
+    def both(self, a: str | None, b: str | None) -> str | None:
+        return self.add(Combine("in_both", "intersection", a, b)) if a and b else a or b
+
+    def narrow(self, within: str | None, tokens: Collection[str]) -> str | None:
+        """Different conditions must all hold; two dates or two places are alternatives."""
+        fields: dict[str, Any] = {}
+        places: list[Conditions] = []
+        for conditions in (self._conditions[token] for token in tokens):
+            if "set" in conditions:
+                within = self.both(within, conditions["set"])
+            elif "place" in conditions:
+                places.append(conditions)
+            else:
+                for key, value in conditions.items():
+                    adds_up = key in ("dates", "weekdays") and key in fields
+                    fields[key] = fields[key] + value if adds_up else value
+        if not places:
+            name = "in_period" if fields.keys() & {"dates", "season", "hours", "weekdays"} else "matching"
+            return self.add(Filter(name, within, **fields)) if fields else within
+        first, *others = (
+            self.add(Filter(f"in_{_slug(place['place'])}", within, **fields, **place)) for place in places
+        )
+        for other in others:
+            first = self.add(Combine("in_either", "union", first, other))
+        return first
+
+    def clue(self, text: str, link: Link) -> str | None:
+        tokens, words = tokens_in(text), visual(text)
+        if words:
+            # "the lanterns at night" describes the picture; a drifting clock must not lose it.
+            tokens = [token for token in tokens if self._conditions[token].keys() != {"hours"}]
+        within = self.narrow(None, tokens)
+        if not words:
+            return within
+        if link.ordinal:
+            return self.add(Search(_slug(words), words, within))
+        return self.add(Anchor(_slug(words), words, link.unlike, within))
+
+    def scope(self, link: Link, is_inclusive: bool, fallback: str | None) -> str | None:
+        sources = [name for clue in link.clues if (name := self.clue(clue, link))]
+        if link.is_between and len(sources) == 2:
+            by: Any = "photo" if link.unit == "stop" else "day"
+            return self.add(Between("in_between", sources[0], sources[1], by, is_inclusive))
+        if link.ordinal:
+            source = sources[0] if sources else fallback or self.add(Filter("all_photos"))
+            name = f"{'first' if link.ordinal == 1 else 'last' if link.ordinal == -1 else 'that'}_{_level(link)}"
+            sources = [self.add(Pick(name, source, link.ordinal, _level(link)))]
+        scope = None
+        for source in sources or filter(None, [fallback]):
+            step = Expand(_scope_name(link), source, link.unit, link.shift, link.span, link.side)
+            scope = self.both(scope, self.add(step))
+        return scope
+
+    def build(self, reading: Reading, within: str | None = None, referent: str | None = None) -> Plan | None:
+        """`referent` is what a link without a clue points at, in a conversation."""
+        has_hours = any("hours" in self._conditions[token] for token in reading.tokens)
+        tokens, scope = list(reading.tokens), None
+        for link in sorted(reading.links, key=lambda link: not link.clues):
+            if link.unit in DAY_PARTS and has_hours:
+                link = replace(link, unit="day")
+            if link.clues:
+                scope = self.both(scope, self.scope(link, reading.is_inclusive, None))
+                continue
+            if not scope and tokens and (link.ordinal or not referent):
+                scope, tokens = self.narrow(None, tokens), []  # "in Rome, on the last day"
+            scope = self.scope(link, False, scope or referent) or scope
+        scope = self.narrow(self.both(within, scope), tokens)
+        look = reading.look
+        if look.options or look.without or look.unlike:
+            text, *alternatives = look.options or ("",)
+            name = _slug(text) if text else "remaining"
+            without = look.without if text or not look.unlike else (*look.without, look.unlike)
+            scope = self.add(Search(name, text, scope, tuple(alternatives), look.also, without, look.unlike if text else ""))
+        return self._finish(reading, scope)
+
+    def _finish(self, reading: Reading, answer: str | None) -> Plan | None:
+        removed = [self.scope(link, False, None) for link in reading.excluded_links]
+        removed += [self.narrow(None, [token]) for token in reading.excluded_tokens]
+        if not answer and (any(removed) or reading.order):
+            answer = self.add(Filter("all_photos"))
+        if not answer:
+            return None
+        for unwanted in filter(None, removed):
+            answer = self.add(Combine("the_rest", "difference", answer, unwanted))
+        if reading.recurs_across:
+            answer = self.add(Match("seen_again", answer, answer, reading.recurs_across))
+        if order := reading.order:
+            name = {1: "the_first", -1: "the_last"}.get(order.n, "picked")
+            answer = self.add(Pick(name, answer, order.n, order.by, order.count))
+        return Plan(tuple(self.steps), answer)

@@ -1,0 +1,102 @@
+"""Typos, and telling English from other languages."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from photoseeker.agent.rules import vocabulary as v
+from photoseeker.agent.rules.calendar_words import MONTHS, SEASONS, WEEKDAYS
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+OTHER_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
+OWN_WORDS = sorted(
+    {
+        word
+        for table in (
+            *(v.UNITS, v.NUMBERS, v.ORDINALS, v.EARLIER, v.LATER, v.PHOTO_WORDS, v.REQUEST_VERBS),
+            *(v.TELLING_VERBS, v.FUNCTION_WORDS, v.NEGATIONS, MONTHS, SEASONS, WEEKDAYS),
+            v.words("between days weeks trips different yesterday christmas near twice holidays"),
+        )
+        for entry in table
+        for word in entry.split()
+    }
+)
+
+
+@cache
+def _dictionary(language: str = "en") -> "SpellChecker":
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language=language, distance=1)
+
+
+def is_english(word: str) -> bool:
+    american = re.sub(r"our(?=$|s$|ful|ed|ite)", "or", word)
+    return any(form in _dictionary() for form in (word, american, word.removesuffix("'s")))
+
+
+def _is_typo(word: str) -> bool:
+    return len(word) > 2 and word.isascii() and word not in OWN_WORDS and not is_english(word)
+
+
+def _likeliest(word: str, candidates: list[str]) -> str:
+    """Swapped letters are the commonest slip, then a dropped one; else the commoner word."""
+    frequency = _dictionary().word_frequency
+    return max(candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c]))
+
+
+def mend_own_words(text: str, is_name: Callable[[str], bool]) -> str:
+    def mend(found: re.Match[str]) -> str:
+        word = found[0]
+        if not _is_typo(word) or is_name(word):
+            return word
+        close = process.extract(word, OWN_WORDS, scorer=OSA.distance, score_cutoff=1, limit=None)
+        own = [entry[0] for entry in close if len(entry[0]) >= min(4, len(word))]
+        if not own:
+            return word
+        # "bech" is nearer to a beach than to any word of ours.
+        best = _likeliest(word, [*own, *sorted(_dictionary().candidates(word) or ())])
+        return best if best in own else _likeliest(word, own) if len(word) > 5 else word
+
+    return re.sub(r"(?<![\w'@])[a-z]+(?![\w'])", mend, text)
+
+
+def mend_other_words(text: str) -> str:
+    """Only ever a rival reading, since the dictionary lacks many real things."""
+
+    def mend(found: re.Match[str]) -> str:
+        close = _dictionary().candidates(found[0]) if _is_typo(found[0]) else None
+        return _likeliest(found[0], sorted(close)) if close else found[0]
+
+    return re.sub(r"(?<![\w'])[a-z]{4,20}(?![\w'])", mend, text)
+
+
+def is_foreign(text: str) -> bool:
+    """`text` has had its names, dates and quotations taken out."""
+    letters = [letter for letter in text if letter.isalpha()]
+    if any(not unicodedata.name(letter, "").startswith("LATIN") for letter in letters):
+        return True
+    found = re.findall(r"\b[^\W\d]+\b", text)
+    english = sum(word in v.FUNCTION_WORDS or word in v.PHOTO_WORDS for word in found)
+    if sum(word in v.FOREIGN_WORDS for word in found) > max(1, english):
+        return True
+    unknown = [word for word in found if len(word) > 2 and not is_english(word)]
+    if not unknown or 2 * len(unknown) <= len(found) or english > len(found) // 3:
+        return False
+    if len(unknown) >= 3:
+        return True
+    return any(all(word in _dictionary(code) for word in unknown) for code in OTHER_LANGUAGES)
+
+
+def is_ordinary(word: str) -> bool:
+    """An English word that is not only a name. Names have no plural or other inflection."""
+    forms = (word + "s", word + "es", word + "r", word + "er", word + "ed", word + "ly", word[:-1])
+    inflected = any(form in _dictionary() for form in forms[: 6 + word.endswith("s")])
+    return word in OWN_WORDS or (is_english(word) and (inflected or word.endswith(("ing", "ed"))))

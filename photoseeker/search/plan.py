@@ -1,0 +1,139 @@
+"""Plans, and steps as JSON. The schema and the reader both come from the step classes."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import MISSING, Field, asdict, dataclass, fields
+from functools import cache
+from typing import Any
+
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.search.steps import STEP_TYPES, Step
+
+LONGEST_TEXT, LONGEST_NAME, LONGEST_LIST = 80, 24, 4
+
+
+class InvalidStep(PhotoSeekerError):
+    """The message says what to change."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The answer is the set named `answer`, by default the last one made."""
+
+    steps: tuple[Step, ...]
+    answer: str = ""
+
+    @property
+    def answer_name(self) -> str:
+        return self.answer or self.steps[-1].name
+
+
+def kind_of(step: Step) -> str:
+    return type(step).__name__.lower()
+
+
+def set_fields(step: Step) -> dict[str, str]:
+    names = (field.name for field in fields(step) if field.metadata.get("is_set"))
+    return {name: getattr(step, name) for name in names if getattr(step, name)}
+
+
+def inputs(step: Step) -> list[str]:
+    return list(set_fields(step).values())
+
+
+def check_step(step: Step, known: Collection[str]) -> None:
+    if not step.name.strip():
+        raise InvalidStep("A step needs a name for its set.")
+    for field in fields(step):
+        if field.metadata.get("is_set"):
+            name = getattr(step, field.name)
+            if name not in known and (name or field.default is MISSING):
+                there_are = ", ".join(known) or "none yet"
+                raise InvalidStep(f"There is no set called {name!r}. The sets are: {there_are}.")
+
+
+def step_to_json(step: Step) -> dict[str, Any]:
+    values = asdict(step)
+    given = (f.name for f in fields(step) if getattr(step, f.name) != f.default or _is_vital(f))
+    return dict(json.loads(json.dumps({"step": kind_of(step)} | {n: values[n] for n in given})))
+
+
+@cache
+def _adapter(kind: str) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(STEP_TYPES[kind])
+
+
+def step_from_json(record: object) -> Step:
+    from pydantic import ValidationError
+
+    kind = record.get("step") if isinstance(record, Mapping) else None
+    if not isinstance(record, Mapping) or not isinstance(kind, str) or kind not in STEP_TYPES:
+        raise InvalidStep(f"Each step needs \"step\", one of: {', '.join(STEP_TYPES)}.")
+    values = {key: value for key, value in record.items() if key != "step"}
+    if unknown := values.keys() - {field.name for field in fields(STEP_TYPES[kind])}:
+        raise InvalidStep(f"{kind} has no field {min(unknown)!r}.")
+    try:
+        step: Step = _adapter(kind).validate_python(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidStep(f"In {kind}, {first['loc'][0]}: {first['msg']}.") from None
+    return step
+
+
+def _is_vital(field: Field[Any]) -> bool:
+    """Has a default for convenience, but a writer of plans should always say it."""
+    return field.name in ("text", "to", "statement", "n", "by", "differing")
+
+
+def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) -> dict[str, Any]:
+    """Self-contained, and finite, so that even a confused model reaches the closing brace."""
+    if "$ref" in schema:
+        schema = definitions[schema["$ref"].rpartition("/")[2]]
+    if "anyOf" in schema:
+        schema = next(option for option in schema["anyOf"] if option.get("type") != "null")
+        return _bounded(schema, definitions, longest)
+    if "enum" in schema:
+        return {"enum": schema["enum"]}
+    match schema["type"]:
+        case "string":
+            return {"type": "string", "minLength": 1, "maxLength": longest}
+        case "array":
+            items = _bounded(schema["items"], definitions, longest)
+            return {"type": "array", "items": items, "maxItems": LONGEST_LIST}
+        case "object":
+            inner = {k: _bounded(v, definitions, longest) for k, v in schema["properties"].items()}
+            return object_schema(inner, list(inner))
+    return {"type": schema["type"]}
+
+
+def object_schema(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    closed = {"required": required, "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}
+
+
+def _offered_fields(kind: str) -> Iterator[Field[Any]]:
+    return (field for field in fields(STEP_TYPES[kind]) if not field.metadata.get("is_manual"))
+
+
+def step_schema(kinds: Collection[str]) -> dict[str, Any]:
+    options = []
+    for kind in kinds:
+        full, properties, required = _adapter(kind).json_schema(), {}, ["step"]
+        for field in _offered_fields(kind):
+            is_name = field.name == "name" or field.metadata.get("is_set")
+            longest = LONGEST_NAME if is_name else LONGEST_TEXT
+            schema = full["properties"][field.name]
+            properties[field.name] = _bounded(schema, full.get("$defs", {}), longest)
+            required += [field.name] * (field.default is MISSING or _is_vital(field))
+        options.append(object_schema({"step": {"const": kind}} | properties, required))
+    return {"anyOf": options}
+
+
+def step_manual(kinds: Collection[str]) -> str:
+    lines = []
+    for kind in kinds:
+        names = ", ".join(field.name for field in _offered_fields(kind))
+        lines.append(f"- {kind}({names}): {(STEP_TYPES[kind].__doc__ or '').splitlines()[0]}")
+    return "\n".join(lines)

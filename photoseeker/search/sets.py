@@ -1,0 +1,73 @@
+"""Sets of photos, each photo with a probability."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photoseeker.library.catalog import Mask, Rows
+
+Probabilities = NDArray[np.float64]
+
+
+def _no_rows() -> Rows:
+    return np.empty(0, np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoSet:
+    """`rows` ascend, so they are in time order. `maybe` lies just under the cut, best first.
+
+    `evidence` is the chance that the set should hold anything; rival readings compete on it.
+    """
+
+    rows: Rows = field(default_factory=_no_rows)
+    probability: Probabilities = field(default_factory=lambda: np.empty(0))
+    maybe: Rows = field(default_factory=_no_rows)
+    evidence: float = 0.0
+
+    @classmethod
+    def certain(cls, rows: Rows) -> "PhotoSet":
+        return cls(rows, np.ones(len(rows)), evidence=float(len(rows) > 0))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def ranked(self) -> Rows:
+        return self.rows[np.argsort(-self.probability, kind="stable")]
+
+    def keep(self, wanted: Mask) -> "PhotoSet":
+        """`wanted` has an entry for every photo of the catalog."""
+        kept = wanted[self.rows]
+        probability = self.probability[kept]
+        evidence = min(self.evidence, float(probability.max(initial=0)))
+        return PhotoSet(self.rows[kept], probability, self.maybe[wanted[self.maybe]], evidence)
+
+    def spread(self, size: int) -> Probabilities:
+        full = np.zeros(size)
+        full[self.rows] = self.probability
+        return full
+
+    def mask(self, size: int) -> Mask:
+        full = np.zeros(size, bool)
+        full[self.rows] = True
+        return full
+
+
+def combine(
+    op: Literal["union", "intersection", "difference"], a: PhotoSet, b: PhotoSet, size: int
+) -> PhotoSet:
+    in_a, in_b = a.mask(size), b.mask(size)
+    if op == "difference":
+        return a.keep(~in_b)
+    is_union = op == "union"
+    rows = np.flatnonzero(in_a | in_b if is_union else in_a & in_b)
+    probability = (np.maximum if is_union else np.minimum)(a.spread(size), b.spread(size))[rows]
+    if is_union:
+        near = np.concatenate([a.maybe, b.maybe])
+        near = near[np.sort(np.unique(near, return_index=True)[1])]
+        maybe = near[~(in_a | in_b)[near]]
+    else:
+        maybe = np.concatenate([a.maybe[in_b[a.maybe]], b.maybe[in_a[b.maybe]]])
+    return PhotoSet(rows, probability, maybe, float(probability.max(initial=0)))
