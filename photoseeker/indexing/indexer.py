@@ -139,6 +139,9 @@ class Indexer:
         index = self._library.index
         changed = sorted(path for path, mark in listing.signatures.items() if known.get(path) != mark)
         meter = Meter("reading", "Reading dates and places", len(changed))
+        unread = sum(path not in known for path in changed)
+        if unread != index.state("unread", 0):
+            index.set_state("unread", unread)
         tasks = ((Path(path), *listing.sidecars.get(path, ())) for path in changed)
         results = zip(changed, self._decoders.map(read_facts, tasks, READ_BATCH), strict=True)
         for batch in batches(results, lambda: READ_BATCH):
@@ -157,8 +160,10 @@ class Indexer:
                     records.append(FileRecord(path, "", error=result.reason))
             if edits:
                 self._library.user.record_edits(edits)
-            index.save_files(records)
             self.report.read += len(batch)
+            unread -= sum(path not in known for path, _ in batch)
+            index.set_state("unread", unread)
+            index.save_files(records)
             yield meter.advance(len(batch))
 
     def _prune(self, listing: Listing, known: dict[str, str]) -> None:

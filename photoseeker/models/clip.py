@@ -25,6 +25,12 @@ GPU_BYTES_PER_PHOTO = 24 * 2**20
 REMEMBERED_TEXTS = 4096
 
 
+def has_native_bf16() -> bool:
+    """oneDNN also "supports" bf16 by emulating it, which is slower than fp32."""
+    checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
+    return any(getattr(torch.cpu, check, bool)() for check in checks)
+
+
 def choose_device() -> tuple[torch.device, torch.dtype]:
     """PHOTOSEEKER_PRECISION=fp32 keeps the model on the CPU at full precision."""
     if os.environ.get("PHOTOSEEKER_PRECISION") == "fp32":
@@ -33,10 +39,7 @@ def choose_device() -> tuple[torch.device, torch.dtype]:
         return torch.device("cuda"), torch.float16
     if torch.backends.mps.is_available():
         return torch.device("mps"), torch.float16
-    # oneDNN also "supports" bf16 by emulating it, which is slower than fp32.
-    checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-    native = any(getattr(torch.cpu, check, bool)() for check in checks)
-    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+    return torch.device("cpu"), torch.bfloat16 if has_native_bf16() else torch.float32
 
 
 def bank_prompts() -> list[str]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from photoseeker.paths import replacing
 
 Tensor = NDArray[np.float32]
-QUANTIZED = gguf.GGMLQuantizationType.Q8_0
+QUANTIZED, BF16 = gguf.GGMLQuantizationType.Q8_0, gguf.GGMLQuantizationType.BF16
 SMOLVLM_TEMPLATE = (
     "<|im_start|>{% for m in messages %}{{ m.role | capitalize }}: "
     "{% if m.content is string %}{{ m.content }}{% else %}{% for part in m.content %}"

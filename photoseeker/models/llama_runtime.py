@@ -91,6 +91,7 @@ class LlamaRuntime:
         assert options.projector
         settings = mtmd_cpp.mtmd_context_params_default()
         settings.use_gpu = options.gpu_layers != 0
+        settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_ENABLED
         settings.n_threads = options.threads
         settings.print_timings = settings.warmup = False
         path = str(options.projector).encode()

@@ -54,6 +54,9 @@ class VisionModel(Protocol):
     def device_label(self) -> str:
         """Where it runs. Known once it has been used."""
 
+    def load(self) -> None:
+        """Optional: the other calls load it too."""
+
     def check(self, picture: Picture, question: str) -> float:
         """logit(Yes) minus logit(No)."""
 

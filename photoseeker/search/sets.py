@@ -1,18 +1,28 @@
 """Sets of photos, each photo with a probability."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.library.catalog import Mask, Rows
+from photoseeker.library.vectors import Floats
 
 Probabilities = NDArray[np.float64]
 
 
 def _no_rows() -> Rows:
     return np.empty(0, np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Outside:
+    """A photo that the user attached, which need not be in the library."""
+
+    path: Path
+    vectors: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +36,7 @@ class PhotoSet:
     probability: Probabilities = field(default_factory=lambda: np.empty(0))
     maybe: Rows = field(default_factory=_no_rows)
     evidence: float = 0.0
+    outside: Outside | None = None
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":

@@ -77,7 +77,11 @@ def expand(step: Expand, source: PhotoSet, catalog: Catalog) -> PhotoSet:
         events = numbers(catalog, step.to)
         if step.to == "stop" and (events[rows] == NO_EVENT).all():
             events = catalog.day  # A photo dated only to the day has no stop.
-        starts = _own(events, rows) + step.shift
+        own = _own(events, rows)
+        if step.shift > 0 or step.shift + step.span <= 0:
+            # The day after a three-day stay is the day after its last.
+            own = own[~np.isin(own + np.sign(step.shift), own)]
+        starts = own + step.shift
         latest = np.searchsorted(starts, events, side="right") - 1
         wanted = (latest >= 0) & (events != NO_EVENT)
         wanted[wanted] = events[wanted] - starts[latest[wanted]] < step.span

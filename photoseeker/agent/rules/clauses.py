@@ -12,7 +12,7 @@ from photoseeker.agent.rules.phrases import PHOTO, TELLING
 Tone = Literal["request", "story", "plain"]
 Joint = Literal["sentence", "comma", "and", "aside", "none"]
 
-SENTENCE_BREAK = r"[.?!;:]+(?: |$)|\.{2,}|…| [\-–—]+ |[—–|]|-+>|→|=>"
+SENTENCE_BREAK = r"[.?!;:]+(?: |$)|\.{2,}|…| [\-–—]+ |[—–|]|-*>|→|=>"
 NEGATION = v.either(v.NEGATIONS - {"no", "never", "not"})
 # "not" negates only where it starts a phrase; "I am not sure" and "I can not find" do not.
 NEGATED = re.compile(
@@ -110,6 +110,10 @@ def _carries_on(earlier: Clause, later: Clause, has_target: bool) -> bool:
     if later.joint != "comma" or later.links or later.negation or later.tone != "plain":
         return False
     if re.match(r"(?:the |just the |only the )?ones?\b", later.text) or not says_something(later.text):
+        return False
+    if re.match(r"(?:just|only) ", later.text):
+        return False
+    if re.match("the |an? ", later.text) and earlier.text.split()[-1] in v.VENUES:
         return False
     if earlier.ends_with_clue:
         return has_target or later.text.startswith("and ") or earlier.text.split()[-1] in v.ADJECTIVES

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from photoseeker.agent.rules.calendar_words import HOURS
 from photoseeker.agent.rules.dates import Conditions
 from photoseeker.agent.rules.links import Link
 from photoseeker.agent.rules.phrases import FILLER, JOINING, tokens_in, visual
@@ -92,7 +93,9 @@ class Builder:
         tokens, words = tokens_in(text), visual(text)
         if words:
             # "the lanterns at night" describes the picture; a drifting clock must not lose it.
-            tokens = [token for token in tokens if self._conditions[token].keys() != {"hours"}]
+            hours = [self._conditions[token].get("hours") for token in tokens]
+            words += " at night" * (HOURS["night"] in hours)
+            tokens = [token for token, span in zip(tokens, hours, strict=True) if not span]
         within = self.narrow(None, tokens)
         if not words:
             return within

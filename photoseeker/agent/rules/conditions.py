@@ -23,7 +23,7 @@ PLACE_PREPOSITIONS = v.words("in at from around near to across within of outside
 NEAR_KM, LONGEST_PLACE_WORDS = 25, 4
 WIDER_AREA = (
     r",? ?\(?(?:(?:including|includes|and|plus|counting) (?:the |its )?(?:\w+ )?"
-    r"(?:suburbs|outskirts|surroundings)(?: too| as well)?"
+    r"(?:suburbs|outskirts|surroundings)(?: (?:to|in) the \w+)?(?: too| as well)?"
     r"|(?:the |its )?(?:\w+ )?(?:suburbs|outskirts) (?:included|too|count(?: too| as well)?|as well))\)?"
 )
 

@@ -13,6 +13,8 @@ from photoseeker.search.steps import Extent
 Side = Literal["before", "after"]
 UNIT, ORDINAL = v.either(v.UNITS), v.either(v.ORDINALS)
 MEASURE = v.either({*v.UNITS, *v.DAYS_IN} - {"time", "date", "place"})
+# Units that are rarely the subject of a photo, unlike "the city" or "a building site".
+EVENT = v.either(word for word, unit in v.UNITS.items() if unit != "place" and word != "site")
 COUNT = rf"(?:\d{{1,3}}|{v.either({*v.NUMBERS, *v.VAGUE_NUMBERS})})"
 DIRECTION = v.either((v.EARLIER | v.LATER) - {"next", "previous", "subsequent"})
 ROUGHLY = r"(?:(?:exactly|precisely|just|right|about|around|roughly|only|immediately|straight|shortly|soon) )?"
@@ -23,6 +25,7 @@ CONNECTOR = (
 )
 VENUE, OCCASION = v.either(v.VENUES), v.either(v.OCCASIONS)
 DESCRIBING = rf"(?:(?!{v.either(FILLER - v.ALSO_NOUNS)} )[\w'’\-]+ )"
+NOT_OF_PHOTOS = "".join(f"(?<!{word} )" for word in sorted({*v.PHOTO_WORDS, "ones", "anything"}))
 SECOND_SUBJECT = re.compile(r"(?<=\w) (?=(?:i|we) \w|there (?:was|were) |(?:what|which|show|find|can you|do i) )")
 
 
@@ -42,6 +45,10 @@ class Link:
     # The words might only describe the picture, as in "a boat near the pier".
     may_be_literal: bool = False
     is_vague: bool = False
+    # "One day we saw…" opens a story; a later link says which event counts.
+    sets_scene: bool = False
+    # "the first trip that I saw it on" is about the wanted photos themselves.
+    has_pronoun: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,7 @@ def _offset(found: re.Match[str]) -> Link:
 def _next(found: re.Match[str]) -> Link:
     unit = v.UNITS[found["unit"]]
     unit = "day" if unit in ("morning", "afternoon", "evening", "night") else unit
+    unit = "trip" if found["unit"] == "time" else unit
     is_back = found["way"] in v.EARLIER | {"last"}
     if found["unit"] == "week":
         return Link("day", shift=-7 if is_back else 1, span=7)
@@ -127,8 +135,8 @@ RULES: tuple[Rule, ...] = (
     ),
     (
         rf"{LEAD}(?:the |our |my )?(?:very )?(?P<way>next|following|previous|preceding|prior|subsequent|"
-        rf"(?:first|last)(?= {UNIT} (?:\w+ \w+ )?(?:after|before)))"
-        rf" (?P<unit>{UNIT})(?P<to>(?: (?:i|we) \w+(?: on)?)? (?:after|before|following|to|from|since)\b)?",
+        rf"(?:first|last)(?= {UNIT} (?:\w+ \w+ )?(?:after|before|following|since)))"
+        rf" (?P<unit>{UNIT})(?P<to>(?: (?:i|we) \w+(?: on| out)?)? (?:after|before|following|since)\b| (?:to|from)\b)?",
         _next,
         "maybe",
     ),
@@ -149,13 +157,25 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (
-        rf"{LEAD}(?:the|that|this|our|my|whichever|whatever|any) (?:very |particular |whole )?(?P<unit>{UNIT})"
+        rf"(?:on |during )?one (?:of (?:the|our|my) )?(?P<unit>{EVENT})s?",
+        lambda m: Link("day" if m["unit"] in ("night", "morning", "evening", "afternoon") else v.UNITS[m["unit"]], sets_scene=True),
+        "clue",
+    ),
+    (
+        rf"{LEAD}(?:the|that) (?:{DESCRIBING}{{1,2}}(?=(?:{EVENT}) (?:when|where|with|that|which) )"
+        rf"|(?=(?:{UNIT}) (?:when|where|with) ))(?P<unit>{UNIT})",
+        _same,
+        "clue",
+    ),
+    (
+        rf"{LEAD}(?:(?:the|our|my|whichever|whatever|any)(?= (?:very |particular |whole )?{EVENT})|that|this) "
+        rf"(?:very |particular |whole )?(?P<unit>{UNIT})"
         rf"(?='s|$| (?:{CONNECTOR}|{TOKEN}|to|at|by|along|around|up|in|{v.either(FILLER)}\b))(?:'s)?",
         _same,
         "clue",
     ),
     (
-        rf"(?:^|(?:from|on|during) )(?P<unit>{UNIT})(?= (?:of|with|when|where|that|we|i|he|she)\b)",
+        rf"(?:^|(?:from|on|during) )(?P<unit>{EVENT})(?= (?:of|with|when|where|that|we|i|he|she)\b)",
         _same,
         "clue",
     ),
@@ -165,7 +185,7 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (r"(?:near|close to)(?= (?:the|that) )", lambda m: Link("place", may_be_literal=True), "clue"),
-    (r"(?:(?:from|at) )?(?:where|wherever)(?= (?:i|we|he|she|the|there|that) )(?<!^where)", lambda m: Link("stop"), "clue"),
+    (rf"(?:(?:from|at) |{NOT_OF_PHOTOS})where(?:ver)?(?= (?:i|we|he|she|the|there|that) )(?<!^where)", lambda m: Link("stop"), "clue"),
     (r"(?:(?:from|around) )?(?:when|while)(?= (?:i|we|he|she|the|there|that|it) )", lambda m: Link("day", is_vague=True), "clue"),
     (
         rf"{ROUGHLY}(?<!am )(?<!are )(?P<way>before|after|prior to)(?! (?:dark|sunset|sunrise|rain|the rain|and after))",
@@ -180,12 +200,12 @@ RULES: tuple[Rule, ...] = (
 ENCLOSING: tuple[tuple[str, Callable[[re.Match[str]], Link]], ...] = (
     (
         rf"(?:^|(?:at|from|in|inside|around|on|of) )(?:the|that|this) (?P<clue>{DESCRIBING}{{0,3}}(?:{VENUE}|{OCCASION}) "
-        r"(?:with|where|that|which|featuring) (?!it\b).+)",
+        r"(?:with|where|that|which|whose|featuring) (?P<detail>.+))",
         lambda m: Link("stop", may_be_literal=not re.match("at|from", m[0])),
     ),
     (
-        rf"(?:^|(?:from|on|during|at|of|in|for) )(?:(?:the|that|our|my) )?(?P<clue>{DESCRIBING}{{1,6}}?)(?P<unit>{UNIT})"
-        rf"(?<!time)(?<!bus stop)(?<!site)(?=$| {PHOTO}\b| {v.either(FILLER - {'with', 'of', 'in', 'at', 'on'})}\b| {TOKEN}|(?<=day) |(?<=trip) )",
+        rf"(?:^|(?:from|on|during|at|of|in|for) )(?:(?:the|that|our|my) )?(?P<clue>{DESCRIBING}{{1,6}}?(?:and {DESCRIBING}{{1,4}}?)?)(?P<unit>{EVENT})"
+        rf"(?<!time)(?<!bus stop)(?<!rainy day)(?<!sunny day)(?<!birthday)(?=$| {PHOTO}\b| {v.either(FILLER - {'with', 'of', 'in', 'at', 'on'})}\b| {TOKEN}|(?<=day) |(?<=trip) )",
         lambda m: Link(
             v.UNITS[m["unit"]],
             may_be_literal=not re.search(rf"\b(?:the|that|our|my) |{TOKEN}", m[0]) and m["unit"] not in ("day", "trip", "stop"),
@@ -231,6 +251,7 @@ def with_clue(link: Link, text: str) -> Link:
     if link.is_between and re.search(r"\bdays?\b", text):
         link = replace(link, unit="day")
     clues = _pair(text) if has_two else (text,)
+    link = replace(link, has_pronoun=bool(re.search(r"\b(?:it|one|them|any)\b", text)))
     return replace(link, clues=tuple(_bare(clue) for clue in clues if says_something(clue)))
 
 
@@ -257,10 +278,12 @@ def _from_enclosing(text: str, found: re.Match[str], link: Link) -> Found | None
     clue, rest = split_clue(found["clue"] or found["other"])
     before, after = text[: found.start()], rest + text[found.end() :]
     is_subject = not says_something(before + after) and not re.search(r"\b(?:from|during|at|on) ", found[0][:7])
+    if (detail := found.groupdict().get("detail")) and not visual(split_clue(detail)[0]):
+        return None
     if not says_something(clue) or (is_subject and not found.groupdict().get("unit")):
         return None
     is_occasion = re.search(rf"\b{OCCASION}$", clue) and not says_something(before)
-    return Found(before, replace(link, clues=(clue,), may_be_literal=link.may_be_literal and not is_occasion), after)
+    return Found(before, with_clue(replace(link, may_be_literal=link.may_be_literal and not is_occasion), clue), after)
 
 
 def find_link(text: str) -> Found | None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.clauses import Clause, Tone, read_clauses
@@ -19,26 +18,13 @@ from photoseeker.agent.rules.phrases import (
     visual,
 )
 from photoseeker.agent.rules.reading import Order, Reading
+from photoseeker.agent.rules.recurrence import Across
 from photoseeker.search.steps import Level
 
 # Costs, on the scale of log probabilities.
 SECOND_CHOICE, UNLIKELY = 1.5, 3.0
 INCLUSIVE = r",? ?\(?\b(?:inclusive|(?:including|include|counting) (?:both|those|these)(?: two)?(?: days| ends)?|(?:both|those)(?: two)?(?: days)? included)\b\)?"
 EXCLUSIVE = r"\b(?:exclusive|strictly)\b"
-OCCASIONS = rf"(?P<unit>{UNIT})(?:e?s)?"
-RECURRING: tuple[tuple[str, Literal["light"] | None], ...] = (
-    (
-        r"(?:both )?(?:(?:by|in|during) (?:the )?)?day(?:light|time)?(?: and|/|,)(?: \w+){0,6}? ?(?:(?:at|by) )?(?:night|after dark)(?:time)?|"
-        r"both ways|day vs night",
-        "light",
-    ),
-    (
-        rf"(?:on |from |in |across |during )?(?:(?:two|2|three|several|multiple) (?:different|separate|distinct)|"
-        rf"different|separate|more than one|(?:two|2)(?= (?:trips|outings|holidays|vacations|visits|occasions))) {OCCASIONS}",
-        None,
-    ),
-    (r"twice|two times|more than once|(?:\w+ )?(?P<unit>year|month|week|day)s? apart", None),
-)
 VIEWPOINT = r"(?:the )?(inside|interior|indoors|outside|exterior)s?"
 ANAPHOR = re.compile(r"\b(?:its|their)\b")
 
@@ -55,18 +41,6 @@ class _Mention:
     @property
     def words(self) -> str:
         return visual(self.text)
-
-
-def _take_recurrence(text: str) -> tuple[str, Literal[Level, "light"] | None]:
-    across: Literal[Level, "light"] | None = None
-    for pattern, kind in RECURRING:
-        for found in re.finditer(rf"\b(?:{pattern})\b", text):
-            unit = v.UNITS.get(found.groupdict().get("unit") or "day", "day")
-            across = across or kind or ("trip" if unit in ("trip", "year", "month") else "day")
-        text = re.sub(rf"\b(?:{pattern})\b", " ", text)
-    if across:
-        text = re.sub(r"\b(?:the )?same\b", "the", text)
-    return " ".join(text.split()), across
 
 
 def _take_order(text: str) -> tuple[str, Order | None]:
@@ -100,6 +74,8 @@ class _Parse:
     def _collect(self, number: int, clause: Clause, points_back: bool) -> None:
         texts = list(clause.mentions)
         for link in clause.links:
+            if link.sets_scene and any(map(visual, texts)) and not link.clues:
+                link, texts = with_clue(link, " ".join(texts)), []
             told = any(m.tone == "story" and m.words for m in self.mentions)
             is_story = link.clues and re.match(r"(?:i|we|there) ", link.clues[0])
             is_alone = clause.opens_with_link and not any(map(visual, texts))
@@ -196,7 +172,11 @@ class _Parse:
         if view and (noun := view[1] or view[3] or head(owner)):
             side = "inside" if view[2].startswith("in") else "outside"
             noun = _venue_of(owner) if not (view[1] or view[3]) or noun in ("building", "place") else noun
-            text = f"the {side} of a {re.sub('^an? ', '', noun)} {' '.join(tokens_in(text))}"
+            noun = re.sub("^(?:an?|the) ", "", noun)
+            if not links and not others and " " in noun:  # "inside the turf-roofed farm"
+                links.append(Link("stop", (noun,)))
+                noun = _venue_of(noun)
+            text = f"the {side} of a {noun} {' '.join(tokens_in(text))}"
         elif others and (ANAPHOR.search(text) or (others[-1].is_linked and "'s" in text)):
             text = f"{chosen.words} of {owner} {' '.join(tokens_in(text))}"
             others[-1].is_clue = bool(links)
@@ -215,7 +195,9 @@ def _restated(stated: Link, echo: Link) -> Link:
     if echo.shift or echo.side:
         return replace(echo, clues=stated.clues, unlike=stated.unlike)
     is_weak = stated.is_vague or stated.may_be_literal or stated.unit in ("morning", "afternoon", "stop")
-    return replace(stated, unit=echo.unit, may_be_literal=False) if is_weak and echo.unit != "stop" else stated
+    if stated.sets_scene or (is_weak and echo.unit != "stop"):
+        return replace(stated, unit=echo.unit, may_be_literal=False, is_vague=False)
+    return stated
 
 
 def _nest(link: Link) -> list[Link]:
@@ -258,8 +240,10 @@ def _apply_negation(reading: Reading, parse: _Parse, number: int) -> Reading:
         )
         clue = visual(links[-1].clues[-1])
         shared = content_words(words) & content_words(clue) - content_words(" ".join(reading.look.options))
-        if shared or (follows_clue and re.search(r"\bthe (?:\w+ ){0,2}one\b", text)):
-            unlike = words if shared else f"{head(clue)} with {words}" if " with " in text else f"{words} {head(clue)}"
+        is_attached = clause.joint == "none" and clause.negation in ("with no", "without")
+        if shared or (follows_clue and (is_attached or re.search(r"\bthe (?:\w+ ){0,2}one\b", text))):
+            has_thing = is_attached or " with " in text
+            unlike = words if shared else f"{head(clue)} with {words}" if has_thing else f"{words} {head(clue)}"
             links[-1] = replace(links[-1], unlike=unlike)
             return replace(reading, links=tuple(links))
     return replace(reading, look=negate(reading.look, clause.negation, text))
@@ -272,7 +256,7 @@ def _split_order(links: list[Link], text: str) -> tuple[list[Link], str, Order |
             own = " ".join(link.clues)
             is_about_target = content_words(visual(own)) <= content_words(text)
             by: Level = "stop" if link.unit == "stop" else "trip" if link.unit == "trip" else "day"
-            refers = visual(text) and re.search(r"\b(?:it|one|them|any)\b", own) and is_about_target
+            refers = visual(text) and link.has_pronoun and is_about_target
             if refers or (visual(own) and (is_about_target or not visual(text))):
                 text = f"{text} {' '.join(tokens_in(own))}" if visual(text) else f"{own} {text}"
                 return [other for other in links if other is not link], text, Order(link.ordinal, by)
@@ -289,8 +273,9 @@ def _assemble(clauses: list[Clause], points_back: bool, recurs: bool) -> tuple[R
     is_negated_link = any(clause.negation and clause.links for clause in clauses)
     if chosen and told and not any(link.clues for link in links) and not recurs and not is_negated_link:
         # "I climbed a lighthouse. Show the tower": a story with no link is still the clue.
-        links = [Link("stop", (told[0].text,), is_vague=True)]
-        rest.remove(told[0])
+        if told[0].tone == "story" or not re.search(r"\b(?:i|we)\b", told[0].text):
+            links = [Link("stop", (told[0].text,), is_vague=True)]
+            rest.remove(told[0])
     elif recurs and told:
         text = max([text, *(m.text for m in told)], key=lambda t: len(content_words(visual(t))))
         rest = [m for m in rest if not m.words]
@@ -300,6 +285,10 @@ def _assemble(clauses: list[Clause], points_back: bool, recurs: bool) -> tuple[R
         text = " ".join([implied, *tokens_in(text)])
     links, text, order = _split_order(links, text)
     tokens = [*tokens_in(text), *(token for m in rest for token in tokens_in(m.text))]
+    for link in [k for k in links if k.is_vague and k.clues and not k.side and not k.shift]:
+        if not visual(link.clues[0]):  # "while we were in Rome" is only a place.
+            tokens += tokens_in(link.clues[0])
+            links.remove(link)
     reading = Reading(read_look(text), tuple(dict.fromkeys(tokens)), tuple(links), order=order)
     for number, clause in enumerate(clauses):
         if clause.negation:
@@ -322,21 +311,20 @@ def _variations(reading: Reading, text: str) -> Iterator[Reading]:
             yield replace(reading, look=look, links=(), tokens=tuple(tokens_in(text)), cost=cost)
 
 
-def parse(text: str) -> list[Reading]:
+def parse(text: str, across: Across | None = None) -> list[Reading]:
     """Likeliest first. `text` is normalised, with its conditions lifted out."""
     is_inclusive = bool(re.search(INCLUSIVE, text)) and not re.search(rf"not\b{INCLUSIVE}|not (?:count|includ)", text)
     text = re.sub(EXCLUSIVE + (f"|{INCLUSIVE}" if is_inclusive else ""), "", text)
-    plain, across = _take_recurrence(text)
-    clauses = read_clauses(plain)
+    clauses = read_clauses(text)
     first, details = _assemble(clauses, points_back=True, recurs=bool(across))
     if any(link.clues and link.unit == "trip" for link in first.links):
         across = None  # "…on two trips; I want the one with the stag" only sets the scene.
     readings = [first]
     if details.is_ambiguous:
-        other, _ = _assemble(read_clauses(plain), points_back=False, recurs=bool(across))
+        other, _ = _assemble(read_clauses(text), points_back=False, recurs=bool(across))
         readings.append(replace(other, cost=UNLIKELY))
     return [
         replace(variation, is_inclusive=is_inclusive, recurs_across=across)
         for reading in readings
-        for variation in _variations(reading, plain)
+        for variation in _variations(reading, text)
     ]

@@ -11,8 +11,9 @@ ARTICLES = ("a", "an", "the")
 PHOTO, TELLING = v.either(v.PHOTO_WORDS), v.either(v.TELLING_VERBS)
 UNIT_WORDS = v.words("day days trip trips holiday holidays outing outings vacation vacations two")
 ASIDES = (
-    rf"\b(?:that |which )?(?:i|we) (?:(?:{v.either(v.FUNCTION_WORDS)}) )?(?:{TELLING} ?){{1,3}}\b",
-    rf"\b(?:{PHOTO}) (?:of|with|showing)\b",
+    rf"\b(?:that |which |did |do |have )?(?:i|we) (?:(?:{v.either(v.FUNCTION_WORDS)}) )?(?:{TELLING} ?){{1,3}}\b",
+    r"\b(?:on|from|during) both \w+s\b",
+    rf"\b(?:drone |aerial )*(?:{PHOTO}) (?:of|with|showing)\b",
     rf"(?<!\ba )\b{PHOTO}\b",
     r"\b(?:any|all|every) (?:kinds?|sorts?|types?) of\b|\bof (?:any|some) (?:kind|sort|type)\b",
     r"\b(?:one of (?:the|those)|just|really|very|silly)\b",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from photoseeker.agent.answer import Wish
 from photoseeker.agent.rules import spelling
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.compile import Builder
@@ -12,7 +13,7 @@ from photoseeker.agent.rules.conditions import TOKEN, Knowledge, Lifter
 from photoseeker.agent.rules.followups import Previous, follow_up
 from photoseeker.agent.rules.parser import parse
 from photoseeker.agent.rules.phrases import PHOTO
-from photoseeker.agent.rules.reading import Wish
+from photoseeker.agent.rules.recurrence import take_recurrence
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
@@ -82,9 +83,10 @@ def draft_plans(
     """Likeliest first, and never empty."""
     lifter = Lifter(question, knowledge)
     text = _lift_set_names(normalise(question), lifter, sets)
-    lifted = lifter.lift(spelling.mend_own_words(text, lifter.is_name))
-    foreign_words = [w for w in re.findall(r"\w+", text) if not lifter.is_name(w) and not w.startswith("cond")]
-    if spelling.is_foreign(" ".join(foreign_words)) and spelling.is_foreign(re.sub(TOKEN, "", lifted) + " " + " ".join(w for w in foreign_words if w.isascii())):
+    plain, across = take_recurrence(spelling.mend_own_words(text, lifter.is_name))
+    lifted = lifter.lift(plain)
+    known = set(re.findall(r"\w+", " ".join([*lifter.conditions, *lifter.originals.values()])))
+    if spelling.is_foreign(" ".join(word for word in re.findall(r"\w+", text) if word not in known and not lifter.is_name(word))):
         raise NotUnderstood(
             "The built-in planner reads English only; for other languages install the 'medium' "
             "vision model (photoseeker models install medium) or connect a model server."
@@ -92,7 +94,7 @@ def draft_plans(
     lifted, wish = _take_wish(lifted)
 
     def drafts(text: str, extra_cost: float) -> Iterator[Draft]:
-        for reading in parse(text):
+        for reading in parse(text, across):
             builder = Builder(lifter.conditions, sets)
             plan = follow_up(text, reading, builder, previous) or builder.build(reading)
             if plan:

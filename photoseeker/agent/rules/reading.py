@@ -7,8 +7,6 @@ from photoseeker.agent.rules.links import Link
 from photoseeker.agent.rules.phrases import Look
 from photoseeker.search.steps import Level
 
-Wish = Literal["photos", "when", "where", "count"]
-
 
 @dataclass(frozen=True)
 class Order:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
 OTHER_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
+# One short unknown word is more often a dish or a thing ("onsen") than a foreign question.
+LOANWORD_LETTERS = 9
 OWN_WORDS = sorted(
     {
         word
@@ -92,6 +94,8 @@ def is_foreign(text: str) -> bool:
         return False
     if len(unknown) >= 3:
         return True
+    if len(found) == 1 and unknown[0].isascii() and len(unknown[0]) < LOANWORD_LETTERS:
+        return False
     return any(all(word in _dictionary(code) for word in unknown) for code in OTHER_LANGUAGES)
 
 

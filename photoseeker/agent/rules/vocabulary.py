@@ -94,7 +94,7 @@ TELLING_VERBS = words(
     "remember recall think know believe guess made make did do done was were been be being am is are "
     "featured included includes include containing contains contain showing shows featuring "
     "involved ate eaten ordered tried bought grabbed checked discovered admired managed stayed "
-    "carried continued moved followed spent enjoyed crossed used"
+    "carried continued moved followed spent enjoyed crossed used returned took"
 )
 SUBJECTS = words("i we he she they you")
 FUNCTION_WORDS = words(
@@ -110,7 +110,7 @@ FUNCTION_WORDS = words(
     "particular certain specific own help let able library collection album camera_roll number "
     "count while during whole entire rest set pair time times way point right later earlier after "
     "before first finally eventually next possible kindly single various etc ago more mine ours "
-    "appear appears visible clearly mainly mostly especially either no because since though"
+    "belong belongs dated version versions check tell appear appears visible clearly mainly mostly especially either no because since though"
 )
 # Filler in a request, but things in a photo when an article comes first.
 ALSO_NOUNS = words(
@@ -141,6 +141,12 @@ CONTRACTIONS = (
     (r"\b(i|we|you|they|he|she)'(?:d|ll)\b", r"\1 would"),
     (r"\b(we|you|they)'re\b", r"\1 are"),
     (r"\b(it|that|there|what|where|here|he|she)'s\b|\b(that|there|what|where)s\b", r"\1\2 is"),
+    (r"\b(later|earlier|after|before) to the day\b", r"\1"),
+    (r"\bminus (\w+ (?:day|week)s?)\b", r"\1 earlier"),
+    (r"\bplus (\w+ (?:day|week)s?)\b", r"\1 later"),
+    (r"\b(the|that|same) a\.?m\b\.?", r"\1 morning"),
+    (r"\b(the|that|same) p\.?m\b\.?", r"\1 afternoon"),
+    (r"\b(?:putting together|making|building|working on) an? (?:album|slideshow|collage|book)", ""),
     (r"\bw/o\b", "without"),
     (r"\bw/ ?|\bw (?=the|a\b)", "with "),
     (r"\bb4\b", "before"),

@@ -1,0 +1,189 @@
+"""Answers a question: the rule planner at once, then a closer look or the agent."""
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from photoseeker.agent import reporting
+from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
+from photoseeker.agent.conversation import Conversation
+from photoseeker.agent.knowledge import background, knowledge, library_sets
+from photoseeker.agent.loop import Agent, Limits
+from photoseeker.agent.rules.followups import Previous
+from photoseeker.agent.rules.planner import Draft, NotUnderstood, check_question, draft_plans
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.models.vision import ModelFailed, VisionModel
+from photoseeker.search import describe
+from photoseeker.search.attachment import attach
+from photoseeker.search.context import Context, Sets
+from photoseeker.search.executor import Executor
+from photoseeker.search.plan import Plan
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.steps import STEP_TYPES, Anchor, Search, Verify
+from photoseeker.search.verification import Verifier
+
+ATTACHED = "attached"
+NO_MODEL = "No vision model is installed; run 'photoseeker models install small', or see Settings."
+
+
+@dataclass(frozen=True)
+class Options:
+    """`prefers_agent`: the model can plan, and is fast enough to be asked every time."""
+
+    verify_seconds: float = 30
+    prefers_agent: bool = False
+    limits: Limits = field(default_factory=Limits)
+    today: date = field(default_factory=date.today)
+    step_kinds: tuple[str, ...] = tuple(STEP_TYPES)
+    rewrite: Callable[[Plan], Plan] = lambda plan: plan
+
+
+class Asker:
+    """`on_status` reports from inside a step, where nothing can be yielded."""
+
+    def __init__(
+        self,
+        context: Context,
+        conversation: Conversation,
+        model: VisionModel | None,
+        options: Options,
+        on_status: Callable[[Status], None] = lambda status: None,
+    ) -> None:
+        self._context, self._conversation, self._model = context, conversation, model
+        self._options, self._on_status = options, on_status
+
+    def ask(self, question: Question) -> Iterator[Event]:
+        """The last event is the final answer, already recorded in the conversation."""
+        question = replace(question, text=check_question(question.text))
+        if not self._model and (question.planner == "model" or question.verify):
+            raise PhotoSeekerError(NO_MODEL)
+        sets, model = self._known_sets(question, None), self._model
+        can_plan = question.planner == "model" or bool(model and model.info.can_plan and question.planner != "rules")
+        try:
+            draft = self._best_draft(question, sets)
+        except NotUnderstood:
+            if not can_plan:
+                raise
+            yield self._conversation.record((yield from self._agent_answer(question, sets, None)))
+            return
+        start = Answer(question, wish=draft.wish, unused=draft.unused)
+        answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
+        if can_plan and (question.planner == "model" or self._options.prefers_agent or draft.unused):
+            answer = self._conversation.record(answer)
+            yield replace(answer, is_final=False)
+            try:
+                improved = yield from self._agent_answer(question, sets, draft)
+                answer = replace(improved, turn=answer.turn, wish=answer.wish)
+                answer = replace(answer, sentence=reporting.summing_up(answer, self._context.catalog))
+            except ModelFailed as error:
+                answer = replace(answer, notes=(*answer.notes, f"{error} This is the built-in planner's answer."))
+        else:
+            answer = yield from self._look_closer(answer, sets)
+        yield self._conversation.record(answer)
+
+    def revise(self, answer: Answer, plan: Plan, look_closer: bool = False) -> Iterator[Event]:
+        """Runs a corrected plan in an earlier answer's place. Known verdicts are reused."""
+        sets = self._known_sets(answer.question, answer.turn)
+        context = self._with_marks(answer, plan)
+        verifier = self._verifier(answer.question, self._options.verify_seconds * look_closer)
+        try:
+            revised = yield from self._run(answer, plan, sets, replace(context, verifier=verifier), quiet=True)
+        except ModelFailed as error:
+            revised = yield from self._run(answer, plan, sets, context, quiet=True)
+            revised = replace(revised, notes=(*revised.notes, str(error)))
+        yield self._conversation.record(revised)
+
+    def _with_marks(self, answer: Answer, plan: Plan) -> Context:
+        row_of = self._context.catalog.row_of
+        marks = {row_of[key]: is_right for key, is_right in answer.marks.items() if key in row_of}
+        targets = [step.name for step in plan.steps if isinstance(step, Search)]
+        return replace(self._context, marks=marks, marked_sets=frozenset(targets[-1:]))
+
+    def _known_sets(self, question: Question, turn: int | None) -> dict[str, PhotoSet]:
+        sets = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)
+        if question.photo:
+            sets[ATTACHED] = attach(Path(question.photo), question.region, self._context)
+        return sets
+
+    def _best_draft(self, question: Question, sets: Sets) -> Draft:
+        previous = Previous(ATTACHED, is_attached=True) if question.photo else self._conversation.previous()
+        drafts = draft_plans(question.text, knowledge(self._context, self._options.today), sets, previous)
+        if len(drafts) == 1:
+            return drafts[0]
+        executor = Executor(self._context, sets)
+        return max(drafts, key=lambda draft: executor.support(draft.plan) - draft.cost)
+
+    def _verifier(self, question: Question, seconds: float) -> Verifier | None:
+        if not self._model or not self._model.info.can_see or question.verify is False:
+            return None
+
+        def on_check(statement: str) -> None:
+            self._context.check_cancelled()
+            self._on_status(Status(f"Looking closer for {describe.quoted(statement)} (photo {verifier.checked + 1})…"))
+
+        verifier = Verifier(self._model, self._context.library, self._context.catalog, seconds, on_check)
+        return verifier
+
+    def _look_closer(self, answer: Answer, sets: Sets) -> Generator[Event, None, Answer]:
+        verifier = self._verifier(answer.question, self._options.verify_seconds)
+        if not verifier or not any(isinstance(s, Search | Anchor | Verify) for s in answer.plan.steps):
+            return answer
+        answer = self._conversation.record(replace(answer, can_look_harder=True))
+        yield replace(answer, is_final=False)
+        try:
+            context = replace(self._context, verifier=verifier)
+            return (yield from self._run(answer, answer.plan, sets, context, quiet=True))
+        except ModelFailed as error:
+            note = f"{error} This answer was not checked by it."
+            return replace(answer, notes=(*answer.notes, note), can_look_harder=False)
+
+    def _run(
+        self, start: Answer, plan: Plan, sets: Sets, context: Context, quiet: bool = False
+    ) -> Generator[SetReport, None, Answer]:
+        reports = []
+        for result in Executor(context, sets).run(plan):
+            reports.append(reporting.report(result, context.catalog))
+            if not quiet:
+                yield reports[-1]
+        return self._finish(replace(start, sets=tuple(reports), answer_name=plan.answer_name), context)
+
+    def _agent_answer(self, question: Question, sets: Sets, draft: Draft | None) -> Generator[Event, None, Answer]:
+        assert self._model
+        options = self._options
+        context = replace(self._context, verifier=self._verifier(question, options.verify_seconds))
+        agent = Agent(self._model, Executor(context, sets), options.step_kinds, options.limits)
+        told = background(context, self._conversation, options.today, question.photo)
+        for event in agent.run(question, draft.plan if draft else None, told):
+            if isinstance(event, Status) or not draft:
+                yield event
+        self._conversation.summary = agent.summary
+        if not agent.answer.final:
+            raise ModelFailed("The model made no plan that could be run.")
+        return self._finish(replace(agent.answer, sets=tuple(agent.answer.lineage())), context)
+
+    def _finish(self, answer: Answer, context: Context) -> Answer:
+        catalog, verifier = context.catalog, context.verifier
+        needs_vectors = any(isinstance(step, Search | Anchor) for step in answer.plan.steps)
+        searched = int(np.count_nonzero(context.get_scorer().slots >= 0)) if needs_vectors else len(catalog)
+        total = len(catalog) + context.library.index.state("unread", 0)
+        notes = []
+        if searched < total:
+            notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
+        if answer.unused:
+            unused = answer.unused if answer.planner == "model" else [describe.quoted(*answer.unused, joint="and")]
+            notes.append(f"I could not use {describe.listed(unused)}.")
+        if answer.is_partial:
+            notes.append("The model ran out of rounds or time; this is its best set so far.")
+        return replace(
+            answer,
+            sentence=reporting.summing_up(answer, catalog),
+            notes=tuple(notes),
+            searched=searched,
+            total=total,
+            checked=answer.checked + (verifier.checked if verifier else 0),
+            can_look_harder=bool(verifier and verifier.ran_out),
+            is_final=True,
+        )

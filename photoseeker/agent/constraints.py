@@ -1,0 +1,57 @@
+"""Whether a model's plan used everything that the question asked for."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from photoseeker.agent.rules.phrases import content_words
+from photoseeker.search import describe
+from photoseeker.search.plan import Plan, step_to_json
+from photoseeker.search.steps import Anchor, Between, Combine, Expand, Filter, Pick, Search, Step
+
+FILTER_WORDS = {"dates": "the date", "season": "the season", "place": "the place", "hours": "the time of day"}
+
+
+def _kinds(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
+    """Each constraint's kind, which any wording of it shares, and words for it."""
+    for step in steps:
+        if isinstance(step, Filter):
+            for name, words in FILTER_WORDS.items():
+                if getattr(step, name):
+                    yield "dates" if name == "season" else name, words
+        elif isinstance(step, Expand) and step.shift:
+            yield f"shift{step.shift > 0}", describe.sentence(step)[:-1].lower().partition(" @")[0]
+        elif isinstance(step, Between | Pick):
+            yield type(step).__name__, "what lies between" if isinstance(step, Between) else "which one in order"
+        elif isinstance(step, Anchor):
+            yield "clue", f"the clue {describe.quoted(step.clue)}"
+        if (
+            (isinstance(step, Combine) and step.op == "difference")
+            or (isinstance(step, Search | Anchor) and step.unlike)
+            or (isinstance(step, Search) and step.without)
+        ):
+            yield "exclusion", "what to leave out"
+        if isinstance(step, Search) and step.text:
+            yield "target", f"the subject {describe.quoted(step.text)}"
+
+
+def unused_constraints(
+    question: str, draft: Plan | None, made: Sequence[Step], used: Sequence[Step]
+) -> list[str]:
+    """`used` are the steps that lead to the answer. The rule planner's draft, where there is
+    one, says what the question holds; the other checks work in any language."""
+    have = [kind for kind, _ in _kinds(used)]
+    written = " ".join(str(step_to_json(step)) for step in used)
+    missing = []
+    for kind, words in _kinds(draft.steps if draft else ()):
+        is_reworded = kind in ("clue", "target") and content_words(words) - {"clue", "subject"} <= content_words(written)
+        if kind in have:
+            have.remove(kind)
+        elif not is_reworded:
+            missing.append(words)
+    anchors = [step for step in made if isinstance(step, Anchor)]
+    if anchors and not any(isinstance(step, Anchor) for step in used):
+        missing.append(f"the clue {describe.quoted(anchors[-1].clue)}")
+    if "the date" not in missing:
+        years = re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", question)
+        missing += [f"the year {year}" for year in years if year not in written and not draft]
+    return list(dict.fromkeys(missing))

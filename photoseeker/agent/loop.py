@@ -1,0 +1,205 @@
+"""The agent: the model writes a plan, sees what it found, and answers or goes on."""
+
+import json
+import time
+from collections.abc import Callable, Collection, Generator, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from photoseeker.agent import prompting, reporting
+from photoseeker.agent.answer import Answer, Question, SetReport, Status
+from photoseeker.agent.constraints import unused_constraints
+from photoseeker.agent.memory import SUMMARY_SCHEMA, Memory, Summary
+from photoseeker.models.vision import ContextFull, Message, ModelFailed, Picture, VisionModel
+from photoseeker.search import describe
+from photoseeker.search.context import StepResult
+from photoseeker.search.executor import Executor
+from photoseeker.search.plan import InvalidStep, Plan, inputs, step_from_json, step_to_json
+from photoseeker.search.steps import Anchor, Step, View
+from photoseeker.search.verification import load_image
+
+REPLY_TOKENS, SUMMARY_TOKENS = 900, 300
+VIEWED, GLIMPSED, GLIMPSE_SIDE = 20, 2, 336
+OBJECTIONS, STUCK_ROUNDS, SETS_LISTED = 2, 4, 20
+INVITATION = "If this answers the question, reply with no steps."
+
+
+@dataclass(frozen=True)
+class Limits:
+    rounds: int = 30
+    seconds: float = 180
+    keeps_summary: bool = True
+
+
+class Agent:
+    """After `run`, `answer` holds the outcome, without its sentence."""
+
+    def __init__(
+        self,
+        model: VisionModel,
+        executor: Executor,
+        kinds: Collection[str],
+        limits: Limits,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._model, self._executor, self._kinds = model, executor, kinds
+        self._limits, self._clock = limits, clock
+        self._memory = Memory(prompting.preamble(kinds))
+        self._calls: dict[object, Step] = {}
+        self._objections = 0
+        self._opening = ""
+        self.summary = Summary()
+        self.answer = Answer(Question(""), planner="model")
+
+    def run(
+        self, question: Question, draft: Plan | None, background: str
+    ) -> Iterator[Status | SetReport]:
+        self.answer = replace(self.answer, question=question)
+        self.summary = Summary(goal=question.text)
+        draft_text = f"\nDraft: {prompting.plan_as_reply(draft)}" if draft else ""
+        self._opening = f"{background}\nQuestion: {question.text}{draft_text}".strip()
+        self._memory.rounds = [Message("user", self._opening)]
+        deadline, idle_rounds = self._clock() + self._limits.seconds, 0
+        for number in range(1, self._limits.rounds + 1):
+            if self._clock() >= deadline or idle_rounds >= STUCK_ROUNDS:
+                break
+            yield Status(f"The model is {'planning' if number == 1 else 'reviewing'} (round {number})…")
+            text = self._ask(needs_steps=number == 1)
+            new_before, wants_summary = len(self._calls), False
+            try:
+                reply = _read_reply(text)
+                wants_summary = reply.get("summarise") is True
+                steps = [step for step in map(step_from_json, reply["steps"]) if not self._is_done(step)]
+                if steps or (reply["steps"] and reply["answer"] != self.answer.answer_name):
+                    observation = yield from self._execute(steps, reply["answer"])
+                elif wants_summary:
+                    observation = Message("user", "Go on.")
+                elif objection := self._objection(reply["answer"], draft):
+                    observation = Message("user", objection)
+                else:
+                    return
+            except InvalidStep as error:
+                observation = Message("user", self._failure(text, error))
+            idle_rounds = 0 if len(self._calls) > new_before else idle_rounds + 1
+            self._memory.rounds += [Message("assistant", text), observation]
+            if wants_summary or self._memory.is_nearly_full(self._model.info, REPLY_TOKENS):
+                yield Status("The model is summarising what it has found…")
+                self._compress()
+        self.answer = replace(self.answer, is_partial=True)
+
+    def _ask(self, needs_steps: bool) -> str:
+        schema = prompting.reply_schema(self._kinds, needs_steps)
+        for _ in range(2):
+            try:
+                return self._model.chat(self._memory.messages, schema, REPLY_TOKENS)
+            except ContextFull:
+                self._restart(Message("user", ""))
+        raise ModelFailed("The model's context is too small for the planning instructions.")
+
+    def _is_done(self, step: Step) -> bool:
+        """Small models restate their plan to mean "yes, that"."""
+        made = self.answer.set_named(step.name)
+        return made is not None and made.step == step and self._calls.get(self._call_key(step)) == step
+
+    def _call_key(self, step: Step) -> object:
+        """A call is the same only while the sets that it reads are."""
+        return replace(step, name=""), tuple(self._executor.sets.get(name) for name in inputs(step))
+
+    def _failure(self, call: str, error: InvalidStep) -> str:
+        failed = (*self.summary.failed_calls, f"{call[:120]} ({error})")
+        self.summary = replace(self.summary, failed_calls=failed)
+        return f"Error: {error}"
+
+    def _execute(self, steps: list[Step], answer_name: str) -> Generator[SetReport, None, Message]:
+        lines, pictures, done = list[str](), list[Picture](), 0
+        results = self._executor.run(Plan(tuple(steps), answer_name))
+        try:
+            for step in steps:
+                key = self._call_key(step)
+                result = next(results)
+                done += 1
+                if earlier := self._calls.get(key):
+                    lines.append(f"You already made that call, as @{earlier.name}. Try something else.")
+                self._calls[key] = step
+                report = reporting.report(result, self._executor.context.catalog)
+                self.answer = replace(self.answer, sets=(*self.answer.sets, report))
+                yield report
+                shown = self._pictures(result, result.step.name == answer_name)[: VIEWED - len(pictures)]
+                lines.append(_observed(report, len(pictures), len(shown)))
+                pictures += shown
+        except InvalidStep as error:
+            lines.append(self._failure(prompting.as_json(step_to_json(steps[done])), error))
+        self._prefer(answer_name)
+        return Message("user", "\n".join([*lines, INVITATION]), tuple(pictures))
+
+    def _prefer(self, name: str) -> None:
+        """Keeps the best set so far: the one named, else the latest with photos."""
+        fallbacks = [report.name for report in self.answer.sets if report.ids and not isinstance(report.step, Anchor)]
+        if self.answer.set_named(name):
+            self.answer = replace(self.answer, answer_name=name)
+        elif fallbacks and not self.answer.ids:
+            self.answer = replace(self.answer, answer_name=fallbacks[-1])
+
+    def _pictures(self, result: StepResult, is_answer: bool) -> list[Picture]:
+        context, rows = self._executor.context, result.photos.ranked()
+        if isinstance(result.step, View):
+            rows = np.sort(rows[:VIEWED])
+        else:
+            rows = rows[: GLIMPSED if is_answer else int(isinstance(result.step, Anchor))]
+        found = []
+        for row in rows if self._model.info.can_see else ():
+            if image := load_image(context.library, context.catalog, row, GLIMPSE_SIDE):
+                found.append(Picture(f"{context.catalog.ids[row]}@{GLIMPSE_SIDE}", image))
+        return found
+
+    def _objection(self, name: str, draft: Plan | None) -> str:
+        if not self.answer.set_named(name):
+            made = ", ".join(dict.fromkeys(report.name for report in self.answer.sets)) or "none yet"
+            raise InvalidStep(f"{name!r} is not a set made for this question. They are: {made}.")
+        self._prefer(name)
+        made_steps, used = self.answer.plan.steps, [report.step for report in self.answer.lineage()]
+        missing = unused_constraints(self.answer.question.text, draft, made_steps, used)
+        self.answer = replace(self.answer, unused=tuple(missing))
+        if not missing or self._objections >= OBJECTIONS:
+            return ""
+        self._objections += 1
+        return f"Not accepted: @{name} does not use {describe.listed(missing)}. Add the steps that do."
+
+    def _compress(self) -> None:
+        latest = self._memory.rounds[-1]
+        if self._limits.keeps_summary:
+            request = Message("user", f"{latest.text}\n{prompting.prompt('summary.txt')}")
+            try:
+                text = self._model.chat([*self._memory.messages[:-1], request], SUMMARY_SCHEMA, SUMMARY_TOKENS)
+                written = json.loads(text)
+                self.summary = replace(self.summary, findings=str(written["findings"]), plan=str(written["plan"]))
+            except (ContextFull, ValueError, LookupError, TypeError):
+                pass  # The list of sets below still tells where things stand.
+        self._restart(latest)
+
+    def _restart(self, latest: Message) -> None:
+        summary = self.summary.render() if self._limits.keeps_summary else ""
+        sets = {report.name: f"{_observed(report)} ({report.sentence})" for report in self.answer.sets}
+        parts = [self._opening, summary, *list(sets.values())[-SETS_LISTED:], latest.text]
+        info = self._model.info
+        room = info.context_tokens // 2 // info.tokens_per_picture
+        self._memory.rounds = [Message("user", "\n".join(filter(None, parts)), latest.pictures[:room])]
+
+
+def _read_reply(text: str) -> dict[str, Any]:
+    try:
+        reply = json.loads(text[text.find("{") : text.rfind("}") + 1])
+    except (ValueError, RecursionError):
+        reply = None
+    if not (isinstance(reply, dict) and isinstance(reply.get("steps"), list) and isinstance(reply.get("answer"), str)):
+        raise InvalidStep('Reply with JSON like {"steps": [...], "answer": "set name"}.')
+    return reply | {"answer": reply["answer"].removeprefix("@")}
+
+
+def _observed(report: SetReport, first_picture: int = 0, pictures: int = 0) -> str:
+    line = ", ".join(filter(None, [f"@{report.name}: {describe.count(len(report.ids))}", report.detail]))
+    if report.rivals:
+        line += f"; it might instead be {report.rivals[0].detail}"
+    return line + (f" (pictures {first_picture + 1}-{first_picture + pictures})" if pictures else "")

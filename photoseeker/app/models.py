@@ -1,0 +1,91 @@
+"""Which models this machine uses, loaded when first needed."""
+
+import shutil
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from photoseeker.app.settings import Settings
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.models import hardware
+from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP, ClipSpec, Encoder, clip_spec
+from photoseeker.models.local_vision import LocalVision
+from photoseeker.models.server_vision import ServerVision
+from photoseeker.models.vision import VisionModel
+from photoseeker.models.vision_specs import VisionSpec, own_spec, recommended, vision_specs
+from photoseeker.progress import Progress
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    title: str
+    role: str
+    download_bytes: int
+    is_installed: bool
+    is_recommended: bool
+
+
+def offers() -> list[Offer]:
+    gpu = hardware.find_gpu()
+    best = recommended(gpu.total_bytes if gpu else 0).name
+    roles: list[tuple[ClipSpec | VisionSpec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
+    roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
+    return [
+        Offer(spec.name, spec.title, role, spec.size, spec.is_installed, spec.name in (best, DEFAULT_CLIP))
+        for spec, role in roles
+    ]
+
+
+def install(name: str, again: bool = False) -> Iterator[Progress]:
+    specs: dict[str, ClipSpec | VisionSpec] = {**CLIP_SPECS, **vision_specs()}
+    if name not in specs:
+        raise PhotoSeekerError(f"There is no model called {name!r}; choose from {', '.join(specs)}.")
+    spec = specs[name]
+    if again:
+        shutil.rmtree(spec.folder if isinstance(spec, ClipSpec) else spec.model.parent, ignore_errors=True)
+    return spec.install()
+
+
+def open_vision(settings: Settings, check_cancelled: Callable[[], None]) -> VisionModel | None:
+    if settings.vision_model == "none":
+        return None
+    if settings.vision_model == "server":
+        return ServerVision(settings.server_url, settings.server_model)
+    if settings.vision_model == "own":
+        projector = Path(settings.own_projector) if settings.own_projector else None
+        return LocalVision(own_spec(Path(settings.own_model), projector), check_cancelled)
+    installed = {name: spec for name, spec in vision_specs().items() if spec.is_installed}
+    spec = installed.get(settings.vision_model) or next(reversed(installed.values()), None)
+    return LocalVision(spec, check_cancelled) if spec else None
+
+
+def open_clip_model(name: str) -> Encoder:
+    from photoseeker.models.clip import Clip
+
+    return Clip(clip_spec(name))
+
+
+class Encoders:
+    """One of each CLIP model in use: two while a library moves to another."""
+
+    def __init__(self) -> None:
+        self.loaded: dict[str, Encoder] = {}
+
+    def for_indexing(self, name: str) -> Generator[Progress, None, Encoder]:
+        if name not in self.loaded:
+            yield from clip_spec(name).install()
+            yield Progress("preparing", "Starting the search model")
+            self.loaded[name] = open_clip_model(name)
+        yield from self.loaded[name].prepare()
+        return self.loaded[name]
+
+    def for_asking(self, name: str) -> Encoder:
+        """Never downloads: asking must not touch the network."""
+        if name not in self.loaded:
+            if not clip_spec(name).is_installed:
+                raise PhotoSeekerError(
+                    f"The search model is not downloaded yet; run 'photoseeker models install {name}'."
+                )
+            self.loaded[name] = open_clip_model(name)
+        return self.loaded[name]

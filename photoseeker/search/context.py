@@ -1,0 +1,70 @@
+"""What steps run against, and what they give back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from photoseeker.library.catalog import Catalog, Rows
+from photoseeker.library.library import Library
+from photoseeker.library.neighbours import Graph
+from photoseeker.photos.gazetteer import Gazetteer
+from photoseeker.search.labels import Labels
+from photoseeker.search.scoring import Scorer
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.steps import Step
+from photoseeker.search.verification import Verifier
+
+Sets = Mapping[str, PhotoSet]
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """`get_scorer` is called only by steps that need CLIP, so a date needs no model.
+
+    `marks` are the user's right and wrong photos, by row, for the sets named in `marked_sets`.
+    """
+
+    library: Library
+    catalog: Catalog
+    gazetteer: Gazetteer
+    labels: Labels
+    get_scorer: Callable[[], Scorer]
+    get_graph: Callable[[], Graph | None] = lambda: None
+    verifier: Verifier | None = None
+    marks: Mapping[int, bool] = field(default_factory=dict)
+    marked_sets: frozenset[str] = frozenset()
+    check_cancelled: Callable[[], None] = lambda: None
+
+    @cached_property
+    def everything(self) -> PhotoSet:
+        return PhotoSet.certain(np.arange(len(self.catalog)))
+
+    @cached_property
+    def unverified(self) -> "Context":
+        return replace(self, verifier=None) if self.verifier else self
+
+    def scope(self, sets: Sets, name: str | None) -> PhotoSet:
+        return sets[name] if name else self.everything
+
+    def searchable(self, sets: Sets, name: str | None) -> Rows:
+        """The scope's photos that have been embedded so far."""
+        rows = self.scope(sets, name).rows
+        return self.get_scorer().embedded(rows) if len(rows) else rows
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another event that the clue could mean, and how the plan would end there."""
+
+    row: int
+    chance: float
+    answer_size: int
+
+
+@dataclass(frozen=True, eq=False)
+class StepResult:
+    step: Step
+    photos: PhotoSet
+    rivals: tuple[Rival, ...] = ()

@@ -1,0 +1,134 @@
+"""The one executor. It runs any plan, whoever wrote it, and yields each step's result."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from photoseeker.library.catalog import Level
+from photoseeker.search import anchors, filters, finding, likeness, steps, timeline
+from photoseeker.search.context import Context, Rival, Sets, StepResult
+from photoseeker.search.plan import InvalidStep, Plan, check_step, inputs
+from photoseeker.search.sets import PhotoSet, combine
+from photoseeker.search.steps import Anchor, Step
+
+# An empty answer is a real possibility, so it only costs a branch this much support.
+EMPTY_EVIDENCE = 0.08
+MISSING_ANCHOR = 1e-3
+PLAUSIBLE = 0.05
+# With more anchors than this still to come, looking ahead follows only each one's best rival.
+BRANCHING_ANCHORS = 2
+
+
+def _filter(step: steps.Filter, sets: Sets, context: Context) -> PhotoSet:
+    wanted = np.ones(len(context.catalog), bool)
+    for mask in filters.conditions(step, context.catalog, context.gazetteer, context.labels):
+        wanted &= mask
+    return context.scope(sets, step.within).keep(wanted)
+
+
+HANDLERS: dict[type[Step], Callable[[Any, Sets, Context], PhotoSet]] = {
+    steps.Search: finding.search,
+    steps.Verify: finding.verify,
+    steps.Filter: _filter,
+    steps.Expand: lambda step, sets, c: timeline.expand(step, sets[step.source], c.catalog),
+    steps.Between: lambda step, sets, c: timeline.between(step, sets[step.a], sets[step.b], c.catalog),
+    steps.Pick: lambda step, sets, c: timeline.pick(step, sets[step.source], c.catalog),
+    steps.Combine: lambda step, sets, c: combine(step.op, sets[step.a], sets[step.b], len(c.catalog)),
+    steps.Metadata: lambda step, sets, c: sets[step.source],
+    steps.View: lambda step, sets, c: sets[step.source],
+    steps.Match: likeness.match,
+}
+
+
+def _level(anchor: Anchor, later: Sequence[Step]) -> Level:
+    """Two candidates are rivals only if the plan would take them to different photos."""
+    reader = next((step for step in later if anchor.name in inputs(step)), None)
+    unit = getattr(reader, "to", getattr(reader, "by", "stop"))
+    if getattr(reader, "side", None) or unit in ("stop", "place", "photo"):
+        return "stop"
+    return "trip" if unit == "trip" else "day"
+
+
+def _with_marks(photos: PhotoSet, context: Context) -> PhotoSet:
+    """The user's word is final, whichever step kept or dropped the photo."""
+    right, wrong = (
+        PhotoSet.certain(np.array(sorted(r for r, mark in context.marks.items() if mark == kind), np.intp))
+        for kind in (True, False)
+    )
+    size = len(context.catalog)
+    return combine("difference", combine("union", photos, right, size), wrong, size)
+
+
+class Executor:
+    """`sets` starts with the conversation's named sets and gains one for every step."""
+
+    def __init__(self, context: Context, sets: Sets | None = None) -> None:
+        self.context = context
+        self.sets: dict[str, PhotoSet] = dict(sets or {})
+
+    def run(self, plan: Plan) -> Iterator[StepResult]:
+        """Raises InvalidStep at the first step that cannot run; earlier sets stay."""
+        for number, step in enumerate(plan.steps):
+            self.context.check_cancelled()
+            check_step(step, self.sets)
+            if isinstance(step, Anchor):
+                result = self._anchor(step, plan.steps[number + 1 :], plan.answer_name)
+            else:
+                result = StepResult(step, HANDLERS[type(step)](step, self.sets, self.context))
+            if step.name == plan.answer_name and self.context.marks:
+                result = replace(result, photos=_with_marks(result.photos, self.context))
+            self.sets[step.name] = result.photos
+            yield result
+
+    def support(self, plan: Plan) -> float:
+        """How well the library bears a plan out, as a log probability. Uses CLIP alone."""
+        return self._follow(plan.steps, dict(self.sets), plan.answer_name, whole=True)[0]
+
+    def _anchor(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
+        """Each rival is a branch: the rest of the plan runs on it, and the best-supported wins."""
+        found = anchors.candidates(step, self.sets, self.context, _level(step, later))
+        if len(found) < 2:
+            return StepResult(step, found[0].photos if found else PhotoSet())
+        ends = [self._follow(later, self.sets | {step.name: c.photos}, answer) for c in found]
+        weights = np.array([c.chance * math.exp(end[0]) for c, end in zip(found, ends, strict=True)])
+        chances = weights / (weights.sum() or 1)
+        best, *others = np.argsort(-chances, kind="stable")
+        rivals = (
+            Rival(found[n].row, float(chances[n]), ends[n][1])
+            for n in others
+            if max(chances[n], found[n].chance) >= PLAUSIBLE
+        )
+        return StepResult(step, found[best].photos, tuple(rivals))
+
+    def _follow(
+        self, remaining: Sequence[Step], sets: dict[str, PhotoSet], answer: str, whole: bool = False
+    ) -> tuple[float, int]:
+        """The support for the best way to finish the plan, and the size of its answer."""
+        context = self.context.unverified
+        for number, step in enumerate(remaining):
+            context.check_cancelled()
+            later = remaining[number + 1 :]
+            try:
+                check_step(step, sets)
+                if not isinstance(step, Anchor):
+                    sets[step.name] = HANDLERS[type(step)](step, sets, context)
+                    continue
+                found = anchors.candidates(step, sets, context, _level(step, later))
+            except InvalidStep:
+                return 2 * math.log(MISSING_ANCHOR), 0
+            if not found:
+                return math.log(MISSING_ANCHOR), 0
+            if sum(isinstance(other, Anchor) for other in later) >= BRANCHING_ANCHORS:
+                found = found[:1]
+            branches = []
+            for candidate in found:
+                support, size = self._follow(later, sets | {step.name: candidate.photos}, answer, whole)
+                # Between readings, what counts is that the clue exists, not which event it is.
+                odds = candidate.chance / found[0].chance * candidate.photos.evidence if whole else candidate.chance
+                branches.append((support + math.log(odds), size))
+            return max(branches)
+        final = sets.get(answer, PhotoSet())
+        return math.log(EMPTY_EVIDENCE + final.evidence), len(final)
