@@ -21,7 +21,7 @@ from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.vectors import Vectors
 from photoseeker.models import hardware
-from photoseeker.models.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip_specs import DEFAULT_CLIP, clip_spec
 from photoseeker.models.vision import VisionModel
 from photoseeker.paths import models_folder
 from photoseeker.photos.gazetteer import Gazetteer
@@ -78,6 +78,22 @@ class Engine:
         if indexer.report.embedded and indexer.report.photos >= GRAPH_FROM:
             yield from self.extend_graph()
         return indexer.report
+
+    def forget_folders(self, folders: Sequence[Path]) -> None:
+        """The next scan drops their photos from the index. No original is touched."""
+        known = self.library.user.folders()
+        for folder in folders:
+            if folder.expanduser().resolve() not in known:
+                raise PhotoSeekerError(f"{folder} is not one of the library's folders.")
+        for folder in folders:
+            self.library.user.remove_folder(folder.expanduser().resolve())
+
+    def choose_search_model(self, name: str) -> None:
+        """The next scan embeds with it; the old vectors answer until that is complete."""
+        spec = clip_spec(name)
+        if not spec.files:  # Fail now, before the library comes to depend on it.
+            self.encoders.for_asking(name).embed_texts(["a photo"])
+        self.library.user.set_setting("clip", name)
 
     def _vectors(self) -> Scorer:
         index = self.library.index

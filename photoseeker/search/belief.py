@@ -11,7 +11,7 @@ from photoseeker.search.relevance import Relevance
 from photoseeker.search.sets import Probabilities
 
 OFFSETS = np.linspace(-3, 3, 13)
-OFFSET_SPREAD = 1.0
+OFFSET_SPREAD = 1.2
 # Where nothing matches, the model still says yes to a look-alike now and then.
 ABSENT_OFFSET = -6.0
 IN_PLAY_LOGIT = -7.0

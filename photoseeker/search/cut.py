@@ -15,6 +15,8 @@ Logits = NDArray[np.float64]
 # A scope this small is an event that the user named; this large, a library.
 NARROW_SCOPE, WIDE_SCOPE = 30, 1000
 NEGLIGIBLE = 0.01
+# A rough answer is still worth more to a person than "none" when something is probably there.
+LEAST_EXPECTED = 0.45
 MAYBE_SHARE, LEAST_MAYBE, MOST_MAYBE = 0.3, 0.06, 60
 
 
@@ -60,7 +62,7 @@ def cut(rows: Rows, probability: Probabilities, presence: float = 1.0) -> PhotoS
     ranked = probability[order]
     size = expected_f1_size(ranked)
     expected = 2 * ranked[:size].sum() / (size + max(1.0, ranked.sum())) if size else 0.0
-    if presence * expected <= 1 - presence:
+    if presence * max(expected, LEAST_EXPECTED) <= 1 - presence:
         size = 0
     floor = max(LEAST_MAYBE, MAYBE_SHARE * float(ranked[max(size, 1) - 1 :][:1].sum()))
     near = order[size:][ranked[size:] >= floor][:MOST_MAYBE]

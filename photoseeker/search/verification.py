@@ -15,7 +15,7 @@ from photoseeker.photos.formats import UnreadablePhoto
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
 # From a verdict's logit to the log likelihood ratio that it is worth.
-VERDICT_CENTRE, VERDICT_SLOPE, VERDICT_LIMIT = -1.5, 0.35, 3.0
+VERDICT_CENTRE, VERDICT_SLOPE, VERDICT_LIMIT = -1.8, 0.45, 3.5
 Share = Literal["anchor", "cut"]
 ANCHOR_SHARE = 0.4
 

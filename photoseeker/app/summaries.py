@@ -1,0 +1,24 @@
+"""Sentences about indexing, shared by the window and the command line."""
+
+from photoseeker.indexing.indexer import IndexReport
+from photoseeker.search.describe import count
+
+
+def index_sentence(report: IndexReport) -> str:
+    changes = [
+        f"{number:,} {what}"
+        for number, what in ((report.embedded, "new"), (report.removed, "gone"), (report.failed, "unreadable"))
+        if number
+    ]
+    return f"The library has {count(report.photos, 'photo file')}" + (f" ({', '.join(changes)})." if changes else ".")
+
+
+def index_remarks(report: IndexReport) -> list[str]:
+    lines = [f"{folder} is offline; its photos stay searchable." for folder in report.offline]
+    lines += [f"{folder} could not be listed; its photos are kept." for folder in report.unlisted]
+    lines += [f"{warning}." for warning in report.warnings[:20]]
+    if report.videos:
+        lines.append(f"Skipped {count(report.videos, 'video')}.")
+    if report.placeholders:
+        lines.append(f"Skipped {count(report.placeholders, 'file')} kept only in the cloud.")
+    return lines

@@ -1,0 +1,116 @@
+"""`ask`."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from photoseeker.agent.answer import Answer, Question, SetReport
+from photoseeker.agent.conversation import Conversation
+from photoseeker.agent.rules.planner import check_question
+from photoseeker.app.engine import Engine
+from photoseeker.cli.output import emit, existing_library, remark, say, show_notices
+from photoseeker.errors import explain
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.database import is_damage
+from photoseeker.search.describe import count
+from photoseeker.search.plan import step_to_json
+
+PATHS_PER_STEP = 8
+
+
+def _paths(catalog: Catalog, ids: tuple[str, ...]) -> list[str]:
+    return [str(catalog.reachable_path(row) or catalog.paths[row]) for row in catalog.rows(ids)]
+
+
+def _step_record(report: SetReport, catalog: Catalog) -> dict[str, Any]:
+    rivals = [asdict(rival) | {"path": _paths(catalog, (rival.photo_id,))[0]} for rival in report.rivals]
+    return step_to_json(report.step) | {
+        "sentence": report.sentence,
+        "size": len(report.ids),
+        "detail": report.detail,
+        "examples": _paths(catalog, report.best[:PATHS_PER_STEP]),
+        "rivals": rivals,
+    }
+
+
+def answer_record(answer: Answer, catalog: Catalog) -> dict[str, Any]:
+    return {
+        "question": answer.question.text,
+        "photos": _paths(catalog, answer.ids),
+        "maybe": _paths(catalog, answer.final.maybe if answer.final else ()),
+        "answer": answer.sentence,
+        "steps": [_step_record(report, catalog) for report in answer.sets],
+        "planner": answer.planner,
+        "notes": list(answer.notes),
+        "unused": list(answer.unused),
+        "searched": answer.searched,
+        "total": answer.total,
+        "checked": answer.checked,
+        "partial": answer.is_partial,
+    }
+
+
+def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversation) -> None:
+    photo = str(args.photo.expanduser().resolve()) if args.photo else ""
+    *_, answer = engine.ask(Question(text, args.planner, args.verify, photo), conversation)
+    assert isinstance(answer, Answer)
+    record = answer_record(answer, engine.context().catalog) | {"question": text}
+    show_notices(engine.library)
+    if args.json:
+        emit(record)
+        return
+    for report in answer.sets:
+        remark(f"@{report.name} ({count(len(report.ids))}): {report.sentence} {report.detail}")
+        for rival in report.rivals:
+            remark(f"    or perhaps {rival.detail} ({count(rival.answer_size)})")
+    for line in (answer.sentence, *answer.notes):
+        remark(line)
+    for path in record["photos"]:
+        say(path)
+
+
+def _lines() -> Iterator[str]:
+    """UTF-8 line by line, so a script can wait for each reply; UTF-16 as PowerShell writes it."""
+    stream = sys.stdin.buffer
+    first = stream.readline()
+    if json.detect_encoding(first).startswith("utf-16") and first[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        yield from (first + stream.read()).decode("utf-16", "replace").splitlines()
+        return
+    while first:
+        yield first.decode("utf-8-sig", "replace").rstrip("\r\n")
+        first = stream.readline()
+
+
+def _conversation(engine: Engine, args: Namespace) -> Conversation:
+    user = engine.library.user
+    if args.follow_up:
+        return Conversation(user, next((number for number, _ in user.conversations()), None))
+    return Conversation(user if args.new else None)
+
+
+def run(args: Namespace) -> int:
+    text = " ".join(args.question)
+    if text != "-":
+        check_question(text)
+    with Engine(existing_library(args)) as engine:
+        show_notices(engine.library)
+        if text != "-":
+            _answer(engine, text, args, _conversation(engine, args))
+            return 0
+        for line in _lines():
+            try:
+                _answer(engine, line, args, _conversation(engine, args))
+            except BrokenPipeError:
+                raise
+            except Exception as error:  # One question must not cost the others their replies.
+                if is_damage(error):
+                    engine.library.mark_damaged()
+                message = explain(error) or f"PhotoSeeker hit a bug ({error!r})."
+                if args.json:
+                    emit({"question": line, "photos": [], "steps": [], "error": message})
+                else:
+                    remark(message)
+        return 0 if len(engine.context().catalog) else 1

@@ -1,0 +1,97 @@
+"""The `photoseeker` command: its arguments, and turning every failure into one sentence."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from photoseeker import __version__
+from photoseeker.errors import explain
+
+INTERRUPTED = 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="photoseeker",
+        description="Ask your photos a question and get the complete set. "
+        "With no command, opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"photoseeker {__version__}")
+    parser.add_argument("--library", type=Path, metavar="DIR", help="the library to use")
+    parser.set_defaults(handler="window:run", json=False)
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, handler: str, summary: str, parent: Any = commands) -> argparse.ArgumentParser:
+        added: argparse.ArgumentParser = parent.add_parser(name, help=summary, description=summary)
+        unset = argparse.SUPPRESS
+        added.add_argument("--library", type=Path, metavar="DIR", default=unset, help="the library to use")
+        added.add_argument("--json", action="store_true", default=unset, help="print one JSON object a line")
+        added.set_defaults(handler=handler)
+        return added
+
+    switch = argparse.BooleanOptionalAction
+    index = command("index", "library:index", "add or refresh folders")
+    index.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="default: all known")
+    index.add_argument("--model", help="embed with this search model from now on")
+    index.add_argument("--forget", action="store_true", help="take the folders out of the library")
+    index.add_argument("--rebuild", action="store_true", help="compute the whole index again")
+
+    photos = command("photos", "library:photos", "list the library's files")
+    photos.add_argument("--failed", action="store_true", help="only those that could not be read")
+
+    ask = command("ask", "ask:run", "answer a question")
+    ask.add_argument("question", nargs="+", help="'-' reads unrelated questions from stdin")
+    ask.add_argument("--photo", type=Path, metavar="FILE", help="an example photo")
+    ask.add_argument("--follow-up", action="store_true", help="carry on the latest conversation")
+    ask.add_argument("--new", action="store_true", help="start a conversation that can be followed up")
+
+    models = command("models", "models:listing", "list, install or choose models")
+    actions = models.add_subparsers(metavar="ACTION")
+    command("list", "models:listing", "show the models on offer", actions)
+    install = command("install", "models:install", "download a model", actions)
+    install.add_argument("name")
+    install.add_argument("--again", action="store_true", help="replace an installed copy")
+    use = command("use", "models:use", "choose the vision model", actions)
+    use.add_argument("choice", help="a name, 'auto', 'none', a GGUF file, or a server's address")
+    use.add_argument("detail", nargs="?", default="", help="the projector file, or the server's model")
+
+    command("doctor", "models:doctor", "try each installed model on this hardware")
+
+    evaluate = command("eval", "evaluate:run", "score a question set in DISBench's layout")
+    evaluate.add_argument("folder", type=Path)
+    evaluate.add_argument("--queries", type=Path, metavar="FILE", help="another question file")
+    evaluate.add_argument("--out", type=Path, metavar="DIR", help="for results and the report")
+    evaluate.add_argument("--language", default="all", help="only questions in this language")
+    evaluate.add_argument("--ablations", action="store_true", help="also run with each part taken out")
+    evaluate.add_argument("--fresh", action="store_true", help="ignore an earlier run's results")
+    for asking in (ask, evaluate):
+        asking.add_argument("--planner", choices=["rules", "model"])
+        asking.add_argument("--verify", action=switch, help="let the vision model check doubtful photos")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    module, _, function = args.handler.partition(":")
+    try:
+        return int(getattr(import_module(f"photoseeker.cli.{module}"), function)(args))
+    except KeyboardInterrupt:
+        print("Stopped. What was finished is kept; run it again to go on.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # `photoseeker photos | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if os.environ.get("PHOTOSEEKER_DEBUG"):
+            raise
+        bug = f"PhotoSeeker hit a bug ({error!r}); set PHOTOSEEKER_DEBUG=1 to see where."
+        print(explain(error) or bug, file=sys.stderr)
+        return 1
