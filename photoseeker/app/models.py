@@ -2,28 +2,19 @@
 
 import shutil
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from photoseeker.app.settings import Settings
+from photoseeker.app.views import Offer
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import hardware
 from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP, ClipSpec, Encoder, clip_spec
 from photoseeker.models.local_vision import LocalVision
-from photoseeker.models.server_vision import ServerVision
+from photoseeker.models.server_vision import ServerVision, api_address
 from photoseeker.models.vision import VisionModel
 from photoseeker.models.vision_specs import VisionSpec, own_spec, recommended, vision_specs
 from photoseeker.progress import Progress
-
-
-@dataclass(frozen=True)
-class Offer:
-    name: str
-    title: str
-    role: str
-    download_bytes: int
-    is_installed: bool
-    is_recommended: bool
 
 
 def offers() -> list[Offer]:
@@ -45,6 +36,20 @@ def install(name: str, again: bool = False) -> Iterator[Progress]:
     if again:
         shutil.rmtree(spec.folder if isinstance(spec, ClipSpec) else spec.model.parent, ignore_errors=True)
     return spec.install()
+
+
+def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings:
+    """`choice` is "auto", "none", a catalogue name, a GGUF file or a server's address."""
+    if choice in ("auto", "none"):
+        return replace(settings, vision_model="" if choice == "auto" else choice)
+    if spec := vision_specs().get(choice):
+        if not spec.is_installed:
+            raise PhotoSeekerError(f"Install it first: photoseeker models install {choice}.")
+        return replace(settings, vision_model=choice)
+    if "://" in choice:
+        return replace(settings, vision_model="server", server_url=api_address(choice), server_model=detail)
+    model = own_spec(Path(choice).expanduser().resolve(), Path(detail) if detail else None).model
+    return replace(settings, vision_model="own", own_model=str(model), own_projector=detail)
 
 
 def open_vision(settings: Settings, check_cancelled: Callable[[], None]) -> VisionModel | None:

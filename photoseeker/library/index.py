@@ -104,6 +104,9 @@ class Index:
         total, failed = self.db.execute("SELECT count(*), count(error) FROM files").fetchone()
         return total - failed, failed
 
+    def has_vectors(self) -> bool:
+        return self.db.execute("SELECT 1 FROM vectors LIMIT 1").fetchone() is not None
+
     def save_files(self, records: Iterable[FileRecord]) -> None:
         marks = ", ".join("?" * (3 + len(FACT_COLUMNS)))
         with transaction(self.db):

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import siglip_weights
-from photoseeker.models.clip_specs import ClipSpec, Floats
+from photoseeker.models.clip_specs import ClipSpec, Floats, bank_subjects
 from photoseeker.paths import replacing
 from photoseeker.progress import Meter, Progress
 
@@ -43,8 +42,7 @@ def choose_device() -> tuple[torch.device, torch.dtype]:
 
 
 def bank_prompts() -> list[str]:
-    text = files("photoseeker.models").joinpath("bank.txt").read_text("utf-8")
-    return [f"a photo of {subject.strip()}" for subject in text.replace("\n", ",").split(",")[:-1]]
+    return [f"a photo of {subject}" for subject in bank_subjects()]
 
 
 class Clip:

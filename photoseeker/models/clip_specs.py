@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +17,11 @@ from photoseeker.progress import Progress
 
 Floats = NDArray[np.float32]
 DEFAULT_CLIP = "siglip"
+
+
+def bank_subjects() -> list[str]:
+    text = files("photoseeker.models").joinpath("bank.txt").read_text("utf-8")
+    return [subject.strip() for line in text.splitlines() for subject in line.split(",")]
 
 
 class Encoder(Protocol):

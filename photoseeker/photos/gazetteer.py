@@ -103,6 +103,16 @@ class Gazetteer:
         near = "" if around or distances.min() <= NEAR_KM else "near "
         return Address(name, county, region, country, f"{near}{name}, {country_name}")
 
+    def towns_within(
+        self, south: float, north: float, west: float, east: float
+    ) -> list[tuple[float, float, str]]:
+        """Longitude, latitude and name, largest first."""
+        return self._db.execute(
+            "SELECT lon, lat, name FROM towns WHERE lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?"
+            " ORDER BY population DESC LIMIT 20000",
+            (south, north, west, east),
+        ).fetchall()
+
     def places(self, name: str) -> list[Place]:
         """Every country, region, county and town that goes by this name."""
         rows = self._db.execute(

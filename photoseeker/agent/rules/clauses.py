@@ -24,7 +24,7 @@ DISMISSAL = re.compile(
     r"(?:are|is) not (?:needed|wanted))$|^(?:but )?leave (?P<it>.+) out$"
 )
 NEW_CLAUSE = re.compile(
-    r" (?:and|but|so|then|and then|because)(?= (?:i|we|later|afterwards|after that|earlier|on that|"
+    r" and then(?= )| (?:and|but|so|then|because)(?= (?:i|we|later|afterwards|after that|earlier|on that|"
     r"that same|the (?:next|following|previous) |the (?:day|week) (?:after|before)|(?:exactly )?\w+ (?:days?|weeks?) (?:later|earlier)|"
     r"there (?:was|were)|now|show|find|can you|could you)\b)"
 )

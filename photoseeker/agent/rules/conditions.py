@@ -196,6 +196,8 @@ class Lifter:
             is_near = (lead and lead[1]) or is_wide
             conditions = {"place": name.title()} | ({"near_km": NEAR_KM} if is_near else {})
             out = out[: lead.start()] if lead else out
+            is_owner = parts[position + size - 1].endswith("'s") or re.search(rf"(?<!\w)(?!{v.either(v.PHOTO_WORDS | {*v.UNITS})} )\w+ of $", out)
+            out += f" {' '.join(parts[position : position + size])}" if is_owner else ""  # "the flag of Japan"
             out += self.token((lead[0] if lead else "") + name, **conditions)
             position += size + trail
         return " ".join(out.split())

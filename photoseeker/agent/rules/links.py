@@ -70,6 +70,8 @@ def _offset(found: re.Match[str]) -> Link:
     count, word = found["count"] or "the", found["unit"]
     sign = -1 if _side(found["way"]) == "before" else 1
     unit, length = ("day", v.DAYS_IN[word]) if word in v.DAYS_IN else (v.UNITS[word], 1)
+    if unit in (("afternoon", "evening") if sign > 0 else ("morning", "afternoon")):
+        return Link("day", side=_side(found["way"]), may_point_back=True)
     unit = "day" if unit in ("morning", "afternoon", "evening", "night") else unit
     is_stretch = count in v.VAGUE_NUMBERS or (count == "the" and (found["plural"] or length > 1))
     number = 1 if count in v.VAGUE_NUMBERS else v.NUMBERS.get(count) or int(count)
@@ -174,6 +176,7 @@ RULES: tuple[Rule, ...] = (
         _same,
         "clue",
     ),
+    (r"(?:from|on|during) the (?P<unit>day|morning|afternoon|evening|trip|outing|holiday)(?= \w)", _same, "clue"),
     (
         rf"(?:^|(?:from|on|during) )(?P<unit>{EVENT})(?= (?:of|with|when|where|that|we|i|he|she)\b)",
         _same,
@@ -185,7 +188,7 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (r"(?:near|close to)(?= (?:the|that) )", lambda m: Link("place", may_be_literal=True), "clue"),
-    (rf"(?:(?:from|at) |{NOT_OF_PHOTOS})where(?:ver)?(?= (?:i|we|he|she|the|there|that) )(?<!^where)", lambda m: Link("stop"), "clue"),
+    (rf"(?:(?:from|at) |{NOT_OF_PHOTOS})where(?:ver)?(?= (?:i|we|he|she|the|there|that) )", lambda m: Link("stop"), "clue"),
     (r"(?:(?:from|around) )?(?:when|while)(?= (?:i|we|he|she|the|there|that|it) )", lambda m: Link("day", is_vague=True), "clue"),
     (
         rf"{ROUGHLY}(?<!am )(?<!are )(?P<way>before|after|prior to)(?! (?:dark|sunset|sunrise|rain|the rain|and after))",
@@ -262,6 +265,8 @@ def _from_rule(text: str, found: re.Match[str], rule: Rule) -> Found | None:
     if rule[2] == "rest" or ((rule[2] == "maybe" or is_closed) and not has_to):
         if rule[2] == "maybe" and re.match(r" (?:we|i) ", after) and " the day" in found[0]:
             return Found(before, with_clue(link, after))
+        return Found(before, link, after)
+    if found[0].endswith("'s") and visual(after):  # "that day's waterfalls"
         return Found(before, link, after)
     if link.may_point_back and re.match(r" ?(?:that|this|it)(?:$| (?:we|i|there) )", after):
         return Found(before, link, after)

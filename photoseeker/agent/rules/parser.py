@@ -23,6 +23,7 @@ from photoseeker.search.steps import Level
 
 # Costs, on the scale of log probabilities.
 SECOND_CHOICE, UNLIKELY = 1.5, 3.0
+SHORT_PHRASE_WORDS = 3
 INCLUSIVE = r",? ?\(?\b(?:inclusive|(?:including|include|counting) (?:both|those|these)(?: two)?(?: days| ends)?|(?:both|those)(?: two)?(?: days)? included)\b\)?"
 EXCLUSIVE = r"\b(?:exclusive|strictly)\b"
 VIEWPOINT = r"(?:the )?(inside|interior|indoors|outside|exterior)s?"
@@ -76,7 +77,8 @@ class _Parse:
         for link in clause.links:
             if link.sets_scene and any(map(visual, texts)) and not link.clues:
                 link, texts = with_clue(link, " ".join(texts)), []
-            told = any(m.tone == "story" and m.words for m in self.mentions)
+            is_set = any(earlier.sets_scene for _, earlier in self.links)
+            told = is_set or any(m.tone == "story" and m.words for m in self.mentions)
             is_story = link.clues and re.match(r"(?:i|we|there) ", link.clues[0])
             is_alone = clause.opens_with_link and not any(map(visual, texts))
             if link.may_point_back and is_story and told and is_alone and not clause.dates_something:
@@ -130,19 +132,27 @@ class _Parse:
         choices = stories[::-1] or (later if own or earlier else []) or earlier[::-1]
         return choices[0] if choices else None
 
+    def _dangling_between(self) -> Link | None:
+        """"…the days in between" takes the two things told before it."""
+        clause, link = next(((n, k) for n, k in self.links if k.is_between and not k.clues), (0, None))
+        told = [m for m in self._free() if m.clause < clause and m.tone != "request"]
+        earlier = [clue for n, other in self.links if n < clause for clue in other.clues]
+        if link is None or not (told or earlier):
+            return None
+        link = with_clue(link, " and the ".join([*earlier, *(m.text for m in told)]))
+        for mention in told:
+            mention.is_clue = len(link.clues) == 2
+        return link if len(link.clues) == 2 else None
+
     def resolve_links(self) -> list[Link]:
+        if between := self._dangling_between():
+            return [between]
         resolved = [link for _, link in self.links if link.clues or link.ordinal]
         for clause, link in self.links:
-            if link.clues or link.ordinal:
+            if link.clues or link.ordinal or link.is_between:
                 continue
             if stated := [n for n, other in enumerate(resolved) if other.clues]:
                 resolved[stated[-1]] = _restated(resolved[stated[-1]], link)
-            elif link.is_between:
-                told = [m for m in self._free() if m.words and m.clause != clause and m.tone != "request"]
-                link = with_clue(link, " and ".join(m.text for m in told))
-                for mention in told if len(link.clues) == 2 else ():
-                    mention.is_clue = True
-                resolved += [link] * (len(link.clues) == 2)
             elif referent := self._referent(clause):
                 referent.is_clue = True
                 resolved.append(with_clue(link, referent.text))
@@ -157,7 +167,7 @@ class _Parse:
             return None, ""
         chosen = max(
             described,
-            key=lambda m: (m.tone == "request", m.is_linked, m.tone != "story", m.clause),
+            key=lambda m: (m.tone == "request", m.is_linked, m.tone != "story" and "i mean" not in m.text, m.clause),
         )
         others = [m for m in described if m is not chosen]
         text = chosen.text
@@ -178,7 +188,8 @@ class _Parse:
                 noun = _venue_of(noun)
             text = f"the {side} of a {noun} {' '.join(tokens_in(text))}"
         elif others and (ANAPHOR.search(text) or (others[-1].is_linked and "'s" in text)):
-            text = f"{chosen.words} of {owner} {' '.join(tokens_in(text))}"
+            whose = f"of {owner}" if len(owner.split()) <= SHORT_PHRASE_WORDS else ""
+            text = f"{chosen.words} {whose} {' '.join(tokens_in(text))}"
             others[-1].is_clue = bool(links)
         return chosen, text
 
@@ -273,7 +284,7 @@ def _assemble(clauses: list[Clause], points_back: bool, recurs: bool) -> tuple[R
     is_negated_link = any(clause.negation and clause.links for clause in clauses)
     if chosen and told and not any(link.clues for link in links) and not recurs and not is_negated_link:
         # "I climbed a lighthouse. Show the tower": a story with no link is still the clue.
-        if told[0].tone == "story" or not re.search(r"\b(?:i|we)\b", told[0].text):
+        if told[0].tone == "story" or not re.search(r"\b(?:i|we)\b(?! mean)", told[0].text):
             links = [Link("stop", (told[0].text,), is_vague=True)]
             rest.remove(told[0])
     elif recurs and told:

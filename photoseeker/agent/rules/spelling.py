@@ -54,13 +54,24 @@ def _likeliest(word: str, candidates: list[str]) -> str:
     return max(candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c]))
 
 
+def _is_slip(typed: str, meant: str) -> bool:
+    """A wrong letter counts only if its key is next to the right one: "udon" is not "upon"."""
+    if len(meant) < min(4, len(typed)):
+        return False
+    if len(typed) != len(meant) or sorted(typed) == sorted(meant):
+        return True
+    keys = {key: (row, column) for row, line in enumerate(v.KEYBOARD) for column, key in enumerate(line)}
+    a, b = next(pair for pair in zip(typed, meant, strict=True) if pair[0] != pair[1])
+    return {a, b} <= set("aeiou") or all(abs(x - y) <= 1 for x, y in zip(keys[a], keys.get(b, (9, 9)), strict=True))
+
+
 def mend_own_words(text: str, is_name: Callable[[str], bool]) -> str:
     def mend(found: re.Match[str]) -> str:
         word = found[0]
         if not _is_typo(word) or is_name(word):
             return word
         close = process.extract(word, OWN_WORDS, scorer=OSA.distance, score_cutoff=1, limit=None)
-        own = [entry[0] for entry in close if len(entry[0]) >= min(4, len(word))]
+        own = [entry[0] for entry in close if _is_slip(word, entry[0])]
         if not own:
             return word
         # "bech" is nearer to a beach than to any word of ours.
@@ -75,7 +86,8 @@ def mend_other_words(text: str) -> str:
 
     def mend(found: re.Match[str]) -> str:
         close = _dictionary().candidates(found[0]) if _is_typo(found[0]) else None
-        return _likeliest(found[0], sorted(close)) if close else found[0]
+        things = sorted(set(close or ()) - set(OWN_WORDS))
+        return _likeliest(found[0], things) if things else found[0]
 
     return re.sub(r"(?<![\w'])[a-z]{4,20}(?![\w'])", mend, text)
 

@@ -142,8 +142,13 @@ CONTRACTIONS = (
     (r"\b(we|you|they)'re\b", r"\1 are"),
     (r"\b(it|that|there|what|where|here|he|she)'s\b|\b(that|there|what|where)s\b", r"\1\2 is"),
     (r"\b(later|earlier|after|before) to the day\b", r"\1"),
-    (r"\bminus (\w+ (?:day|week)s?)\b", r"\1 earlier"),
-    (r"\bplus (\w+ (?:day|week)s?)\b", r"\1 later"),
+    (r"\bminus ((?:exactly )?\w+ (?:day|week)s?)\b", r", \1 earlier"),
+    (r"(?:\bplus|\+) ?((?:exactly )?\w+ (?:day|week)s?)\b", r", \1 later"),
+    (r"\b(?:that )?shar(?:e|es|ing) (?:an?|the|its) (?:same )?(\w+) with\b", r"same \1 as"),
+    (r"\b(?:that|which) (?:came next|followed)\b", "after"),
+    (r"\bafter ([^,.;?]+?),? (?:but|and) before\b", r"between \1 and"),
+    (r"\bfrom (the day [^,.;?]+?) (?:to|until|through)(?= the day\b)", r"inclusive between \1 and"),
+    (r"\b(?:(?:in|of|from) )?(?:any|all|whichever|every) years?\b", ""),
     (r"\b(the|that|same) a\.?m\b\.?", r"\1 morning"),
     (r"\b(the|that|same) p\.?m\b\.?", r"\1 afternoon"),
     (r"\b(?:putting together|making|building|working on) an? (?:album|slideshow|collage|book)", ""),
@@ -172,6 +177,7 @@ FOREIGN_WORDS = words(
     "que una muestra y il della giorno di nel foto dal um uma com dia em het een van dag wij en "
     "och från dagen bilder zdjęcia"
 )
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 ADJECTIVES = words(
     "big huge giant large small little tiny tall long short narrow wide deep steep old new ancient "
     "rusty red orange yellow green blue purple pink brown black white grey gray golden dark bright "

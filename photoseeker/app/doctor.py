@@ -1,0 +1,112 @@
+"""Tries each installed model for real, and says where it runs and how fast."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from photoseeker.agent import prompting
+from photoseeker.agent.loop import REPLY_TOKENS
+from photoseeker.app.models import Encoders, open_vision
+from photoseeker.app.settings import Settings
+from photoseeker.errors import PhotoSeekerError, explain
+from photoseeker.indexing.pictures import square
+from photoseeker.models import hardware
+from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP
+from photoseeker.models.server_vision import privacy_warning
+from photoseeker.models.vision import PICTURE_SIDE, Message, Picture, VisionModel
+from photoseeker.models.vision_specs import recommended, vision_specs
+from photoseeker.search.plan import step_from_json
+from photoseeker.search.steps import STEP_TYPES
+from photoseeker.search.verification import QUESTION
+
+
+@dataclass(frozen=True)
+class Finding:
+    model: str
+    task: str
+    ok: bool
+    device: str = ""
+    seconds: float = 0.0
+    detail: str = ""
+
+    def __str__(self) -> str:
+        place = f" on {self.device}" if self.device else ""
+        return f"{'ok    ' if self.ok else 'FAILED'} {self.model}: {self.task}{place}. {self.detail}"
+
+
+def _test_card() -> Image.Image:
+    card = Image.new("RGB", (PICTURE_SIDE, PICTURE_SIDE), "white")
+    ImageDraw.Draw(card).ellipse((96, 96, 416, 416), fill="red")
+    return card
+
+
+def _attempt(model: str, task: str, work: Callable[[], tuple[str, float, str]]) -> Finding:
+    try:
+        return Finding(model, task, True, *work())
+    except Exception as error:  # Finding out what fails is this module's whole job.
+        return Finding(model, task, False, detail=explain(error) or repr(error))
+
+
+def _embed(encoders: Encoders, name: str) -> tuple[str, float, str]:
+    encoder = encoders.for_asking(name)
+    batch = np.stack([square(_test_card(), encoder.image_side)] * encoder.batch_size)
+    encoder.embed_pixels(batch)
+    started = time.perf_counter()
+    vectors = encoder.embed_pixels(batch)
+    seconds = (time.perf_counter() - started) / len(batch)
+    right, wrong = encoder.embed_texts(["a red circle", "a green forest"]) @ vectors[0]
+    if not right > wrong:
+        raise PhotoSeekerError("It ran, but took a red circle for a forest.")
+    return encoder.device_label, seconds, f"{1 / seconds:.1f} photos a second."
+
+
+def _check(model: VisionModel) -> tuple[str, float, str]:
+    model.load()
+    picture, started = Picture(f"test card {time.time_ns()}", _test_card()), time.perf_counter()
+    right = model.check(picture, QUESTION.format("a red circle"))
+    seconds = time.perf_counter() - started
+    if not right > model.check(picture, QUESTION.format("an elephant")):
+        raise PhotoSeekerError("It ran, but took a red circle for an elephant.")
+    return model.device_label, seconds, f"{seconds:.1f} s a photo."
+
+
+def _plan(model: VisionModel) -> tuple[str, float, str]:
+    model.load()
+    question = Message("user", "Question: waterfalls from the day we saw the geyser")
+    messages, started = [*prompting.preamble(STEP_TYPES), question], time.perf_counter()
+    reply = model.chat(messages, prompting.reply_schema(STEP_TYPES, True), REPLY_TOKENS)
+    seconds = time.perf_counter() - started
+    steps = [step_from_json(step) for step in json.loads(reply)["steps"]]
+    role = "" if model.info.can_plan else " It is too small to plan well, so it only checks."
+    return model.device_label, seconds, f"A valid {len(steps)}-step plan in {seconds:.1f} s.{role}"
+
+
+def examine(settings: Settings, encoders: Encoders, check_cancelled: Callable[[], None] = lambda: None) -> Iterator[Finding]:
+    gpu = hardware.find_gpu()
+    card = f"{gpu.name}, {gpu.total_bytes / 2**30:.0f} GB" if gpu else "no NVIDIA or Apple GPU"
+    advice = f"The vision model to install is '{recommended(gpu.total_bytes if gpu else 0).name}'."
+    yield Finding("hardware", f"{hardware.cpu_threads()} CPU cores, {card}", True, detail=advice)
+    for name, spec in CLIP_SPECS.items():
+        if spec.is_installed or name == DEFAULT_CLIP:
+            yield _attempt(name, "embed", partial(_embed, encoders, name))
+    names = [name for name, spec in vision_specs().items() if spec.is_installed]
+    for name in names + [settings.vision_model] * (settings.vision_model in ("own", "server")):
+        try:
+            model = open_vision(replace(settings, vision_model=name), check_cancelled)
+        except PhotoSeekerError as error:
+            yield Finding(name, "open", False, detail=str(error))
+            continue
+        assert model
+        if name == "server" and (warning := privacy_warning(settings.server_url)):
+            yield Finding(name, "privacy", True, detail=warning)
+        try:
+            for task, work in (("check", _check), ("plan", _plan))[not model.info.can_see :]:
+                yield _attempt(name, task, partial(work, model))
+                check_cancelled()
+        finally:
+            model.close()

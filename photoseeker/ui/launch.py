@@ -1,0 +1,67 @@
+"""Opens the window, or raises the one that already shows this library."""
+
+import hashlib
+import logging
+import os
+import sys
+from pathlib import Path
+
+from photoseeker.app.log import start_logging
+from photoseeker.app.settings import load_settings
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.paths import default_library
+
+LINUX_LIBRARIES = "libegl1 libgl1 libxkbcommon-x11-0 libdbus-1-3 libfontconfig1 libxcb-cursor0"
+
+
+def _check_display() -> None:
+    """Qt would abort the process instead of raising."""
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, names)):
+        raise PhotoSeekerError("There is no screen to open the window on; see 'photoseeker --help'.")
+
+
+def open_window(library: Path | None) -> int:
+    _check_display()
+    try:
+        from PySide6.QtNetwork import QLocalServer, QLocalSocket
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise PhotoSeekerError(
+            f"Qt cannot start ({error}); on Debian or Ubuntu: sudo apt install {LINUX_LIBRARIES}"
+        ) from None
+    from photoseeker.ui.theme import app_icon, apply_theme
+    from photoseeker.ui.window import MainWindow
+
+    folder = (library or default_library()).expanduser().resolve()
+    app = QApplication(sys.argv[:1])
+    name = f"photoseeker-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}"
+    other = QLocalSocket()
+    other.connectToServer(name)
+    if other.waitForConnected(200):
+        return 0
+    server = QLocalServer()
+    server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+    QLocalServer.removeServer(name)
+    server.listen(name)
+
+    start_logging("window")
+    sys.excepthook = lambda *details: logging.getLogger(__name__).error("Uncaught", exc_info=details)
+    app.setApplicationName("PhotoSeeker")
+    app.setDesktopFileName("photoseeker")
+    app.setWindowIcon(app_icon())
+    app.setStyle("Fusion")
+    apply_theme(load_settings().theme)
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(load_settings().theme))
+    window = MainWindow(folder)
+    server.newConnection.connect(window.come_forward)
+    window.show()
+    return app.exec()
+
+
+def main() -> int:
+    try:
+        return open_window(None)
+    except PhotoSeekerError as error:
+        print(error, file=sys.stderr)
+        return 1

@@ -1,0 +1,175 @@
+"""Settings: folders, models and everything else."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
+
+from photoseeker.app.messages import Finished, LibraryState
+from photoseeker.app.settings import load_settings
+from photoseeker.app.views import Offer
+from photoseeker.ui.bridge import Bridge
+from photoseeker.ui.status import progress_text
+from photoseeker.ui.theme import apply_theme
+from photoseeker.ui.widgets import button, clear, column, confirm, label, panel, row
+
+VISION_CHOICES = {
+    "": "The best one installed",
+    "small": "small",
+    "medium": "medium",
+    "large": "large",
+    "own": "My own GGUF files",
+    "server": "A server that I run",
+    "none": "None",
+}
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+TEXT_FIELDS = {
+    "own_model": ("own", "Model file"),
+    "own_projector": ("own", "Projector file"),
+    "server_url": ("server", "Address"),
+    "server_model": ("server", "Model name (optional)"),
+}
+PRIVACY = (
+    "Your photos and questions stay on this machine. PhotoSeeker uses the network only to "
+    "download a model, and to reach a model server if you name one."
+)
+
+
+def _choice(options: dict[str, str], current: str) -> QComboBox:
+    box = QComboBox()
+    for key, text in options.items():
+        box.addItem(text, key)
+    box.setCurrentIndex(max(0, box.findData(current)))
+    return box
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, bridge: Bridge, state: LibraryState, add_folder: Callable[[], None], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._bridge, self._settings, self._download = bridge, load_settings(), 0
+        self._warned_about = ""
+        self.message, self.tabs = label(role="warning"), QTabWidget()
+        self.tabs.addTab(self._folders_page(add_folder), "Folders")
+        self.tabs.addTab(self._models_page(), "Models")
+        self.tabs.addTab(self._general_page(), "General")
+        buttons = row(None, button("Cancel", self.reject), button("Save", self.save, "primary"))
+        self.setLayout(column(self.tabs, self.message, buttons, margin=14))
+        self.setWindowTitle("Settings")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(680, 520)
+        self._show_state(state)
+        bridge.state_changed.connect(self._show_state)
+        self._load_offers()
+
+    def _folders_page(self, add_folder: Callable[[], None]) -> QWidget:
+        self.folders = QListWidget()
+        self.folders.setAccessibleName("Folders in the library")
+        tools = row(button("Add Folder…", add_folder), button("Remove from Library…", self._forget), None)
+        return panel("page", column(self.folders, tools, margin=12))
+
+    def _show_state(self, state: LibraryState) -> None:
+        self._paths = state.folders
+        self.folders.clear()
+        self.folders.addItems([path + " (offline)" * (path in state.offline) for path in state.folders])
+
+    def _forget(self) -> None:
+        number = self.folders.currentRow()
+        path = self._paths[number] if number >= 0 else ""
+        if path and confirm(self, f"Remove {path} from the library? The files stay where they are.", "Remove"):
+            self._bridge.call(self, "forget_folder", Path(path))
+
+    def _models_page(self) -> QWidget:
+        self._offers, self._form = QGridLayout(), QFormLayout()
+        self.vision = _choice(VISION_CHOICES, self._settings.vision_model)
+        self._form.addRow("Vision model", self.vision)
+        self.texts = {name: QLineEdit(getattr(self._settings, name)) for name in TEXT_FIELDS}
+        for name, (_, title) in TEXT_FIELDS.items():
+            self._form.addRow(title, self.texts[name])
+        self._seconds = QSpinBox(minimum=0, maximum=3600, suffix=" s")
+        self._seconds.setValue(self._settings.verify_seconds)
+        self._form.addRow("Time to check doubtful photos", self._seconds)
+        self.vision.currentIndexChanged.connect(self._show_relevant_fields)
+        page = panel("page", column(self._offers, self._form, None, margin=12, spacing=16))
+        self._show_relevant_fields()
+        return page
+
+    def _show_relevant_fields(self) -> None:
+        for name, (choice, _) in TEXT_FIELDS.items():
+            self._form.setRowVisible(self.texts[name], choice == self.vision.currentData())
+
+    def _load_offers(self, _: object = None) -> None:
+        self._bridge.call(self, "offers", then=lambda reply: self._show_offers(*reply))
+
+    def _show_offers(self, offers: list[Offer], search_model: str) -> None:
+        clear(self._offers)
+        for line, offer in enumerate(offers):
+            advice = ", recommended here" * offer.is_recommended
+            self._offers.addWidget(label(f"{offer.name}: {offer.title}", "strong", wraps=False), line, 0)
+            self._offers.addWidget(label(offer.role + advice, "quiet", wraps=False), line, 1)
+            size, action = f"{offer.download_bytes / 1e9:.1f} GB", QWidget()
+            if offer.role == "search" and offer.name != search_model:
+                switch = partial(self._bridge.call, self, "choose_search_model", offer.name, then=self._load_offers)
+                action = button("Switch" + f" ({size})" * (not offer.is_installed), switch)
+            elif offer.is_installed or offer.role == "search":
+                action = label("In use" if offer.role == "search" else "Installed", wraps=False)
+            else:
+                action = button(f"Download ({size})", partial(self._install, offer.name))
+            self._offers.addWidget(action, line, 2)
+
+    def _install(self, name: str) -> None:
+        if not self._download:
+            show = self.message.setText
+            self._download = self._bridge.call(self, "install", name, then=lambda p: show(progress_text(p)), end=self._installed)
+
+    def _installed(self, ending: Finished) -> None:
+        self._download = 0
+        self.message.setText(ending.error)
+        self._load_offers()
+
+    def _general_page(self) -> QWidget:
+        self.theme, self._battery = _choice(THEMES, self._settings.theme), QCheckBox("Pause indexing on battery")
+        self._battery.setChecked(self._settings.pause_on_battery)
+        form = QFormLayout()
+        form.addRow("Appearance", self.theme)
+        return panel("page", column(form, self._battery, label("Privacy", "strong"), label(PRIVACY, "quiet"), None, margin=12))
+
+    def save(self) -> None:
+        if self._download:
+            self.message.setText("Wait for the download to end, or press Cancel to pause it.")
+            return
+        settings = replace(
+            self._settings,
+            vision_model=self.vision.currentData(),
+            verify_seconds=self._seconds.value(),
+            theme=self.theme.currentData(),
+            pause_on_battery=self._battery.isChecked(),
+            **{name: line.text().strip() for name, line in self.texts.items()},  # type: ignore[arg-type]
+        )
+        self._bridge.call(self, "use_settings", settings, self._warned_about, then=self._saved, end=lambda ending: ending.error and self.message.setText(ending.error))
+
+    def _saved(self, warning: str) -> None:
+        if warning:
+            self._warned_about = warning
+            self.message.setText(f"{warning} Press Save again to agree.")
+        else:
+            apply_theme(self.theme.currentData())
+            self.accept()
+
+    def reject(self) -> None:
+        if self._download:
+            self._bridge.client.cancel(self._download)
+        super().reject()

@@ -1,0 +1,116 @@
+"""Conversations, albums and the timeline of trips, days and stops."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QInputDialog, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from photoseeker.app.views import EventEntry
+from photoseeker.ui.bridge import Bridge
+from photoseeker.ui.thumbnails import ThumbnailCache
+from photoseeker.ui.widgets import button, column, confirm, panel
+
+MEANING = Qt.ItemDataRole.UserRole
+CONVERSATIONS_SHOWN = 30
+
+
+class Sidebar(QWidget):
+    """Each item's meaning is a kind ("all", "conversation", "album", "event") and a key."""
+
+    chosen = Signal(str, object)
+
+    def __init__(
+        self, bridge: Bridge, thumbnails: ThumbnailCache, add_folder: Callable[[], None], new_chat: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._bridge, self._thumbnails = bridge, thumbnails
+        self._trips: list[EventEntry] = []
+        self.tree = QTreeWidget(headerHidden=True, indentation=12)
+        self.tree.setAccessibleName("Library")
+        self.tree.setIconSize(QSize(36, 36))
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._add(self.tree.invisibleRootItem(), "All Photos", "all", None)
+        self.conversations, self.albums, self.timeline = map(self._section, ("Conversations", "Albums", "Timeline"))
+        self.tree.itemClicked.connect(self._choose)
+        self.tree.itemActivated.connect(self._choose)
+        self.tree.itemExpanded.connect(self._load_children)
+        self.tree.customContextMenuRequested.connect(self._pop_up)
+        buttons = column(button("New Conversation", new_chat), button("Add Folder…", add_folder), margin=10, spacing=6)
+        panel("sidebar", column(buttons, self.tree, spacing=0), self)
+        self.setMinimumWidth(170)
+
+    def _section(self, title: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self.tree, [title])
+        font = item.font(0)
+        font.setBold(True)
+        item.setFont(0, font)
+        item.setExpanded(True)
+        item.setHidden(True)
+        return item
+
+    def _add(self, parent: QTreeWidgetItem, text: str, kind: str, key: object) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(parent, [text])
+        item.setData(0, MEANING, (kind, key))
+        return item
+
+    def _fill(self, section: QTreeWidgetItem, kind: str, entries: list[tuple[str, object]]) -> None:
+        section.takeChildren()
+        for text, key in entries:
+            self._add(section, text, kind, key)
+        section.setHidden(not entries)
+
+    def refresh(self, _: object = None) -> None:
+        call = partial(self._bridge.call, self)
+        call("conversations", then=lambda found: self._fill(self.conversations, "conversation", [(title, number) for number, title in found[:CONVERSATIONS_SHOWN]]))
+        call("albums", then=lambda found: self._fill(self.albums, "album", [(f"{name} ({size:,})", name) for name, size in found]))
+        call("events", "", then=self._show_trips)
+
+    def _show_trips(self, trips: list[EventEntry]) -> None:
+        if trips != self._trips:
+            self._trips = trips
+            self._show_events(self.timeline, trips)
+
+    def _show_events(self, parent: QTreeWidgetItem, entries: list[EventEntry]) -> None:
+        parent.takeChildren()
+        for entry in entries:
+            item = self._add(parent, f"{entry.title}\n{entry.detail}", "event", entry)
+            item.setIcon(0, QIcon(str(self._thumbnails.files.path(entry.cover))))
+            if entry.has_children:
+                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+        self.timeline.setHidden(not self._trips)
+
+    def _load_children(self, item: QTreeWidgetItem) -> None:
+        kind, entry = item.data(0, MEANING) or ("", None)
+        if kind == "event" and not item.childCount():
+            self._bridge.call(self, "events", entry.key, then=partial(self._show_events, item))
+
+    def _choose(self, item: QTreeWidgetItem) -> None:
+        if meaning := item.data(0, MEANING):
+            self.chosen.emit(*meaning)
+
+    def _pop_up(self, where: QPoint) -> None:
+        item, menu = self.tree.itemAt(where), QMenu(self)
+        kind, key = (item and item.data(0, MEANING)) or ("", None)
+        if kind in ("conversation", "album"):
+            menu.addAction("Delete…", partial(self._delete, kind, key))
+        elif kind == "event":
+            menu.addAction("Rename…", partial(self._rename, key))
+            if not key.key.startswith("day"):
+                menu.addAction("Merge with the One Before", partial(self._change, "set_boundary", key.key, False))
+        if menu.actions():
+            menu.popup(self.tree.viewport().mapToGlobal(where))
+
+    def _change(self, action: str, *arguments: object) -> None:
+        self._trips = []
+        self._bridge.call(self, action, *arguments, then=self.refresh)
+
+    def _delete(self, kind: str, key: object) -> None:
+        if confirm(self, f"Delete this {kind}? Its photos are not affected.", "Delete"):
+            self._change(f"delete_{kind}", key)
+
+    def _rename(self, entry: EventEntry) -> None:
+        name, is_given = QInputDialog.getText(self, "Rename", "You can then ask for it by this name:")
+        if is_given:
+            self._change("name_event", entry.key, name)

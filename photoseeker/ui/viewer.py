@@ -1,0 +1,112 @@
+"""One photo, large, with its details."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QDateTime, Qt, Signal
+from PySide6.QtGui import QKeySequence, QPixmap, QShortcut
+from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QDialog, QDialogButtonBox, QWidget
+
+from photoseeker.app.views import PhotoDetails
+from photoseeker.ui.bridge import Bridge
+from photoseeker.ui.canvas import Canvas
+from photoseeker.ui.thumbnails import ThumbnailCache
+from photoseeker.ui.widgets import button, column, label, panel, row
+
+HELP = "Arrow keys move; scroll to zoom. Shift and drag a box to find that thing again."
+
+
+class Viewer(QDialog):
+    asked = Signal(str, str, object)
+    day_wanted = Signal(str)
+    library_changed = Signal()
+
+    def __init__(
+        self, bridge: Bridge, thumbnails: ThumbnailCache, ids: Sequence[str], photo_id: str, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.details: PhotoDetails | None = None
+        self._bridge, self._thumbnails, self._ids = bridge, thumbnails, ids
+        self._position, self._requests = ids.index(photo_id), list[int]()
+        self.canvas, self._counter, self._about, self._path = Canvas(), label(role="title"), label(), label(role="quiet")
+        self._path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.canvas.box_drawn.connect(partial(self._ask, "other photos of this same thing"))
+        side = column(
+            self._counter,
+            self._about,
+            self._path,
+            None,
+            button("More Like This", partial(self._ask, "more like this", ())),
+            button("Rest of This Day", self._show_day),
+            button("Correct the Date…", self._correct_date),
+            row(button("← Previous", partial(self.step, -1)), button("Next →", partial(self.step, 1))),
+            label(HELP, "quiet"),
+            margin=14,
+        )
+        (details := panel("details", side)).setFixedWidth(260)
+        self.setLayout(row(self.canvas, details, spacing=0))
+        for keys, action in (
+            ("Left", partial(self.step, -1)),
+            ("Right", partial(self.step, 1)),
+            ("+", partial(self.canvas.zoom, 1.5)),
+            ("-", partial(self.canvas.zoom, 1 / 1.5)),
+            ("0", self.canvas.fit),
+        ):
+            QShortcut(QKeySequence(keys), self, action)
+        self.setWindowTitle("Photo")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(parent.size() * 0.94)
+        self.step(0)
+
+    @property
+    def photo_id(self) -> str:
+        return self._ids[self._position]
+
+    def step(self, by: int) -> None:
+        """The thumbnail stands in until the original has been decoded."""
+        self._position, self.details = (self._position + by) % len(self._ids), None
+        self._counter.setText(f"{self._position + 1:,} of {len(self._ids):,}")
+        self.canvas.show_picture(QPixmap(str(self._thumbnails.files.path(self.photo_id))))
+        for number in self._requests:
+            self._bridge.forget(number)
+        self._requests = [
+            self._bridge.call(self, "details", self.photo_id, then=self._show_details),
+            self._bridge.call(self, "picture", self.photo_id, then=self._show_picture),
+        ]
+
+    def _show_details(self, details: PhotoDetails) -> None:
+        self.details = details
+        self._about.setText("\n".join(details.lines))
+        self._path.setText(details.path)
+
+    def _show_picture(self, encoded: bytes) -> None:
+        if (pixmap := QPixmap()).loadFromData(encoded):
+            self.canvas.show_picture(pixmap)
+
+    def _ask(self, question: str, region: tuple[float, ...]) -> None:
+        original = self.details.original if self.details else None
+        self.asked.emit(question, original or str(self._thumbnails.files.path(self.photo_id)), region)
+        self.accept()
+
+    def _show_day(self) -> None:
+        self.day_wanted.emit(self.photo_id)
+        self.accept()
+
+    def _correct_date(self) -> None:
+        if not self.details:
+            return
+        dialog, camera = QDialog(self), QCheckBox("The camera's clock was wrong: move its whole trip")
+        dialog.setWindowTitle("Correct the Date")
+        time = QDateTimeEdit(QDateTime.fromString(self.details.taken.isoformat(), Qt.DateFormat.ISODate))
+        time.setDisplayFormat("d MMMM yyyy, HH:mm:ss")
+        time.setAccessibleName("When it was taken")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(dialog.accept)
+        buttons.rejected.connect(dialog.reject)
+        dialog.setLayout(column(label("Only the library changes, never the file.", "quiet"), time, camera, buttons, margin=16))
+        if dialog.exec():
+            self._bridge.call(self, "correct_time", self.photo_id, time.dateTime().toPython(), camera.isChecked(), then=self._corrected)
+
+    def _corrected(self, _: object) -> None:
+        self.library_changed.emit()
+        self.step(0)
