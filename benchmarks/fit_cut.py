@@ -83,7 +83,10 @@ def fit_photos(cases: list[Case]) -> np.ndarray:
     """Large answers are weighted down, since every question counts the same."""
     parts = [(c, c.counts & (c.table[:, 0] > 0)) for c in cases if c.is_right.any()]
     typical = np.median([case.is_right.sum() for case, _ in parts])
-    weights = [np.full(kept.sum(), (typical / max(typical / 2, c.is_right.sum())) ** 0.5) for c, kept in parts]
+    weights = [
+        np.full(kept.sum(), (typical / max(typical / 2, c.is_right.sum())) ** 0.5)
+        for c, kept in parts
+    ]
     return regress(
         np.concatenate([case.table[kept] for case, kept in parts]),
         np.concatenate([case.is_right[kept] for case, kept in parts]),
@@ -96,7 +99,9 @@ def fit_presence(cases: list[Case]) -> np.ndarray:
     absent = [case.summary for case in cases if not case.is_right.any()]
     made = [c.summary_without for c in cases if c.is_right.any() and c.summary_without is not None]
     share = EMPTY_SHARE * len(present) / 2
-    weights = [1.0] * len(present) + [share / len(absent)] * len(absent) + [share / len(made)] * len(made)
+    weights = (
+        [1.0] * len(present) + [share / len(absent)] * len(absent) + [share / len(made)] * len(made)
+    )
     labels = np.arange(len(weights)) < len(present)
     return regress(np.array(present + absent + made), labels, 10 * np.array(weights))
 
@@ -108,14 +113,18 @@ def unseen_f1(cases: list[Case]) -> float:
         photos, presence = fit_photos(training), fit_presence(training)
         for case in cases[fold::FOLDS]:
             rows = np.arange(len(case.table))
-            found = cut(rows, sigmoid(case.table @ photos), float(sigmoid(case.summary @ presence))).rows
+            found = cut(
+                rows, sigmoid(case.table @ photos), float(sigmoid(case.summary @ presence))
+            ).rows
             size = case.counts[found].sum() + case.is_right.sum()
             scores.append(2 * case.is_right[found].sum() / size if size else 1.0)
     return float(np.mean(scores))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--libraries", type=Path, required=True)
     parser.add_argument("--wide", type=Path, required=True)
     parser.add_argument("--narrow", type=Path, required=True)
@@ -123,7 +132,11 @@ def main() -> None:
     args, encoders, fitted = parser.parse_args(), Encoders(), {}
     wide = list(gather(args.wide, [args.wide / "queries.jsonl"], args.libraries, encoders))
     files = args.questions or [args.narrow / "queries.jsonl"]
-    narrow = [c for c in gather(args.narrow, files, args.libraries, encoders) if narrowness(len(c.table)) > 0.4]
+    narrow = [
+        c
+        for c in gather(args.narrow, files, args.libraries, encoders)
+        if narrowness(len(c.table)) > 0.4
+    ]
     for name, cases in (("wide", wide), ("narrow", narrow)):
         print(f"{name}: {len(cases)} questions, F1 {unseen_f1(cases):.3f} on unseen folds")
         fitted[f"photo_{name}"] = fit_photos(cases).round(3).tolist()

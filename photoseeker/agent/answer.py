@@ -108,7 +108,8 @@ def _tuples(kind: Any, record: dict[str, Any], **replaced: Any) -> Any:
 
 def answer_to_json(answer: Answer) -> dict[str, Any]:
     sets = [
-        vars(report) | {"step": step_to_json(report.step), "rivals": list(map(asdict, report.rivals))}
+        vars(report)
+        | {"step": step_to_json(report.step), "rivals": list(map(asdict, report.rivals))}
         for report in answer.sets
     ]
     return vars(answer) | {"question": asdict(answer.question), "sets": sets}

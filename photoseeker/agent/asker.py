@@ -61,7 +61,9 @@ class Asker:
         if not self._model and (question.planner == "model" or question.verify):
             raise PhotoSeekerError(NO_MODEL)
         sets, model = self._known_sets(question, None), self._model
-        can_plan = question.planner == "model" or bool(model and model.info.can_plan and question.planner != "rules")
+        can_plan = question.planner == "model" or bool(
+            model and model.info.can_plan and question.planner != "rules"
+        )
         try:
             draft = self._best_draft(question, sets)
         except NotUnderstood:
@@ -71,15 +73,21 @@ class Asker:
             return
         start = Answer(question, wish=draft.wish, unused=draft.unused)
         answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
-        if can_plan and (question.planner == "model" or self._options.prefers_agent or draft.unused):
+        if can_plan and (
+            question.planner == "model" or self._options.prefers_agent or draft.unused
+        ):
             answer = self._conversation.record(answer)
             yield replace(answer, is_final=False)
             try:
                 improved = yield from self._agent_answer(question, sets, draft)
                 answer = replace(improved, turn=answer.turn, wish=answer.wish)
-                answer = replace(answer, sentence=reporting.summing_up(answer, self._context.catalog))
+                answer = replace(
+                    answer, sentence=reporting.summing_up(answer, self._context.catalog)
+                )
             except ModelFailed as error:
-                answer = replace(answer, notes=(*answer.notes, f"{error} This is the built-in planner's answer."))
+                answer = replace(
+                    answer, notes=(*answer.notes, f"{error} This is the built-in planner's answer.")
+                )
         else:
             answer = yield from self._look_closer(answer, sets)
         yield self._conversation.record(answer)
@@ -90,7 +98,9 @@ class Asker:
         context = self._with_marks(answer, plan)
         verifier = self._verifier(answer.question, self._options.verify_seconds * look_closer)
         try:
-            revised = yield from self._run(answer, plan, sets, replace(context, verifier=verifier), quiet=True)
+            revised = yield from self._run(
+                answer, plan, sets, replace(context, verifier=verifier), quiet=True
+            )
         except ModelFailed as error:
             revised = yield from self._run(answer, plan, sets, context, quiet=True)
             revised = replace(revised, notes=(*revised.notes, str(error)))
@@ -109,8 +119,14 @@ class Asker:
         return sets
 
     def _best_draft(self, question: Question, sets: Sets) -> Draft:
-        previous = Previous(ATTACHED, is_attached=True) if question.photo else self._conversation.previous()
-        drafts = draft_plans(question.text, knowledge(self._context, self._options.today), sets, previous)
+        previous = (
+            Previous(ATTACHED, is_attached=True)
+            if question.photo
+            else self._conversation.previous()
+        )
+        drafts = draft_plans(
+            question.text, knowledge(self._context, self._options.today), sets, previous
+        )
         if len(drafts) == 1:
             return drafts[0]
         executor = Executor(self._context, sets)
@@ -122,14 +138,23 @@ class Asker:
 
         def on_check(statement: str) -> None:
             self._context.check_cancelled()
-            self._on_status(Status(f"Looking closer for {describe.quoted(statement)} (photo {verifier.checked + 1})…"))
+            self._on_status(
+                Status(
+                    f"Looking closer for {describe.quoted(statement)} (photo "
+                    f"{verifier.checked + 1})…"
+                )
+            )
 
-        verifier = Verifier(self._model, self._context.library, self._context.catalog, seconds, on_check)
+        verifier = Verifier(
+            self._model, self._context.library, self._context.catalog, seconds, on_check
+        )
         return verifier
 
     def _look_closer(self, answer: Answer, sets: Sets) -> Generator[Event, None, Answer]:
         verifier = self._verifier(answer.question, self._options.verify_seconds)
-        if not verifier or not any(isinstance(s, Search | Anchor | Verify) for s in answer.plan.steps):
+        if not verifier or not any(
+            isinstance(s, Search | Anchor | Verify) for s in answer.plan.steps
+        ):
             return answer
         answer = self._conversation.record(replace(answer, can_look_harder=True))
         yield replace(answer, is_final=False)
@@ -148,9 +173,13 @@ class Asker:
             reports.append(reporting.report(result, context.catalog))
             if not quiet:
                 yield reports[-1]
-        return self._finish(replace(start, sets=tuple(reports), answer_name=plan.answer_name), context)
+        return self._finish(
+            replace(start, sets=tuple(reports), answer_name=plan.answer_name), context
+        )
 
-    def _agent_answer(self, question: Question, sets: Sets, draft: Draft | None) -> Generator[Event, None, Answer]:
+    def _agent_answer(
+        self, question: Question, sets: Sets, draft: Draft | None
+    ) -> Generator[Event, None, Answer]:
         assert self._model
         options = self._options
         context = replace(self._context, verifier=self._verifier(question, options.verify_seconds))
@@ -167,13 +196,21 @@ class Asker:
     def _finish(self, answer: Answer, context: Context) -> Answer:
         catalog, verifier = context.catalog, context.verifier
         needs_vectors = any(isinstance(step, Search | Anchor) for step in answer.plan.steps)
-        searched = int(np.count_nonzero(context.get_scorer().slots >= 0)) if needs_vectors else len(catalog)
+        searched = (
+            int(np.count_nonzero(context.get_scorer().slots >= 0))
+            if needs_vectors
+            else len(catalog)
+        )
         total = len(catalog) + context.library.index.state("unread", 0)
         notes = []
         if searched < total:
             notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
         if answer.unused:
-            unused = answer.unused if answer.planner == "model" else [describe.quoted(*answer.unused, joint="and")]
+            unused = (
+                answer.unused
+                if answer.planner == "model"
+                else [describe.quoted(*answer.unused, joint="and")]
+            )
             notes.append(f"I could not use {describe.listed(unused)}.")
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")

@@ -8,7 +8,12 @@ from photoseeker.search import describe
 from photoseeker.search.plan import Plan, step_to_json
 from photoseeker.search.steps import Anchor, Between, Combine, Expand, Filter, Pick, Search, Step
 
-FILTER_WORDS = {"dates": "the date", "season": "the season", "place": "the place", "hours": "the time of day"}
+FILTER_WORDS = {
+    "dates": "the date",
+    "season": "the season",
+    "place": "the place",
+    "hours": "the time of day",
+}
 
 
 def _kinds(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
@@ -21,7 +26,10 @@ def _kinds(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
         elif isinstance(step, Expand) and step.shift:
             yield f"shift{step.shift > 0}", describe.sentence(step)[:-1].lower().partition(" @")[0]
         elif isinstance(step, Between | Pick):
-            yield type(step).__name__, "what lies between" if isinstance(step, Between) else "which one in order"
+            yield (
+                type(step).__name__,
+                "what lies between" if isinstance(step, Between) else "which one in order",
+            )
         elif isinstance(step, Anchor):
             yield "clue", f"the clue {describe.quoted(step.clue)}"
         if (
@@ -43,7 +51,10 @@ def unused_constraints(
     written = " ".join(str(step_to_json(step)) for step in used)
     missing = []
     for kind, words in _kinds(draft.steps if draft else ()):
-        is_reworded = kind in ("clue", "target") and content_words(words) - {"clue", "subject"} <= content_words(written)
+        is_reworded = kind in ("clue", "target") and content_words(words) - {
+            "clue",
+            "subject",
+        } <= content_words(written)
         if kind in have:
             have.remove(kind)
         elif not is_reworded:

@@ -18,7 +18,11 @@ from photoseeker.search.steps import Expand, Search
 def to_set(catalog: Catalog, ids: Iterable[str], probabilities: tuple[float, ...] = ()) -> PhotoSet:
     """Photos that have left the library are passed over."""
     row_of = catalog.row_of
-    chances = {row_of[key]: probabilities[n] if probabilities else 1.0 for n, key in enumerate(ids) if key in row_of}
+    chances = {
+        row_of[key]: probabilities[n] if probabilities else 1.0
+        for n, key in enumerate(ids)
+        if key in row_of
+    }
     rows = np.array(sorted(chances), np.intp)
     probability = np.array([chances[row] for row in rows.tolist()])
     return PhotoSet(rows, probability, evidence=float(probability.max(initial=0)))
@@ -32,7 +36,9 @@ class Conversation:
         self.answers: list[Answer] = []
         self.summary = Summary()
         if user and number is not None:
-            self.answers = [answer_from_json(record, turn) for turn, record in user.turns(number).items()]
+            self.answers = [
+                answer_from_json(record, turn) for turn, record in user.turns(number).items()
+            ]
             self.summary = Summary.from_json(user.summary(number) or {})
 
     def before(self, turn: int | None) -> list[Answer]:

@@ -23,8 +23,12 @@ def library_sets(context: Context) -> dict[str, PhotoSet]:
         level, _, photo_id = key.partition(":")
         if photo_id in catalog.row_of:
             events = {"stop": catalog.stop, "day": catalog.day, "trip": catalog.trip}[level]
-            sets[name] = PhotoSet.certain(np.flatnonzero(events == events[catalog.row_of[photo_id]]))
-    return sets | {name: to_set(catalog, album["ids"]) for name, album in user.notes("album").items()}
+            sets[name] = PhotoSet.certain(
+                np.flatnonzero(events == events[catalog.row_of[photo_id]])
+            )
+    return sets | {
+        name: to_set(catalog, album["ids"]) for name, album in user.notes("album").items()
+    }
 
 
 def knowledge(context: Context, today: date) -> Knowledge:

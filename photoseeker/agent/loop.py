@@ -65,13 +65,17 @@ class Agent:
         for number in range(1, self._limits.rounds + 1):
             if self._clock() >= deadline or idle_rounds >= STUCK_ROUNDS:
                 break
-            yield Status(f"The model is {'planning' if number == 1 else 'reviewing'} (round {number})…")
+            yield Status(
+                f"The model is {'planning' if number == 1 else 'reviewing'} (round {number})…"
+            )
             text = self._ask(needs_steps=number == 1)
             new_before, wants_summary = len(self._calls), False
             try:
                 reply = _read_reply(text)
                 wants_summary = reply.get("summarise") is True
-                steps = [step for step in map(step_from_json, reply["steps"]) if not self._is_done(step)]
+                steps = [
+                    step for step in map(step_from_json, reply["steps"]) if not self._is_done(step)
+                ]
                 if steps or (reply["steps"] and reply["answer"] != self.answer.answer_name):
                     observation = yield from self._execute(steps, reply["answer"])
                 elif wants_summary:
@@ -101,7 +105,9 @@ class Agent:
     def _is_done(self, step: Step) -> bool:
         """Small models restate their plan to mean "yes, that"."""
         made = self.answer.set_named(step.name)
-        return made is not None and made.step == step and self._calls.get(self._call_key(step)) == step
+        return (
+            made is not None and made.step == step and self._calls.get(self._call_key(step)) == step
+        )
 
     def _call_key(self, step: Step) -> object:
         """A call is the same only while the sets that it reads are."""
@@ -121,12 +127,16 @@ class Agent:
                 result = next(results)
                 done += 1
                 if earlier := self._calls.get(key):
-                    lines.append(f"You already made that call, as @{earlier.name}. Try something else.")
+                    lines.append(
+                        f"You already made that call, as @{earlier.name}. Try something else."
+                    )
                 self._calls[key] = step
                 report = reporting.report(result, self._executor.context.catalog)
                 self.answer = replace(self.answer, sets=(*self.answer.sets, report))
                 yield report
-                shown = self._pictures(result, result.step.name == answer_name)[: VIEWED - len(pictures)]
+                shown = self._pictures(result, result.step.name == answer_name)[
+                    : VIEWED - len(pictures)
+                ]
                 lines.append(_observed(report, len(pictures), len(shown)))
                 pictures += shown
         except InvalidStep as error:
@@ -136,7 +146,11 @@ class Agent:
 
     def _prefer(self, name: str) -> None:
         """Keeps the best set so far: the one named, else the latest with photos."""
-        fallbacks = [report.name for report in self.answer.sets if report.ids and not isinstance(report.step, Anchor)]
+        fallbacks = [
+            report.name
+            for report in self.answer.sets
+            if report.ids and not isinstance(report.step, Anchor)
+        ]
         if self.answer.set_named(name):
             self.answer = replace(self.answer, answer_name=name)
         elif fallbacks and not self.answer.ids:
@@ -156,7 +170,9 @@ class Agent:
 
     def _objection(self, name: str, draft: Plan | None) -> str:
         if not self.answer.set_named(name):
-            made = ", ".join(dict.fromkeys(report.name for report in self.answer.sets)) or "none yet"
+            made = (
+                ", ".join(dict.fromkeys(report.name for report in self.answer.sets)) or "none yet"
+            )
             raise InvalidStep(f"{name!r} is not a set made for this question. They are: {made}.")
         self._prefer(name)
         made_steps, used = self.answer.plan.steps, [report.step for report in self.answer.lineage()]
@@ -165,27 +181,37 @@ class Agent:
         if not missing or self._objections >= OBJECTIONS:
             return ""
         self._objections += 1
-        return f"Not accepted: @{name} does not use {describe.listed(missing)}. Add the steps that do."
+        return (
+            f"Not accepted: @{name} does not use {describe.listed(missing)}. Add the steps that do."
+        )
 
     def _compress(self) -> None:
         latest = self._memory.rounds[-1]
         if self._limits.keeps_summary:
             request = Message("user", f"{latest.text}\n{prompting.prompt('summary.txt')}")
             try:
-                text = self._model.chat([*self._memory.messages[:-1], request], SUMMARY_SCHEMA, SUMMARY_TOKENS)
+                text = self._model.chat(
+                    [*self._memory.messages[:-1], request], SUMMARY_SCHEMA, SUMMARY_TOKENS
+                )
                 written = json.loads(text)
-                self.summary = replace(self.summary, findings=str(written["findings"]), plan=str(written["plan"]))
+                self.summary = replace(
+                    self.summary, findings=str(written["findings"]), plan=str(written["plan"])
+                )
             except (ContextFull, ValueError, LookupError, TypeError):
                 pass  # The list of sets below still tells where things stand.
         self._restart(latest)
 
     def _restart(self, latest: Message) -> None:
         summary = self.summary.render() if self._limits.keeps_summary else ""
-        sets = {report.name: f"{_observed(report)} ({report.sentence})" for report in self.answer.sets}
+        sets = {
+            report.name: f"{_observed(report)} ({report.sentence})" for report in self.answer.sets
+        }
         parts = [self._opening, summary, *list(sets.values())[-SETS_LISTED:], latest.text]
         info = self._model.info
         room = info.context_tokens // 2 // info.tokens_per_picture
-        self._memory.rounds = [Message("user", "\n".join(filter(None, parts)), latest.pictures[:room])]
+        self._memory.rounds = [
+            Message("user", "\n".join(filter(None, parts)), latest.pictures[:room])
+        ]
 
 
 def _read_reply(text: str) -> dict[str, Any]:
@@ -193,13 +219,21 @@ def _read_reply(text: str) -> dict[str, Any]:
         reply = json.loads(text[text.find("{") : text.rfind("}") + 1])
     except (ValueError, RecursionError):
         reply = None
-    if not (isinstance(reply, dict) and isinstance(reply.get("steps"), list) and isinstance(reply.get("answer"), str)):
+    if not (
+        isinstance(reply, dict)
+        and isinstance(reply.get("steps"), list)
+        and isinstance(reply.get("answer"), str)
+    ):
         raise InvalidStep('Reply with JSON like {"steps": [...], "answer": "set name"}.')
     return reply | {"answer": reply["answer"].removeprefix("@")}
 
 
 def _observed(report: SetReport, first_picture: int = 0, pictures: int = 0) -> str:
-    line = ", ".join(filter(None, [f"@{report.name}: {describe.count(len(report.ids))}", report.detail]))
+    line = ", ".join(
+        filter(None, [f"@{report.name}: {describe.count(len(report.ids))}", report.detail])
+    )
     if report.rivals:
         line += f"; it might instead be {report.rivals[0].detail}"
-    return line + (f" (pictures {first_picture + 1}-{first_picture + pictures})" if pictures else "")
+    return line + (
+        f" (pictures {first_picture + 1}-{first_picture + pictures})" if pictures else ""
+    )

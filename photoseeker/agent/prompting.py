@@ -29,18 +29,28 @@ def as_json(value: object) -> str:
 
 
 def plan_as_reply(plan: Plan) -> str:
-    return as_json({"steps": [step_to_json(step) for step in plan.steps], "answer": plan.answer_name})
+    return as_json(
+        {"steps": [step_to_json(step) for step in plan.steps], "answer": plan.answer_name}
+    )
 
 
 def preamble(kinds: Collection[str]) -> list[Message]:
     messages = [Message("system", prompt("agent.txt", manual=step_manual(kinds)))]
     for example in json.loads(prompt("examples.json")):
-        messages += [Message("user", example["user"]), Message("assistant", as_json(example["reply"]))]
+        messages += [
+            Message("user", example["user"]),
+            Message("assistant", as_json(example["reply"])),
+        ]
     return messages
 
 
 def reply_schema(kinds: Collection[str], needs_steps: bool) -> dict[str, Any]:
-    steps = {"type": "array", "items": step_schema(kinds), "minItems": int(needs_steps), "maxItems": MOST_STEPS}
+    steps = {
+        "type": "array",
+        "items": step_schema(kinds),
+        "minItems": int(needs_steps),
+        "maxItems": MOST_STEPS,
+    }
     properties = {
         "steps": steps,
         "answer": {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME},

@@ -50,13 +50,19 @@ def _why_empty(answer: Answer) -> str:
     cause = answer.final
     lineage = answer.lineage()
     for earlier in reversed(lineage[:-1]):
-        is_subtracted = cause and getattr(cause.step, "op", "") == "difference" and earlier.name != inputs(cause.step)[0]
+        is_subtracted = (
+            cause
+            and getattr(cause.step, "op", "") == "difference"
+            and earlier.name != inputs(cause.step)[0]
+        )
         if cause and not earlier.ids and earlier.name in inputs(cause.step) and not is_subtracted:
             cause = earlier
     if cause is None:
         return "No photos."
     if isinstance(cause.step, steps.Anchor):
-        return f"No photos: nothing shows the clue {describe.quoted(cause.step.clue)} (@{cause.name})."
+        return (
+            f"No photos: nothing shows the clue {describe.quoted(cause.step.clue)} (@{cause.name})."
+        )
     source = answer.set_named(next(iter(inputs(cause.step)), None))
     if isinstance(cause.step, steps.Expand) and source and source.detail == "No date is known":
         return f"No photos: @{source.name} has no date, so @{cause.name} came up empty."
@@ -68,16 +74,28 @@ def summing_up(answer: Answer, catalog: Catalog) -> str:
     rows = np.sort(catalog.rows(answer.ids))
     if not len(rows):
         return _why_empty(answer)
-    photos, when, where = describe.count(len(rows)), describe.when(catalog, rows), describe.where(catalog, rows)
+    photos, when, where = (
+        describe.count(len(rows)),
+        describe.when(catalog, rows),
+        describe.where(catalog, rows),
+    )
     where = where if not where or where.startswith("near ") else f"in {where}"
     days = np.unique(catalog.day[rows][~catalog.is_guess[rows]])
     if answer.wish == "when":
         if not when:
             return f"No date is known for the {photos} that I found."
         each = [describe.when(catalog, rows[catalog.day[rows] == day][:1]) for day in days[:4]]
-        return f"On {describe.listed(each)} ({photos})." if len(days) < 4 else f"On {len(days)} days, from {when} ({photos})."
+        return (
+            f"On {describe.listed(each)} ({photos})."
+            if len(days) < 4
+            else f"On {len(days)} days, from {when} ({photos})."
+        )
     if answer.wish == "where":
-        return f"{where[0].upper()}{where[1:]} ({photos})." if where else f"No place is recorded for the {photos} that I found."
+        return (
+            f"{where[0].upper()}{where[1:]} ({photos})."
+            if where
+            else f"No place is recorded for the {photos} that I found."
+        )
     if answer.wish == "count":
         stops = len(np.unique(catalog.stop[rows][catalog.stop[rows] >= 0]))
         spread = f", from {describe.count(stops, 'stop')} on {describe.count(len(days), 'day')}"

@@ -35,7 +35,9 @@ class Actions:
         "failed_files offers".split()
     )
 
-    def __init__(self, engine: Engine, reply: Callable[[object], None], rescan: Callable[[], None]) -> None:
+    def __init__(
+        self, engine: Engine, reply: Callable[[object], None], rescan: Callable[[], None]
+    ) -> None:
         self._engine, self._reply, self._rescan = engine, reply, rescan
         self._user = engine.library.user
 
@@ -67,7 +69,13 @@ class Actions:
                 yield conversation.number
             yield event
 
-    def _revise(self, number: int, turn: int, change: Callable[[Answer], tuple[Answer, Plan]], look_closer: bool = False) -> Iterator[Event]:
+    def _revise(
+        self,
+        number: int,
+        turn: int,
+        change: Callable[[Answer], tuple[Answer, Plan]],
+        look_closer: bool = False,
+    ) -> Iterator[Event]:
         conversation = Conversation(self._user, number)
         answer = next((answer for answer in conversation.answers if answer.turn == turn), None)
         if answer is None:
@@ -89,10 +97,16 @@ class Actions:
             if step.name != name and step.name in Conversation(self._user, number).reports():
                 raise PhotoSeekerError(f"There is already a set called @{step.name}.")
             steps = tuple(
-                step if old.name == name else replace(old, **{f: step.name for f, read in set_fields(old).items() if read == name})
+                step
+                if old.name == name
+                else replace(
+                    old, **{f: step.name for f, read in set_fields(old).items() if read == name}
+                )
                 for old in answer.plan.steps
             )
-            return answer, Plan(steps, step.name if answer.answer_name == name else answer.answer_name)
+            return answer, Plan(
+                steps, step.name if answer.answer_name == name else answer.answer_name
+            )
 
         return self._revise(number, turn, change)
 
@@ -137,7 +151,11 @@ class Actions:
 
     def name_event(self, key: str, name: str) -> None:
         level, members = key.partition(":")[0], set(self.event_photos(key).ids)
-        old = {k: None for k in self._user.notes("event_name") if k.startswith(level) and k.partition(":")[2] in members}
+        old = {
+            k: None
+            for k in self._user.notes("event_name")
+            if k.startswith(level) and k.partition(":")[2] in members
+        }
         self._user.save_notes("event_name", old | {key: name.strip() or None})
 
     def set_boundary(self, key: str, begins: bool) -> None:
@@ -155,7 +173,9 @@ class Actions:
         if not name.strip():
             raise PhotoSeekerError("An album needs a name.")
         if name.strip() in self._user.notes("album"):
-            raise PhotoSeekerError(f"There is already an album called {describe.quoted(name.strip())}.")
+            raise PhotoSeekerError(
+                f"There is already an album called {describe.quoted(name.strip())}."
+            )
         steps = [step_to_json(step) for step in plan.steps] if plan else []
         self._user.save_notes("album", {name.strip(): {"ids": list(ids), "steps": steps}})
 
@@ -166,7 +186,9 @@ class Actions:
         album = self._user.notes("album").get(name, {"ids": [], "steps": []})
         if album["steps"]:
             context = self._engine.context()
-            *_, result = Executor(context, library_sets(context)).run(Plan(tuple(map(step_from_json, album["steps"]))))
+            *_, result = Executor(context, library_sets(context)).run(
+                Plan(tuple(map(step_from_json, album["steps"])))
+            )
             album["ids"] = [context.catalog.ids[row] for row in result.photos.rows]
             self._user.save_notes("album", {name: album})
         return self.photos(album["ids"])
@@ -185,7 +207,9 @@ class Actions:
 
     def failed_files(self) -> str:
         files = self._engine.library.index.files(failed_only=True)
-        return "\n".join(f"{file.path}: {file.error}" for file in files) or "Every file could be read."
+        return (
+            "\n".join(f"{file.path}: {file.error}" for file in files) or "Every file could be read."
+        )
 
     def forget_folder(self, folder: Path) -> None:
         self._engine.forget_folders([folder])
@@ -215,4 +239,6 @@ class Actions:
     def doctor(self) -> Iterator[str]:
         engine = self._engine
         engine.use_settings(engine.settings)  # Frees the GPU for the models under test.
-        return map(str, doctor.examine(engine.settings, engine.encoders, engine.context().check_cancelled))
+        return map(
+            str, doctor.examine(engine.settings, engine.encoders, engine.context().check_cancelled)
+        )

@@ -40,7 +40,9 @@ def details(catalog: Catalog, row: int) -> PhotoDetails:
         "" if original else "The original is offline; this is its thumbnail.",
     )
     path = str(original or catalog.paths[row])
-    return PhotoDetails(catalog.ids[row], path, original and path, taken, tuple(filter(None, lines)))
+    return PhotoDetails(
+        catalog.ids[row], path, original and path, taken, tuple(filter(None, lines))
+    )
 
 
 def large_picture(context: Context, row: int) -> bytes:
@@ -73,8 +75,15 @@ def event_rows(catalog: Catalog, key: str) -> Rows:
 def events(context: Context, parent: str) -> list[EventEntry]:
     """Trips, newest first; or the days of a trip, or the stops of a day."""
     catalog = context.catalog
-    level = LEVELS[LEVELS.index(next(v for v in LEVELS if parent.startswith(v))) + 1] if parent else "trip"
-    numbers, rows = catalog.events(level), event_rows(catalog, parent) if parent else context.everything.rows
+    level = (
+        LEVELS[LEVELS.index(next(v for v in LEVELS if parent.startswith(v))) + 1]
+        if parent
+        else "trip"
+    )
+    numbers, rows = (
+        catalog.events(level),
+        event_rows(catalog, parent) if parent else context.everything.rows,
+    )
     rows = rows[numbers[rows] != NO_EVENT]
     rows = rows[np.argsort(numbers[rows], kind="stable")]
     names = {
@@ -88,8 +97,21 @@ def events(context: Context, parent: str) -> list[EventEntry]:
         when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, group)
         where, name = describe.where(catalog, group, most=2), names.get(numbers[first])
         detail = " · ".join(filter(None, [name and when, where, describe.count(len(group))]))
-        cover = catalog.ids[group[np.argmax(catalog.rating[group])] if catalog.rating[group].any() else group[len(group) // 2]]
-        entries.append(EventEntry(f"{level}:{catalog.ids[first]}", name or when, detail, cover, len(group), level != "stop"))
+        cover = catalog.ids[
+            group[np.argmax(catalog.rating[group])]
+            if catalog.rating[group].any()
+            else group[len(group) // 2]
+        ]
+        entries.append(
+            EventEntry(
+                f"{level}:{catalog.ids[first]}",
+                name or when,
+                detail,
+                cover,
+                len(group),
+                level != "stop",
+            )
+        )
     return entries if parent else entries[::-1]
 
 
@@ -102,13 +124,23 @@ def why(answer: Answer, photo_id: str) -> str:
         return "There is no answer to compare it with."
     if photo_id in report.ids:
         chance = report.probabilities[report.ids.index(photo_id)] if report.probabilities else 1
-        sureness = "" if chance == 1 else f" Its chance of being right is about {min(chance, 0.99):.0%}."
+        sureness = (
+            "" if chance == 1 else f" Its chance of being right is about {min(chance, 0.99):.0%}."
+        )
         return f"Kept by @{report.name}: {report.sentence}{sureness}"
     while True:
         step = report.step
         narrows = isinstance(step, Combine) and step.op != "union"
-        sources = inputs(step)[: 1 if getattr(step, "op", "") == "difference" else 2] if narrows else [getattr(step, "within", None)]
-        lacking = [s for s in map(answer.set_named, sources) if s and s is not report and photo_id not in s.ids]
+        sources = (
+            inputs(step)[: 1 if getattr(step, "op", "") == "difference" else 2]
+            if narrows
+            else [getattr(step, "within", None)]
+        )
+        lacking = [
+            s
+            for s in map(answer.set_named, sources)
+            if s and s is not report and photo_id not in s.ids
+        ]
         if not lacking or isinstance(lacking[0].step, Anchor):
             break
         report = lacking[0]

@@ -34,7 +34,9 @@ class WorkerClient:
             if self._child is None:
                 self._generation += 1
                 generation = self._generation
-                self._child = Child("photoseeker.app.worker", lambda m: self._receive(generation, m))
+                self._child = Child(
+                    "photoseeker.app.worker", lambda m: self._receive(generation, m)
+                )
                 self._child.send(Open(self._library))
                 if self._is_paused:
                     self._child.send(Pause(True))

@@ -36,7 +36,9 @@ class Finding:
 
     def __str__(self) -> str:
         place = f" on {self.device}" if self.device else ""
-        return f"{'ok    ' if self.ok else 'FAILED'} {self.model}: {self.task}{place}. {self.detail}"
+        return (
+            f"{'ok    ' if self.ok else 'FAILED'} {self.model}: {self.task}{place}. {self.detail}"
+        )
 
 
 def _test_card() -> Image.Image:
@@ -86,7 +88,9 @@ def _plan(model: VisionModel) -> tuple[str, float, str]:
     return model.device_label, seconds, f"A valid {len(steps)}-step plan in {seconds:.1f} s.{role}"
 
 
-def examine(settings: Settings, encoders: Encoders, check_cancelled: Callable[[], None] = lambda: None) -> Iterator[Finding]:
+def examine(
+    settings: Settings, encoders: Encoders, check_cancelled: Callable[[], None] = lambda: None
+) -> Iterator[Finding]:
     gpu = hardware.find_gpu()
     card = f"{gpu.name}, {gpu.total_bytes / 2**30:.0f} GB" if gpu else "no NVIDIA or Apple GPU"
     advice = f"The vision model to install is '{recommended(gpu.total_bytes if gpu else 0).name}'."

@@ -200,9 +200,13 @@ class Engine:
 
     def devices(self) -> str:
         """What runs where, for the status bar."""
-        parts = [f"Search: {encoder.device_label}" for encoder in self.encoders.loaded.values()][-1:]
+        parts = [f"Search: {encoder.device_label}" for encoder in self.encoders.loaded.values()][
+            -1:
+        ]
         vision = self.vision
-        parts.append(f"Vision ({vision.info.name}): {vision.device_label}" if vision else "No vision model")
+        parts.append(
+            f"Vision ({vision.info.name}): {vision.device_label}" if vision else "No vision model"
+        )
         return " · ".join(parts)
 
     def _close_vision(self) -> None:

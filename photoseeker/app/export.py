@@ -13,7 +13,9 @@ from photoseeker.paths import replacing
 def copy_without_overwriting(source: Path, folder: Path) -> Path:
     with source.open("rb") as original:
         for number in count(1):
-            target = folder / (source.name if number == 1 else f"{source.stem} ({number}){source.suffix}")
+            target = folder / (
+                source.name if number == 1 else f"{source.stem} ({number}){source.suffix}"
+            )
             try:
                 copy = target.open("xb")
             except FileExistsError:
@@ -40,14 +42,27 @@ def copy_photos(catalog: Catalog, rows: Rows, folder: Path) -> Iterator[bool]:
 
 def as_text_cell(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+    return (
+        f"'{text}"
+        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+        else text
+    )
 
 
 def write_list(catalog: Catalog, rows: Rows, target: Path) -> None:
-    with replacing(target) as scratch, scratch.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
+    with (
+        replacing(target) as scratch,
+        scratch.open("w", newline="", encoding="utf-8-sig", errors="replace") as file,
+    ):
         writer = csv.writer(file)
         writer.writerow(["path", "taken", "place", "caption", "keywords"])
         for row in rows:
             taken = "" if catalog.is_guess[row] else catalog.time(row).isoformat(" ")
-            cells = (catalog.paths[row], taken, catalog.address(row).label, catalog.captions[row], ", ".join(catalog.keywords(row)))
+            cells = (
+                catalog.paths[row],
+                taken,
+                catalog.address(row).label,
+                catalog.captions[row],
+                ", ".join(catalog.keywords(row)),
+            )
             writer.writerow(map(as_text_cell, cells))

@@ -10,6 +10,8 @@ from photoseeker.paths import home
 def start_logging(name: str) -> None:
     with suppress(OSError):
         (folder := home() / "logs").mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(folder / f"{name}.log", maxBytes=2**20, backupCount=2, encoding="utf-8")
+        handler = RotatingFileHandler(
+            folder / f"{name}.log", maxBytes=2**20, backupCount=2, encoding="utf-8"
+        )
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
         logging.getLogger("photoseeker").addHandler(handler)

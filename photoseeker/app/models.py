@@ -23,7 +23,14 @@ def offers() -> list[Offer]:
     roles: list[tuple[ClipSpec | VisionSpec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
     roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
     return [
-        Offer(spec.name, spec.title, role, spec.size, spec.is_installed, spec.name in (best, DEFAULT_CLIP))
+        Offer(
+            spec.name,
+            spec.title,
+            role,
+            spec.size,
+            spec.is_installed,
+            spec.name in (best, DEFAULT_CLIP),
+        )
         for spec, role in roles
     ]
 
@@ -31,10 +38,14 @@ def offers() -> list[Offer]:
 def install(name: str, again: bool = False) -> Iterator[Progress]:
     specs: dict[str, ClipSpec | VisionSpec] = {**CLIP_SPECS, **vision_specs()}
     if name not in specs:
-        raise PhotoSeekerError(f"There is no model called {name!r}; choose from {', '.join(specs)}.")
+        raise PhotoSeekerError(
+            f"There is no model called {name!r}; choose from {', '.join(specs)}."
+        )
     spec = specs[name]
     if again:
-        shutil.rmtree(spec.folder if isinstance(spec, ClipSpec) else spec.model.parent, ignore_errors=True)
+        shutil.rmtree(
+            spec.folder if isinstance(spec, ClipSpec) else spec.model.parent, ignore_errors=True
+        )
     return spec.install()
 
 
@@ -47,7 +58,9 @@ def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings
             raise PhotoSeekerError(f"Install it first: photoseeker models install {choice}.")
         return replace(settings, vision_model=choice)
     if "://" in choice:
-        return replace(settings, vision_model="server", server_url=api_address(choice), server_model=detail)
+        return replace(
+            settings, vision_model="server", server_url=api_address(choice), server_model=detail
+        )
     model = own_spec(Path(choice).expanduser().resolve(), Path(detail) if detail else None).model
     return replace(settings, vision_model="own", own_model=str(model), own_projector=detail)
 
@@ -90,7 +103,8 @@ class Encoders:
         if name not in self.loaded:
             if not clip_spec(name).is_installed:
                 raise PhotoSeekerError(
-                    f"The search model is not downloaded yet; run 'photoseeker models install {name}'."
+                    "The search model is not downloaded yet; run 'photoseeker models "
+                    f"install {name}'."
                 )
             self.loaded[name] = open_clip_model(name)
         return self.loaded[name]

@@ -7,10 +7,16 @@ from photoseeker.search.describe import count
 def index_sentence(report: IndexReport) -> str:
     changes = [
         f"{number:,} {what}"
-        for number, what in ((report.embedded, "new"), (report.removed, "gone"), (report.failed, "unreadable"))
+        for number, what in (
+            (report.embedded, "new"),
+            (report.removed, "gone"),
+            (report.failed, "unreadable"),
+        )
         if number
     ]
-    return f"The library has {count(report.photos, 'photo file')}" + (f" ({', '.join(changes)})." if changes else ".")
+    return f"The library has {count(report.photos, 'photo file')}" + (
+        f" ({', '.join(changes)})." if changes else "."
+    )
 
 
 def index_remarks(report: IndexReport) -> list[str]:

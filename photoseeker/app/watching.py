@@ -38,7 +38,9 @@ class Watcher(FileSystemEventHandler):
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         """Called on watchdog's thread."""
-        if event.event_type not in CHANGES or (event.is_directory and event.event_type == "modified"):
+        if event.event_type not in CHANGES or (
+            event.is_directory and event.event_type == "modified"
+        ):
             return
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             matters = event.is_directory or os.path.splitext(path)[1].lower() in WATCHED_EXTENSIONS
@@ -65,7 +67,9 @@ class Watcher(FileSystemEventHandler):
 
     def scan_is_due(self) -> bool:
         now, first = time.monotonic(), self._first_change
-        has_settled = first and (now - self._last_change > QUIET_SECONDS or now - first > LONGEST_WAIT_SECONDS)
+        has_settled = first and (
+            now - self._last_change > QUIET_SECONDS or now - first > LONGEST_WAIT_SECONDS
+        )
         if has_settled or now - self._last_scan > RESCAN_SECONDS:
             self._first_change, self._last_scan = None, now
             return True

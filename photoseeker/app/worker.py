@@ -93,7 +93,11 @@ class Worker:
         while True:
             while self._deferred:
                 self._handle(self._deferred.pop(0))
-            is_busy = (self._job or self._scan_is_wanted) and not self._pause() and time.monotonic() >= self._retry_at
+            is_busy = (
+                (self._job or self._scan_is_wanted)
+                and not self._pause()
+                and time.monotonic() >= self._retry_at
+            )
             try:
                 self._handle(self._parent.inbox.get(timeout=0 if is_busy else IDLE_SECONDS))
             except queue.Empty:
@@ -158,7 +162,12 @@ class Worker:
                 self._job = self._engine.index()
             before, self._progress = self._progress, next(self._job)
         except StopIteration as end:
-            self._end_job(Working(None, message=" ".join([index_sentence(end.value), *index_remarks(end.value)[:3]])))
+            self._end_job(
+                Working(
+                    None,
+                    message=" ".join([index_sentence(end.value), *index_remarks(end.value)[:3]]),
+                )
+            )
         except LibraryBusy as error:
             self._scan_is_wanted, self._retry_at = True, time.monotonic() + BUSY_RETRY_SECONDS
             self._end_job(Working(None, message=str(error)))
@@ -189,7 +198,9 @@ class Worker:
         folders = tuple(map(str, library.user.folders()))
         notices = tuple(dict.fromkeys(library.notices))
         library.notices.clear()
-        self._parent.send(LibraryState(photos, failed, folders, offline, self._engine.devices(), notices))
+        self._parent.send(
+            LibraryState(photos, failed, folders, offline, self._engine.devices(), notices)
+        )
 
 
 def serve() -> None:

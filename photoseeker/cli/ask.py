@@ -26,7 +26,9 @@ def _paths(catalog: Catalog, ids: tuple[str, ...]) -> list[str]:
 
 
 def _step_record(report: SetReport, catalog: Catalog) -> dict[str, Any]:
-    rivals = [asdict(rival) | {"path": _paths(catalog, (rival.photo_id,))[0]} for rival in report.rivals]
+    rivals = [
+        asdict(rival) | {"path": _paths(catalog, (rival.photo_id,))[0]} for rival in report.rivals
+    ]
     return step_to_json(report.step) | {
         "sentence": report.sentence,
         "size": len(report.ids),

@@ -43,7 +43,9 @@ def index(args: Namespace) -> int:
             library.mark_damaged()
         report = with_bars(engine.index(folders))
         show_notices(library)
-        for _, record in zip(range(FAILURES_SHOWN), library.index.files(failed_only=True), strict=False):
+        for _, record in zip(
+            range(FAILURES_SHOWN), library.index.files(failed_only=True), strict=False
+        ):
             remark(f"Could not read {record.path}: {record.error}.")
         if report.failed > FAILURES_SHOWN:
             remark("'photoseeker photos --failed' lists the rest.")
@@ -56,11 +58,15 @@ def index(args: Namespace) -> int:
     return 0
 
 
-def _record(file: FileRecord, library: Library, catalog: Catalog, corrected: Container[str]) -> dict[str, Any]:
+def _record(
+    file: FileRecord, library: Library, catalog: Catalog, corrected: Container[str]
+) -> dict[str, Any]:
     facts = None if file.error else file.facts
     row = catalog.row_of.get(facts.photo_id) if facts else None
     is_corrected = facts and row is not None and facts.photo_id in corrected
-    taken = catalog.time(row) if is_corrected and row is not None else facts.taken if facts else None
+    taken = (
+        catalog.time(row) if is_corrected and row is not None else facts.taken if facts else None
+    )
     return {
         "path": file.path,
         "status": "indexed" if facts else "failed",
@@ -92,10 +98,15 @@ def photos(args: Namespace) -> int:
                 emit(_record(file, library, catalog, corrected))
             else:
                 record = _record(file, library, catalog, corrected)
-                about = record["error"] or f"{record['taken']}{'?' * record['taken_is_guess']}\t{record['place'] or ''}"
+                about = (
+                    record["error"]
+                    or f"{record['taken']}{'?' * record['taken_is_guess']}\t{record['place'] or ''}"
+                )
                 say(f"{Path(file.path)}\t{about}")
         if waiting:
             remark(f"{waiting:,} more files are waiting; run 'photoseeker index' to finish.")
         elif not any(library.index.counts()):
-            raise PhotoSeekerError("The library has no photos yet; add a folder first (photoseeker index FOLDER).")
+            raise PhotoSeekerError(
+                "The library has no photos yet; add a folder first (photoseeker index FOLDER)."
+            )
     return 0

@@ -26,11 +26,17 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(handler="window:run", json=False)
     commands = parser.add_subparsers(metavar="COMMAND")
 
-    def command(name: str, handler: str, summary: str, parent: Any = commands) -> argparse.ArgumentParser:
+    def command(
+        name: str, handler: str, summary: str, parent: Any = commands
+    ) -> argparse.ArgumentParser:
         added: argparse.ArgumentParser = parent.add_parser(name, help=summary, description=summary)
         unset = argparse.SUPPRESS
-        added.add_argument("--library", type=Path, metavar="DIR", default=unset, help="the library to use")
-        added.add_argument("--json", action="store_true", default=unset, help="print one JSON object a line")
+        added.add_argument(
+            "--library", type=Path, metavar="DIR", default=unset, help="the library to use"
+        )
+        added.add_argument(
+            "--json", action="store_true", default=unset, help="print one JSON object a line"
+        )
         added.set_defaults(handler=handler)
         return added
 
@@ -48,7 +54,9 @@ def _parser() -> argparse.ArgumentParser:
     ask.add_argument("question", nargs="+", help="'-' reads unrelated questions from stdin")
     ask.add_argument("--photo", type=Path, metavar="FILE", help="an example photo")
     ask.add_argument("--follow-up", action="store_true", help="carry on the latest conversation")
-    ask.add_argument("--new", action="store_true", help="start a conversation that can be followed up")
+    ask.add_argument(
+        "--new", action="store_true", help="start a conversation that can be followed up"
+    )
 
     models = command("models", "models:listing", "list, install or choose models")
     actions = models.add_subparsers(metavar="ACTION")
@@ -58,7 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     install.add_argument("--again", action="store_true", help="replace an installed copy")
     use = command("use", "models:use", "choose the vision model", actions)
     use.add_argument("choice", help="a name, 'auto', 'none', a GGUF file, or a server's address")
-    use.add_argument("detail", nargs="?", default="", help="the projector file, or the server's model")
+    use.add_argument(
+        "detail", nargs="?", default="", help="the projector file, or the server's model"
+    )
 
     command("doctor", "models:doctor", "try each installed model on this hardware")
 
@@ -67,11 +77,15 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--queries", type=Path, metavar="FILE", help="another question file")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="for results and the report")
     evaluate.add_argument("--language", default="all", help="only questions in this language")
-    evaluate.add_argument("--ablations", action="store_true", help="also run with each part taken out")
+    evaluate.add_argument(
+        "--ablations", action="store_true", help="also run with each part taken out"
+    )
     evaluate.add_argument("--fresh", action="store_true", help="ignore an earlier run's results")
     for asking in (ask, evaluate):
         asking.add_argument("--planner", choices=["rules", "model"])
-        asking.add_argument("--verify", action=switch, help="let the vision model check doubtful photos")
+        asking.add_argument(
+            "--verify", action=switch, help="let the vision model check doubtful photos"
+        )
     return parser
 
 

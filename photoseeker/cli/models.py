@@ -19,7 +19,10 @@ def listing(args: Namespace) -> int:
             continue
         marks = ["installed"] * offer.is_installed + ["recommended here"] * offer.is_recommended
         size = megabytes(offer.download_bytes)
-        say(f"{offer.name:8} {offer.title:22} {offer.role:17} {size:>7}  {', '.join(marks)}".rstrip())
+        say(
+            f"{offer.name:8} {offer.title:22} {offer.role:17} {size:>7}  "
+            f"{', '.join(marks)}".rstrip()
+        )
     return 0
 
 
@@ -33,7 +36,11 @@ def install(args: Namespace) -> int:
 
 
 def use(args: Namespace) -> int:
-    detail = str(Path(args.detail).resolve()) if args.choice.endswith(".gguf") and args.detail else args.detail
+    detail = (
+        str(Path(args.detail).resolve())
+        if args.choice.endswith(".gguf") and args.detail
+        else args.detail
+    )
     settings = models.choose_vision(load_settings(), args.choice, detail)
     save_settings(settings)
     if settings.vision_model == "server" and (warning := privacy_warning(settings.server_url)):

@@ -26,7 +26,8 @@ def existing_library(args: Namespace) -> Path:
     folder = library_folder(args)
     if not Library.exists(folder):
         raise PhotoSeekerError(
-            f"The library in {folder} has no photos yet; add a folder first (photoseeker index FOLDER)."
+            f"The library in {folder} has no photos yet; add a folder first (photoseeker "
+            "index FOLDER)."
         )
     return folder
 

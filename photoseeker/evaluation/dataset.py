@@ -15,7 +15,16 @@ from photoseeker.photos.metadata import wall_clock
 from photoseeker.photos.sidecars import decode_text
 
 ID_FIELDS = ("photo_id", "id", "image_id", "photoid", "filename", "file_name")
-TIME_FIELDS = ("taken_time", "taken", "date_taken", "datetaken", "datetime", "timestamp", "time", "date")
+TIME_FIELDS = (
+    "taken_time",
+    "taken",
+    "date_taken",
+    "datetaken",
+    "datetime",
+    "timestamp",
+    "time",
+    "date",
+)
 LAT_FIELDS, LON_FIELDS = ("latitude", "lat"), ("longitude", "lon", "lng", "long")
 ADDRESS_FIELDS = ("address", "location", "place")
 
@@ -39,7 +48,9 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     text = decode_text(path.read_bytes()).strip()
     is_array = text.startswith("[")
     # Not splitlines(): JSON strings may hold U+2028.
-    for number, line in enumerate([text] if is_array else text.replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1):
+    for number, line in enumerate(
+        [text] if is_array else text.replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1
+    ):
         if not line.strip():
             continue
         try:
@@ -58,7 +69,9 @@ def _id(value: object) -> str:
 
 
 def _ids(values: object) -> frozenset[str]:
-    return frozenset(map(_id, values if isinstance(values, list) else [values] * (values is not None)))
+    return frozenset(
+        map(_id, values if isinstance(values, list) else [values] * (values is not None))
+    )
 
 
 def load_queries(path: Path) -> list[Query]:
@@ -77,7 +90,9 @@ def load_queries(path: Path) -> list[Query]:
             str(record.get("language") or "en").strip().lower(),
         )
         if Path(query.user).name != query.user or query.user in ("", ".."):
-            raise PhotoSeekerError(f"Line {number} of {path} has a user_id that is not a folder name.")
+            raise PhotoSeekerError(
+                f"Line {number} of {path} has a user_id that is not a folder name."
+            )
         if queries.setdefault(f"{query.user}/{query.id}", query) is not query:
             raise PhotoSeekerError(f"Line {number} of {path} repeats the query_id {query.id!r}.")
     if not queries:
@@ -124,12 +139,17 @@ class Supplement:
         point = valid_point(degrees(take(LAT_FIELDS)), degrees(take(LON_FIELDS)))
         stamp = None if time is None else _stamp(time)
         self._unread.update(f"the field {name!r}" for name in record)
-        self._unread.update(["a time"] * (time is not None and not stamp) + ["a missing id"] * (key is None))
+        self._unread.update(
+            ["a time"] * (time is not None and not stamp) + ["a missing id"] * (key is None)
+        )
         self._known[_id(key)] = stamp, point, address if isinstance(address, str) else ""
 
     @property
     def problems(self) -> list[str]:
-        return [f"{self._path.name}: did not understand {what} ({n} rows)." for what, n in self._unread.items()]
+        return [
+            f"{self._path.name}: did not understand {what} ({n} rows)."
+            for what, n in self._unread.items()
+        ]
 
     def __call__(self, path: Path, facts: Facts) -> Facts:
         stamp, point, address = self._known.get(path.stem, (None, None, ""))
@@ -140,5 +160,11 @@ class Supplement:
         if stamp and facts.taken_is_guess:
             taken, offset, _ = wall_clock(stamp, point)
             source, hour_is_known = TimeSource.SUPPLIED, not stamp.day_only
-            facts = replace(facts, taken=taken, offset_minutes=offset, time_source=source, hour_is_known=hour_is_known)
+            facts = replace(
+                facts,
+                taken=taken,
+                offset_minutes=offset,
+                time_source=source,
+                hour_is_known=hour_is_known,
+            )
         return facts

@@ -137,7 +137,9 @@ class Indexer:
 
     def _read(self, listing: Listing, known: dict[str, str]) -> Iterator[Progress]:
         index = self._library.index
-        changed = sorted(path for path, mark in listing.signatures.items() if known.get(path) != mark)
+        changed = sorted(
+            path for path, mark in listing.signatures.items() if known.get(path) != mark
+        )
         meter = Meter("reading", "Reading dates and places", len(changed))
         unread = sum(path not in known for path in changed)
         if unread != index.state("unread", 0):
@@ -216,12 +218,18 @@ class Indexer:
                 if source := self._source(photo_id, not needs_thumbnail):
                     sent.append(photo_id)
                     thumbnail = library.thumbnails.path(photo_id) if needs_thumbnail else None
-                    yield source, thumbnail, encoder.image_side if encoder and needs_vector else None
+                    yield (
+                        source,
+                        thumbnail,
+                        encoder.image_side if encoder and needs_vector else None,
+                    )
 
         def size() -> int:
             return encoder.batch_size if encoder else READ_BATCH
 
-        for batch in batches(enumerate(self._decoders.map(pictures.render, tasks(), 2 * size())), size):
+        for batch in batches(
+            enumerate(self._decoders.map(pictures.render, tasks(), 2 * size())), size
+        ):
             thumbnails, squares = {}, {}
             for number, result in batch:
                 if isinstance(result, Failure):

@@ -21,7 +21,9 @@ def _redraw(events: Numbers, starts: Mapping[int, bool]) -> Numbers:
         if not begins and event > 0 and not (events[:row] == event).any():
             events = np.where(events >= event, events - 1, events)
         elif begins and (events[:row] == event).any():
-            events = np.where((events > event) | ((events == event) & (rows >= row)), events + 1, events)
+            events = np.where(
+                (events > event) | ((events == event) & (rows >= row)), events + 1, events
+            )
     return events
 
 

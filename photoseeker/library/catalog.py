@@ -148,7 +148,9 @@ def load_catalog(library: Library) -> Catalog:
     for photo_id, seconds in library.user.notes("time").items():
         if corrected := photos.get(photo_id) or photos.get(aliases.get(photo_id, "")):
             corrected[TAKEN], corrected[SOURCE], corrected[HOUR_IS_KNOWN] = seconds, 0, True
-    return _columns(sorted(photos.values(), key=lambda r: (r[TAKEN], r[PATH])), other_paths, aliases)
+    return _columns(
+        sorted(photos.values(), key=lambda r: (r[TAKEN], r[PATH])), other_paths, aliases
+    )
 
 
 def _columns(

@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -138,7 +137,8 @@ class Index:
                 NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND photo_id = files.photo_id)
                     AS no_vector
                 FROM files WHERE error IS NULL
-            ) WHERE no_thumbnail OR no_vector GROUP BY photo_id ORDER BY max(taken) DESC, photo_id""",
+            ) WHERE no_thumbnail OR no_vector
+            GROUP BY photo_id ORDER BY max(taken) DESC, photo_id""",
             (model,),
         ).fetchall()
 

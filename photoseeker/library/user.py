@@ -54,7 +54,9 @@ class UserData:
             db.execute("DELETE FROM folders WHERE path = ?", (os.fsencode(folder),))
 
     def notes(self, kind: NoteKind) -> dict[str, Any]:
-        rows = self.db.execute("SELECT key, value FROM notes WHERE kind = ? ORDER BY rowid", (kind,))
+        rows = self.db.execute(
+            "SELECT key, value FROM notes WHERE kind = ? ORDER BY rowid", (kind,)
+        )
         return {key: json.loads(value) for key, value in rows}
 
     def save_notes(self, kind: NoteKind, values: Mapping[str, object]) -> None:
@@ -103,7 +105,9 @@ class UserData:
 
     def turns(self, conversation: int) -> dict[int, Any]:
         query = "SELECT id, record FROM turns WHERE conversation = ? ORDER BY id"
-        return {turn: json.loads(record) for turn, record in self.db.execute(query, (conversation,))}
+        return {
+            turn: json.loads(record) for turn, record in self.db.execute(query, (conversation,))
+        }
 
     def save_turn(
         self, conversation: int, record: object, turn: int | None = None, summary: object = None

@@ -82,7 +82,9 @@ class Clip:
                 config = {key: value for key, value in self._config.items() if key != "custom_text"}
                 return open_clip.CustomTextCLIP(**config).eval()
         try:
-            model = open_clip.create_model(spec.architecture, spec.pretrained, cache_dir=spec.folder)
+            model = open_clip.create_model(
+                spec.architecture, spec.pretrained, cache_dir=spec.folder
+            )
         except Exception as error:
             reason = str(error).partition("\n")[0][:200]
             raise PhotoSeekerError(f"Could not load the model {spec.name}: {reason}") from error

@@ -30,10 +30,16 @@ def find_gpu() -> Gpu | None:
         memory = psutil.virtual_memory()
         share = int(memory.total * APPLE_GPU_SHARE)
         return Gpu("Apple GPU", share, min(share, memory.available))
-    query = ["nvidia-smi", "--query-gpu=name,memory.total,memory.free", "--format=csv,noheader,nounits"]
+    query = [
+        "nvidia-smi",
+        "--query-gpu=name,memory.total,memory.free",
+        "--format=csv,noheader,nounits",
+    ]
     with suppress(OSError, subprocess.SubprocessError, ValueError, IndexError):
         no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        reply = subprocess.run(query, capture_output=True, text=True, timeout=10, check=True, creationflags=no_window)
+        reply = subprocess.run(
+            query, capture_output=True, text=True, timeout=10, check=True, creationflags=no_window
+        )
         name, total, free = reply.stdout.splitlines()[0].rsplit(",", 2)
         return Gpu(name.strip(), int(total) * MEGABYTE, int(free) * MEGABYTE)
     return None

@@ -27,11 +27,17 @@ def load(spec: VisionSpec) -> tuple[LlamaRuntime, str]:
     elif gpu:
         total = _layer_count(spec)
         layers = hardware.gpu_layers(gpu.free_bytes, sizes[0], sum(sizes[1:]), total)
-        label = gpu.name if layers == hardware.ALL_LAYERS else f"{gpu.name} ({layers} of {total} layers)"
+        label = (
+            gpu.name
+            if layers == hardware.ALL_LAYERS
+            else f"{gpu.name} ({layers} of {total} layers)"
+        )
     elif llama_cpp.llama_supports_gpu_offload():  # A Vulkan or ROCm build, whose memory is unknown.
         layers, label = hardware.ALL_LAYERS, "GPU"
     if layers == 0 and sum(sizes) > psutil.virtual_memory().available:
-        raise ModelFailed(f"There is too little free memory for {spec.title}; choose a smaller model.")
+        raise ModelFailed(
+            f"There is too little free memory for {spec.title}; choose a smaller model."
+        )
 
     def attempt(gpu_layers: int) -> LlamaRuntime:
         context, threads = spec.info.context_tokens, hardware.cpu_threads()

@@ -11,7 +11,9 @@ POLL_SECONDS = 0.1
 
 
 class LocalVision:
-    def __init__(self, spec: VisionSpec, check_cancelled: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, spec: VisionSpec, check_cancelled: Callable[[], None] = lambda: None
+    ) -> None:
         self.info = spec.info
         self.device_label = "not loaded yet"
         self.child: Child | None = None

@@ -35,7 +35,9 @@ def privacy_warning(url: str) -> str:
         is_local = ipaddress.ip_address(host).is_loopback
     except ValueError:
         is_local = host == "localhost"
-    return "" if is_local else f"{host} is not this machine: questions and photos will be sent to it."
+    return (
+        "" if is_local else f"{host} is not this machine: questions and photos will be sent to it."
+    )
 
 
 def _content(message: Message) -> Any:
@@ -53,7 +55,9 @@ def _content(message: Message) -> Any:
 class ServerVision:
     def __init__(self, url: str, model: str = "") -> None:
         self._address, self._model = api_address(url), model
-        self.info = ModelInfo(model or "server", f"{self._address}|{model}", can_plan=True, can_see=True)
+        self.info = ModelInfo(
+            model or "server", f"{self._address}|{model}", can_plan=True, can_see=True
+        )
         self.device_label = urlsplit(self._address).netloc.rpartition("@")[2]
 
     def _request(self, path: str, body: object = None) -> Any:
@@ -107,7 +111,8 @@ class ServerVision:
             return WORD_LOGIT * (word.startswith("yes") - word.startswith("no"))
         floor = math.exp(min(logprob for _, logprob in reply["tokens"])) + 1e-12
         yes, no = (
-            sum(math.exp(p) for token, p in reply["tokens"] if token.strip().lower() == word) or floor
+            sum(math.exp(p) for token, p in reply["tokens"] if token.strip().lower() == word)
+            or floor
             for word in ("yes", "no")
         )
         return math.log(yes / no)

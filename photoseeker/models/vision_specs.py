@@ -45,7 +45,9 @@ class VisionSpec:
         marks = (f"{path.name}:{path.stat().st_size}" for path in self.paths if path.is_file())
         identity = "|".join([self.name, *marks])
         can_see = self.projector is not None
-        return ModelInfo(self.name, identity, self.can_plan, can_see, tokens_per_picture=self.tokens_per_picture)
+        return ModelInfo(
+            self.name, identity, self.can_plan, can_see, tokens_per_picture=self.tokens_per_picture
+        )
 
     def install(self) -> Iterator[Progress]:
         if self.is_installed:
@@ -74,11 +76,22 @@ class VisionSpec:
 
 
 def _small() -> VisionSpec:
-    repository, revision = "HuggingFaceTB/SmolVLM-256M-Instruct", "d039ab0d4b9311b617e8ffec1d06c8464364aeb3"
+    repository, revision = (
+        "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "d039ab0d4b9311b617e8ffec1d06c8464364aeb3",
+    )
     files = (
-        ("model.safetensors", 513_028_808, "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e"),
+        (
+            "model.safetensors",
+            513_028_808,
+            "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e",
+        ),
         ("config.json", 7353, "b70fb4bfde88df9eeebc9d8ff523733b8bf70d6c9b06c610325960e06ae9db52"),
-        ("tokenizer.json", 3_548_256, "5ece781dc8d2b2f3e2f289ca0ae50b17cfc27dd27bfe7971bb8241e0b964331a"),
+        (
+            "tokenizer.json",
+            3_548_256,
+            "5ece781dc8d2b2f3e2f289ca0ae50b17cfc27dd27bfe7971bb8241e0b964331a",
+        ),
     )
     folder = models_folder() / "small"
     return VisionSpec(
@@ -92,7 +105,9 @@ def _small() -> VisionSpec:
     )
 
 
-def _qwen(name: str, size: str, sizes: tuple[float, float], least_gpu_gigabytes: float) -> VisionSpec:
+def _qwen(
+    name: str, size: str, sizes: tuple[float, float], least_gpu_gigabytes: float
+) -> VisionSpec:
     names = (f"Qwen3VL-{size}-Instruct-Q4_K_M.gguf", f"mmproj-Qwen3VL-{size}-Instruct-Q8_0.gguf")
     repository, folder = f"Qwen/Qwen3-VL-{size}-Instruct-GGUF", models_folder() / name
     return VisionSpec(
@@ -101,14 +116,20 @@ def _qwen(name: str, size: str, sizes: tuple[float, float], least_gpu_gigabytes:
         folder / names[0],
         folder / names[1],
         can_plan=True,
-        files=tuple(RemoteFile(repository, n, int(s * 1e9)) for n, s in zip(names, sizes, strict=True)),
+        files=tuple(
+            RemoteFile(repository, n, int(s * 1e9)) for n, s in zip(names, sizes, strict=True)
+        ),
         least_gpu_bytes=least_gpu_gigabytes * GIGABYTE,
     )
 
 
 def vision_specs() -> dict[str, VisionSpec]:
     """Smallest first."""
-    specs = (_small(), _qwen("medium", "4B", (2.5, 0.45), 5.5), _qwen("large", "8B", (5.03, 0.75), 9.5))
+    specs = (
+        _small(),
+        _qwen("medium", "4B", (2.5, 0.45), 5.5),
+        _qwen("large", "8B", (5.03, 0.75), 9.5),
+    )
     return {spec.name: spec for spec in specs}
 
 

@@ -160,10 +160,16 @@ def read_facts(path: Path, xmp_name: str | None = None, takeout_name: str | None
     takeout = beside(takeout_name, parse_takeout, Takeout())
     exif, xmp = header.exif, header.xmp
     point = sidecar.point() or exif.point() or xmp.point() or takeout.point
-    source, stamp = next((s, stamp) for s, stamp in _stamps(path, header, sidecar, takeout) if stamp)
+    source, stamp = next(
+        (s, stamp) for s, stamp in _stamps(path, header, sidecar, takeout) if stamp
+    )
     taken, offset, hour_is_known = wall_clock(stamp, point)
     captions = [
-        *(packet.text(name) for packet in (sidecar, xmp) for name in ("dc:title", "dc:description")),
+        *(
+            packet.text(name)
+            for packet in (sidecar, xmp)
+            for name in ("dc:title", "dc:description")
+        ),
         *header.iptc.get(IPTC_CAPTION, []),
         *(exif.text(name) for name in ("ImageDescription", "XPTitle", "XPComment")),
         takeout.caption,
@@ -189,7 +195,9 @@ def read_facts(path: Path, xmp_name: str | None = None, takeout_name: str | None
         lon=point[1] if point else None,
         camera=_clean(camera),
         caption=". ".join(
-            dict.fromkeys(_clean(text) for text in captions if text and not CAMERA_FILLER.search(text))
+            dict.fromkeys(
+                _clean(text) for text in captions if text and not CAMERA_FILLER.search(text)
+            )
         ),
         keywords=tuple(dict.fromkeys(filter(None, map(_clean, keywords)))),
         rating=_rating(

@@ -71,11 +71,15 @@ def candidates(step: Anchor, sets: Sets, context: Context, level: Level) -> list
     found = []
     for first, chance in zip(firsts, chances, strict=True):
         together = catalog.stop[rows] == catalog.stop[rows[first]]
-        close = together & (events == events[first]) & (strength >= strength[first] - SAME_EVENT_MARGIN)
+        close = (
+            together & (events == events[first]) & (strength >= strength[first] - SAME_EVENT_MARGIN)
+        )
         shown = np.flatnonzero(close)[:SHOWN]
         shown = shown[np.argsort(rows[shown])]
         probability = presence * np.exp(strength[shown] - strength[first])
-        found.append(Candidate(PhotoSet(rows[shown], probability, evidence=presence), float(chance)))
+        found.append(
+            Candidate(PhotoSet(rows[shown], probability, evidence=presence), float(chance))
+        )
     return sorted((c for c in found if c.chance >= LEAST_CHANCE), key=lambda c: -c.chance)
 
 

@@ -19,9 +19,13 @@ DETAIL_SIDE = 1600
 def crop(picture: Image.Image, region: tuple[float, ...]) -> Image.Image:
     if not region:
         return picture
-    if len(region) != 4 or not (0 <= region[0] < region[2] <= 1 and 0 <= region[1] < region[3] <= 1):
+    if len(region) != 4 or not (
+        0 <= region[0] < region[2] <= 1 and 0 <= region[1] < region[3] <= 1
+    ):
         raise PhotoSeekerError("A region is left, top, right and bottom, as fractions from 0 to 1.")
-    left, top, right, bottom = (int(part * size) for part, size in zip(region, picture.size * 2, strict=True))
+    left, top, right, bottom = (
+        int(part * size) for part, size in zip(region, picture.size * 2, strict=True)
+    )
     return picture.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.library.catalog import Rows
-from photoseeker.search.scoring import Scorer
 from photoseeker.search.sets import PhotoSet, Probabilities
 
 Logits = NDArray[np.float64]

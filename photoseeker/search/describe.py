@@ -35,12 +35,18 @@ def period(first: date, last: date, with_year: bool = True) -> str:
         return long_date(first, with_year)
     if (first.year, first.month) == (last.year, last.month):
         return f"{first.day}–{long_date(last, with_year)}"
-    return f"{long_date(first, with_year and first.year != last.year)} to {long_date(last, with_year)}"
+    return (
+        f"{long_date(first, with_year and first.year != last.year)} to {long_date(last, with_year)}"
+    )
 
 
 def when(catalog: Catalog, rows: Rows) -> str:
     dated = rows[~catalog.is_guess[rows]]
-    return period(catalog.time(dated.min()).date(), catalog.time(dated.max()).date()) if len(dated) else ""
+    return (
+        period(catalog.time(dated.min()).date(), catalog.time(dated.max()).date())
+        if len(dated)
+        else ""
+    )
 
 
 def where(catalog: Catalog, rows: Rows, most: int = PLACES_NAMED) -> str:
@@ -53,7 +59,9 @@ def where(catalog: Catalog, rows: Rows, most: int = PLACES_NAMED) -> str:
         return ""
     countries = list(dict.fromkeys(label.rpartition(", ")[2] for label in labels))
     if len(labels) > most or len(countries) > 1:
-        return listed(countries[:PLACES_NAMED]) + (" and elsewhere" * (len(countries) > PLACES_NAMED))
+        return listed(countries[:PLACES_NAMED]) + (
+            " and elsewhere" * (len(countries) > PLACES_NAMED)
+        )
     towns = [label.rpartition(", ")[0] for label in labels]
     near = "near " * any(town.startswith("near ") for town in towns)
     inferred = " (inferred)" * bool(catalog.place_is_inferred[rows].all())
@@ -85,14 +93,18 @@ def _clock(hour: float) -> str:
 def _conditions(step: steps.Filter) -> Iterator[str]:
     yield listed([_dates(span) for span in step.dates], "or")
     yield f"in {step.season}" if step.season else ""
-    yield "on a " * bool(step.weekdays) + listed([calendar.day_name[day % 7] for day in step.weekdays], "or")
+    yield "on a " * bool(step.weekdays) + listed(
+        [calendar.day_name[day % 7] for day in step.weekdays], "or"
+    )
     yield f"between {listed([_clock(hour) for hour in step.hours])}" if step.hours else ""
     yield step.place and f"in {'or near ' * bool(step.near_km)}{step.place}"
     yield step.folder and f"in the folder {quoted(step.folder)}"
     yield step.camera and f"from the camera {quoted(step.camera)}"
     yield step.keyword and f"labelled {quoted(step.keyword)}"
     yield f"rated {step.min_rating} or more" if step.min_rating else ""
-    yield {True: "that are screenshots", False: "that are not screenshots", None: ""}[step.screenshots]
+    yield {True: "that are screenshots", False: "that are not screenshots", None: ""}[
+        step.screenshots
+    ]
 
 
 def _photos_of(within: str | None) -> str:
@@ -126,7 +138,9 @@ def _anchor(step: steps.Anchor) -> str:
 def _expand(step: steps.Expand) -> str:
     source, way = f"@{step.source}", "after" if step.shift > 0 else "before"
     if step.side:
-        return f"Everything {step.side} {source}" + (f" in the same {step.to}" if step.to != "all" else "")
+        return f"Everything {step.side} {source}" + (
+            f" in the same {step.to}" if step.to != "all" else ""
+        )
     if step.to in ("place", "all"):
         return f"Everything taken near {source}" if step.to == "place" else "Every dated photo"
     if not step.shift and step.span == 1:
@@ -145,7 +159,10 @@ def _pick(step: steps.Pick) -> str:
     unit = count(step.count, step.by) if step.count > 1 else step.by
     if abs(step.n) == 1:
         return f"The {'first' if step.n > 0 else 'last'} {unit} of @{step.source}"
-    return f"{step.by.capitalize()} number {abs(step.n)}{' from the end' * (step.n < 0)} of @{step.source}"
+    return (
+        f"{step.by.capitalize()} number {abs(step.n)}{' from the end' * (step.n < 0)} of "
+        f"@{step.source}"
+    )
 
 
 COMBINATIONS = {
@@ -159,15 +176,21 @@ SENTENCES: dict[type[Step], Callable[[Any], str]] = {
     steps.Filter: _filter,
     steps.Expand: _expand,
     steps.Pick: _pick,
-    steps.Between: lambda s: f"Everything between @{s.a} and @{s.b}"
-    + ("" if s.by == "photo" else f", {'with' if s.inclusive else 'without'} their own {s.by}s"),
+    steps.Between: lambda s: (
+        f"Everything between @{s.a} and @{s.b}"
+        + ("" if s.by == "photo" else f", {'with' if s.inclusive else 'without'} their own {s.by}s")
+    ),
     steps.Combine: lambda s: COMBINATIONS[s.op].format(s.a, s.b),
     steps.Metadata: lambda s: f"When and where @{s.source} was taken",
     steps.View: lambda s: f"A look at @{s.source}",
-    steps.Verify: lambda s: f"Photos in @{s.source} that show {quoted(s.statement)} on a closer look",
+    steps.Verify: lambda s: (
+        f"Photos in @{s.source} that show {quoted(s.statement)} on a closer look"
+    ),
     steps.Same: lambda s: f"{_photos_of(s.within)} of the same thing as @{s.source}",
-    steps.Match: lambda s: f"Photos in {listed(list(dict.fromkeys([f'@{s.a}', f'@{s.b}'])))} that show one thing "
-    + ("by day and by night" if s.differing == "light" else f"on more than one {s.differing}"),
+    steps.Match: lambda s: (
+        f"Photos in {listed(list(dict.fromkeys([f'@{s.a}', f'@{s.b}'])))} that show one thing "
+        + ("by day and by night" if s.differing == "light" else f"on more than one {s.differing}")
+    ),
 }
 
 

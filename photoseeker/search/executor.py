@@ -34,9 +34,13 @@ HANDLERS: dict[type[Step], Callable[[Any, Sets, Context], PhotoSet]] = {
     steps.Verify: finding.verify,
     steps.Filter: _filter,
     steps.Expand: lambda step, sets, c: timeline.expand(step, sets[step.source], c.catalog),
-    steps.Between: lambda step, sets, c: timeline.between(step, sets[step.a], sets[step.b], c.catalog),
+    steps.Between: lambda step, sets, c: timeline.between(
+        step, sets[step.a], sets[step.b], c.catalog
+    ),
     steps.Pick: lambda step, sets, c: timeline.pick(step, sets[step.source], c.catalog),
-    steps.Combine: lambda step, sets, c: combine(step.op, sets[step.a], sets[step.b], len(c.catalog)),
+    steps.Combine: lambda step, sets, c: combine(
+        step.op, sets[step.a], sets[step.b], len(c.catalog)
+    ),
     steps.Metadata: lambda step, sets, c: sets[step.source],
     steps.View: lambda step, sets, c: sets[step.source],
     steps.Match: likeness.match,
@@ -55,7 +59,9 @@ def _level(anchor: Anchor, later: Sequence[Step]) -> Level:
 def _with_marks(photos: PhotoSet, context: Context) -> PhotoSet:
     """The user's word is final, whichever step kept or dropped the photo."""
     right, wrong = (
-        PhotoSet.certain(np.array(sorted(r for r, mark in context.marks.items() if mark == kind), np.intp))
+        PhotoSet.certain(
+            np.array(sorted(r for r, mark in context.marks.items() if mark == kind), np.intp)
+        )
         for kind in (True, False)
     )
     size = len(context.catalog)
@@ -93,7 +99,9 @@ class Executor:
         if len(found) < 2:
             return StepResult(step, found[0].photos if found else PhotoSet())
         ends = [self._follow(later, self.sets | {step.name: c.photos}, answer) for c in found]
-        weights = np.array([c.chance * math.exp(end[0]) for c, end in zip(found, ends, strict=True)])
+        weights = np.array(
+            [c.chance * math.exp(end[0]) for c, end in zip(found, ends, strict=True)]
+        )
         chances = weights / (weights.sum() or 1)
         best, *others = np.argsort(-chances, kind="stable")
         rivals = (
@@ -125,9 +133,15 @@ class Executor:
                 found = found[:1]
             branches = []
             for candidate in found:
-                support, size = self._follow(later, sets | {step.name: candidate.photos}, answer, whole)
+                support, size = self._follow(
+                    later, sets | {step.name: candidate.photos}, answer, whole
+                )
                 # Between readings, what counts is that the clue exists, not which event it is.
-                odds = candidate.chance / found[0].chance * candidate.photos.evidence if whole else candidate.chance
+                odds = (
+                    candidate.chance / found[0].chance * candidate.photos.evidence
+                    if whole
+                    else candidate.chance
+                )
                 branches.append((support + math.log(odds), size))
             return max(branches)
         final = sets.get(answer, PhotoSet())

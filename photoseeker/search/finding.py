@@ -58,13 +58,17 @@ class _Finding:
                 return first, int(unchecked[0])
             if presence < 0.2:
                 return None
-        edge = ranked[: expected_f1_size(ranked)].sum() / (expected_f1_size(ranked) + ranked.sum() + 1e-9)
+        edge = ranked[: expected_f1_size(ranked)].sum() / (
+            expected_f1_size(ranked) + ranked.sum() + 1e-9
+        )
         best: tuple[float, Belief, int] | None = None
         for belief, part in zip([*self.wanted, *self.unwanted], parts, strict=True):
             own = part[leaders]
             others = ranked / np.maximum(own, 1e-9)
             gain = np.where(ranked >= edge, (1 - own) * edge, own * (others - edge))
-            gain[(own < DOUBTFUL[0]) | (own > DOUBTFUL[1]) | np.isin(leaders, list(belief.evidence))] = 0
+            gain[
+                (own < DOUBTFUL[0]) | (own > DOUBTFUL[1]) | np.isin(leaders, list(belief.evidence))
+            ] = 0
             if gain.max() > (best[0] if best else 0.02):
                 best = float(gain.max()), belief, int(leaders[np.argmax(gain)])
         return best[1:] if best else None
@@ -85,7 +89,10 @@ class _Finding:
         signs = np.array([1 if context.marks[row] else -1 for row in self.rows[marked]])
         belief, scorer = self.wanted[0], context.get_scorer()
         near = np.argsort(-belief.relevance.logits)[:SHORTLIST]
-        similarity = scorer.distinctive_vectors(self.rows[near]) @ scorer.distinctive_vectors(self.rows[marked]).T
+        similarity = (
+            scorer.distinctive_vectors(self.rows[near])
+            @ scorer.distinctive_vectors(self.rows[marked]).T
+        )
         pull = MARK_REACH * (similarity - MARK_LIKENESS).clip(min=0)
         belief.nudges[near] = (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
         belief.nudges[marked] = 0

@@ -24,7 +24,9 @@ def cosines(context: Context, queries: Floats, rows: Rows) -> Floats:
         return np.asarray((matrix[slots] @ queries.T).max(axis=1))
     if graph := context.get_graph():
         labels, found = graph.nearest(queries, NEIGHBOURS)
-        if (found[:, -1] < SIMILAR_FLOOR).all() or (found[:, -1] < np.minimum(SIMILAR, found[:, 1] - 2 * SIMILAR_MARGIN)).all():
+        if (found[:, -1] < SIMILAR_FLOOR).all() or (
+            found[:, -1] < np.minimum(SIMILAR, found[:, 1] - 2 * SIMILAR_MARGIN)
+        ).all():
             best = np.zeros(len(matrix), np.float32)
             np.maximum.at(best, labels.ravel(), found.ravel())
             best[len(graph) :] = (matrix[len(graph) :] @ queries.T).max(axis=1)
@@ -57,7 +59,9 @@ def _occasions(step: Match, rows: Rows, context: Context) -> np.typing.NDArray[n
 
 def _side(context: Context, photos: PhotoSet) -> Rows:
     """A second sighting may look too different to have made the cut for the words."""
-    return context.get_scorer().embedded(np.concatenate([photos.ranked(), photos.maybe]))[:MOST_PAIRED]
+    return context.get_scorer().embedded(np.concatenate([photos.ranked(), photos.maybe]))[
+        :MOST_PAIRED
+    ]
 
 
 def match(step: Match, sets: Sets, context: Context) -> PhotoSet:

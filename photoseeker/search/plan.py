@@ -70,7 +70,7 @@ def step_from_json(record: object) -> Step:
 
     kind = record.get("step") if isinstance(record, Mapping) else None
     if not isinstance(record, Mapping) or not isinstance(kind, str) or kind not in STEP_TYPES:
-        raise InvalidStep(f"Each step needs \"step\", one of: {', '.join(STEP_TYPES)}.")
+        raise InvalidStep(f'Each step needs "step", one of: {", ".join(STEP_TYPES)}.')
     values = {key: value for key, value in record.items() if key != "step"}
     if unknown := values.keys() - {field.name for field in fields(STEP_TYPES[kind])}:
         raise InvalidStep(f"{kind} has no field {min(unknown)!r}.")

@@ -51,7 +51,9 @@ def features(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.intp]]:
     """A row of FEATURES for each photo, PRESENCE_FEATURES for the scope, and the best wordings."""
     slots, scores = scorer.slots[rows], [scorer.scores(text) for text in texts]
-    each = np.array([[s.among_subjects[slots], s.among_photos[slots], s.over_rivals[slots]] for s in scores])
+    each = np.array(
+        [[s.among_subjects[slots], s.among_photos[slots], s.over_rivals[slots]] for s in scores]
+    )
     wording = np.argmax(each[:, 0] + each[:, 1], axis=0)
     own = each[0] if len(texts) == 1 else each[wording, :, np.arange(len(rows))].T
     strength = (own[0] + own[1]) / 2

@@ -75,7 +75,9 @@ class Verifier:
             known[photo_id] = self._model.check(picture, question)
             self._last = time.monotonic() - started
             self._spent += self._last
-            self._library.verdicts.save(self._model.info.identity, question, photo_id, known[photo_id])
+            self._library.verdicts.save(
+                self._model.info.identity, question, photo_id, known[photo_id]
+            )
             self.checked += 1
         return known[photo_id]
 
@@ -84,4 +86,6 @@ class Verifier:
         verdict = self.verdict(row, statement, share)
         if verdict is None:
             return None
-        return float(np.clip(VERDICT_SLOPE * (verdict - VERDICT_CENTRE), -VERDICT_LIMIT, VERDICT_LIMIT))
+        return float(
+            np.clip(VERDICT_SLOPE * (verdict - VERDICT_CENTRE), -VERDICT_LIMIT, VERDICT_LIMIT)
+        )

@@ -27,7 +27,12 @@ class Bridge(QObject):
         self._arrived.connect(self._dispatch, Qt.ConnectionType.QueuedConnection)
 
     def call(
-        self, owner: QObject, action: str, *arguments: object, then: OnValue | None = None, end: OnEnd | None = None
+        self,
+        owner: QObject,
+        action: str,
+        *arguments: object,
+        then: OnValue | None = None,
+        end: OnEnd | None = None,
     ) -> int:
         """Replies are dropped once `owner` is gone. Without `end`, errors go to `failed`."""
         number = self.client.request(action, *arguments)

@@ -48,11 +48,22 @@ class Canvas(QGraphicsView):
             part = self.mapToScene(drawn).boundingRect().intersected(whole)
             if not part.isEmpty():
                 width, height = whole.width(), whole.height()
-                self.box_drawn.emit((part.left() / width, part.top() / height, part.right() / width, part.bottom() / height))
+                self.box_drawn.emit(
+                    (
+                        part.left() / width,
+                        part.top() / height,
+                        part.right() / width,
+                        part.bottom() / height,
+                    )
+                )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         draws = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        self.setDragMode(QGraphicsView.DragMode.RubberBandDrag if draws else QGraphicsView.DragMode.ScrollHandDrag)
+        self.setDragMode(
+            QGraphicsView.DragMode.RubberBandDrag
+            if draws
+            else QGraphicsView.DragMode.ScrollHandDrag
+        )
         super().mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -37,7 +37,9 @@ class SetCard(QFrame):
         self.setProperty("kind", kind)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName(f"{kind} {report.name}, {photos_text(len(report.ids))}. {report.sentence}")
+        self.setAccessibleName(
+            f"{kind} {report.name}, {photos_text(len(report.ids))}. {report.sentence}"
+        )
         name = label(f"@{report.name}", "strong", wraps=False)
         name.setMinimumWidth(1)
         heading = row(label(kind.upper(), "tag", wraps=False), name, None, spacing=6)
@@ -61,10 +63,14 @@ class SetCard(QFrame):
         if event:
             words.addWidget(label(f"Led to @{event.name}: {photos_text(len(event.ids))}", "quiet"))
         words.addStretch(1)
-        return row(column(Strip(self._thumbnails, self.report.best[:1], 80), None), words, spacing=10)
+        return row(
+            column(Strip(self._thumbnails, self.report.best[:1], 80), None), words, spacing=10
+        )
 
     def _rival(self, rival: RivalReport) -> QLayout:
-        text = label(f"Or {rival.detail or 'an undated photo'} ({photos_text(rival.answer_size)})", "quiet")
+        text = label(
+            f"Or {rival.detail or 'an undated photo'} ({photos_text(rival.answer_size)})", "quiet"
+        )
         choose = button("Use this", lambda: self.rival_chosen.emit(rival.photo_id), "link")
         line = row(Strip(self._thumbnails, [rival.photo_id], 40), text, choose)
         line.setStretch(1, 1)

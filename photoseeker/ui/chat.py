@@ -33,23 +33,32 @@ class ChatPane(QWidget):
         self._attached: tuple[str, tuple[float, ...]] = ("", ())
         self._follows_end = True
         self._examples, self._turns = column(spacing=6), column(spacing=22)
-        self._intro = panel("intro", column(label("Ask your photos", "title"), label(HINT, "quiet"), self._examples))
+        self._intro = panel(
+            "intro", column(label("Ask your photos", "title"), label(HINT, "quiet"), self._examples)
+        )
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(panel("turns", column(self._intro, self._turns, None, margin=14)))
         bar = self._scroll.verticalScrollBar()
         bar.rangeChanged.connect(lambda _, end: self._follows_end and bar.setValue(end))
-        bar.actionTriggered.connect(lambda: setattr(self, "_follows_end", bar.sliderPosition() >= bar.maximum()))
+        bar.actionTriggered.connect(
+            lambda: setattr(self, "_follows_end", bar.sliderPosition() >= bar.maximum())
+        )
         self.input = QLineEdit(placeholderText="Ask about your photos…", maxLength=1000)
         self.input.setAccessibleName("Question")
         self.input.setAcceptDrops(False)
         self.input.returnPressed.connect(self.submit)
-        self.ask_button, self.stop_button = button("Ask", self.submit, "primary"), button("Stop", self.stop)
+        self.ask_button, self.stop_button = (
+            button("Ask", self.submit, "primary"),
+            button("Stop", self.stop),
+        )
         self.attachment = button("", lambda: self.attach(""), "example")
         self.attachment.setMinimumWidth(1)
         for part in (self.stop_button, self.attachment):
             part.hide()
-        entry = column(self.attachment, row(self.input, self.ask_button, self.stop_button), margin=12)
+        entry = column(
+            self.attachment, row(self.input, self.ask_button, self.stop_button), margin=12
+        )
         panel("chat", column(self._scroll, entry, spacing=0), self)
         self.setMinimumWidth(340)
 
@@ -118,7 +127,12 @@ class ChatPane(QWidget):
         turn.take(Status("Searching…"))
         self._set_request(
             self._bridge.call(
-                turn, action, self.conversation, *arguments, then=partial(self._take, turn), end=partial(self._finish, turn)
+                turn,
+                action,
+                self.conversation,
+                *arguments,
+                then=partial(self._take, turn),
+                end=partial(self._finish, turn),
             )
         )
 

@@ -35,10 +35,17 @@ class _Delegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus):
-            painter.setPen(QPen(option.palette.highlight(), 3 if option.state & QStyle.StateFlag.State_Selected else 1))
+            painter.setPen(
+                QPen(
+                    option.palette.highlight(),
+                    3 if option.state & QStyle.StateFlag.State_Selected else 1,
+                )
+            )
             painter.drawRoundedRect(box, 6, 6)
         if badge := self._grid.badge(photo_id):
-            plate = QRect(box.left() + 6, box.top() + 6, option.fontMetrics.horizontalAdvance(badge) + 14, 22)
+            plate = QRect(
+                box.left() + 6, box.top() + 6, option.fontMetrics.horizontalAdvance(badge) + 14, 22
+            )
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(0, 0, 0, 170))
             painter.drawRoundedRect(plate, 11, 11)
@@ -99,7 +106,11 @@ class PhotoGrid(QListView):
         for index in sorted(self.selectedIndexes(), key=QModelIndex.row):
             photo_id = index.data()
             start = self.ids.index(photo_id) if photo_id in self._stacks else 0
-            chosen += self.ids[start : start + self._stacks[photo_id]] if photo_id in self._stacks else [photo_id]
+            chosen += (
+                self.ids[start : start + self._stacks[photo_id]]
+                if photo_id in self._stacks
+                else [photo_id]
+            )
         return chosen
 
     def _on_click(self, index: QModelIndex) -> None:
@@ -107,7 +118,10 @@ class PhotoGrid(QListView):
             self.opened.emit(index.data())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentIndex().isValid():
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+            and self.currentIndex().isValid()
+        ):
             self.opened.emit(self.currentIndex().data())
         else:
             super().keyPressEvent(event)

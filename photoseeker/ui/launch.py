@@ -18,7 +18,9 @@ def _check_display() -> None:
     """Qt would abort the process instead of raising."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, names)):
-        raise PhotoSeekerError("There is no screen to open the window on; see 'photoseeker --help'.")
+        raise PhotoSeekerError(
+            "There is no screen to open the window on; see 'photoseeker --help'."
+        )
 
 
 def open_window(library: Path | None) -> int:
@@ -46,7 +48,9 @@ def open_window(library: Path | None) -> int:
     server.listen(name)
 
     start_logging("window")
-    sys.excepthook = lambda *details: logging.getLogger(__name__).error("Uncaught", exc_info=details)
+    sys.excepthook = lambda *details: logging.getLogger(__name__).error(
+        "Uncaught", exc_info=details
+    )
     app.setApplicationName("PhotoSeeker")
     app.setDesktopFileName("photoseeker")
     app.setWindowIcon(app_icon())

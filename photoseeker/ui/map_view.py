@@ -32,17 +32,24 @@ class MapDialog(QDialog):
             if self.data and self.data.photos:
                 self._draw(painter, self.data)
             elif self.data:
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "None of these photos has a place.")
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter, "None of these photos has a place."
+                )
 
     def _draw(self, painter: QPainter, data: MapData) -> None:
         lons, lats = zip(*data.photos, strict=True)
         lon, lat = (min(lons) + max(lons)) / 2, (min(lats) + max(lats)) / 2
         squeeze = max(0.2, math.cos(math.radians(lat)))
         wide, high = (max(lons) - min(lons)) * squeeze, max(lats) - min(lats)
-        scale = 0.7 * min(self.width() / max(wide, LEAST_DEGREES), self.height() / max(high, LEAST_DEGREES))
+        scale = 0.7 * min(
+            self.width() / max(wide, LEAST_DEGREES), self.height() / max(high, LEAST_DEGREES)
+        )
 
         def place(x: float, y: float) -> QPointF:
-            return QPointF(self.width() / 2 + (x - lon) * squeeze * scale, self.height() / 2 - (y - lat) * scale)
+            return QPointF(
+                self.width() / 2 + (x - lon) * squeeze * scale,
+                self.height() / 2 - (y - lat) * scale,
+            )
 
         palette, round_cap = self.palette(), Qt.PenCapStyle.RoundCap
         painter.setPen(QPen(palette.mid(), 5, c=round_cap))
@@ -50,8 +57,15 @@ class MapDialog(QDialog):
         painter.setPen(palette.placeholderText().color())
         taken: list[QRectF] = []
         for x, y, name in data.towns[:2000]:
-            box = QRectF(place(x, y) + QPointF(5, -9), QPointF(self.fontMetrics().horizontalAdvance(name) + 30, 22) + place(x, y))
-            if len(taken) < NAMED_TOWNS and QRectF(self.rect()).contains(box) and not any(map(box.intersects, taken)):
+            box = QRectF(
+                place(x, y) + QPointF(5, -9),
+                QPointF(self.fontMetrics().horizontalAdvance(name) + 30, 22) + place(x, y),
+            )
+            if (
+                len(taken) < NAMED_TOWNS
+                and QRectF(self.rect()).contains(box)
+                and not any(map(box.intersects, taken))
+            ):
                 painter.drawText(box, name)
                 taken.append(box)
         for brush, size in ((palette.base(), 15), (palette.highlight(), 11)):

@@ -11,11 +11,16 @@ from photoseeker.ui.widgets import button, column, label, row
 class ReportDialog(QDialog):
     def __init__(self, title: str, bridge: Bridge, action: str, parent: QWidget) -> None:
         super().__init__(parent)
-        self.text, self._status = QPlainTextEdit(readOnly=True), label("Working…", "quiet", wraps=False)
+        self.text, self._status = (
+            QPlainTextEdit(readOnly=True),
+            label("Working…", "quiet", wraps=False),
+        )
         self.text.setAccessibleName(title)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setLayout(column(self.text, row(self._status, None, button("Close", self.accept)), margin=14))
+        self.setLayout(
+            column(self.text, row(self._status, None, button("Close", self.accept)), margin=14)
+        )
         self.resize(760, 380)
         self._is_done = False
         number = bridge.call(self, action, then=self.text.appendPlainText, end=self._end)

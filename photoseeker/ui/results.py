@@ -25,7 +25,9 @@ def _live_plan(answer: Answer, name: str) -> Plan | None:
     """None for a follow-up, whose steps read sets that only its conversation has."""
     names = [report.name for report in answer.sets]
     steps = answer.plan.steps[: names.index(name) + 1] if name in names else ()
-    return Plan(steps) if steps and all(n in names for step in steps for n in inputs(step)) else None
+    return (
+        Plan(steps) if steps and all(n in names for step in steps for n in inputs(step)) else None
+    )
 
 
 class ResultsPane(QWidget):
@@ -44,18 +46,29 @@ class ResultsPane(QWidget):
         self.grid = PhotoGrid(thumbnails, "Photos", 190)
         self.maybe_grid = PhotoGrid(thumbnails, "Photos just under the cut", 104)
         self.maybe_grid.setFixedHeight(116)
-        hint = label("Maybe: just under the cut. Right-click a photo to mark it right or wrong.", "quiet")
+        hint = label(
+            "Maybe: just under the cut. Right-click a photo to mark it right or wrong.", "quiet"
+        )
         self._maybe = panel("maybe", column(hint, self.maybe_grid, spacing=2))
         self._maybe.hide()
-        self._save, self._export = self._menu_button("Save ▾", self._fill_save), self._menu_button("Export ▾", self._fill_export)
+        self._save, self._export = (
+            self._menu_button("Save ▾", self._fill_save),
+            self._menu_button("Export ▾", self._fill_export),
+        )
         self._map = button("Map", lambda: MapDialog(bridge, self.grid.ids, self).open())
-        header = row(column(self.title, self.subtitle, spacing=2), column(row(self._map, self._save, self._export), None), margin=4)
+        header = row(
+            column(self.title, self.subtitle, spacing=2),
+            column(row(self._map, self._save, self._export), None),
+            margin=4,
+        )
         header.setStretch(0, 1)
         layout = column(header, self.grid, self._maybe, margin=12)
         layout.setStretch(1, 1)
         panel("results", layout, self)
         for grid in (self.grid, self.maybe_grid):
-            grid.opened.connect(lambda photo_id, grid=grid: self.photo_opened.emit(grid.ids, photo_id))
+            grid.opened.connect(
+                lambda photo_id, grid=grid: self.photo_opened.emit(grid.ids, photo_id)
+            )
             grid.customContextMenuRequested.connect(partial(self._pop_up, grid))
             grid.dragged.connect(partial(self._drag, grid))
 
@@ -66,7 +79,9 @@ class ResultsPane(QWidget):
         made.setMenu(menu)
         return made
 
-    def _display(self, title: str, subtitle: str, shown: Shown, report: SetReport | None = None) -> None:
+    def _display(
+        self, title: str, subtitle: str, shown: Shown, report: SetReport | None = None
+    ) -> None:
         self._report = report
         self.title.setText(title)
         self.subtitle.setText(subtitle or photos_text(len(shown.ids)))
@@ -80,27 +95,52 @@ class ResultsPane(QWidget):
     def show_set(self, turn: Turn, report: SetReport) -> None:
         self._bridge.forget(self._loading)
         self.turn, answer = turn, turn.answer
-        about = answer.sentence if answer and report is answer.final else f"{photos_text(len(report.ids))}. {report.sentence}"
+        about = (
+            answer.sentence
+            if answer and report is answer.final
+            else f"{photos_text(len(report.ids))}. {report.sentence}"
+        )
         self._display(f"@{report.name}", about, Shown(report.ids, {}), report)
 
     def load(self, title: str, subtitle: str, action: str, *arguments: object) -> None:
         self._bridge.forget(self._loading)
-        self._loading = self._bridge.call(self, action, *arguments, then=partial(self._display, title, subtitle))
+        self._loading = self._bridge.call(
+            self, action, *arguments, then=partial(self._display, title, subtitle)
+        )
 
     def photo_menu(self, ids: list[str], parent: QWidget) -> QMenu:
         menu, turn, first = QMenu(parent), self.turn, ids[0]
         if turn and turn.answer:
             for text, is_right in (("Mark as Right", True), ("Mark as Wrong", False)):
-                menu.addAction(text, partial(turn.revision_wanted.emit, "mark", (dict.fromkeys(ids, is_right),)))
+                menu.addAction(
+                    text,
+                    partial(turn.revision_wanted.emit, "mark", (dict.fromkeys(ids, is_right),)),
+                )
             why = "Why This Photo?" if first in turn.answer.ids else "Why Not This One?"
-            menu.addAction(why, partial(self._bridge.call, self, "why", turn.answer, first, then=self.subtitle.setText))
+            menu.addAction(
+                why,
+                partial(
+                    self._bridge.call, self, "why", turn.answer, first, then=self.subtitle.setText
+                ),
+            )
             for report in (r for r in turn.answer.sets if isinstance(r.step, Anchor)):
-                menu.addAction(f"Use as the Anchor @{report.name}", partial(turn.use_anchor, report, first))
+                menu.addAction(
+                    f"Use as the Anchor @{report.name}", partial(turn.use_anchor, report, first)
+                )
             menu.addSeparator()
         for level in ("stop", "trip"):
-            change = partial(self._bridge.call, self, "set_boundary", f"{level}:{first}", True, then=self._changed)
+            change = partial(
+                self._bridge.call,
+                self,
+                "set_boundary",
+                f"{level}:{first}",
+                True,
+                then=self._changed,
+            )
             menu.addAction(f"Start a New {level.title()} Here", change)
-        menu.addAction("Show in Folder", partial(self._bridge.call, self, "paths", [first], then=self._reveal))
+        menu.addAction(
+            "Show in Folder", partial(self._bridge.call, self, "paths", [first], then=self._reveal)
+        )
         return menu
 
     def _changed(self, _: object) -> None:
@@ -129,7 +169,9 @@ class ResultsPane(QWidget):
         menu.addAction("As an Album…", partial(self._ask_album_name, None))
         answer = self.turn.answer if self.turn else None
         if answer and self._report and (plan := _live_plan(answer, self._report.name)):
-            menu.addAction("As an Album That Stays Up to Date…", partial(self._ask_album_name, plan))
+            menu.addAction(
+                "As an Album That Stays Up to Date…", partial(self._ask_album_name, plan)
+            )
 
     def _ask_album_name(self, plan: Plan | None) -> None:
         name, is_given = QInputDialog.getText(self, "Save as Album", "Name:")
@@ -141,12 +183,18 @@ class ResultsPane(QWidget):
         menu.addAction("Write a List (CSV)…", self._choose_list_file)
 
     def choose_export_folder(self) -> None:
-        if self.grid.ids and (folder := QFileDialog.getExistingDirectory(self, "Copy the Originals To")):
+        if self.grid.ids and (
+            folder := QFileDialog.getExistingDirectory(self, "Copy the Originals To")
+        ):
             self.export("export_copies", Path(folder))
 
     def _choose_list_file(self) -> None:
-        if target := QFileDialog.getSaveFileName(self, "Write a List", "photos.csv", "CSV (*.csv)")[0]:
+        if target := QFileDialog.getSaveFileName(self, "Write a List", "photos.csv", "CSV (*.csv)")[
+            0
+        ]:
             self.export("export_list", Path(target))
 
     def export(self, action: str, target: Path) -> None:
-        self._bridge.call(self, action, self.grid.ids, target, then=lambda status: self.said.emit(status.text))
+        self._bridge.call(
+            self, action, self.grid.ids, target, then=lambda status: self.said.emit(status.text)
+        )

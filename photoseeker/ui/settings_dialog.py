@@ -58,7 +58,9 @@ def _choice(options: dict[str, str], current: str) -> QComboBox:
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, bridge: Bridge, state: LibraryState, add_folder: Callable[[], None], parent: QWidget) -> None:
+    def __init__(
+        self, bridge: Bridge, state: LibraryState, add_folder: Callable[[], None], parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self._bridge, self._settings, self._download = bridge, load_settings(), 0
         self._warned_about = ""
@@ -78,18 +80,24 @@ class SettingsDialog(QDialog):
     def _folders_page(self, add_folder: Callable[[], None]) -> QWidget:
         self.folders = QListWidget()
         self.folders.setAccessibleName("Folders in the library")
-        tools = row(button("Add Folder…", add_folder), button("Remove from Library…", self._forget), None)
+        tools = row(
+            button("Add Folder…", add_folder), button("Remove from Library…", self._forget), None
+        )
         return panel("page", column(self.folders, tools, margin=12))
 
     def _show_state(self, state: LibraryState) -> None:
         self._paths = state.folders
         self.folders.clear()
-        self.folders.addItems([path + " (offline)" * (path in state.offline) for path in state.folders])
+        self.folders.addItems(
+            [path + " (offline)" * (path in state.offline) for path in state.folders]
+        )
 
     def _forget(self) -> None:
         number = self.folders.currentRow()
         path = self._paths[number] if number >= 0 else ""
-        if path and confirm(self, f"Remove {path} from the library? The files stay where they are.", "Remove"):
+        if path and confirm(
+            self, f"Remove {path} from the library? The files stay where they are.", "Remove"
+        ):
             self._bridge.call(self, "forget_folder", Path(path))
 
     def _models_page(self) -> QWidget:
@@ -118,11 +126,19 @@ class SettingsDialog(QDialog):
         clear(self._offers)
         for line, offer in enumerate(offers):
             advice = ", recommended here" * offer.is_recommended
-            self._offers.addWidget(label(f"{offer.name}: {offer.title}", "strong", wraps=False), line, 0)
+            self._offers.addWidget(
+                label(f"{offer.name}: {offer.title}", "strong", wraps=False), line, 0
+            )
             self._offers.addWidget(label(offer.role + advice, "quiet", wraps=False), line, 1)
             size, action = f"{offer.download_bytes / 1e9:.1f} GB", QWidget()
             if offer.role == "search" and offer.name != search_model:
-                switch = partial(self._bridge.call, self, "choose_search_model", offer.name, then=self._load_offers)
+                switch = partial(
+                    self._bridge.call,
+                    self,
+                    "choose_search_model",
+                    offer.name,
+                    then=self._load_offers,
+                )
                 action = button("Switch" + f" ({size})" * (not offer.is_installed), switch)
             elif offer.is_installed or offer.role == "search":
                 action = label("In use" if offer.role == "search" else "Installed", wraps=False)
@@ -133,7 +149,9 @@ class SettingsDialog(QDialog):
     def _install(self, name: str) -> None:
         if not self._download:
             show = self.message.setText
-            self._download = self._bridge.call(self, "install", name, then=lambda p: show(progress_text(p)), end=self._installed)
+            self._download = self._bridge.call(
+                self, "install", name, then=lambda p: show(progress_text(p)), end=self._installed
+            )
 
     def _installed(self, ending: Finished) -> None:
         self._download = 0
@@ -141,11 +159,24 @@ class SettingsDialog(QDialog):
         self._load_offers()
 
     def _general_page(self) -> QWidget:
-        self.theme, self._battery = _choice(THEMES, self._settings.theme), QCheckBox("Pause indexing on battery")
+        self.theme, self._battery = (
+            _choice(THEMES, self._settings.theme),
+            QCheckBox("Pause indexing on battery"),
+        )
         self._battery.setChecked(self._settings.pause_on_battery)
         form = QFormLayout()
         form.addRow("Appearance", self.theme)
-        return panel("page", column(form, self._battery, label("Privacy", "strong"), label(PRIVACY, "quiet"), None, margin=12))
+        return panel(
+            "page",
+            column(
+                form,
+                self._battery,
+                label("Privacy", "strong"),
+                label(PRIVACY, "quiet"),
+                None,
+                margin=12,
+            ),
+        )
 
     def save(self) -> None:
         if self._download:
@@ -159,7 +190,14 @@ class SettingsDialog(QDialog):
             pause_on_battery=self._battery.isChecked(),
             **{name: line.text().strip() for name, line in self.texts.items()},  # type: ignore[arg-type]
         )
-        self._bridge.call(self, "use_settings", settings, self._warned_about, then=self._saved, end=lambda ending: ending.error and self.message.setText(ending.error))
+        self._bridge.call(
+            self,
+            "use_settings",
+            settings,
+            self._warned_about,
+            then=self._saved,
+            end=lambda ending: ending.error and self.message.setText(ending.error),
+        )
 
     def _saved(self, warning: str) -> None:
         if warning:

@@ -22,7 +22,11 @@ class Sidebar(QWidget):
     chosen = Signal(str, object)
 
     def __init__(
-        self, bridge: Bridge, thumbnails: ThumbnailCache, add_folder: Callable[[], None], new_chat: Callable[[], None]
+        self,
+        bridge: Bridge,
+        thumbnails: ThumbnailCache,
+        add_folder: Callable[[], None],
+        new_chat: Callable[[], None],
     ) -> None:
         super().__init__()
         self._bridge, self._thumbnails = bridge, thumbnails
@@ -32,12 +36,19 @@ class Sidebar(QWidget):
         self.tree.setIconSize(QSize(36, 36))
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._add(self.tree.invisibleRootItem(), "All Photos", "all", None)
-        self.conversations, self.albums, self.timeline = map(self._section, ("Conversations", "Albums", "Timeline"))
+        self.conversations, self.albums, self.timeline = map(
+            self._section, ("Conversations", "Albums", "Timeline")
+        )
         self.tree.itemClicked.connect(self._choose)
         self.tree.itemActivated.connect(self._choose)
         self.tree.itemExpanded.connect(self._load_children)
         self.tree.customContextMenuRequested.connect(self._pop_up)
-        buttons = column(button("New Conversation", new_chat), button("Add Folder…", add_folder), margin=10, spacing=6)
+        buttons = column(
+            button("New Conversation", new_chat),
+            button("Add Folder…", add_folder),
+            margin=10,
+            spacing=6,
+        )
         panel("sidebar", column(buttons, self.tree, spacing=0), self)
         self.setMinimumWidth(170)
 
@@ -63,8 +74,20 @@ class Sidebar(QWidget):
 
     def refresh(self, _: object = None) -> None:
         call = partial(self._bridge.call, self)
-        call("conversations", then=lambda found: self._fill(self.conversations, "conversation", [(title, number) for number, title in found[:CONVERSATIONS_SHOWN]]))
-        call("albums", then=lambda found: self._fill(self.albums, "album", [(f"{name} ({size:,})", name) for name, size in found]))
+        call(
+            "conversations",
+            then=lambda found: self._fill(
+                self.conversations,
+                "conversation",
+                [(title, number) for number, title in found[:CONVERSATIONS_SHOWN]],
+            ),
+        )
+        call(
+            "albums",
+            then=lambda found: self._fill(
+                self.albums, "album", [(f"{name} ({size:,})", name) for name, size in found]
+            ),
+        )
         call("events", "", then=self._show_trips)
 
     def _show_trips(self, trips: list[EventEntry]) -> None:
@@ -98,7 +121,10 @@ class Sidebar(QWidget):
         elif kind == "event":
             menu.addAction("Rename…", partial(self._rename, key))
             if not key.key.startswith("day"):
-                menu.addAction("Merge with the One Before", partial(self._change, "set_boundary", key.key, False))
+                menu.addAction(
+                    "Merge with the One Before",
+                    partial(self._change, "set_boundary", key.key, False),
+                )
         if menu.actions():
             menu.popup(self.tree.viewport().mapToGlobal(where))
 
@@ -111,6 +137,8 @@ class Sidebar(QWidget):
             self._change(f"delete_{kind}", key)
 
     def _rename(self, entry: EventEntry) -> None:
-        name, is_given = QInputDialog.getText(self, "Rename", "You can then ask for it by this name:")
+        name, is_given = QInputDialog.getText(
+            self, "Rename", "You can then ask for it by this name:"
+        )
         if is_given:
             self._change("name_event", entry.key, name)

@@ -23,9 +23,14 @@ def progress_text(progress: Progress) -> str:
         amount = f"{progress.done / 1e6:,.0f} of {progress.total / 1e6:,.0f} MB"
         rate = f"{progress.per_second / 1e6:.1f} MB a second"
     else:
-        amount, rate = f"{progress.done:,} of {progress.total:,}", f"{progress.per_second:,.1f} a second"
+        amount, rate = (
+            f"{progress.done:,} of {progress.total:,}",
+            f"{progress.per_second:,.1f} a second",
+        )
     left = progress.seconds_left
-    return f"{progress.label}: {amount}" + ("" if left is None else f" · {rate} · {_duration(left)} left")
+    return f"{progress.label}: {amount}" + (
+        "" if left is None else f" · {rate} · {_duration(left)} left"
+    )
 
 
 class StatusBar(QStatusBar):
@@ -59,7 +64,9 @@ class StatusBar(QStatusBar):
         if progress:
             self.bar.setRange(0, 1000 if progress.total else 0)
             self.bar.setValue(1000 * progress.done // max(1, progress.total))
-        self.text.setText(working.message or working.pause or (progress_text(progress) if progress else ""))
+        self.text.setText(
+            working.message or working.pause or (progress_text(progress) if progress else "")
+        )
 
     def _show_state(self, state: LibraryState) -> None:
         self.devices.setText(state.devices)

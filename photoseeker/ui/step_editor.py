@@ -40,7 +40,18 @@ LABELS = {
     "statement": "Statement",
 }
 CHOICES = {
-    "to": ("stop", "morning", "afternoon", "evening", "night", "day", "trip", "month", "year", "place"),
+    "to": (
+        "stop",
+        "morning",
+        "afternoon",
+        "evening",
+        "night",
+        "day",
+        "trip",
+        "month",
+        "year",
+        "place",
+    ),
     "by": ("photo", "stop", "day", "trip"),
     "op": ("union", "intersection", "difference"),
 }
@@ -50,7 +61,11 @@ WHOLE_LIBRARY = "The whole library"
 def _control(name: str, value: Any, sets: Sequence[str]) -> tuple[QWidget, Callable[[], Any]]:
     if name in CHOICES or name == "within":
         box = QComboBox()
-        box.addItems(list(dict.fromkeys([*CHOICES.get(name, (WHOLE_LIBRARY, *sets)), value or WHOLE_LIBRARY])))
+        box.addItems(
+            list(
+                dict.fromkeys([*CHOICES.get(name, (WHOLE_LIBRARY, *sets)), value or WHOLE_LIBRARY])
+            )
+        )
         box.setCurrentText(value or WHOLE_LIBRARY)
         return box, lambda: None if box.currentText() == WHOLE_LIBRARY else box.currentText()
     if isinstance(value, bool):

@@ -59,11 +59,16 @@ class ThumbnailCache(QObject):
 
     def paint(self, painter: QPainter, box: QRect, photo_id: str, palette: QPalette) -> None:
         painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
         outline = QPainterPath()
         outline.addRoundedRect(QRectF(box), 6, 6)
         if pixmap := self.pixmap(photo_id):
-            source = QRect(pixmap.rect().topLeft(), box.size().scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            source = QRect(
+                pixmap.rect().topLeft(),
+                box.size().scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio),
+            )
             source.moveCenter(pixmap.rect().center())
             painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
             painter.drawPixmap(box, pixmap, source)

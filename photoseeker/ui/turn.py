@@ -26,14 +26,30 @@ class Turn(QWidget):
         self.cards: list[SetCard] = []
         self._thumbnails = thumbnails
         asked = label(question, "question")
-        self.sentence, self.notes, self.status = label(role="strong"), label(role="warning"), label(role="quiet")
+        self.sentence, self.notes, self.status = (
+            label(role="strong"),
+            label(role="warning"),
+            label(role="quiet"),
+        )
         for text in (asked, self.sentence, self.notes):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.look_harder = button("Look Harder", lambda: self.revision_wanted.emit("look_harder", ()))
+        self.look_harder = button(
+            "Look Harder", lambda: self.revision_wanted.emit("look_harder", ())
+        )
         self._cards = column(spacing=6)
         bubble = row(asked)
         bubble.setContentsMargins(40, 0, 0, 0)
-        self.setLayout(column(bubble, self._cards, self.sentence, self.notes, self.status, row(self.look_harder, None), spacing=6))
+        self.setLayout(
+            column(
+                bubble,
+                self._cards,
+                self.sentence,
+                self.notes,
+                self.status,
+                row(self.look_harder, None),
+                spacing=6,
+            )
+        )
         for part in (self.sentence, self.notes, self.status, self.look_harder):
             part.hide()
 
@@ -58,8 +74,12 @@ class Turn(QWidget):
         self.answer, self.cards = answer, []
         clear(self._cards)
         for report in answer.sets:
-            event = next((other for other in answer.sets if report.name in inputs(other.step)), None)
-            self._add(SetCard(report, self._thumbnails, event, report is answer.final, is_editable=True))
+            event = next(
+                (other for other in answer.sets if report.name in inputs(other.step)), None
+            )
+            self._add(
+                SetCard(report, self._thumbnails, event, report is answer.final, is_editable=True)
+            )
         self.sentence.setText(answer.sentence)
         self.sentence.show()
         self.notes.setText("\n".join(answer.notes))
@@ -76,11 +96,15 @@ class Turn(QWidget):
 
     def use_anchor(self, report: SetReport, photo_id: str) -> None:
         assert isinstance(report.step, Anchor)
-        self.revision_wanted.emit("change_step", (report.name, replace(report.step, photo_id=photo_id)))
+        self.revision_wanted.emit(
+            "change_step", (report.name, replace(report.step, photo_id=photo_id))
+        )
 
     def _edit(self, report: SetReport) -> None:
         assert self.answer
         earlier = [other.name for other in self.answer.sets[: self.answer.sets.index(report)]]
         editor = StepEditor(report.step, earlier, self)
-        editor.accepted.connect(lambda: self.revision_wanted.emit("change_step", (report.name, editor.step())))
+        editor.accepted.connect(
+            lambda: self.revision_wanted.emit("change_step", (report.name, editor.step()))
+        )
         editor.open()

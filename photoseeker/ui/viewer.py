@@ -22,13 +22,23 @@ class Viewer(QDialog):
     library_changed = Signal()
 
     def __init__(
-        self, bridge: Bridge, thumbnails: ThumbnailCache, ids: Sequence[str], photo_id: str, parent: QWidget
+        self,
+        bridge: Bridge,
+        thumbnails: ThumbnailCache,
+        ids: Sequence[str],
+        photo_id: str,
+        parent: QWidget,
     ) -> None:
         super().__init__(parent)
         self.details: PhotoDetails | None = None
         self._bridge, self._thumbnails, self._ids = bridge, thumbnails, ids
         self._position, self._requests = ids.index(photo_id), list[int]()
-        self.canvas, self._counter, self._about, self._path = Canvas(), label(role="title"), label(), label(role="quiet")
+        self.canvas, self._counter, self._about, self._path = (
+            Canvas(),
+            label(role="title"),
+            label(),
+            label(role="quiet"),
+        )
         self._path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.canvas.box_drawn.connect(partial(self._ask, "other photos of this same thing"))
         side = column(
@@ -39,7 +49,10 @@ class Viewer(QDialog):
             button("More Like This", partial(self._ask, "more like this", ())),
             button("Rest of This Day", self._show_day),
             button("Correct the Date…", self._correct_date),
-            row(button("← Previous", partial(self.step, -1)), button("Next →", partial(self.step, 1))),
+            row(
+                button("← Previous", partial(self.step, -1)),
+                button("Next →", partial(self.step, 1)),
+            ),
             label(HELP, "quiet"),
             margin=14,
         )
@@ -85,7 +98,9 @@ class Viewer(QDialog):
 
     def _ask(self, question: str, region: tuple[float, ...]) -> None:
         original = self.details.original if self.details else None
-        self.asked.emit(question, original or str(self._thumbnails.files.path(self.photo_id)), region)
+        self.asked.emit(
+            question, original or str(self._thumbnails.files.path(self.photo_id)), region
+        )
         self.accept()
 
     def _show_day(self) -> None:
@@ -95,17 +110,39 @@ class Viewer(QDialog):
     def _correct_date(self) -> None:
         if not self.details:
             return
-        dialog, camera = QDialog(self), QCheckBox("The camera's clock was wrong: move its whole trip")
+        dialog, camera = (
+            QDialog(self),
+            QCheckBox("The camera's clock was wrong: move its whole trip"),
+        )
         dialog.setWindowTitle("Correct the Date")
-        time = QDateTimeEdit(QDateTime.fromString(self.details.taken.isoformat(), Qt.DateFormat.ISODate))
+        time = QDateTimeEdit(
+            QDateTime.fromString(self.details.taken.isoformat(), Qt.DateFormat.ISODate)
+        )
         time.setDisplayFormat("d MMMM yyyy, HH:mm:ss")
         time.setAccessibleName("When it was taken")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
         buttons.accepted.connect(dialog.accept)
         buttons.rejected.connect(dialog.reject)
-        dialog.setLayout(column(label("Only the library changes, never the file.", "quiet"), time, camera, buttons, margin=16))
+        dialog.setLayout(
+            column(
+                label("Only the library changes, never the file.", "quiet"),
+                time,
+                camera,
+                buttons,
+                margin=16,
+            )
+        )
         if dialog.exec():
-            self._bridge.call(self, "correct_time", self.photo_id, time.dateTime().toPython(), camera.isChecked(), then=self._corrected)
+            self._bridge.call(
+                self,
+                "correct_time",
+                self.photo_id,
+                time.dateTime().toPython(),
+                camera.isChecked(),
+                then=self._corrected,
+            )
 
     def _corrected(self, _: object) -> None:
         self.library_changed.emit()

@@ -18,7 +18,12 @@ DOWNLOAD = (
 def welcome_page(add_folder: Callable[[], None]) -> QWidget:
     icon = QLabel()
     icon.setPixmap(app_icon().pixmap(96, 96))
-    texts = (icon, label("Drop a folder of photos here", "hero"), label(PROMISE), label(DOWNLOAD, "quiet"))
+    texts = (
+        icon,
+        label("Drop a folder of photos here", "hero"),
+        label(PROMISE),
+        label(DOWNLOAD, "quiet"),
+    )
     for text in texts:
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
     choose = row(None, button("Add Folder…", add_folder, "primary"), None)

@@ -82,7 +82,9 @@ def clear(layout: QLayout) -> None:
 
 
 def confirm(parent: QWidget, question: str, action: str) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Question, "PhotoSeeker", "", QMessageBox.StandardButton.Cancel, parent)
+    box = QMessageBox(
+        QMessageBox.Icon.Question, "PhotoSeeker", "", QMessageBox.StandardButton.Cancel, parent
+    )
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(question)
     yes = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
@@ -99,7 +101,10 @@ class Strip(QWidget):
         super().__init__()
         self.ids, self._thumbnails, self._side = ids, thumbnails, side
         self.setFixedHeight(side)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored if len(ids) > 1 else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Ignored if len(ids) > 1 else QSizePolicy.Policy.Fixed,
+            QSizePolicy.Policy.Fixed,
+        )
         thumbnails.loaded.connect(self.update)
 
     def sizeHint(self) -> QSize:

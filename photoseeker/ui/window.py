@@ -37,8 +37,12 @@ class MainWindow(QMainWindow):
         self.bridge, self.thumbnails = Bridge(library, self), ThumbnailCache(library, self)
         self.chat = ChatPane(self.bridge, self.thumbnails)
         self.results = ResultsPane(self.bridge, self.thumbnails)
-        self.sidebar = Sidebar(self.bridge, self.thumbnails, self.choose_folder, partial(self.show_conversation, None))
-        self.status = StatusBar(self.bridge, partial(self.open_report, "Unreadable Files", "failed_files"))
+        self.sidebar = Sidebar(
+            self.bridge, self.thumbnails, self.choose_folder, partial(self.show_conversation, None)
+        )
+        self.status = StatusBar(
+            self.bridge, partial(self.open_report, "Unreadable Files", "failed_files")
+        )
         self.pages = QStackedWidget()
         self.pages.addWidget(welcome_page(self.choose_folder))
         self.pages.addWidget(self.results)
@@ -66,7 +70,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("PhotoSeeker")
         self.setAcceptDrops(True)
         self.resize(1280, 800)
-        for key, restore in (("geometry", self.restoreGeometry), ("panes", self._splitter.restoreState)):
+        for key, restore in (
+            ("geometry", self.restoreGeometry),
+            ("panes", self._splitter.restoreState),
+        ):
             if isinstance(saved := self._layout.value(key), QByteArray):
                 restore(saved)
         self.chat.input.setFocus()
@@ -87,7 +94,11 @@ class MainWindow(QMainWindow):
             ),
             "&Help": (
                 ("Check Models…", "", partial(self.open_report, "Check Models", "doctor")),
-                ("Unreadable Files…", "", partial(self.open_report, "Unreadable Files", "failed_files")),
+                (
+                    "Unreadable Files…",
+                    "",
+                    partial(self.open_report, "Unreadable Files", "failed_files"),
+                ),
             ),
         }
         for title, entries in menus.items():
@@ -127,7 +138,9 @@ class MainWindow(QMainWindow):
         elif working.progress is None and not working.pause:
             self.sidebar.refresh()
             if not self.chat.turns:
-                self.bridge.call(self, "suggestions", then=self.chat.suggest, end=lambda ending: None)
+                self.bridge.call(
+                    self, "suggestions", then=self.chat.suggest, end=lambda ending: None
+                )
 
     def _show_set(self, turn: Turn, report: SetReport) -> None:
         self._shows_everything = False

@@ -17,26 +17,34 @@ NEGATION = v.either(v.NEGATIONS - {"no", "never", "not"})
 # "not" negates only where it starts a phrase; "I am not sure" and "I can not find" do not.
 NEGATED = re.compile(
     rf"\b(?:(?:i )?(?P<marker>{NEGATION})|(?<!am )(?<!can )(?<!could )(?<!do )(?<!did )(?<!if )"
-    r"(?:(?:that|which) (?:are|is|were) )?(?P<plain>not|no)(?! (?:sure|idea|far|long|matter|parking|entry)))\b(?!-)"
+    r"(?:(?:that|which) (?:are|is|were) )?(?P<plain>not|no)(?! (?:sure|idea|far|long|matter|"
+    r"parking|entry)))\b(?!-)"
 )
 DISMISSAL = re.compile(
     r"^(?P<what>.*?) ?(?:(?:do|does|should) not (?:count|matter|be \w+)|excluded|not included|"
     r"(?:are|is) not (?:needed|wanted))$|^(?:but )?leave (?P<it>.+) out$"
 )
 NEW_CLAUSE = re.compile(
-    r" and then(?= )| (?:and|but|so|then|because)(?= (?:i|we|later|afterwards|after that|earlier|on that|"
-    r"that same|the (?:next|following|previous) |the (?:day|week) (?:after|before)|(?:exactly )?\w+ (?:days?|weeks?) (?:later|earlier)|"
+    r" and then(?= )| (?:and|but|so|then|because)(?= (?:i|we|later|afterwards|after that|"
+    r"earlier|on that|"
+    r"that same|the (?:next|following|previous) |the (?:day|week) (?:after|before)|(?:exactly "
+    r")?\w+ (?:days?|weeks?) (?:later|earlier)|"
     r"there (?:was|were)|now|show|find|can you|could you)\b)"
 )
 REQUEST = re.compile(
-    rf"^(?:(?:please|so|now|just|ok|and|but|then) )*(?:{v.either(v.REQUEST_VERBS)}|what|which|where|any|all|every|only|"
+    rf"^(?:(?:please|so|now|just|ok|and|but|then) )*(?:{v.either(v.REQUEST_VERBS)}|what|which|"
+    r"where|any|all|every|only|"
     r"how many|(?:can|could|would|will|do|did|have|are|is) (?:you|i|we|there))\b|"
-    rf"\b(?:i|we) (?:\w+ )?(?:want|need|would like|would love|am after|are after|(?:am|are) (?:looking|trying))\b|\bplease\b"
+    r"\b(?:i|we) (?:\w+ )?(?:want|need|would like|would love|am after|are after|(?:am|are) "
+    r"(?:looking|trying))\b|\bplease\b"
 )
 STORY = re.compile(
     rf"\b(?:(?:i|we|he|she) (?:\w+ )?(?:{TELLING}|\w+ed)|there (?:was|were|is)|remember|you know)\b"
 )
-DATING = re.compile(r"\b(?:it|that|this|they|those|these|which) (?:was|were|is|are|would|must|should|happened)\b|\btaken\b")
+DATING = re.compile(
+    r"\b(?:it|that|this|they|those|these|which) (?:was|were|is|are|would|must|should|happened)"
+    r"\b|\btaken\b"
+)
 
 
 @dataclass
@@ -62,7 +70,7 @@ class Clause:
 
     @property
     def dates_something(self) -> bool:
-        """"That was the day we…" says when the thing before it happened."""
+        """ "That was the day we…" says when the thing before it happened."""
         return bool(DATING.search(self.mentions[0] if self.mentions else ""))
 
 
@@ -109,14 +117,18 @@ def _carries_on(earlier: Clause, later: Clause, has_target: bool) -> bool:
     """A comma inside a list or between adjectives is no end."""
     if later.joint != "comma" or later.links or later.negation or later.tone != "plain":
         return False
-    if re.match(r"(?:the |just the |only the )?ones?\b", later.text) or not says_something(later.text):
+    if re.match(r"(?:the |just the |only the )?ones?\b", later.text) or not says_something(
+        later.text
+    ):
         return False
     if re.match(r"(?:just|only) ", later.text):
         return False
     if re.match("the |an? ", later.text) and earlier.text.split()[-1] in v.VENUES:
         return False
     if earlier.ends_with_clue:
-        return has_target or later.text.startswith("and ") or earlier.text.split()[-1] in v.ADJECTIVES
+        return (
+            has_target or later.text.startswith("and ") or earlier.text.split()[-1] in v.ADJECTIVES
+        )
     return not earlier.links and says_something(earlier.text)
 
 
@@ -139,7 +151,7 @@ def read_clauses(text: str) -> list[Clause]:
 
 
 def _completes(earlier: Clause, later: Clause) -> bool:
-    """"same day as: the geyser" and "the day (the one with the geyser)"."""
+    """ "same day as: the geyser" and "the day (the one with the geyser)"."""
     if not earlier.links or earlier.links[-1].clues or later.links or later.negation:
         return False
     is_open = re.search(r"\b(?:as|of|with|both|had)$", earlier.text)

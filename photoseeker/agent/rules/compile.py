@@ -38,7 +38,8 @@ def _slug(text: str) -> str:
 def _scope_name(link: Link) -> str:
     if link.shift:
         plural = "s" * (abs(link.shift) > 1 or link.span > 1)
-        return f"{link.unit}{plural}_{'after' if link.shift > 0 else 'before' if link.shift + link.span <= 0 else 'around'}"
+        way = "after" if link.shift > 0 else "before" if link.shift + link.span <= 0 else "around"
+        return f"{link.unit}{plural}_{way}"
     prefix = {"before": "earlier_", "after": "later_", None: ""}[link.side]
     return f"{prefix}that_{link.unit}"
 
@@ -80,10 +81,15 @@ class Builder:
                     adds_up = key in ("dates", "weekdays") and key in fields
                     fields[key] = fields[key] + value if adds_up else value
         if not places:
-            name = "in_period" if fields.keys() & {"dates", "season", "hours", "weekdays"} else "matching"
+            name = (
+                "in_period"
+                if fields.keys() & {"dates", "season", "hours", "weekdays"}
+                else "matching"
+            )
             return self.add(Filter(name, within, **fields)) if fields else within
         first, *others = (
-            self.add(Filter(f"in_{_slug(place['place'])}", within, **fields, **place)) for place in places
+            self.add(Filter(f"in_{_slug(place['place'])}", within, **fields, **place))
+            for place in places
         )
         for other in others:
             first = self.add(Combine("in_either", "union", first, other))
@@ -110,7 +116,8 @@ class Builder:
             return self.add(Between("in_between", sources[0], sources[1], by, is_inclusive))
         if link.ordinal:
             source = sources[0] if sources else fallback or self.add(Filter("all_photos"))
-            name = f"{'first' if link.ordinal == 1 else 'last' if link.ordinal == -1 else 'that'}_{_level(link)}"
+            which = {1: "first", -1: "last"}.get(link.ordinal, "that")
+            name = f"{which}_{_level(link)}"
             sources = [self.add(Pick(name, source, link.ordinal, _level(link)))]
         scope = None
         for source in sources or filter(None, [fallback]):
@@ -118,7 +125,9 @@ class Builder:
             scope = self.both(scope, self.add(step))
         return scope
 
-    def build(self, reading: Reading, within: str | None = None, referent: str | None = None) -> Plan | None:
+    def build(
+        self, reading: Reading, within: str | None = None, referent: str | None = None
+    ) -> Plan | None:
         """`referent` is what a link without a clue points at, in a conversation."""
         has_hours = any("hours" in self._conditions[token] for token in reading.tokens)
         tokens, scope = list(reading.tokens), None
@@ -137,7 +146,17 @@ class Builder:
             text, *alternatives = look.options or ("",)
             name = _slug(text) if text else "remaining"
             without = look.without if text or not look.unlike else (*look.without, look.unlike)
-            scope = self.add(Search(name, text, scope, tuple(alternatives), look.also, without, look.unlike if text else ""))
+            scope = self.add(
+                Search(
+                    name,
+                    text,
+                    scope,
+                    tuple(alternatives),
+                    look.also,
+                    without,
+                    look.unlike if text else "",
+                )
+            )
         return self._finish(reading, scope)
 
     def _finish(self, reading: Reading, answer: str | None) -> Plan | None:

@@ -17,14 +17,21 @@ from photoseeker.agent.rules.dates import DATE, DAY, MONTH, THROUGH, Conditions
 
 TOKEN = r"cond\d+"
 AT = r"(?:(?:back )?(?:in|on|at|from|during|over|around|dated|for|of) )"
-ENDS = rf"(?=$| ?[,.;:?!()\-]| (?:{v.either(v.FUNCTION_WORDS | v.PHOTO_WORDS | v.NEGATIONS)}|{v.either(v.UNITS)}|{TOKEN})\b)"
+ENDS = (
+    r"(?=$| ?[,.;:?!()\-]| "
+    rf"(?:{v.either(v.FUNCTION_WORDS | v.PHOTO_WORDS | v.NEGATIONS)}|"
+    rf"{v.either(v.UNITS)}|{TOKEN})\b)"
+)
 CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'?clock|noon|midnight)"
-PLACE_PREPOSITIONS = v.words("in at from around near to across within of outside visited throughout")
+PLACE_PREPOSITIONS = v.words(
+    "in at from around near to across within of outside visited throughout"
+)
 NEAR_KM, LONGEST_PLACE_WORDS = 25, 4
 WIDER_AREA = (
     r",? ?\(?(?:(?:including|includes|and|plus|counting) (?:the |its )?(?:\w+ )?"
     r"(?:suburbs|outskirts|surroundings)(?: (?:to|in) the \w+)?(?: too| as well)?"
-    r"|(?:the |its )?(?:\w+ )?(?:suburbs|outskirts) (?:included|too|count(?: too| as well)?|as well))\)?"
+    r"|(?:the |its )?(?:\w+ )?(?:suburbs|outskirts) (?:included|too|count(?: too| as well)?|"
+    r"as well))\)?"
 )
 
 
@@ -98,9 +105,18 @@ class Lifter:
             (r"screen ?(?:shots?|grabs?|captures?)", lambda m: {"screenshots": True}),
             (stars, lambda m: {"min_rating": v.NUMBERS.get(m[1]) or int(m[1])}),
             (rf"favou?rites|favou?rite(?= {v.either(v.PHOTO_WORDS)})", lambda m: {"min_rating": 4}),
-            (rf"folder (?:called |named )?(?!{v.either(v.FUNCTION_WORDS)}\b)({name})", lambda m: {"folder": m[1]}),
-            (r"(?:in|from) (?:the |my |our )?((?:(?!in |from )[^\s,.]+ ){1,4})folder", lambda m: {"folder": m[1].strip()}),
-            (rf"(?:tagged|captioned|keyword|labell?ed)(?: with| as|:)? ({name})", lambda m: {"keyword": m[1]}),
+            (
+                rf"folder (?:called |named )?(?!{v.either(v.FUNCTION_WORDS)}\b)({name})",
+                lambda m: {"folder": m[1]},
+            ),
+            (
+                r"(?:in|from) (?:the |my |our )?((?:(?!in |from )[^\s,.]+ ){1,4})folder",
+                lambda m: {"folder": m[1].strip()},
+            ),
+            (
+                rf"(?:tagged|captioned|keyword|labell?ed)(?: with| as|:)? ({name})",
+                lambda m: {"keyword": m[1]},
+            ),
             (
                 r"(?:(?:taken|shot) (?:with|on) (?:the|my|our|an?)|(?:with|on|from) (?:my|our)) "
                 r"(\w+(?: \w*\d\w*)?)(?: camera)?",
@@ -123,14 +139,19 @@ class Lifter:
 
         def span(found: re.Match[str]) -> Conditions:
             start, end = _hour(found[1], found[2]), _hour(found[2])
-            return {"hours": (_hour(found[1]) if start > end and found[1].isdigit() else start, end)}
+            return {
+                "hours": (_hour(found[1]) if start > end and found[1].isdigit() else start, end)
+            }
 
-        text = self._lift(text, rf"(?:between |from )?({CLOCK}|\d\d?)(?: and |{THROUGH})({CLOCK})", span)
+        text = self._lift(
+            text, rf"(?:between |from )?({CLOCK}|\d\d?)(?: and |{THROUGH})({CLOCK})", span
+        )
         text = self._lift(text, rf"(before|after|around|at about|about|at) ({CLOCK})", around)
         part = v.either(c.HOURS)
         text = self._lift(
             text,
-            rf"(?:(?:in|during) the|at|around) ({part})s?(?! (?:of|we|i|that|when|after|before|sky|market)\b)",
+            rf"(?:(?:in|during) the|at|around) ({part})s?(?! (?:of|we|i|that|when|after|before|"
+            r"sky|market)\b)",
             lambda m: {"hours": c.HOURS[m[1]]},
         )
         day_follows = rf"(?:on |in |from )?the ({part}) of(?= {DATE})"
@@ -161,7 +182,11 @@ class Lifter:
         text = self._lift(text, rf"({AT})?({DATE})", self._date)
         day = rf"(?:on )?(?:an? )?({v.either(n for n in c.WEEKDAYS if n.endswith('day'))})s?"
         text = self._lift(text, day, lambda m: {"weekdays": (c.WEEKDAYS[m[1]],)})
-        text = self._lift(text, r"(?:on|at) (?:a |the )?weekends?(?! (?:we|i|of|with))", lambda m: {"weekdays": (5, 6)})
+        text = self._lift(
+            text,
+            r"(?:on|at) (?:a |the )?weekends?(?! (?:we|i|of|with))",
+            lambda m: {"weekdays": (5, 6)},
+        )
         return self._lift(
             text,
             rf"(?<=\d )(morning|afternoon|evening|night)s?{ENDS}",
@@ -170,13 +195,22 @@ class Lifter:
 
     def _date(self, found: re.Match[str]) -> Conditions:
         """Some date words also name a look ("autumn leaves") or something else ("may")."""
-        written, before, after = found[2], found.string[: found.start()], found.string[found.end() :]
-        is_bare = re.fullmatch(rf"(?:the )?(?:{dates.SEASON}|{dates.HOLIDAY}|may|mar|march|[a-z]{{3}})", written)
+        written, before, after = (
+            found[2],
+            found.string[: found.start()],
+            found.string[found.end() :],
+        )
+        is_bare = re.fullmatch(
+            rf"(?:the )?(?:{dates.SEASON}|{dates.HOLIDAY}|may|mar|march|[a-z]{{3}})", written
+        )
         if is_bare:
             has_lead = (found[1] and found[1] != "of ") or before.endswith(("before ", "after "))
             names_photos = re.match(rf" (?:{v.either(v.PHOTO_WORDS)}|{v.either(v.UNITS)})\b", after)
             stands_alone = not before and not after.strip(" ?.!")
-            if not (((has_lead or stands_alone) and re.match(ENDS, after)) or (names_photos and not before.endswith("hot "))):
+            if not (
+                ((has_lead or stands_alone) and re.match(ENDS, after))
+                or (names_photos and not before.endswith("hot "))
+            ):
                 return {}
         return self._dates.read(written)
 
@@ -191,13 +225,23 @@ class Lifter:
             if not size:
                 out, position = out + parts[position] + spaced[position], position + 1
                 continue
-            lead = re.search(r"\b(?:(near|around|outside|close to|greater)|in|at|across) (?:the )?$", out)
-            trail = parts[position + size : position + size + 1] in (["area"], ["prefecture"], ["region"])
+            lead = re.search(
+                r"\b(?:(near|around|outside|close to|greater)|in|at|across) (?:the )?$", out
+            )
+            trail = parts[position + size : position + size + 1] in (
+                ["area"],
+                ["prefecture"],
+                ["region"],
+            )
             is_near = (lead and lead[1]) or is_wide
             conditions = {"place": name.title()} | ({"near_km": NEAR_KM} if is_near else {})
             out = out[: lead.start()] if lead else out
-            is_owner = parts[position + size - 1].endswith("'s") or re.search(rf"(?<!\w)(?!{v.either(v.PHOTO_WORDS | {*v.UNITS})} )\w+ of $", out)
-            out += f" {' '.join(parts[position : position + size])}" if is_owner else ""  # "the flag of Japan"
+            is_owner = parts[position + size - 1].endswith("'s") or re.search(
+                rf"(?<!\w)(?!{v.either(v.PHOTO_WORDS | {*v.UNITS})} )\w+ of $", out
+            )
+            out += (
+                f" {' '.join(parts[position : position + size])}" if is_owner else ""
+            )  # "the flag of Japan"
             out += self.token((lead[0] if lead else "") + name, **conditions)
             position += size + trail
         return " ".join(out.split())
@@ -212,7 +256,10 @@ class Lifter:
             edges = {name[0], name[-1]}
             if edges & (v.FUNCTION_WORDS | v.PHOTO_WORDS | {*v.UNITS} - {"city", "town"}):
                 continue
-            if not all(re.fullmatch(r"[^\W\d][^\W\d'’\-]*[\w'’\-]*|,", w) for w in name) or "," in edges:
+            if (
+                not all(re.fullmatch(r"[^\W\d][^\W\d'’\-]*[\w'’\-]*|,", w) for w in name)
+                or "," in edges
+            ):
                 continue
             if any(re.fullmatch(TOKEN, word) for word in name):
                 continue
@@ -224,10 +271,14 @@ class Lifter:
             is_ordinary = all(map(spelling.is_ordinary, name))
             following = " ".join(["", *parts[start + size : start + size + 1]]).rstrip()
             ends_phrase = bool(re.match(ENDS, following)) or following in (" prefecture", " region")
-            in_longer_name = start > 0 and not is_led and parts[start - 1] in self._capitalised | {"mount"}
+            in_longer_name = (
+                start > 0 and not is_led and parts[start - 1] in self._capitalised | {"mount"}
+            )
             if in_longer_name or (following.strip() in self._capitalised and not ends_phrase):
                 continue
-            if has_photos and (is_capital or not is_ordinary or (is_led and ends_phrase and not has_article)):
+            if has_photos and (
+                is_capital or not is_ordinary or (is_led and ends_phrase and not has_article)
+            ):
                 return size, text
             is_surely_place = is_led and lead != ["of"] and ends_phrase and not has_article
             if is_surely_place and (is_capital or not is_ordinary):

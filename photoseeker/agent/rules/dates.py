@@ -28,7 +28,8 @@ OF_YEAR = rf"(?:,? ?(?:of |in |-)?{YEAR})"
 DATE = "(?:{})".format(
     "|".join(
         [
-            rf"(?:{WEEKDAY},? )?(?:the )?{DAY}[ \-]?(?:of )?{MONTH}(?:{OF_YEAR}|[ \-]\d\d\b(?![:.]\d))?",
+            rf"(?:{WEEKDAY},? )?(?:the )?{DAY}[ \-]?(?:of )?{MONTH}(?:{OF_YEAR}|[ "
+            r"\-]\d\d\b(?![:.]\d))?",
             rf"(?:{WEEKDAY},? )?{MONTH} ?(?:the )?{DAY}(?!:){OF_YEAR}?",
             rf"(?:{WEEKDAY},? )?{FULL_YEAR}[\-/.]\d\d?[\-/.]\d\d?",
             rf"(?:{WEEKDAY},? )?\d\d?[\-/.]\d\d?[\-/.](?:{FULL_YEAR}|\d\d)",
@@ -145,7 +146,10 @@ class DateReader:
             (rf"(?:(early|mid|late|last|this)[ \-])?({MONTH}){OF_YEAR}?", self._month),
             (rf"(){FULL_YEAR},? ({MONTH})", self._month),
             (rf"{FULL_YEAR}[\-/.](\d\d?)|(\d\d?)[\-/.](?:{FULL_YEAR}|(\d\d))", self._numeric_month),
-            (rf"(?:the )?(?:last|past) (?:({COUNT}) ({PERIOD})s)|the past ()({PERIOD})", self._recent),
+            (
+                rf"(?:the )?(?:last|past) (?:({COUNT}) ({PERIOD})s)|the past ()({PERIOD})",
+                self._recent,
+            ),
             (rf"({COUNT}) ({PERIOD})s? ago|(last|this) ({PERIOD}|weekend)", self._period),
             (rf"(?:last|this|the past) (?:night|({WEEKDAY}))|yesterday|today", self._recent_day),
             (r"the (\d+)'?s", self._decade),
@@ -156,7 +160,9 @@ class DateReader:
             found, reader = next((m, r) for p, r in readers if (m := re.fullmatch(p, text)))
             if spans := reader(found):
                 return spans
-        raise PhotoSeekerError(f"I could not read {text!r} as a date; try a form like 16 July 2018.")
+        raise PhotoSeekerError(
+            f"I could not read {text!r} as a date; try a form like 16 July 2018."
+        )
 
     def _northern_season(self, found: re.Match[str]) -> list[_Span]:
         first = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}[c.SEASONS[found[1]]]
@@ -244,13 +250,19 @@ class DateReader:
         is_yearly = False
         if month := re.search(MONTH, text):
             rest = re.sub(YEAR, "", text.replace(month[0], " "))
-            day, *short = [_DAY_WORDS.get(w) or int(re.sub(r"\D", "", w)) for w in re.findall(DAY, rest)]
+            day, *short = [
+                _DAY_WORDS.get(w) or int(re.sub(r"\D", "", w)) for w in re.findall(DAY, rest)
+            ]
             year = self._year(text) or (self._century(short[0]) if short else None)
             is_yearly = year is None
             days = {date(year or ANY_YEAR, c.MONTHS[month[0].rstrip(".")], day)}
         else:
             orders = ("YMD",) if re.match(FULL_YEAR, text) else ("DMY", "MDY")
-            text = re.sub(r"(?<=[\-/.])\d\d$", lambda m: str(self._century(int(m[0]))), text) if len(orders) > 1 else text
+            text = (
+                re.sub(r"(?<=[\-/.])\d\d$", lambda m: str(self._century(int(m[0]))), text)
+                if len(orders) > 1
+                else text
+            )
             days = {day for order in orders if (day := self._parse(text, order))}
         if weekday and not is_yearly:
             days = {d for d in days if d.weekday() == c.WEEKDAYS[weekday[1].rstrip(".")]} or days

@@ -11,11 +11,22 @@ from photoseeker.agent.rules.reading import Reading
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Metadata, Pick, Same, Search
 
-LIKE = re.compile(r"\b(?:more|others?|anything|something|photos|pics|pictures|ones) like\b|\bsimilar\b|\blooks? like (?:this|that|it)")
-SAME = re.compile(r"\bsame (?!(?:day|trip|stop|year|morning|afternoon|evening|night|walk|outing|time)\b)\w+|\bagain\b|\b(?:other|more) \w+ of (?:this|that|him|her|it)\b|\b(?:this|that) (?:one )?elsewhere")
-NTH = re.compile(rf"\b(?P<word>{ORDINAL})\b|(?:number |no |#|photo )(?P<number>\d+)|\b(?P<digits>\d+)(?:st|nd|rd|th)\b")
+LIKE = re.compile(
+    r"\b(?:more|others?|anything|something|photos|pics|pictures|ones) like\b|\bsimilar\b|"
+    r"\blooks? like (?:this|that|it)"
+)
+SAME = re.compile(
+    r"\bsame (?!(?:day|trip|stop|year|morning|afternoon|evening|night|walk|outing|time)\b)\w+|"
+    r"\bagain\b|\b(?:other|more) \w+ of (?:this|that|him|her|it)\b|\b(?:this|that) "
+    r"(?:one )?elsewhere"
+)
+NTH = re.compile(
+    rf"\b(?P<word>{ORDINAL})\b|(?:number |no |#|photo )(?P<number>\d+)|\b(?P<digits>\d+)(?:st|"
+    r"nd|rd|th)\b"
+)
 NARROWING = re.compile(
-    r"^(?:(?:ok|now|and|but|please|show|me|keep) )*(?:only|just|without|not|no|except|excluding|minus|leave out|remove|drop)\b"
+    r"^(?:(?:ok|now|and|but|please|show|me|keep) )*(?:only|just|without|not|no|except|excluding|"
+    r"minus|leave out|remove|drop)\b"
     r"|\b(?:of|among|from) (?:those|these|them)\b|\bwhich ones\b|\bthe (?:\w+ )?ones\b"
 )
 SWITCHING = re.compile(r"^(?:ok,? )?(?:and|what about|how about|now|also|same for)\b|\binstead\b")
@@ -43,28 +54,49 @@ def _example(text: str, builder: Builder, previous: Previous) -> str:
     return builder.add(Pick("example", previous.answer, n or 1, "photo"))
 
 
-def follow_up(text: str, reading: Reading, builder: Builder, previous: Previous | None) -> Plan | None:
+def follow_up(
+    text: str, reading: Reading, builder: Builder, previous: Previous | None
+) -> Plan | None:
     """None when the question stands on its own."""
     if previous is None:
         return None
     has_clue = any(link.clues for link in reading.links)
     says_nothing = reading == Reading(Look()) or visual(text) in ("many", "taken")
     dangling = [link for link in reading.links if not link.clues and not link.ordinal]
-    is_same = SAME.search(text) and (previous.is_attached or (POINTING.search(text) and not has_clue))
-    is_like = LIKE.search(text) and (previous.is_attached or NTH.search(text) or POINTING.search(text))
+    is_same = SAME.search(text) and (
+        previous.is_attached or (POINTING.search(text) and not has_clue)
+    )
+    is_like = LIKE.search(text) and (
+        previous.is_attached or NTH.search(text) or POINTING.search(text)
+    )
     if is_same or is_like or (previous.is_attached and not dangling and not reading.look.options):
         example = _example(text, builder, previous)
         scope = builder.narrow(None, reading.tokens)
-        step = Same("same_thing", example, scope, previous.region) if is_same else Search("similar", within=scope, photos=example)
+        step = (
+            Same("same_thing", example, scope, previous.region)
+            if is_same
+            else Search("similar", within=scope, photos=example)
+        )
         name = builder.add(step)
         return Plan(tuple(builder.steps), name)
     if dangling and not has_clue:
-        if dangling[0].shift and not reading.look.options and not re.search(rf"\b(?:{PHOTO}|everything|all)\b", text):
+        if (
+            dangling[0].shift
+            and not reading.look.options
+            and not re.search(rf"\b(?:{PHOTO}|everything|all)\b", text)
+        ):
             reading = replace(reading, look=previous.look)
         referent = previous.scope if dangling[0].shift and previous.scope else previous.answer
         return builder.build(reading, referent=referent)
     if previous.is_attached:
-        name = builder.add(Search("similar", reading.look.options[0], builder.narrow(None, reading.tokens), photos=previous.answer))
+        name = builder.add(
+            Search(
+                "similar",
+                reading.look.options[0],
+                builder.narrow(None, reading.tokens),
+                photos=previous.answer,
+            )
+        )
         return Plan(tuple(builder.steps), name)
     if says_nothing and not re.search(r"\b(?:all|every\w*|library|in total)\b", text):
         name = builder.add(Metadata("details", previous.answer))

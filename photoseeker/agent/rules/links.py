@@ -17,7 +17,10 @@ MEASURE = v.either({*v.UNITS, *v.DAYS_IN} - {"time", "date", "place"})
 EVENT = v.either(word for word, unit in v.UNITS.items() if unit != "place" and word != "site")
 COUNT = rf"(?:\d{{1,3}}|{v.either({*v.NUMBERS, *v.VAGUE_NUMBERS})})"
 DIRECTION = v.either((v.EARLIER | v.LATER) - {"next", "previous", "subsequent"})
-ROUGHLY = r"(?:(?:exactly|precisely|just|right|about|around|roughly|only|immediately|straight|shortly|soon) )?"
+ROUGHLY = (
+    r"(?:(?:exactly|precisely|just|right|about|around|roughly|only|immediately|straight|"
+    r"shortly|soon) )?"
+)
 LEAD = r"(?:(?:from|on|at|during|in|of|for) )?"
 CONNECTOR = (
     r"(?:as when|as where|as|of|with|when|where|on which|in which|during which|that|which|"
@@ -26,7 +29,9 @@ CONNECTOR = (
 VENUE, OCCASION = v.either(v.VENUES), v.either(v.OCCASIONS)
 DESCRIBING = rf"(?:(?!{v.either(FILLER - v.ALSO_NOUNS)} )[\w'’\-]+ )"
 NOT_OF_PHOTOS = "".join(f"(?<!{word} )" for word in sorted({*v.PHOTO_WORDS, "ones", "anything"}))
-SECOND_SUBJECT = re.compile(r"(?<=\w) (?=(?:i|we) \w|there (?:was|were) |(?:what|which|show|find|can you|do i) )")
+SECOND_SUBJECT = re.compile(
+    r"(?<=\w) (?=(?:i|we) \w|there (?:was|were) |(?:what|which|show|find|can you|do i) )"
+)
 
 
 @dataclass(frozen=True)
@@ -97,11 +102,15 @@ def _same(found: re.Match[str]) -> Link:
     points_back = bool(re.search(r"\b(?:that|same|this)\b", found[0]))
     if found["unit"] == "week":
         return Link("day", shift=-3, span=7, may_point_back=points_back)
-    return Link(v.UNITS[found["unit"]], may_point_back=points_back, is_vague=found["unit"] == "time")
+    return Link(
+        v.UNITS[found["unit"]], may_point_back=points_back, is_vague=found["unit"] == "time"
+    )
 
 
 def _within(found: re.Match[str]) -> Link:
-    days = (v.NUMBERS.get(found["count"]) or int(re.sub(r"\D", "", found["count"]) or 3)) * v.DAYS_IN.get(found["unit"], 1)
+    days = (
+        v.NUMBERS.get(found["count"]) or int(re.sub(r"\D", "", found["count"]) or 3)
+    ) * v.DAYS_IN.get(found["unit"], 1)
     return Link("day", shift=-days, span=2 * days + 1)
 
 
@@ -120,7 +129,8 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (
-        r"(?:(?:on |from )?(?:the )?(?P<days>days?) )?in[ \-]between|between (?:them|those|the two)",
+        r"(?:(?:on |from )?(?:the )?(?P<days>days?) )?in[ \-]between|between (?:them|"
+        r"those|the two)",
         lambda m: Link("day" if m["days"] else "stop", is_between=True),
         "rest",
     ),
@@ -130,21 +140,26 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (
-        rf"(?P<way>earlier|later)(?: on)? (?:on |in |during )?(?:that|the|this)(?: very)?(?: same)? (?P<unit>{UNIT})"
+        r"(?P<way>earlier|later)(?: on)? (?:on |in |during )?(?:that|the|this)(?: very)?(?: "
+        rf"same)? (?P<unit>{UNIT})"
         r"(?P<to>,? (?:than|as|after|before|of)\b)?",
         _that_day_side,
         "maybe",
     ),
     (
-        rf"{LEAD}(?:the |our |my )?(?:very )?(?P<way>next|following|previous|preceding|prior|subsequent|"
+        rf"{LEAD}(?:the |our |my )?(?:very )?(?P<way>next|following|previous|preceding|prior|"
+        r"subsequent|"
         rf"(?:first|last)(?= {UNIT} (?:\w+ \w+ )?(?:after|before|following|since)))"
-        rf" (?P<unit>{UNIT})(?P<to>(?: (?:i|we) \w+(?: on| out)?)? (?:after|before|following|since)\b| (?:to|from)\b)?",
+        rf" (?P<unit>{UNIT})(?P<to>(?: (?:i|we) \w+(?: on| out)?)? (?:after|before|following|"
+        r"since)\b| (?:to|from)\b)?",
         _next,
         "maybe",
     ),
     (
-        rf"{LEAD}(?P<within>within |in the )?{ROUGHLY}(?:(?P<count>{COUNT}) )?(?:full |whole |very )?(?P<unit>{MEASURE})(?P<plural>s)? "
-        rf"(?:to the day |(?:that|which) (?:came|was) |(?:i|we) (?:took|went on|did|made) )?{ROUGHLY}(?P<way>{DIRECTION})(?P<to> than)?",
+        rf"{LEAD}(?P<within>within |in the )?{ROUGHLY}(?:(?P<count>{COUNT}) )?(?:full |whole |"
+        rf"very )?(?P<unit>{MEASURE})(?P<plural>s)? "
+        r"(?:to the day |(?:that|which) (?:came|was) |(?:i|we) (?:took|went on|did|made) "
+        rf")?{ROUGHLY}(?P<way>{DIRECTION})(?P<to> than)?",
         _offset,
         "clue",
     ),
@@ -160,7 +175,12 @@ RULES: tuple[Rule, ...] = (
     ),
     (
         rf"(?:on |during )?one (?:of (?:the|our|my) )?(?P<unit>{EVENT})s?",
-        lambda m: Link("day" if m["unit"] in ("night", "morning", "evening", "afternoon") else v.UNITS[m["unit"]], sets_scene=True),
+        lambda m: Link(
+            "day"
+            if m["unit"] in ("night", "morning", "evening", "afternoon")
+            else v.UNITS[m["unit"]],
+            sets_scene=True,
+        ),
         "clue",
     ),
     (
@@ -170,15 +190,25 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (
-        rf"{LEAD}(?:(?:the|our|my|whichever|whatever|any)(?= (?:very |particular |whole )?{EVENT})|that|this) "
+        rf"{LEAD}(?:(?:the|our|my|whichever|whatever|any)(?= (?:very |particular |whole "
+        rf")?{EVENT})|that|this) "
         rf"(?:very |particular |whole )?(?P<unit>{UNIT})"
-        rf"(?='s|$| (?:{CONNECTOR}|{TOKEN}|to|at|by|along|around|up|in|{v.either(FILLER)}\b))(?:'s)?",
+        rf"(?='s|$| (?:{CONNECTOR}|{TOKEN}|to|at|by|along|around|up|"
+        rf"in|{v.either(FILLER)}\b))(?:'s)?",
         _same,
         "clue",
     ),
-    (r"(?:from|on|during) the (?P<unit>day|morning|afternoon|evening|trip|outing|holiday)(?= \w)", _same, "clue"),
     (
-        rf"(?:^|(?:from|on|during) )(?P<unit>{EVENT})(?= (?:of|with|when|where|that|we|i|he|she)\b)",
+        (
+            r"(?:from|on|during) the (?P<unit>day|morning|afternoon|evening|trip|outing|"
+            r"holiday)(?= \w)"
+        ),
+        _same,
+        "clue",
+    ),
+    (
+        rf"(?:^|(?:from|on|during) )(?P<unit>{EVENT})(?= (?:of|with|when|where|that|we|"
+        r"i|he|she)\b)",
         _same,
         "clue",
     ),
@@ -188,38 +218,64 @@ RULES: tuple[Rule, ...] = (
         "clue",
     ),
     (r"(?:near|close to)(?= (?:the|that) )", lambda m: Link("place", may_be_literal=True), "clue"),
-    (rf"(?:(?:from|at) |{NOT_OF_PHOTOS})where(?:ver)?(?= (?:i|we|he|she|the|there|that) )", lambda m: Link("stop"), "clue"),
-    (r"(?:(?:from|around) )?(?:when|while)(?= (?:i|we|he|she|the|there|that|it) )", lambda m: Link("day", is_vague=True), "clue"),
     (
-        rf"{ROUGHLY}(?<!am )(?<!are )(?P<way>before|after|prior to)(?! (?:dark|sunset|sunrise|rain|the rain|and after))",
+        rf"(?:(?:from|at) |{NOT_OF_PHOTOS})where(?:ver)?(?= (?:i|we|he|she|the|there|that) )",
+        lambda m: Link("stop"),
+        "clue",
+    ),
+    (
+        r"(?:(?:from|around) )?(?:when|while)(?= (?:i|we|he|she|the|there|that|it) )",
+        lambda m: Link("day", is_vague=True),
+        "clue",
+    ),
+    (
+        rf"{ROUGHLY}(?<!am )(?<!are )(?P<way>before|after|prior to)(?! (?:dark|sunset|sunrise|"
+        r"rain|the rain|and after))",
         lambda m: Link("day", side=_side(m["way"]), is_vague=m[0] == m["way"]),
         "clue",
     ),
-    (r"(?P<way>afterwards?|later(?: on)?|earlier(?: on)?)", lambda m: Link("day", side=_side(m["way"].split()[0])), "rest"),
-    (r"(?<!is )(?<!are )(?<!were )(?<!was )(?<!hi )there(?! (?:is|are|was|were|any|should|must|might)\b)", lambda m: Link("stop"), "rest"),
-)  # fmt: skip
+    (
+        r"(?P<way>afterwards?|later(?: on)?|earlier(?: on)?)",
+        lambda m: Link("day", side=_side(m["way"].split()[0])),
+        "rest",
+    ),
+    (
+        (
+            r"(?<!is )(?<!are )(?<!were )(?<!was )(?<!hi )there(?! (?:is|are|was|were|any|should|"
+            r"must|might)\b)"
+        ),
+        lambda m: Link("stop"),
+        "rest",
+    ),
+)
 
 # Here the clue is part of the match: "the shrine with the rabbits", "the cream puff day".
 ENCLOSING: tuple[tuple[str, Callable[[re.Match[str]], Link]], ...] = (
     (
-        rf"(?:^|(?:at|from|in|inside|around|on|of) )(?:the|that|this) (?P<clue>{DESCRIBING}{{0,3}}(?:{VENUE}|{OCCASION}) "
+        r"(?:^|(?:at|from|in|inside|around|on|of) )(?:the|that|this) "
+        rf"(?P<clue>{DESCRIBING}{{0,3}}(?:{VENUE}|{OCCASION}) "
         r"(?:with|where|that|which|whose|featuring) (?P<detail>.+))",
         lambda m: Link("stop", may_be_literal=not re.match("at|from", m[0])),
     ),
     (
-        rf"(?:^|(?:from|on|during|at|of|in|for) )(?:(?:the|that|our|my) )?(?P<clue>{DESCRIBING}{{1,6}}?(?:and {DESCRIBING}{{1,4}}?)?)(?P<unit>{EVENT})"
-        rf"(?<!time)(?<!bus stop)(?<!rainy day)(?<!sunny day)(?<!birthday)(?=$| {PHOTO}\b| {v.either(FILLER - {'with', 'of', 'in', 'at', 'on'})}\b| {TOKEN}|(?<=day) |(?<=trip) )",
+        r"(?:^|(?:from|on|during|at|of|in|for) )(?:(?:the|that|our|my) "
+        rf")?(?P<clue>{DESCRIBING}{{1,6}}?(?:and {DESCRIBING}{{1,4}}?)?)(?P<unit>{EVENT})"
+        rf"(?<!time)(?<!bus stop)(?<!rainy day)(?<!sunny day)(?<!birthday)(?=$| {PHOTO}\b| "
+        rf"{v.either(FILLER - {'with', 'of', 'in', 'at', 'on'})}\b| {TOKEN}|(?<=day) |(?<=trip) )",
         lambda m: Link(
             v.UNITS[m["unit"]],
-            may_be_literal=not re.search(rf"\b(?:the|that|our|my) |{TOKEN}", m[0]) and m["unit"] not in ("day", "trip", "stop"),
+            may_be_literal=not re.search(rf"\b(?:the|that|our|my) |{TOKEN}", m[0])
+            and m["unit"] not in ("day", "trip", "stop"),
         ),
     ),
     (
-        rf"(?:(?:from|during) (?:the|that|our|my|\w+'s) (?P<clue>{DESCRIBING}{{0,4}}(?:{OCCASION}|{VENUE}))"
-        rf"|at (?:the|that) (?P<other>{DESCRIBING}{{1,4}}(?:{VENUE}|{OCCASION})))(?=$| {v.either(FILLER)}\b| {TOKEN})",
+        r"(?:(?:from|during) (?:the|that|our|my|\w+'s) "
+        rf"(?P<clue>{DESCRIBING}{{0,4}}(?:{OCCASION}|{VENUE}))"
+        rf"|at (?:the|that) (?P<other>{DESCRIBING}{{1,4}}(?:{VENUE}|{OCCASION})))(?=$| "
+        rf"{v.either(FILLER)}\b| {TOKEN})",
         lambda m: Link("stop", may_be_literal=True),
     ),
-)  # fmt: skip
+)
 
 
 def split_clue(text: str) -> tuple[str, str]:
@@ -235,8 +291,12 @@ def split_clue(text: str) -> tuple[str, str]:
 def _pair(text: str) -> tuple[str, ...]:
     """Two clues divide at the "and" that begins a new noun phrase."""
     text = re.sub(r"\b(?:as well as|plus|and also|but also|and then)\b", "and", text)
-    joints = [found for found in re.finditer(" and ", text) if says_something(text[: found.start()])]
-    strong = [j for j in joints if re.match(r"(?:the|an?|that|when|we|i|my|our)\b", text[j.end() :])]
+    joints = [
+        found for found in re.finditer(" and ", text) if says_something(text[: found.start()])
+    ]
+    strong = [
+        j for j in joints if re.match(r"(?:the|an?|that|when|we|i|my|our)\b", text[j.end() :])
+    ]
     if not (joints := strong or joints) or not says_something(text[joints[0].end() :]):
         return (text,)
     return text[: joints[0].start()], text[joints[0].end() :]
@@ -244,7 +304,10 @@ def _pair(text: str) -> tuple[str, ...]:
 
 def _bare(clue: str) -> str:
     """Drops a repeated unit: "the outing after | the one with the lantern"."""
-    repeated = rf"^\W*(?:\w+ )?(?:the|that|our|my) (?:one|{UNIT}) (?={CONNECTOR}|{TOKEN})| (?:day|trip|outing)\W*$"
+    repeated = (
+        rf"^\W*(?:\w+ )?(?:the|that|our|my) (?:one|{UNIT}) (?={CONNECTOR}|{TOKEN})| (?:day|trip|"
+        r"outing)\W*$"
+    )
     return re.sub(repeated, "", clue).strip()
 
 
@@ -260,7 +323,13 @@ def with_clue(link: Link, text: str) -> Link:
 
 def _from_rule(text: str, found: re.Match[str], rule: Rule) -> Found | None:
     link, before, after = rule[1](found), text[: found.start()], text[found.end() :]
-    is_closed = found.groupdict().get("way") in ("later", "earlier", "afterwards", "after that", "prior")
+    is_closed = found.groupdict().get("way") in (
+        "later",
+        "earlier",
+        "afterwards",
+        "after that",
+        "prior",
+    )
     has_to = found.groupdict().get("to")
     if rule[2] == "rest" or ((rule[2] == "maybe" or is_closed) and not has_to):
         if rule[2] == "maybe" and re.match(r" (?:we|i) ", after) and " the day" in found[0]:
@@ -274,7 +343,9 @@ def _from_rule(text: str, found: re.Match[str], rule: Rule) -> Found | None:
         link = replace(link, may_point_back=False)
     clue, rest = split_clue(after)
     link = with_clue(link, clue)
-    if link.is_between and (len(link.clues) < 2 or re.match(r" (?:an?|two) ", after) and "day" not in found[0]):
+    if link.is_between and (
+        len(link.clues) < 2 or (re.match(r" (?:an?|two) ", after) and "day" not in found[0])
+    ):
         return None
     return Found(before, link, rest)
 
@@ -282,13 +353,19 @@ def _from_rule(text: str, found: re.Match[str], rule: Rule) -> Found | None:
 def _from_enclosing(text: str, found: re.Match[str], link: Link) -> Found | None:
     clue, rest = split_clue(found["clue"] or found["other"])
     before, after = text[: found.start()], rest + text[found.end() :]
-    is_subject = not says_something(before + after) and not re.search(r"\b(?:from|during|at|on) ", found[0][:7])
+    is_subject = not says_something(before + after) and not re.search(
+        r"\b(?:from|during|at|on) ", found[0][:7]
+    )
     if (detail := found.groupdict().get("detail")) and not visual(split_clue(detail)[0]):
         return None
     if not says_something(clue) or (is_subject and not found.groupdict().get("unit")):
         return None
     is_occasion = re.search(rf"\b{OCCASION}$", clue) and not says_something(before)
-    return Found(before, with_clue(replace(link, may_be_literal=link.may_be_literal and not is_occasion), clue), after)
+    return Found(
+        before,
+        with_clue(replace(link, may_be_literal=link.may_be_literal and not is_occasion), clue),
+        after,
+    )
 
 
 def find_link(text: str) -> Found | None:
@@ -299,11 +376,24 @@ def find_link(text: str) -> Found | None:
                 candidates.append((found.start(), rank, result))
                 break
     # "…at the beach | on the day we saw X" has its link in the second half.
-    first = min((start for start, _, found in candidates if found.link.clues and not found.link.is_vague and found.link.unit != "stop"), default=None)
+    first = min(
+        (
+            start
+            for start, _, found in candidates
+            if found.link.clues and not found.link.is_vague and found.link.unit != "stop"
+        ),
+        default=None,
+    )
     for rank, (pattern, read) in enumerate(ENCLOSING, len(RULES)):
         for found in re.finditer(rf"(?<![\w'\-])(?:{pattern})", text):
-            has_direction = re.match(rf" {DIRECTION}\b", text[found.end() :]) or re.search(rf"\b(?:{ORDINAL}|next|previous|following|{COUNT}) $", found["clue"] or "")
-            if first is None and not has_direction and (result := _from_enclosing(text, found, read(found))):
+            has_direction = re.match(rf" {DIRECTION}\b", text[found.end() :]) or re.search(
+                rf"\b(?:{ORDINAL}|next|previous|following|{COUNT}) $", found["clue"] or ""
+            )
+            if (
+                first is None
+                and not has_direction
+                and (result := _from_enclosing(text, found, read(found)))
+            ):
                 candidates.append((found.start(), rank, result))
                 break
     return min(candidates, key=lambda entry: entry[:2])[2] if candidates else None

@@ -24,7 +24,10 @@ from photoseeker.search.steps import Level
 # Costs, on the scale of log probabilities.
 SECOND_CHOICE, UNLIKELY = 1.5, 3.0
 SHORT_PHRASE_WORDS = 3
-INCLUSIVE = r",? ?\(?\b(?:inclusive|(?:including|include|counting) (?:both|those|these)(?: two)?(?: days| ends)?|(?:both|those)(?: two)?(?: days)? included)\b\)?"
+INCLUSIVE = (
+    r",? ?\(?\b(?:inclusive|(?:including|include|counting) (?:both|those|these)(?: two)?(?: "
+    r"days| ends)?|(?:both|those)(?: two)?(?: days)? included)\b\)?"
+)
 EXCLUSIVE = r"\b(?:exclusive|strictly)\b"
 VIEWPOINT = r"(?:the )?(inside|interior|indoors|outside|exterior)s?"
 ANAPHOR = re.compile(r"\b(?:its|their)\b")
@@ -45,7 +48,7 @@ class _Mention:
 
 
 def _take_order(text: str) -> tuple[str, Order | None]:
-    """"the first photo of…" picks a photo; "the first waterfall" picks all shots of one."""
+    """ "the first photo of…" picks a photo; "the first waterfall" picks all shots of one."""
     found = re.search(
         rf"(?:^|\b(?:the|my|our) )(?P<n>{ORDINAL})(?: (?P<count>\d+|two|three|four|five|ten))?"
         r"(?! (?:aid|class|floor|light|dance|birthday|steps|supper|world|day of school)\b)\b",
@@ -81,14 +84,22 @@ class _Parse:
             told = is_set or any(m.tone == "story" and m.words for m in self.mentions)
             is_story = link.clues and re.match(r"(?:i|we|there) ", link.clues[0])
             is_alone = clause.opens_with_link and not any(map(visual, texts))
-            if link.may_point_back and is_story and told and is_alone and not clause.dates_something:
+            if (
+                link.may_point_back
+                and is_story
+                and told
+                and is_alone
+                and not clause.dates_something
+            ):
                 self.is_ambiguous = True
                 if points_back:
                     texts.append(" and ".join(link.clues))
                     link = replace(link, clues=())
             elif link.may_point_back and link.clues and clause.opens_with_link and not is_story:
                 # "geyser, same day waterfalls": only a connecting word makes the rest a clue.
-                is_connected = re.match(r"(?:as|of|with|the|that|an?|my|our|when|where|cond)", link.clues[0])
+                is_connected = re.match(
+                    r"(?:as|of|with|the|that|an?|my|our|when|where|cond)", link.clues[0]
+                )
                 if is_alone and self.mentions and not is_connected and not link.shift:
                     texts.append(" and ".join(link.clues))
                     link = replace(link, clues=())
@@ -97,7 +108,7 @@ class _Parse:
             self.mentions.append(_Mention(text, number, clause.tone, is_linked=bool(clause.links)))
 
     def _fold_refinements(self) -> None:
-        """"(the one in white paper)" and a lone ", in 2019" belong to what they follow."""
+        """ "(the one in white paper)" and a lone ", in 2019" belong to what they follow."""
         for mention in list(self.mentions):
             clause = self.clauses[mention.clause]
             is_apposition = re.match(r"(?:i mean )?the (?:\w+ )?one\b", mention.text) or (
@@ -106,11 +117,18 @@ class _Parse:
             if not (mention.clause and is_apposition and mention.words and not mention.is_linked):
                 continue
             extra = re.sub(r"^(?:i mean )?the (\w+ )?one\b", r"\1", mention.text)
-            before = [n for n, (at, link) in enumerate(self.links) if at == mention.clause - 1 and link.clues]
+            before = [
+                n
+                for n, (at, link) in enumerate(self.links)
+                if at == mention.clause - 1 and link.clues
+            ]
             earlier = [m for m in self.mentions if m.clause < mention.clause and m.words]
             if before and self.clauses[mention.clause - 1].ends_with_clue:
                 at, link = self.links[before[-1]]
-                self.links[before[-1]] = at, replace(link, clues=(*link.clues[:-1], f"{link.clues[-1]} {extra}"))
+                self.links[before[-1]] = (
+                    at,
+                    replace(link, clues=(*link.clues[:-1], f"{link.clues[-1]} {extra}")),
+                )
             elif earlier:
                 earlier[-1].text += f" {extra}"
             else:
@@ -133,8 +151,10 @@ class _Parse:
         return choices[0] if choices else None
 
     def _dangling_between(self) -> Link | None:
-        """"…the days in between" takes the two things told before it."""
-        clause, link = next(((n, k) for n, k in self.links if k.is_between and not k.clues), (0, None))
+        """ "…the days in between" takes the two things told before it."""
+        clause, link = next(
+            ((n, k) for n, k in self.links if k.is_between and not k.clues), (0, None)
+        )
         told = [m for m in self._free() if m.clause < clause and m.tone != "request"]
         earlier = [clue for n, other in self.links if n < clause for clue in other.clues]
         if link is None or not (told or earlier):
@@ -167,21 +187,37 @@ class _Parse:
             return None, ""
         chosen = max(
             described,
-            key=lambda m: (m.tone == "request", m.is_linked, m.tone != "story" and "i mean" not in m.text, m.clause),
+            key=lambda m: (
+                m.tone == "request",
+                m.is_linked,
+                m.tone != "story" and "i mean" not in m.text,
+                m.clause,
+            ),
         )
         others = [m for m in described if m is not chosen]
         text = chosen.text
         for other in others:
             wanted = content_words(chosen.words)
-            if wanted <= content_words(other.words) and (links or len(others) > 1 or len(wanted) == 1):
-                other.is_clue, text = True, f"{other.text} {' '.join(tokens_in(text))}"  # "Find the hills."
+            if wanted <= content_words(other.words) and (
+                links or len(others) > 1 or len(wanted) == 1
+            ):
+                other.is_clue, text = (
+                    True,
+                    f"{other.text} {' '.join(tokens_in(text))}",
+                )  # "Find the hills."
                 return chosen, text
         clues = [clue for link in links for clue in link.clues]
         owner = visual(others[-1].text if others else clues[-1] if clues else "")
-        view = re.fullmatch(rf"(?:(.+?) )??(?:from |on |of )?{VIEWPOINT}(?: views?)?(?: of (.+))?", chosen.words)
+        view = re.fullmatch(
+            rf"(?:(.+?) )??(?:from |on |of )?{VIEWPOINT}(?: views?)?(?: of (.+))?", chosen.words
+        )
         if view and (noun := view[1] or view[3] or head(owner)):
             side = "inside" if view[2].startswith("in") else "outside"
-            noun = _venue_of(owner) if not (view[1] or view[3]) or noun in ("building", "place") else noun
+            noun = (
+                _venue_of(owner)
+                if not (view[1] or view[3]) or noun in ("building", "place")
+                else noun
+            )
             noun = re.sub("^(?:an?|the) ", "", noun)
             if not links and not others and " " in noun:  # "inside the turf-roofed farm"
                 links.append(Link("stop", (noun,)))
@@ -200,12 +236,14 @@ def _venue_of(text: str) -> str:
 
 
 def _restated(stated: Link, echo: Link) -> Link:
-    """"The day we saw X… later that day" is one link, as narrow or as shifted as the echo."""
+    """ "The day we saw X… later that day" is one link, as narrow or as shifted as the echo."""
     if stated.is_between or stated.shift:
         return stated
     if echo.shift or echo.side:
         return replace(echo, clues=stated.clues, unlike=stated.unlike)
-    is_weak = stated.is_vague or stated.may_be_literal or stated.unit in ("morning", "afternoon", "stop")
+    is_weak = (
+        stated.is_vague or stated.may_be_literal or stated.unit in ("morning", "afternoon", "stop")
+    )
     if stated.sets_scene or (is_weak and echo.unit != "stop"):
         return replace(stated, unit=echo.unit, may_be_literal=False, is_vague=False)
     return stated
@@ -219,7 +257,13 @@ def _nest(link: Link) -> list[Link]:
         if link.ordinal:  # "the last day | of the trip with…"
             return [replace(link, clues=()), inner.link]
         if inner.link.side or inner.link.shift:
-            return [replace(inner.link, unit=link.unit if not inner.link.shift else inner.link.unit, is_vague=False)]
+            return [
+                replace(
+                    inner.link,
+                    unit=link.unit if not inner.link.shift else inner.link.unit,
+                    is_vague=False,
+                )
+            ]
     elif link.side and inner.link.side and link.side != inner.link.side:
         return [Link("stop", (inner.before, *inner.link.clues), is_between=True)]
     return [link]
@@ -228,7 +272,11 @@ def _nest(link: Link) -> list[Link]:
 def _apply_negation(reading: Reading, parse: _Parse, number: int) -> Reading:
     clause, links = parse.clauses[number], list(reading.links)
     text = " ".join(clause.mentions)
-    stated = [link for link in clause.links if link.clues and visual(link.clues[0]) not in ("itself", "themselves")]
+    stated = [
+        link
+        for link in clause.links
+        if link.clues and visual(link.clues[0]) not in ("itself", "themselves")
+    ]
     is_offset = any(link.shift or link.is_between or link.side for link in links)
     if stated:
         clue_words = content_words(" ".join(clue for link in links for clue in link.clues))
@@ -239,29 +287,46 @@ def _apply_negation(reading: Reading, parse: _Parse, number: int) -> Reading:
             links[-1] = replace(links[-1], unlike=visual(stated[0].clues[0]))
             return replace(reading, links=tuple(links))
         return replace(reading, excluded_links=(*reading.excluded_links, *stated))
-    if clause.links and not links and (told := [m for m in parse.mentions if m.tone == "story" and m.words]):
+    if (
+        clause.links
+        and not links
+        and (told := [m for m in parse.mentions if m.tone == "story" and m.words])
+    ):
         told[0].is_clue = True
         return replace(reading, excluded_links=(with_clue(clause.links[0], told[0].text),))
-    words = visual(re.sub(rf"\b(?:{UNIT}s?|itself|themselves|ends?|end points?|actual)\b", "", text))
+    words = visual(
+        re.sub(rf"\b(?:{UNIT}s?|itself|themselves|ends?|end points?|actual)\b", "", text)
+    )
     if not words or (clause.links and is_offset):
         return replace(reading, excluded_tokens=(*reading.excluded_tokens, *tokens_in(text)))
     if links and links[-1].clues:
         follows_clue = any(c.ends_with_clue for c in parse.clauses[:number][-2:]) and not any(
-            m.words and m.tone == "request" and m.clause == number - 1 and not m.is_linked for m in parse.mentions
+            m.words and m.tone == "request" and m.clause == number - 1 and not m.is_linked
+            for m in parse.mentions
         )
         clue = visual(links[-1].clues[-1])
-        shared = content_words(words) & content_words(clue) - content_words(" ".join(reading.look.options))
+        shared = content_words(words) & content_words(clue) - content_words(
+            " ".join(reading.look.options)
+        )
         is_attached = clause.joint == "none" and clause.negation in ("with no", "without")
-        if shared or (follows_clue and (is_attached or re.search(r"\bthe (?:\w+ ){0,2}one\b", text))):
+        if shared or (
+            follows_clue and (is_attached or re.search(r"\bthe (?:\w+ ){0,2}one\b", text))
+        ):
             has_thing = is_attached or " with " in text
-            unlike = words if shared else f"{head(clue)} with {words}" if has_thing else f"{words} {head(clue)}"
+            unlike = (
+                words
+                if shared
+                else f"{head(clue)} with {words}"
+                if has_thing
+                else f"{words} {head(clue)}"
+            )
             links[-1] = replace(links[-1], unlike=unlike)
             return replace(reading, links=tuple(links))
     return replace(reading, look=negate(reading.look, clause.negation, text))
 
 
 def _split_order(links: list[Link], text: str) -> tuple[list[Link], str, Order | None]:
-    """"the first time I saw it" orders the answer; "the first time I saw a stag" may be a clue."""
+    """ "the first time I saw it" orders the answer; "the first time I saw a stag" may be a clue."""
     for link in links:
         if link.ordinal:
             own = " ".join(link.clues)
@@ -270,7 +335,11 @@ def _split_order(links: list[Link], text: str) -> tuple[list[Link], str, Order |
             refers = visual(text) and link.has_pronoun and is_about_target
             if refers or (visual(own) and (is_about_target or not visual(text))):
                 text = f"{text} {' '.join(tokens_in(own))}" if visual(text) else f"{own} {text}"
-                return [other for other in links if other is not link], text, Order(link.ordinal, by)
+                return (
+                    [other for other in links if other is not link],
+                    text,
+                    Order(link.ordinal, by),
+                )
     text, order = _take_order(text)
     return links, text, order
 
@@ -282,7 +351,13 @@ def _assemble(clauses: list[Clause], points_back: bool, recurs: bool) -> tuple[R
     rest = [m for m in parse.mentions if m is not chosen and not m.is_clue]
     told = [m for m in rest if m.words]
     is_negated_link = any(clause.negation and clause.links for clause in clauses)
-    if chosen and told and not any(link.clues for link in links) and not recurs and not is_negated_link:
+    if (
+        chosen
+        and told
+        and not any(link.clues for link in links)
+        and not recurs
+        and not is_negated_link
+    ):
         # "I climbed a lighthouse. Show the tower": a story with no link is still the clue.
         if told[0].tone == "story" or not re.search(r"\b(?:i|we)\b(?! mean)", told[0].text):
             links = [Link("stop", (told[0].text,), is_vague=True)]
@@ -324,7 +399,9 @@ def _variations(reading: Reading, text: str) -> Iterator[Reading]:
 
 def parse(text: str, across: Across | None = None) -> list[Reading]:
     """Likeliest first. `text` is normalised, with its conditions lifted out."""
-    is_inclusive = bool(re.search(INCLUSIVE, text)) and not re.search(rf"not\b{INCLUSIVE}|not (?:count|includ)", text)
+    is_inclusive = bool(re.search(INCLUSIVE, text)) and not re.search(
+        rf"not\b{INCLUSIVE}|not (?:count|includ)", text
+    )
     text = re.sub(EXCLUSIVE + (f"|{INCLUSIVE}" if is_inclusive else ""), "", text)
     clauses = read_clauses(text)
     first, details = _assemble(clauses, points_back=True, recurs=bool(across))

@@ -11,7 +11,8 @@ ARTICLES = ("a", "an", "the")
 PHOTO, TELLING = v.either(v.PHOTO_WORDS), v.either(v.TELLING_VERBS)
 UNIT_WORDS = v.words("day days trip trips holiday holidays outing outings vacation vacations two")
 ASIDES = (
-    rf"\b(?:that |which |did |do |have )?(?:i|we) (?:(?:{v.either(v.FUNCTION_WORDS)}) )?(?:{TELLING} ?){{1,3}}\b",
+    rf"\b(?:that |which |did |do |have )?(?:i|we) (?:(?:{v.either(v.FUNCTION_WORDS)}) "
+    rf")?(?:{TELLING} ?){{1,3}}\b",
     r"\b(?:on|from|during) both \w+s\b",
     rf"\b(?:drone |aerial )*(?:{PHOTO}) (?:of|with|showing)\b",
     rf"(?<!\ba )\b{PHOTO}\b",
@@ -19,7 +20,9 @@ ASIDES = (
     r"\b(?:one of (?:the|those)|just|really|very|silly)\b",
     r"\bin (?:it|them|the (?:frame|shot|picture))\b|\b(?:at|from) (?:us|me)\b",
 )
-JOINING = r"\b(?:with|on|in|at|of|under|over|by|near|beside|behind|from|between|against|holding|that)\b"
+JOINING = (
+    r"\b(?:with|on|in|at|of|under|over|by|near|beside|behind|from|between|against|holding|that)\b"
+)
 PAIRS = v.words("black_and_white fish_and_chips salt_and_pepper bed_and_breakfast day_and_night")
 
 
@@ -71,10 +74,12 @@ def head(text: str) -> str:
 
 
 def _split_list(text: str) -> list[str]:
-    """"red halls and gates in snow" is "red halls in snow" or "gates in snow"."""
+    """ "red halls and gates in snow" is "red halls in snow" or "gates in snow"."""
     protected = re.sub(v.either(PAIRS), lambda found: found[0].replace(" ", "_"), text)
     joint = re.search(JOINING, protected)
-    main, tail = (protected[: joint.start()], protected[joint.start() :]) if joint else (protected, "")
+    main, tail = (
+        (protected[: joint.start()], protected[joint.start() :]) if joint else (protected, "")
+    )
     if not re.search(r"\b(?:and|or)\b|/|s,", main):
         return [text]
     items = [visual(item) for item in re.split(r"\b(?:and|or)\b|[,/]", main)]
@@ -88,12 +93,14 @@ def _split_list(text: str) -> list[str]:
 
 
 def read_look(text: str) -> Look:
-    """"cats and dogs" asks for either; "both…", "together" and "a cat and a dog" for both."""
+    """ "cats and dogs" asks for either; "both…", "together" and "a cat and a dog" for both."""
     described = visual(text)
     if not described:
         return Look()
     options = _split_list(described)
-    both = re.search(r"\b(both|together|as well as|in the same (?:photo|shot|frame|picture))\b", text)
+    both = re.search(
+        r"\b(both|together|as well as|in the same (?:photo|shot|frame|picture))\b", text
+    )
     counted = all(option.startswith(("a ", "an ")) for option in options) and " or " not in text
     if len(options) > 1 and (both or counted):
         options = [visual(re.sub(r"\btogether\b", "", option)) for option in options]
@@ -102,7 +109,7 @@ def read_look(text: str) -> Look:
 
 
 def negate(look: Look, marker: str, text: str) -> Look:
-    """"without X" rules a thing out; "not X" contrasts one look with another."""
+    """ "without X" rules a thing out; "not X" contrasts one look with another."""
     described = visual(text)
     if marker in v.ABSENCE or re.search(r"\b(?:with|ha(?:s|ve)|contain\w*|show\w*)\b", text):
         return replace(look, without=(*look.without, *_split_list(described)))

@@ -21,7 +21,11 @@ from photoseeker.search.steps import Filter
 LONGEST_QUESTION = 1000
 RESPELLING_COST = 0.2
 WISHES: tuple[tuple[str, Wish], ...] = (
-    (r"^(?:and |so )?(?:when|what (?:date|day|year|month|time)|on what (?:date|day)) (?:did|was|were|have|is)\b", "when"),
+    (
+        r"^(?:and |so )?(?:when|what (?:date|day|year|month|time)|on what (?:date|day)) (?:did|"
+        r"was|were|have|is)\b",
+        "when",
+    ),
     (r"^(?:and |so )?where (?:did|was|were|have)\b", "where"),
     (r"\bhow many\b(?: times)?", "count"),
 )
@@ -46,7 +50,9 @@ def check_question(question: str) -> str:
     if not question:
         raise PhotoSeekerError("The question is empty; say which photos you are looking for.")
     if len(question) > LONGEST_QUESTION:
-        raise PhotoSeekerError(f"The question is too long; keep it under {LONGEST_QUESTION} characters.")
+        raise PhotoSeekerError(
+            f"The question is too long; keep it under {LONGEST_QUESTION} characters."
+        )
     return question.encode(errors="replace").decode()
 
 
@@ -78,7 +84,10 @@ def _take_wish(text: str) -> tuple[str, Wish]:
 
 
 def draft_plans(
-    question: str, knowledge: Knowledge, sets: Collection[str] = (), previous: Previous | None = None
+    question: str,
+    knowledge: Knowledge,
+    sets: Collection[str] = (),
+    previous: Previous | None = None,
 ) -> list[Draft]:
     """Likeliest first, and never empty."""
     lifter = Lifter(question, knowledge)
@@ -86,7 +95,13 @@ def draft_plans(
     plain, across = take_recurrence(spelling.mend_own_words(text, lifter.is_name))
     lifted = lifter.lift(plain)
     known = set(re.findall(r"\w+", " ".join([*lifter.conditions, *lifter.originals.values()])))
-    if spelling.is_foreign(" ".join(word for word in re.findall(r"\w+", text) if word not in known and not lifter.is_name(word))):
+    if spelling.is_foreign(
+        " ".join(
+            word
+            for word in re.findall(r"\w+", text)
+            if word not in known and not lifter.is_name(word)
+        )
+    ):
         raise NotUnderstood(
             "The built-in planner reads English only; for other languages install the 'medium' "
             "vision model (photoseeker models install medium) or connect a model server."
@@ -106,7 +121,9 @@ def draft_plans(
     if found:
         unique = {draft.plan: draft for draft in sorted(found, key=lambda d: -d.cost)}
         return sorted(unique.values(), key=lambda draft: draft.cost)
-    if re.search(rf"\b(?:{PHOTO}|everything)\b", lifted) and not re.search(r"\b(?:that|those|them|it)\b", lifted):
+    if re.search(rf"\b(?:{PHOTO}|everything)\b", lifted) and not re.search(
+        r"\b(?:that|those|them|it)\b", lifted
+    ):
         name = Builder({}, sets).add(Filter("all_photos"))
         return [replace(Draft(Plan((Filter(name),))), wish=wish)]
     raise NotUnderstood(

@@ -22,7 +22,11 @@ PATTERNS: tuple[tuple[str, Across | None], ...] = (
         rf"(?:two|2)(?= (?:trips|outings|holidays|vacations|visits|occasions))) {_UNITS}",
         None,
     ),
-    (rf"on (?:one|an?) {_UNITS},? and (?:\w+ ){{0,5}}?(?:another|a (?:different|later))(?: {UNIT})?", None),
+    (
+        rf"on (?:one|an?) {_UNITS},? and (?:\w+ ){{0,5}}?(?:another|a (?:different|later))"
+        rf"(?: {UNIT})?",
+        None,
+    ),
     (r"twice|two times|more than once|(?:\w+ )?(?P<unit>year|month|week|day)s? apart", None),
 )
 ECHOES = r"\b(?:both ways|(?:once|when) it (?:was|got) dark|same(?! (?:day|trip|stop)))\b"

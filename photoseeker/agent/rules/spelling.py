@@ -51,7 +51,9 @@ def _is_typo(word: str) -> bool:
 def _likeliest(word: str, candidates: list[str]) -> str:
     """Swapped letters are the commonest slip, then a dropped one; else the commoner word."""
     frequency = _dictionary().word_frequency
-    return max(candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c]))
+    return max(
+        candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c])
+    )
 
 
 def _is_slip(typed: str, meant: str) -> bool:
@@ -60,9 +62,13 @@ def _is_slip(typed: str, meant: str) -> bool:
         return False
     if len(typed) != len(meant) or sorted(typed) == sorted(meant):
         return True
-    keys = {key: (row, column) for row, line in enumerate(v.KEYBOARD) for column, key in enumerate(line)}
+    keys = {
+        key: (row, column) for row, line in enumerate(v.KEYBOARD) for column, key in enumerate(line)
+    }
     a, b = next(pair for pair in zip(typed, meant, strict=True) if pair[0] != pair[1])
-    return {a, b} <= set("aeiou") or all(abs(x - y) <= 1 for x, y in zip(keys[a], keys.get(b, (9, 9)), strict=True))
+    return {a, b} <= set("aeiou") or all(
+        abs(x - y) <= 1 for x, y in zip(keys[a], keys.get(b, (9, 9)), strict=True)
+    )
 
 
 def mend_own_words(text: str, is_name: Callable[[str], bool]) -> str:

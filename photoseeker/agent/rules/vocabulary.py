@@ -37,8 +37,10 @@ UNITS: dict[str, Extent] = {
 DAYS_IN = {"week": 7, "fortnight": 14}
 
 VENUES = words(
-    "beach cove bay harbour harbor port marina pier lake lagoon loch pond river valley gorge canyon "
-    "glen island cape headland coast shore seaside forest wood woods park garden gardens farm ranch "
+    "beach cove bay harbour harbor port marina pier lake lagoon loch pond river valley "
+    "gorge canyon "
+    "glen island cape headland coast shore seaside forest wood woods park garden "
+    "gardens farm ranch "
     "campsite campground zoo aquarium museum gallery castle palace fort church cathedral abbey "
     "chapel monastery mosque shrine temple lighthouse tower village town street square market "
     "restaurant cafe pub bar hotel house station viewpoint lookout summit mountain hill cave trail "
@@ -80,18 +82,21 @@ PHOTO_WORDS = words(
     "snap snaps snapshot snapshots photography"
 )
 REQUEST_VERBS = words(
-    "show find get give gimme bring pull dig fetch list display search look looking want wanna need "
+    "show find get give gimme bring pull dig fetch list display search look looking "
+    "want wanna need "
     "see grab locate send pick gather collect round track hunt hunting searching trying wanted"
 )
 # Verbs that say that something was there, not what it looked like.
 TELLING_VERBS = words(
     "saw see seen seeing spotted spot spotting noticed watched watch watching photographed "
     "photograph photographing shot shoot shooting snapped snap snapping took take taken taking "
-    "captured capture caught catch catching got get gotten getting found find finding visited visit "
+    "captured capture caught catch catching got get gotten getting found find finding "
+    "visited visit "
     "visiting went go gone going came come coming had have has having stopped stop stopping passed "
     "pass passing drove drive driven driving walked walk hiked strolled wandered explored toured "
     "headed reached arrived met encountered looked look peered gazed ended stumbled ran happened "
-    "remember recall think know believe guess made make did do done was were been be being am is are "
+    "remember recall think know believe guess made make did do done was were been be "
+    "being am is are "
     "featured included includes include containing contains contain showing shows featuring "
     "involved ate eaten ordered tried bought grabbed checked discovered admired managed stayed "
     "carried continued moved followed spent enjoyed crossed used returned took"
@@ -101,7 +106,8 @@ FUNCTION_WORDS = words(
     "a an the this that these those my our your his her their its it them me us i we you they "
     "some any all every each both of from on in at to for with by as and or but so then also too "
     "just only please pls plz thanks thank thx cheers hi hey hello ok okay um well oh yes now "
-    "can could would will should shall might must may does did do not there here what which whichever "
+    "can could would will should shall might must may does did do not there here what "
+    "which whichever "
     "whatever where when who how many much one ones up out off down into across upon over along "
     "back about around through past onto quite few lot lots bunch couple several loads load plenty "
     "pretty sure really definitely actually maybe perhaps probably possibly ever once very same "
@@ -110,7 +116,8 @@ FUNCTION_WORDS = words(
     "particular certain specific own help let able library collection album camera_roll number "
     "count while during whole entire rest set pair time times way point right later earlier after "
     "before first finally eventually next possible kindly single various etc ago more mine ours "
-    "belong belongs dated version versions check tell appear appears visible clearly mainly mostly especially either no because since though"
+    "belong belongs dated version versions check tell appear appears visible clearly mainly "
+    "mostly especially either no because since though"
 )
 # Filler in a request, but things in a photo when an article comes first.
 ALSO_NOUNS = words(
