@@ -1,7 +1,12 @@
 """Entry point of the process that holds llama.cpp."""
 
+from collections.abc import Callable
+
 import llama_cpp
+import numpy as np
 import psutil
+from numpy.typing import NDArray
+from PIL import Image
 
 from photoseeker.child import Parent
 from photoseeker.models import hardware
@@ -16,6 +21,20 @@ def _layer_count(spec: VisionSpec) -> int:
         return int(header[f"{header['general.architecture']}.block_count"])
     except (ValueError, KeyError):
         raise ModelFailed(f"{spec.model.name} cannot be loaded; it may be damaged.") from None
+
+
+def _cpu_encoder(
+    spec: VisionSpec, threads: int
+) -> Callable[[Image.Image], NDArray[np.float32]] | None:
+    if spec.name != "small" or not spec.projector:
+        return None
+    from photoseeker.models.smolvlm_tower import open_tower
+
+    try:
+        tower = open_tower(spec.projector, threads)
+    except (ValueError, LookupError):
+        raise ModelFailed(f"{spec.projector.name} cannot be loaded; it may be damaged.") from None
+    return tower.encode if tower else None
 
 
 def load(spec: VisionSpec) -> tuple[LlamaRuntime, str]:
@@ -41,7 +60,10 @@ def load(spec: VisionSpec) -> tuple[LlamaRuntime, str]:
 
     def attempt(gpu_layers: int) -> LlamaRuntime:
         context, threads = spec.info.context_tokens, hardware.cpu_threads()
-        return LlamaRuntime(LoadOptions(spec.model, spec.projector, context, gpu_layers, threads))
+        encoder = None if gpu_layers else _cpu_encoder(spec, threads)
+        return LlamaRuntime(
+            LoadOptions(spec.model, spec.projector, context, gpu_layers, threads, encoder)
+        )
 
     try:
         return attempt(layers), label

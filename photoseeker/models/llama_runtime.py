@@ -7,7 +7,7 @@ two prompts have in common, and encodes one view of each picture, once.
 import ctypes
 import re
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ import numpy as np
 from llama_cpp import mtmd_cpp
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
+from PIL import Image
 
 from photoseeker.models.llama_sampling import Sampler
 from photoseeker.models.vision import ContextFull, Message, ModelFailed, Picture
@@ -34,11 +35,14 @@ FALLBACK_TEMPLATE = (
 
 @dataclass(frozen=True)
 class LoadOptions:
+    """`encoder` stands in for llama.cpp's own picture encoder."""
+
     model: Path
     projector: Path | None
     context_tokens: int
     gpu_layers: int
     threads: int
+    encoder: Callable[[Image.Image], NDArray[np.float32]] | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class _Tile:
     key: str
     chunk: Any
     tokens: int
+    image: Image.Image
 
 
 def _as_text(content: str) -> str:
@@ -57,6 +62,7 @@ class LlamaRuntime:
     def __init__(self, options: LoadOptions) -> None:
         self.encodings: OrderedDict[str, NDArray[np.float16]] = OrderedDict()
         self.encode_count = self.evaluated_count = 0
+        self._encoder = options.encoder
         try:
             self._llama = llama_cpp.Llama(
                 str(options.model),
@@ -121,7 +127,7 @@ class LlamaRuntime:
                 items += tokens[: count.value]
             else:
                 size = mtmd_cpp.mtmd_input_chunk_get_n_tokens(chunk)
-                items.append(_Tile(f"{picture.key}/{number}", chunk, size))
+                items.append(_Tile(f"{picture.key}/{number}", chunk, size, image))
         if self._is_smolvlm:
             overview = [item for item in items if isinstance(item, _Tile)][-1]
             return [*self._tokens(OVERVIEW_START), overview, *self._tokens(OVERVIEW_END)]
@@ -197,9 +203,12 @@ class LlamaRuntime:
 
     def _encoding(self, tile: _Tile) -> NDArray[np.float32]:
         if tile.key not in self.encodings:
-            _require(mtmd_cpp.mtmd_encode_chunk(self._mtmd, tile.chunk), "encode a picture")
             size = tile.tokens * llama_cpp.llama_model_n_embd_inp(self._llama.model)
-            values = np.ctypeslib.as_array(mtmd_cpp.mtmd_get_output_embd(self._mtmd), (size,))
+            if self._encoder:
+                values = self._encoder(tile.image)
+            else:
+                _require(mtmd_cpp.mtmd_encode_chunk(self._mtmd, tile.chunk), "encode a picture")
+                values = np.ctypeslib.as_array(mtmd_cpp.mtmd_get_output_embd(self._mtmd), (size,))
             self.encodings[tile.key] = values.astype(np.float16)
             self.encode_count += 1
             while len(self.encodings) > max(1, ENCODING_CACHE_BYTES // (2 * size)):
