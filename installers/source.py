@@ -1,8 +1,8 @@
 """Runs PhotoSeeker from a checkout, setting up `.venv` first when it has to.
 
-    python3 installers/source.py                  open the app
-    python3 installers/source.py test [PYTEST...] run the tests
-    python3 installers/source.py setup            only install, with the development tools
+python3 installers/source.py                  open the app
+python3 installers/source.py test [PYTEST...] run the tests
+python3 installers/source.py setup            only install, with the development tools
 """
 
 import ctypes

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from photoseeker.search.plan import Plan, inputs, step_from_json, step_to_json
 from photoseeker.search.steps import Step
+from photoseeker.web.records import Lookup, Region, Source
 
 Wish = Literal["photos", "when", "where", "count"]
 
@@ -45,6 +46,8 @@ class SetReport:
     maybe: tuple[str, ...] = ()
     detail: str = ""
     rivals: tuple[RivalReport, ...] = ()
+    lookup: Lookup | None = None
+    days: tuple[int, ...] = ()
 
     @property
     def name(self) -> str:
@@ -71,6 +74,7 @@ class Answer:
     is_final: bool = True
     marks: dict[str, bool] = field(default_factory=dict)
     turn: int | None = None
+    library_days: tuple[int, ...] = ()  # The first and the last, as ordinals.
 
     @property
     def plan(self) -> Plan:
@@ -110,9 +114,16 @@ def answer_to_json(answer: Answer) -> dict[str, Any]:
     sets = [
         vars(report)
         | {"step": step_to_json(report.step), "rivals": list(map(asdict, report.rivals))}
+        | {"lookup": report.lookup and asdict(report.lookup)}
         for report in answer.sets
     ]
     return vars(answer) | {"question": asdict(answer.question), "sets": sets}
+
+
+def _lookup_from_json(record: dict[str, Any]) -> Any:
+    sources = tuple(_tuples(Source, source) for source in record["sources"])
+    regions = tuple(_tuples(Region, region) for region in record["regions"])
+    return _tuples(Lookup, record, sources=sources, regions=regions)
 
 
 def answer_from_json(record: dict[str, Any], turn: int) -> Answer:
@@ -122,6 +133,7 @@ def answer_from_json(record: dict[str, Any], turn: int) -> Answer:
             entry,
             step=step_from_json(entry["step"]),
             rivals=tuple(RivalReport(**rival) for rival in entry["rivals"]),
+            lookup=entry["lookup"] and _lookup_from_json(entry["lookup"]),
         )
         for entry in record["sets"]
     )

@@ -10,7 +10,7 @@ import numpy as np
 from photoseeker.agent import reporting
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.knowledge import background, knowledge, library_sets
+from photoseeker.agent.knowledge import background, hints, knowledge, library_sets
 from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.rules.followups import Previous
 from photoseeker.agent.rules.planner import Draft, NotUnderstood, check_question, draft_plans
@@ -37,7 +37,6 @@ class Options:
     prefers_agent: bool = False
     limits: Limits = field(default_factory=Limits)
     today: date = field(default_factory=date.today)
-    step_kinds: tuple[str, ...] = tuple(STEP_TYPES)
     rewrite: Callable[[Plan], Plan] = lambda plan: plan
 
 
@@ -73,9 +72,9 @@ class Asker:
             return
         start = Answer(question, wish=draft.wish, unused=draft.unused)
         answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
-        if can_plan and (
-            question.planner == "model" or self._options.prefers_agent or draft.unused
-        ):
+        looked_up = any(report.lookup for report in answer.sets)
+        prefers_agent = (self._options.prefers_agent or draft.unused) and not looked_up
+        if can_plan and (question.planner == "model" or prefers_agent):
             answer = self._conversation.record(answer)
             yield replace(answer, is_final=False)
             try:
@@ -183,7 +182,8 @@ class Asker:
         assert self._model
         options = self._options
         context = replace(self._context, verifier=self._verifier(question, options.verify_seconds))
-        agent = Agent(self._model, Executor(context, sets), options.step_kinds, options.limits)
+        kinds = [kind for kind in STEP_TYPES if kind != "web" or context.researcher]
+        agent = Agent(self._model, Executor(context, sets), kinds, options.limits)
         told = background(context, self._conversation, options.today, question.photo)
         for event in agent.run(question, draft.plan if draft else None, told):
             if isinstance(event, Status) or not draft:
@@ -191,7 +191,9 @@ class Asker:
         self._conversation.summary = agent.summary
         if not agent.answer.final:
             raise ModelFailed("The model made no plan that could be run.")
-        return self._finish(replace(agent.answer, sets=tuple(agent.answer.lineage())), context)
+        used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
+        kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
+        return self._finish(replace(agent.answer, sets=kept), context)
 
     def _finish(self, answer: Answer, context: Context) -> Answer:
         catalog, verifier = context.catalog, context.verifier
@@ -202,7 +204,7 @@ class Asker:
             else len(catalog)
         )
         total = len(catalog) + context.library.index.state("unread", 0)
-        notes = []
+        notes, dated = [], catalog.day[catalog.day > 0]
         if searched < total:
             notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
         if answer.unused:
@@ -212,12 +214,15 @@ class Asker:
                 else [describe.quoted(*answer.unused, joint="and")]
             )
             notes.append(f"I could not use {describe.listed(unused)}.")
+        notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
+        notes += hints(answer.question.text, context, self._options.today)
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")
         return replace(
             answer,
             sentence=reporting.summing_up(answer, catalog),
             notes=tuple(notes),
+            library_days=(int(dated.min()), int(dated.max())) if len(dated) else (),
             searched=searched,
             total=total,
             checked=answer.checked + (verifier.checked if verifier else 0),

@@ -1,6 +1,8 @@
 """What the planners are told about the library."""
 
 import os
+from collections import Counter
+from collections.abc import Iterator
 from datetime import date
 from functools import cache
 
@@ -8,6 +10,10 @@ import numpy as np
 
 from photoseeker.agent.conversation import Conversation, to_set
 from photoseeker.agent.rules.conditions import Knowledge
+from photoseeker.agent.rules.dates import Conditions
+from photoseeker.agent.rules.outside import public_event
+from photoseeker.agent.rules.written import lift_written
+from photoseeker.library.people import Profile
 from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.places import photos_in
@@ -17,7 +23,7 @@ EARLIER_ANSWERS = 3
 
 
 def library_sets(context: Context) -> dict[str, PhotoSet]:
-    """Albums and named events. Every conversation can use them."""
+    """Albums, named events and the examples of named things. Every conversation can use them."""
     catalog, user, sets = context.catalog, context.library.user, {}
     for key, name in user.notes("event_name").items():
         level, _, photo_id = key.partition(":")
@@ -26,9 +32,21 @@ def library_sets(context: Context) -> dict[str, PhotoSet]:
             sets[name] = PhotoSet.certain(
                 np.flatnonzero(events == events[catalog.row_of[photo_id]])
             )
+    sets |= {name: to_set(catalog, [t["photo_id"]]) for name, t in user.notes("thing").items()}
     return sets | {
         name: to_set(catalog, album["ids"]) for name, album in user.notes("album").items()
     }
+
+
+def _people(context: Context) -> dict[str, Profile] | None:
+    if not (everyone := context.get_people().everyone):
+        return None
+    profiles = [person.profile for person in everyone if not person.profile.is_hidden]
+    full = {profile.name.lower(): profile for profile in profiles if profile.name}
+    firsts = Counter(name.split()[0] for name in full)
+    short = {name.split()[0]: p for name, p in full.items() if firsts[name.split()[0]] == 1}
+    me = next((profile for profile in profiles if profile.is_me), None)
+    return short | full | ({"me": me} if me else {})
 
 
 def knowledge(context: Context, today: date) -> Knowledge:
@@ -43,9 +61,35 @@ def knowledge(context: Context, today: date) -> Knowledge:
         return bool(len(context.labels.tagged(word)) or len(context.labels.in_folder(word)))
 
     first, last = (catalog.time(row).year for row in (0, -1))
-    names = {name.lower(): {"set": name} for name in library_sets(context)}
+    names: dict[str, Conditions] = {name.lower(): {"set": name} for name in library_sets(context)}
     years = range(max(first, 1900), max(last, 1900) + 1)
-    return Knowledge(today, years, has_photos_in, is_label, tuple(set(catalog.cameras)), names)
+    for name, thing in context.library.user.notes("thing").items():
+        same = {"same_as": name, "region": tuple(thing["region"])}
+        names[name.lower()] = {"near": name} if thing["is_place"] else same
+    return Knowledge(
+        today,
+        years,
+        has_photos_in,
+        is_label,
+        tuple(set(catalog.cameras)),
+        names,
+        _people(context),
+        has_read_text=context.library.index.scanned_count("text") > 0,
+        may_use_web=context.researcher is not None,
+        may_geocode=bool(context.researcher and context.researcher.may_geocode),
+    )
+
+
+def hints(question: str, context: Context, today: date) -> Iterator[str]:
+    """What is switched off, or unfinished, that this question could have used."""
+    index = context.library.index
+    if lift_written(question, lambda phrase, words: "") != question:
+        if not (read := index.scanned_count("text")):
+            yield "Words in photos are not read yet (index --text), so this goes by looks alone."
+        elif waiting := len(index.unscanned("text")):
+            yield f"Words have been read in {read:,} of {read + waiting:,} photos so far."
+    if not context.researcher and public_event(question, Knowledge(today)):
+        yield "If that was a public event, outside knowledge (see Settings) can look up its date."
 
 
 def background(context: Context, conversation: Conversation, today: date, attached: str) -> str:
@@ -55,6 +99,11 @@ def background(context: Context, conversation: Conversation, today: date, attach
     lines = [f"Today is {today}. The library has {describe.count(len(rows))}: {about}."]
     if names := list(library_sets(context)):
         lines.append(f"Saved sets: {', '.join(names[-30:])}.")
+    if people := _people(context):
+        told = (f"{n}{f' (born {p.birthday})' * bool(p.birthday)}" for n, p in people.items())
+        lines.append(f"Names for filter's people: {', '.join(list(told)[:30])}.")
+    if context.library.index.scanned_count("text"):
+        lines.append("filter's words finds what is written in the photos.")
     if conversation.summary.findings:
         lines.append(f"Earlier findings: {conversation.summary.findings}")
     for answer in conversation.answers[-EARLIER_ANSWERS:]:

@@ -3,16 +3,22 @@
 import numpy as np
 
 from photoseeker.agent.answer import Answer, RivalReport, SetReport
-from photoseeker.library.catalog import Catalog, Rows
+from photoseeker.library.catalog import NO_EVENT, Catalog, Rows
 from photoseeker.search import describe, steps
 from photoseeker.search.context import StepResult
 from photoseeker.search.plan import inputs
 
 STRIP_PHOTOS = 8
+LOOKING_UP = (steps.Web, steps.Identify, steps.Filter)
 
 
 def _ids(catalog: Catalog, rows: Rows) -> tuple[str, ...]:
     return tuple(map(catalog.ids.__getitem__, rows.tolist()))
+
+
+def days_of(catalog: Catalog, rows: Rows) -> tuple[int, ...]:
+    days = np.unique(catalog.day[rows])
+    return tuple(days[days != NO_EVENT].tolist())
 
 
 def report(result: StepResult, catalog: Catalog) -> SetReport:
@@ -42,6 +48,8 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
             )
             for rival in result.rivals
         ),
+        photos.lookup if isinstance(result.step, LOOKING_UP) else None,
+        days_of(catalog, photos.rows),
     )
 
 
@@ -71,6 +79,17 @@ def _why_empty(answer: Answer) -> str:
 
 
 def summing_up(answer: Answer, catalog: Catalog) -> str:
+    """What was found out comes first, then the photos, unless only the former was asked for."""
+    told = [
+        report
+        for report in answer.sets
+        if report.lookup and getattr(report.step, "use", "fact") == "fact" and report.lookup.answer
+    ]
+    facts = [report.lookup.answer for report in told[-1:] if report.lookup]
+    return " ".join(facts if answer.final in told else [*facts, _about_photos(answer, catalog)])
+
+
+def _about_photos(answer: Answer, catalog: Catalog) -> str:
     rows = np.sort(catalog.rows(answer.ids))
     if not len(rows):
         return _why_empty(answer)

@@ -13,12 +13,14 @@ from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.knowledge import library_sets
 from photoseeker.app import browsing, doctor, export, models
 from photoseeker.app.engine import Engine
+from photoseeker.app.people_actions import PeopleActions
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.suggestions import suggestions
 from photoseeker.app.views import EventEntry, MapData, Offer, PhotoDetails, Shown
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import NO_EVENT, Catalog
 from photoseeker.library.index import to_seconds
+from photoseeker.library.words import Words
 from photoseeker.models.clip_specs import DEFAULT_CLIP
 from photoseeker.models.server_vision import privacy_warning
 from photoseeker.progress import Progress
@@ -26,20 +28,21 @@ from photoseeker.search import describe
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan, set_fields, step_from_json, step_to_json
 from photoseeker.search.steps import Step
+from photoseeker.search.written import matching_boxes
 
 
-class Actions:
+class Actions(PeopleActions):
     # These only read, so they are served even in the middle of a question.
     QUICK = frozenset(
         "photos details picture paths events event_photos albums why map conversations answers "
-        "failed_files offers".split()
+        "failed_files offers choices people faces person_photos things highlights".split()
     )
 
     def __init__(
         self, engine: Engine, reply: Callable[[object], None], rescan: Callable[[], None]
     ) -> None:
-        self._engine, self._reply, self._rescan = engine, reply, rescan
-        self._user = engine.library.user
+        super().__init__(engine, rescan)
+        self._reply = reply
 
     @property
     def _catalog(self) -> Catalog:
@@ -125,6 +128,9 @@ class Actions:
 
     def picture(self, photo_id: str) -> bytes:
         return browsing.large_picture(self._engine.context(), self._row(photo_id))
+
+    def highlights(self, photo_id: str, phrase: str) -> list[tuple[float, ...]]:
+        return matching_boxes(phrase, Words(self._engine.library.index.db).lines(photo_id))
 
     def map(self, ids: Sequence[str]) -> MapData:
         return browsing.map_data(self._engine.context(), self._catalog.rows(ids))
@@ -229,6 +235,7 @@ class Actions:
     def use_settings(self, settings: Settings, agreed_to: str = "") -> str:
         """Settings that send photos off this machine give a warning, until it is agreed to."""
         models.open_vision(settings, lambda: None)
+        models.web_permissions(settings)
         warning = privacy_warning(settings.server_url) if settings.vision_model == "server" else ""
         if warning and warning != agreed_to:
             return warning

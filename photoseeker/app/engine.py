@@ -10,16 +10,19 @@ from photoseeker.agent.asker import Asker, Options
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.loop import Limits
 from photoseeker.agent.rules.planner import check_question
-from photoseeker.app.models import Encoders, open_vision
+from photoseeker.app.models import Encoders, open_vision, web_permissions
 from photoseeker.app.settings import Settings, load_settings
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.indexing.details import Details
 from photoseeker.indexing.indexer import Indexer, IndexReport
 from photoseeker.indexing.moments import with_events
 from photoseeker.library.catalog import Catalog, load_catalog
 from photoseeker.library.database import is_damage
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
+from photoseeker.library.people import People
 from photoseeker.library.vectors import Vectors
+from photoseeker.library.words import Words
 from photoseeker.models import hardware
 from photoseeker.models.clip_specs import DEFAULT_CLIP, clip_spec
 from photoseeker.models.vision import VisionModel
@@ -29,6 +32,7 @@ from photoseeker.progress import Meter, Progress
 from photoseeker.search.context import Context
 from photoseeker.search.labels import Labels
 from photoseeker.search.scoring import Scorer
+from photoseeker.web.researcher import Researcher, Services
 
 EMPTY_LIBRARY = "The library has no photos yet; add a folder first (photoseeker index FOLDER)."
 # Below this an exact scan is as quick as the graph.
@@ -57,6 +61,9 @@ class Engine:
         self._scorer_key: object = None
         self._attached: Catalog | None = None
         self._graph: Graph | None = None
+        self._people: People | None = None
+        self._people_key: object = None
+        self._services: Services | None = None
 
     def use_settings(self, settings: Settings) -> None:
         self.settings = settings
@@ -77,7 +84,11 @@ class Engine:
             yield from indexer.run()
         if indexer.report.embedded and indexer.report.photos >= GRAPH_FROM:
             yield from self.extend_graph()
+        yield from self.index_details(indexer.report)
         return indexer.report
+
+    def index_details(self, report: IndexReport) -> Iterator[Progress]:
+        return Details(self.library, self.encoders.for_indexing, report).run()
 
     def forget_folders(self, folders: Sequence[Path]) -> None:
         """The next scan drops their photos from the index. No original is touched."""
@@ -137,7 +148,7 @@ class Engine:
     def context(self) -> Context:
         library = self.library
         corrections = [library.user.notes(kind) for kind in ("time", "boundary")]
-        key = (library.index.state("revision"), corrections)
+        key = (library.index, library.index.state("revision"), corrections)
         if self._context is None or key != self._context_key:
             catalog = load_catalog(library)
             if library.index.state("events_are_stale") or any(corrections):
@@ -145,14 +156,25 @@ class Engine:
             self._context, self._context_key = self.context_over(catalog), key
         return self._context
 
+    def _people_in(self, catalog: Catalog) -> People:
+        key = (catalog, self.library.user.notes("person"), self.library.user.notes("face"))
+        if self._people is None or key != self._people_key:
+            self._people, self._people_key = People(self.library, catalog), key
+        return self._people
+
     def context_over(self, catalog: Catalog) -> Context:
-        labels = Labels(catalog, [str(folder) for folder in self.library.user.folders()])
+        labels = Labels(
+            catalog,
+            [str(folder) for folder in self.library.user.folders()],
+            Words(self.library.index.db),
+        )
         return Context(
             self.library,
             catalog,
             self.gazetteer,
             labels,
             get_scorer=lambda: self.scorer(catalog),
+            get_people=lambda: self._people_in(catalog),
             get_graph=self._usable_graph,
             check_cancelled=self._check_cancelled,
         )
@@ -179,7 +201,16 @@ class Engine:
             raise PhotoSeekerError(EMPTY_LIBRARY)
         self.open_vision()
         options = replace(self.options(), **changes)  # type: ignore[arg-type]
+        researcher = self.researcher(lambda query: on_status(Status(f"Asking {query}")))
+        context = replace(context, model=self.vision, researcher=researcher)
         return Asker(context, conversation, self.vision, options, on_status)
+
+    def researcher(self, announce: Callable[[str], None]) -> Researcher | None:
+        if not (allowed := web_permissions(self.settings)):
+            return None
+        if self._services is None or self._services.allowed != allowed:
+            self._services = Services(allowed, self._check_cancelled)
+        return Researcher(self._services, self.open_vision(), announce)
 
     def open_vision(self) -> VisionModel | None:
         """A model that cannot be opened becomes a notice; the rule planner goes on without."""

@@ -10,18 +10,26 @@ from photoseeker.app.views import Offer
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import hardware
 from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP, ClipSpec, Encoder, clip_spec
+from photoseeker.models.download import Bundle
+from photoseeker.models.faces import OPENCV_FILES
 from photoseeker.models.local_vision import LocalVision
+from photoseeker.models.sentences import MINILM
 from photoseeker.models.server_vision import ServerVision, api_address
 from photoseeker.models.vision import VisionModel
 from photoseeker.models.vision_specs import VisionSpec, own_spec, recommended, vision_specs
 from photoseeker.progress import Progress
+from photoseeker.web.guard import origin
+from photoseeker.web.researcher import USUAL_ADDRESSES, Permissions
+
+Spec = ClipSpec | VisionSpec | Bundle
 
 
 def offers() -> list[Offer]:
     gpu = hardware.find_gpu()
     best = recommended(gpu.total_bytes if gpu else 0).name
-    roles: list[tuple[ClipSpec | VisionSpec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
+    roles: list[tuple[Spec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
     roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
+    roles += [(OPENCV_FILES, "finds faces"), (MINILM, "ranks web passages")]
     return [
         Offer(
             spec.name,
@@ -36,7 +44,8 @@ def offers() -> list[Offer]:
 
 
 def install(name: str, again: bool = False) -> Iterator[Progress]:
-    specs: dict[str, ClipSpec | VisionSpec] = {**CLIP_SPECS, **vision_specs()}
+    specs: dict[str, Spec] = {**CLIP_SPECS, **vision_specs()}
+    specs |= {bundle.name: bundle for bundle in (OPENCV_FILES, MINILM)}
     if name not in specs:
         raise PhotoSeekerError(
             f"There is no model called {name!r}; choose from {', '.join(specs)}."
@@ -44,7 +53,7 @@ def install(name: str, again: bool = False) -> Iterator[Progress]:
     spec = specs[name]
     if again:
         shutil.rmtree(
-            spec.folder if isinstance(spec, ClipSpec) else spec.model.parent, ignore_errors=True
+            spec.model.parent if isinstance(spec, VisionSpec) else spec.folder, ignore_errors=True
         )
     return spec.install()
 
@@ -76,6 +85,21 @@ def open_vision(settings: Settings, check_cancelled: Callable[[], None]) -> Visi
     installed = {name: spec for name, spec in vision_specs().items() if spec.is_installed}
     spec = installed.get(settings.vision_model) or next(reversed(installed.values()), None)
     return LocalVision(spec, check_cancelled) if spec else None
+
+
+def web_permissions(settings: Settings) -> Permissions | None:
+    """None while outside knowledge is off. Raises for an address that is not one."""
+    if settings.web_service not in USUAL_ADDRESSES:
+        return None
+    if settings.web_address:
+        origin(settings.web_address)
+    return Permissions(
+        settings.web_service,
+        settings.web_address,
+        settings.web_contact,
+        settings.web_coordinates,
+        settings.web_places,
+    )
 
 
 def open_clip_model(name: str) -> Encoder:

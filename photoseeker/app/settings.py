@@ -20,6 +20,12 @@ class Settings:
     agent_seconds: int = 180
     pause_on_battery: bool = True
     theme: str = "system"
+    # Outside knowledge: "" (off), "kiwix", "mediawiki" or "ddgs".
+    web_service: str = ""
+    web_address: str = ""
+    web_contact: str = ""
+    web_coordinates: bool = False
+    web_places: bool = False
 
 
 def _stored() -> dict[str, object]:

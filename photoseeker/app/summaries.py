@@ -23,6 +23,7 @@ def index_remarks(report: IndexReport) -> list[str]:
     lines = [f"{folder} is offline; its photos stay searchable." for folder in report.offline]
     lines += [f"{folder} could not be listed; its photos are kept." for folder in report.unlisted]
     lines += [f"{warning}." for warning in report.warnings[:20]]
+    lines += report.skipped
     if report.videos:
         lines.append(f"Skipped {count(report.videos, 'video')}.")
     if report.placeholders:

@@ -51,3 +51,22 @@ class MapData:
 
     photos: tuple[tuple[float, float], ...]
     towns: tuple[tuple[float, float, str], ...]
+
+
+@dataclass(frozen=True)
+class PersonEntry:
+    """`portrait` is a JPEG."""
+
+    key: str
+    size: int
+    portrait: bytes
+    name: str
+    birthday: str
+    is_me: bool
+    is_hidden: bool
+
+
+@dataclass(frozen=True)
+class FaceEntry:
+    number: int
+    portrait: bytes

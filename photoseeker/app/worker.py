@@ -49,6 +49,8 @@ class Worker:
         self._engine = Engine(library, check_cancelled=self._check_cancelled)
         self._actions = Actions(self._engine, self._reply, self._rescan)
         self._watcher = Watcher(self._engine.library.folder)
+        if self._engine.library.user.setting("text") is None:
+            self._engine.library.user.set_setting("text", True)
         self._scan_is_wanted = True
         self._job: Generator[Progress, None, IndexReport] | None = None
         self._progress: Progress | None = None
@@ -166,6 +168,7 @@ class Worker:
                 Working(
                     None,
                     message=" ".join([index_sentence(end.value), *index_remarks(end.value)[:3]]),
+                    is_error=bool(end.value.skipped),
                 )
             )
         except LibraryBusy as error:

@@ -12,7 +12,7 @@ from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.rules.planner import check_question
 from photoseeker.app.engine import Engine
 from photoseeker.cli.output import emit, existing_library, remark, say, show_notices
-from photoseeker.errors import explain
+from photoseeker.errors import PhotoSeekerError, explain
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.database import is_damage
 from photoseeker.search.describe import count
@@ -35,6 +35,8 @@ def _step_record(report: SetReport, catalog: Catalog) -> dict[str, Any]:
         "detail": report.detail,
         "examples": _paths(catalog, report.best[:PATHS_PER_STEP]),
         "rivals": rivals,
+        "lookup": report.lookup
+        and {k: v for k, v in asdict(report.lookup).items() if k != "preview"},
     }
 
 
@@ -57,7 +59,9 @@ def answer_record(answer: Answer, catalog: Catalog) -> dict[str, Any]:
 
 def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversation) -> None:
     photo = str(args.photo.expanduser().resolve()) if args.photo else ""
-    *_, answer = engine.ask(Question(text, args.planner, args.verify, photo), conversation)
+    *_, answer = engine.ask(
+        Question(text, args.planner, args.verify, photo, tuple(args.region or ())), conversation
+    )
     assert isinstance(answer, Answer)
     record = answer_record(answer, engine.context().catalog) | {"question": text}
     show_notices(engine.library)
@@ -66,6 +70,10 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         return
     for report in answer.sets:
         remark(f"@{report.name} ({count(len(report.ids))}): {report.sentence} {report.detail}")
+        for query in report.lookup.sent if report.lookup else ():
+            remark(f"    sent to {query}")
+        for source in report.lookup.sources if report.lookup else ():
+            remark(f"    source: {source.title} {source.url} {source.credit}")
         for rival in report.rivals:
             remark(f"    or perhaps {rival.detail} ({count(rival.answer_size)})")
     for line in (answer.sentence, *answer.notes):
@@ -95,6 +103,8 @@ def _conversation(engine: Engine, args: Namespace) -> Conversation:
 
 def run(args: Namespace) -> int:
     text = " ".join(args.question)
+    if args.region and not args.photo:
+        raise PhotoSeekerError("--region needs --photo.")
     if text != "-":
         check_question(text)
     with Engine(existing_library(args)) as engine:

@@ -39,6 +39,9 @@ def index(args: Namespace) -> int:
             folders = []
         if args.model:
             engine.choose_search_model(args.model)
+        for choice in ("text", "faces"):
+            if getattr(args, choice) is not None:
+                library.user.set_setting(choice, getattr(args, choice))
         if args.rebuild:
             library.mark_damaged()
         report = with_bars(engine.index(folders))

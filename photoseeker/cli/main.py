@@ -43,6 +43,8 @@ def _parser() -> argparse.ArgumentParser:
     switch = argparse.BooleanOptionalAction
     index = command("index", "library:index", "add or refresh folders")
     index.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="default: all known")
+    index.add_argument("--text", action=switch, help="read the words in photos, from now on")
+    index.add_argument("--faces", action=switch, help="find and group faces, from now on")
     index.add_argument("--model", help="embed with this search model from now on")
     index.add_argument("--forget", action="store_true", help="take the folders out of the library")
     index.add_argument("--rebuild", action="store_true", help="compute the whole index again")
@@ -50,9 +52,20 @@ def _parser() -> argparse.ArgumentParser:
     photos = command("photos", "library:photos", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
 
+    people = command("people", "people:run", "list the people in the library")
+    people.add_argument("--name", nargs=2, metavar=("PERSON", "NAME"), help="name one of them")
+    people.add_argument("--forget", action="store_true", help="delete all face data")
+
     ask = command("ask", "ask:run", "answer a question")
     ask.add_argument("question", nargs="+", help="'-' reads unrelated questions from stdin")
     ask.add_argument("--photo", type=Path, metavar="FILE", help="an example photo")
+    ask.add_argument(
+        "--region",
+        nargs=4,
+        type=float,
+        metavar=("L", "T", "R", "B"),
+        help="the part of the photo that is meant, as fractions",
+    )
     ask.add_argument("--follow-up", action="store_true", help="carry on the latest conversation")
     ask.add_argument(
         "--new", action="store_true", help="start a conversation that can be followed up"
@@ -70,6 +83,13 @@ def _parser() -> argparse.ArgumentParser:
         "detail", nargs="?", default="", help="the projector file, or the server's model"
     )
 
+    web = command("web", "web:run", "show or change whether outside knowledge is used")
+    web.add_argument("service", nargs="?", choices=["off", "kiwix", "mediawiki", "ddgs"])
+    web.add_argument("address", nargs="?", default="", help="kiwix-serve's, or a wiki's api.php")
+    web.add_argument("--contact", default="", help="how a wiki's operators can reach you")
+    web.add_argument("--coordinates", action="store_true", help="may send a photo's position")
+    web.add_argument("--places", action="store_true", help="may ask Nominatim for a place name")
+
     command("doctor", "models:doctor", "try each installed model on this hardware")
 
     evaluate = command("eval", "evaluate:run", "score a question set in DISBench's layout")
@@ -80,6 +100,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--ablations", action="store_true", help="also run with each part taken out"
     )
+    evaluate.add_argument("--text", action="store_true", help="read the words in the photos")
     evaluate.add_argument("--fresh", action="store_true", help="ignore an earlier run's results")
     for asking in (ask, evaluate):
         asking.add_argument("--planner", choices=["rules", "model"])

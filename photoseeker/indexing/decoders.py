@@ -93,7 +93,7 @@ def serve() -> None:
             result = function(*task)
         except UnreadablePhoto as error:
             result = Failure(str(error), getattr(error.__cause__, "errno", None) is not None)
-        except OSError as error:  # Writing failed, which is no fault of the photo's.
+        except (OSError, PhotoSeekerError) as error:  # The disk or a model, not the photo.
             result = error
         except Exception as error:
             result = Failure(f"cannot be read ({type(error).__name__}: {error})")

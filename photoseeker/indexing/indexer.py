@@ -36,6 +36,8 @@ class IndexReport:
     failed: int = 0
     videos: int = 0
     placeholders: int = 0
+    wordless: int = 0
+    skipped: list[str] = field(default_factory=list)
     offline: list[str] = field(default_factory=list)
     unlisted: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from photoseeker.library.thumbnails import THUMBNAIL_SIDE
 from photoseeker.photos import pixels
+from photoseeker.photos.regions import square
 
 # A 12 MP JPEG still covers this at an eighth of its size, its cheapest decode.
 WORKING_SIDE = 480
@@ -19,11 +19,6 @@ WORKING_SIDE = 480
 class Rendered:
     thumbnail_bytes: int | None
     square: NDArray[np.uint8] | None
-
-
-def square(picture: Image.Image, side: int) -> NDArray[np.uint8]:
-    """Squashed, not cropped: SigLIP was trained that way, and the edges stay searchable."""
-    return np.array(picture.resize((side, side), Image.Resampling.BICUBIC))
 
 
 def render(path: Path, thumbnail: Path | None, side: int | None) -> Rendered:

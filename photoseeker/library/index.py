@@ -19,7 +19,7 @@ EPOCH = datetime(1970, 1, 1)
 FACT_COLUMNS = tuple(field.name for field in fields(Facts))
 # A photo that leaves and comes back within this time is not embedded again.
 ORPHAN_SECONDS = 30 * 86400
-PER_PHOTO_TABLES = ("thumbnails",)
+PER_PHOTO_TABLES = ("thumbnails", "scanned", "words", "faces")
 
 
 def to_seconds(time: datetime) -> int:
@@ -46,6 +46,7 @@ def _to_row(record: FileRecord) -> tuple[Any, ...]:
     if facts := record.facts:
         values |= vars(facts)
         values |= {"taken": to_seconds(facts.taken), "keywords": json.dumps(facts.keywords)}
+        values["named_faces"] = json.dumps(facts.named_faces)
     error = record.error and record.error.encode(errors="replace").decode()
     return (os.fsencode(record.path), record.signature, error, *values.values())
 
@@ -57,6 +58,7 @@ def _from_row(row: Sequence[Any]) -> FileRecord:
         values["taken"] = from_seconds(values["taken"])
         values["time_source"] = TimeSource(values["time_source"])
         values["keywords"] = tuple(json.loads(values["keywords"]))
+        values["named_faces"] = tuple(map(tuple, json.loads(values["named_faces"])))
         for flag in ("hour_is_known", "is_screenshot"):
             values[flag] = bool(values[flag])
         facts = Facts(**values)
@@ -153,6 +155,33 @@ class Index:
                 "INSERT OR REPLACE INTO vectors (model, photo_id, vector) VALUES (?, ?, ?)",
                 ((model, key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()),
             )
+
+    def vectors_of(self, model: str, photo_ids: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        query = "SELECT photo_id, vector FROM vectors WHERE model = ? AND photo_id = ?"
+        rows = (row for key in photo_ids for row in self.db.execute(query, (model, key)))
+        return {key: np.frombuffer(vector, "<f2").astype(np.float32) for key, vector in rows}
+
+    def unscanned(self, stage: str) -> list[str]:
+        """The photos that a pass ("text" or "faces") has yet to see, newest first."""
+        query = """SELECT photo_id FROM files WHERE error IS NULL AND NOT EXISTS (
+                SELECT 1 FROM scanned WHERE stage = ? AND photo_id = files.photo_id
+            ) GROUP BY photo_id ORDER BY max(taken) DESC, photo_id"""
+        return [row[0] for row in self.db.execute(query, (stage,))]
+
+    def scanned_count(self, stage: str) -> int:
+        query = "SELECT count(*) FROM scanned WHERE stage = ?"
+        return int(self.db.execute(query, (stage,)).fetchone()[0])
+
+    def mark_scanned(self, stage: str, photo_ids: Iterable[str]) -> None:
+        query = "INSERT OR IGNORE INTO scanned VALUES (?, ?)"
+        self.db.executemany(query, ((stage, photo_id) for photo_id in photo_ids))
+
+    def forget_faces(self) -> None:
+        with transaction(self.db) as db:
+            db.execute("DELETE FROM faces")
+            db.execute("DELETE FROM scanned WHERE stage = 'faces'")
+            self.set_state("face_model", None)
+            self.touch(self.state("events_are_stale", False))
 
     def adopt_model(self, model: str) -> None:
         """From now on this model's vectors answer, and no other's are kept."""

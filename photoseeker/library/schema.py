@@ -12,7 +12,8 @@ INDEX_MIGRATIONS = (
                 path BLOB PRIMARY KEY, signature TEXT NOT NULL, error TEXT,
                 photo_id TEXT, width INTEGER, height INTEGER, taken INTEGER, time_source INTEGER,
                 hour_is_known INTEGER, offset_minutes INTEGER, lat REAL, lon REAL, camera TEXT,
-                caption TEXT, keywords TEXT, rating INTEGER, is_screenshot INTEGER, warning TEXT
+                caption TEXT, keywords TEXT, rating INTEGER, is_screenshot INTEGER, warning TEXT,
+                named_faces TEXT
             ) WITHOUT ROWID""",
             "CREATE INDEX files_by_photo ON files (photo_id)",
             "CREATE TABLE thumbnails (photo_id TEXT PRIMARY KEY, bytes INTEGER) WITHOUT ROWID",
@@ -26,6 +27,16 @@ INDEX_MIGRATIONS = (
                 lat REAL, lon REAL, place_is_inferred INTEGER,
                 town TEXT, county TEXT, region TEXT, country TEXT, label TEXT
             ) WITHOUT ROWID""",
+            """CREATE TABLE scanned (
+                stage TEXT, photo_id TEXT, PRIMARY KEY (stage, photo_id)
+            ) WITHOUT ROWID""",
+            """CREATE VIRTUAL TABLE words USING fts5 (
+                folded, photo_id UNINDEXED, lines UNINDEXED, tokenize = trigram
+            )""",
+            """CREATE TABLE faces (
+                number INTEGER PRIMARY KEY AUTOINCREMENT, photo_id TEXT NOT NULL,
+                grouping INTEGER, box TEXT NOT NULL, vector BLOB NOT NULL
+            )""",
         ),
     ),
 )
@@ -58,6 +69,7 @@ CACHE_MIGRATIONS = (
                 model TEXT, statement TEXT, photo_id TEXT, logit REAL,
                 PRIMARY KEY (model, statement, photo_id)
             ) WITHOUT ROWID""",
+            "CREATE TABLE crops (key TEXT PRIMARY KEY, vectors BLOB NOT NULL)",
         ),
     ),
 )

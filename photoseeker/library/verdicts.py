@@ -1,4 +1,4 @@
-"""The vision model's past answers, by photo content, statement and model."""
+"""What models said while questions were answered: verdicts, and the vectors of crops."""
 
 import sqlite3
 from collections.abc import Callable
@@ -40,6 +40,15 @@ class Verdicts:
     def save(self, model: str, statement: str, photo_id: str, logit: float) -> None:
         query = "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?)"
         self._using(lambda db: db.execute(query, (model, statement, photo_id, logit)))
+
+    def crops(self, key: str) -> bytes | None:
+        query = "SELECT vectors FROM crops WHERE key = ?"
+        row = self._using(lambda db: db.execute(query, (key,)).fetchone())
+        return row[0] if row else None
+
+    def save_crops(self, key: str, vectors: bytes) -> None:
+        query = "INSERT OR REPLACE INTO crops VALUES (?, ?)"
+        self._using(lambda db: db.execute(query, (key, vectors)))
 
     def close(self) -> None:
         if db := self.__dict__.pop("_db", None):

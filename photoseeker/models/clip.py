@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models import siglip_weights
+from photoseeker.models import cpu_blocks, siglip_weights
 from photoseeker.models.clip_specs import ClipSpec, Floats, bank_subjects
 from photoseeker.paths import replacing
 from photoseeker.progress import Meter, Progress
@@ -43,6 +43,17 @@ def choose_device() -> tuple[torch.device, torch.dtype]:
 
 def bank_prompts() -> list[str]:
     return [f"a photo of {subject}" for subject in bank_subjects()]
+
+
+def _arrange_for_cpu(trunk: Any) -> None:
+    rows = CPU_BATCH * trunk.pos_embed.shape[1]
+    for number, block in enumerate(trunk.blocks):
+        layers = {"norm1": block.norm1, "qkv": block.attn.qkv, "out": block.attn.proj}
+        layers |= {"norm2": block.norm2, "up": block.mlp.fc1, "down": block.mlp.fc2}
+        parts = {name: (layer.weight, layer.bias) for name, layer in layers.items()}
+        trunk.blocks[number] = cpu_blocks.CpuBlock(
+            parts, block.attn.num_heads, block.norm1.eps, rows
+        )
 
 
 class Clip:
@@ -106,6 +117,8 @@ class Clip:
     @cached_property
     def _see(self) -> Callable[[torch.Tensor], torch.Tensor]:
         self._load(self._model.visual, "vision")
+        if self._spec.files and self._device.type == "cpu" and cpu_blocks.is_supported(self._dtype):
+            _arrange_for_cpu(self._model.visual.trunk)
         settings = {} if self._spec.files else open_clip.get_model_preprocess_cfg(self._model)
         mean, spread = (
             255 * torch.tensor(settings.get(key, [0.5] * 3), device=self._device).view(3, 1, 1)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
 
 if TYPE_CHECKING:
@@ -93,6 +94,7 @@ def _fetch_file(file: RemoteFile, folder: Path, title: str) -> Iterator[int]:
     import requests
 
     partial = _partial(folder, file)
+    partial.parent.mkdir(exist_ok=True)
     for attempt in range(ATTEMPTS):
         try:
             with _request(file, _bytes_at(partial), title) as response:
@@ -139,3 +141,31 @@ def _hub_checksum(response: "requests.Response") -> str | None:
     first = (response.history or [response])[0]
     tag = (first.headers.get("x-linked-etag") or first.headers.get("etag", "")).strip('W/"')
     return tag if re.fullmatch("[0-9a-f]{64}", tag) else None
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A small model that is used just as it is downloaded."""
+
+    name: str
+    title: str
+    files: tuple[RemoteFile, ...]
+
+    @property
+    def folder(self) -> Path:
+        return models_folder() / self.name
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.folder / file.name for file in self.files]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    @property
+    def is_installed(self) -> bool:
+        return is_fetched(self.files, self.folder)
+
+    def install(self) -> Iterator[Progress]:
+        return fetch(self.files, self.folder, self.title)

@@ -8,7 +8,7 @@ import ctypes
 import re
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +62,7 @@ class LlamaRuntime:
     def __init__(self, options: LoadOptions) -> None:
         self.encodings: OrderedDict[str, NDArray[np.float16]] = OrderedDict()
         self.encode_count = self.evaluated_count = 0
-        self._encoder = options.encoder
+        self._encoder, self._layout = options.encoder, list[int | _Tile]()
         try:
             self._llama = llama_cpp.Llama(
                 str(options.model),
@@ -110,6 +110,18 @@ class LlamaRuntime:
         return list(self._llama.tokenize(text.encode(), add_bos=False, special=True))
 
     def _picture_items(self, picture: Picture, chunks: Any) -> list[int | _Tile]:
+        if not self._encoder:
+            return self._tokenize_picture(picture, chunks)
+        # Only the layout is needed from llama.cpp, and that is the same for every picture.
+        self._layout = self._layout or self._tokenize_picture(
+            picture, mtmd_cpp.mtmd_input_chunks_init()
+        )
+        return [
+            replace(item, key=picture.key, image=picture.image) if isinstance(item, _Tile) else item
+            for item in self._layout
+        ]
+
+    def _tokenize_picture(self, picture: Picture, chunks: Any) -> list[int | _Tile]:
         image = picture.image
         data = (ctypes.c_uint8 * (image.width * image.height * 3)).from_buffer_copy(image.tobytes())
         bitmap = mtmd_cpp.mtmd_bitmap_init(image.width, image.height, data)

@@ -1,5 +1,6 @@
 """What the rest of the app asks of a vision-language model, wherever it runs."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -44,6 +45,11 @@ class ModelInfo:
     can_see: bool
     context_tokens: int = 8192
     tokens_per_picture: int = 256
+
+    @property
+    def can_ground(self) -> bool:
+        """Whether it was trained to give boxes from 0 to 1000."""
+        return self.can_see and bool(re.search(r"qwen3.?(vl|5)", self.identity.lower()))
 
 
 class VisionModel(Protocol):

@@ -37,6 +37,8 @@ class Facts:
     rating: int = 0
     is_screenshot: bool = False
     warning: str = ""
+    # A name, and the centre of its face as fractions of the upright picture.
+    named_faces: tuple[tuple[str, float, float], ...] = ()
 
     @property
     def taken_is_guess(self) -> bool:

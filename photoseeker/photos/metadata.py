@@ -139,6 +139,13 @@ def _camera(exif: Exif) -> str:
     return model if model.lower().startswith(make.lower()) else f"{make} {model}".strip()
 
 
+def _upright(x: float, y: float, exif: Exif) -> tuple[float, float]:
+    turns = {2: (1 - x, y), 3: (1 - x, 1 - y), 4: (x, 1 - y), 5: (y, x)}
+    turns |= {6: (1 - y, x), 7: (1 - y, 1 - x), 8: (y, 1 - x)}
+    orientation = exif.tags.get("Orientation")
+    return turns.get(orientation, (x, y)) if isinstance(orientation, int) else (x, y)
+
+
 def _clean(text: str) -> str:
     """JSON can spell half a surrogate pair, which SQLite refuses."""
     return text.encode(errors="replace").decode().replace("\0", " ").strip()
@@ -180,6 +187,7 @@ def read_facts(path: Path, xmp_name: str | None = None, takeout_name: str | None
         *header.iptc.get(IPTC_KEYWORDS, []),
         *exif.text("XPKeywords").split(";"),
         *takeout.people,
+        *(name for name, _, _ in sidecar.faces or xmp.faces),
     ]
     labels = f"{path.name} {exif.text('UserComment')} {xmp.text('exif:UserComment')}"
     camera = _camera(exif)
@@ -211,4 +219,7 @@ def read_facts(path: Path, xmp_name: str | None = None, takeout_name: str | None
             or (not camera and SCREENSHOT_NAME.search(path.parent.name))
         ),
         warning=_clean("; ".join(warnings)),
+        named_faces=tuple(
+            (_clean(name), *_upright(x, y, exif)) for name, x, y in sidecar.faces or xmp.faces
+        ),
     )

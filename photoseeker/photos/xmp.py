@@ -2,8 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from typing import Any
 
 from defusedxml import ElementTree
 
@@ -20,7 +23,10 @@ PREFIXES = {
 
 @dataclass(frozen=True)
 class Xmp:
+    """`faces` are names, each with its face's centre in the picture as it is stored."""
+
     fields: dict[str, list[str]] = field(default_factory=dict)
+    faces: tuple[tuple[str, float, float], ...] = ()
 
     def texts(self, name: str) -> list[str]:
         return self.fields.get(name, [])
@@ -54,6 +60,25 @@ def _short_name(qualified: str) -> str | None:
     return f"{PREFIXES[namespace]}:{name}" if namespace in PREFIXES else None
 
 
+def _named_faces(root: Any) -> Iterator[tuple[str, float, float]]:
+    """Regions as the Metadata Working Group and as Microsoft write them."""
+    for item in (element for element in root.iter() if element.tag.endswith("}li")):
+        values = {
+            name.rpartition("}")[2]: value.strip()
+            for part in item.iter()
+            for name, value in [(part.tag, part.text or ""), *part.attrib.items()]
+        }
+        name = values.get("Name") or values.get("PersonDisplayName")
+        with suppress(KeyError, ValueError):
+            if "Rectangle" in values:
+                left, top, width, height = map(float, values["Rectangle"].split(","))
+                x, y = left + width / 2, top + height / 2
+            else:
+                x, y = float(values["x"]), float(values["y"])
+            if name and values.get("Type", "Face") == "Face" and 0 <= x <= 1 and 0 <= y <= 1:
+                yield name, x, y
+
+
 def parse_xmp(text: str) -> Xmp:
     """Raises ValueError for a packet that is not well-formed. A blank one is empty."""
     # The declaration may name an encoding that the text has already left.
@@ -71,4 +96,4 @@ def parse_xmp(text: str) -> Xmp:
                 fields[name].append(value.strip())
         if name := _short_name(element.tag):
             fields[name] += [part.strip() for part in element.itertext() if part.strip()]
-    return Xmp(dict(fields))
+    return Xmp(dict(fields), tuple(_named_faces(root)))

@@ -17,7 +17,7 @@ RIVALS, LEADERS, SHOWN = 4, 200, 4
 LEAST_CHANCE, SURE_CHANCE = 0.003, 0.95
 # On the scale of `strength`: the level at which the best photo is as likely as not the clue.
 PRESENT_AT, PRESENCE_SHARPNESS = 1.9, 3.0
-TAGGED_STRENGTH = 6.0
+TAGGED_STRENGTH, WRITTEN_STRENGTH = 6.0, 1.5
 SAME_EVENT_MARGIN = 0.5
 
 
@@ -43,6 +43,8 @@ def _strength(step: Anchor, rows: Rows, context: Context) -> Logits:
     named = np.union1d(context.labels.tagged(step.clue), context.labels.in_folder(step.clue))
     if len(named):
         strength[np.isin(rows, named)] += TAGGED_STRENGTH / 2
+    if len(written := context.labels.showing_name(step.clue)):
+        strength[np.isin(rows, written)] += WRITTEN_STRENGTH
     return strength
 
 

@@ -3,30 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
-
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.pictures import WORKING_SIDE, square
+from photoseeker.indexing.pictures import WORKING_SIDE
 from photoseeker.photos import pixels
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import photo_id
+from photoseeker.photos.regions import crop, square
 from photoseeker.search.context import Context
 from photoseeker.search.sets import Outside, PhotoSet
 
 DETAIL_SIDE = 1600
-
-
-def crop(picture: Image.Image, region: tuple[float, ...]) -> Image.Image:
-    if not region:
-        return picture
-    if len(region) != 4 or not (
-        0 <= region[0] < region[2] <= 1 and 0 <= region[1] < region[3] <= 1
-    ):
-        raise PhotoSeekerError("A region is left, top, right and bottom, as fractions from 0 to 1.")
-    left, top, right, bottom = (
-        int(part * size) for part, size in zip(region, picture.size * 2, strict=True)
-    )
-    return picture.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
 
 
 def attach(path: Path, region: tuple[float, ...], context: Context) -> PhotoSet:
@@ -39,4 +25,4 @@ def attach(path: Path, region: tuple[float, ...], context: Context) -> PhotoSet:
     vectors = encoder.embed_pixels(square(crop(picture, region), encoder.image_side)[None])
     is_thumbnail = path.is_relative_to(context.library.thumbnails.folder)
     own = PhotoSet.certain(context.catalog.rows([path.stem if is_thumbnail else photo_id(path)]))
-    return replace(own, evidence=1.0, outside=Outside(path, vectors))
+    return replace(own, evidence=1.0, outside=Outside(path, vectors, region))

@@ -9,12 +9,15 @@ import numpy as np
 from photoseeker.library.catalog import Catalog, Rows
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
+from photoseeker.library.people import People
+from photoseeker.models.vision import VisionModel
 from photoseeker.photos.gazetteer import Gazetteer
 from photoseeker.search.labels import Labels
 from photoseeker.search.scoring import Scorer
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Step
 from photoseeker.search.verification import Verifier
+from photoseeker.web.researcher import Researcher
 
 Sets = Mapping[str, PhotoSet]
 
@@ -31,8 +34,11 @@ class Context:
     gazetteer: Gazetteer
     labels: Labels
     get_scorer: Callable[[], Scorer]
+    get_people: Callable[[], People]
     get_graph: Callable[[], Graph | None] = lambda: None
     verifier: Verifier | None = None
+    model: VisionModel | None = None
+    researcher: Researcher | None = None
     marks: Mapping[int, bool] = field(default_factory=dict)
     marked_sets: frozenset[str] = frozenset()
     check_cancelled: Callable[[], None] = lambda: None

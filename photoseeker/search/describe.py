@@ -101,6 +101,8 @@ def _conditions(step: steps.Filter) -> Iterator[str]:
     yield step.folder and f"in the folder {quoted(step.folder)}"
     yield step.camera and f"from the camera {quoted(step.camera)}"
     yield step.keyword and f"labelled {quoted(step.keyword)}"
+    yield step.words and f"in which {quoted(step.words)} can be read"
+    yield f"of {listed([*step.people, *['nobody else'] * step.nobody_else])}" * bool(step.people)
     yield f"rated {step.min_rating} or more" if step.min_rating else ""
     yield {True: "that are screenshots", False: "that are not screenshots", None: ""}[
         step.screenshots
@@ -186,7 +188,13 @@ SENTENCES: dict[type[Step], Callable[[Any], str]] = {
     steps.Verify: lambda s: (
         f"Photos in @{s.source} that show {quoted(s.statement)} on a closer look"
     ),
-    steps.Same: lambda s: f"{_photos_of(s.within)} of the same thing as @{s.source}",
+    steps.Web: lambda s: (
+        f"Photos from the {s.use} of {quoted(s.question)}, looked up"
+        if s.use != "fact"
+        else f"What is known about {quoted(s.question)}"
+    ),
+    steps.Identify: lambda s: f"A close look at @{s.source} for {quoted(s.question)}",
+    steps.Same: lambda s: f"{_photos_of(s.within)} of the same {s.of} as @{s.source}",
     steps.Match: lambda s: (
         f"Photos in {listed(list(dict.fromkeys([f'@{s.a}', f'@{s.b}'])))} that show one thing "
         + ("by day and by night" if s.differing == "light" else f"on more than one {s.differing}")

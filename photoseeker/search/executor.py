@@ -8,7 +8,17 @@ from typing import Any
 import numpy as np
 
 from photoseeker.library.catalog import Level
-from photoseeker.search import anchors, filters, finding, likeness, steps, timeline
+from photoseeker.search import (
+    anchors,
+    filters,
+    finding,
+    likeness,
+    outside,
+    persons,
+    sameness,
+    steps,
+    timeline,
+)
 from photoseeker.search.context import Context, Rival, Sets, StepResult
 from photoseeker.search.plan import InvalidStep, Plan, check_step, inputs
 from photoseeker.search.sets import PhotoSet, combine
@@ -23,10 +33,23 @@ BRANCHING_ANCHORS = 2
 
 
 def _filter(step: steps.Filter, sets: Sets, context: Context) -> PhotoSet:
-    wanted = np.ones(len(context.catalog), bool)
+    if step.words and not context.library.index.scanned_count("text"):
+        raise InvalidStep("The words in photos have not been read; run 'photoseeker index --text'.")
+    wanted, lookup = np.ones(len(context.catalog), bool), None
+    may_geocode = context.researcher and context.researcher.may_geocode
+    if (
+        step.place
+        and may_geocode
+        and not filters.knows_place(step.place, context.gazetteer, context.labels)
+    ):
+        mapped = outside.mapped_place(step.place, context)
+        wanted, lookup, step = mapped.mask(len(wanted)), mapped.lookup, replace(step, place="")
     for mask in filters.conditions(step, context.catalog, context.gazetteer, context.labels):
         wanted &= mask
-    return context.scope(sets, step.within).keep(wanted)
+    if step.people:
+        wanted &= persons.with_people(step, context)
+    kept = context.scope(sets, step.within).keep(wanted)
+    return replace(kept, lookup=lookup, days=filters.named_days(step))
 
 
 HANDLERS: dict[type[Step], Callable[[Any, Sets, Context], PhotoSet]] = {
@@ -43,7 +66,10 @@ HANDLERS: dict[type[Step], Callable[[Any, Sets, Context], PhotoSet]] = {
     ),
     steps.Metadata: lambda step, sets, c: sets[step.source],
     steps.View: lambda step, sets, c: sets[step.source],
+    steps.Same: sameness.same,
     steps.Match: likeness.match,
+    steps.Web: outside.web,
+    steps.Identify: outside.identify,
 }
 
 

@@ -14,7 +14,7 @@ from photoseeker.search.plan import InvalidStep
 from photoseeker.search.steps import DateRange, Filter
 
 NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
-LEAP_YEAR = 2000
+LEAP_YEAR, LONGEST_OCCASION_DAYS = 2000, 31
 
 
 def parse_day(text: str) -> tuple[date, bool]:
@@ -55,6 +55,11 @@ def _mask(catalog: Catalog, rows: Rows) -> Mask:
     return np.isin(np.arange(len(catalog)), rows)
 
 
+def knows_place(name: str, gazetteer: Gazetteer, labels: Labels) -> bool:
+    is_label = len(labels.in_folder(name)) or len(labels.tagged(name))
+    return bool(is_label or gazetteer.places(name.partition(",")[0]))
+
+
 def _in_place(step: Filter, catalog: Catalog, gazetteer: Gazetteer, labels: Labels) -> Mask:
     """A folder or keyword of that name stands in for photos that have no position."""
     named = _mask(catalog, np.union1d(labels.in_folder(step.place), labels.tagged(step.place)))
@@ -84,9 +89,20 @@ def conditions(
         yield _mask(catalog, labels.in_folder(step.folder))
     if step.keyword:
         yield _mask(catalog, labels.tagged(step.keyword))
+    if step.words:
+        yield _mask(catalog, labels.saying(step.words))
     if step.camera:
         yield np.array([step.camera.lower() in name.lower() for name in catalog.cameras], bool)
     if step.min_rating:
         yield catalog.rating >= step.min_rating
     if step.screenshots is not None:
         yield catalog.is_screenshot == step.screenshots
+
+
+def named_days(step: Filter) -> tuple[int, ...]:
+    """The days of a filter that is one short range of dates and nothing else."""
+    if len(step.dates) != 1 or step != Filter(step.name, dates=step.dates):
+        return ()
+    (start, is_yearly), (end, _) = parse_day(step.dates[0].start), parse_day(step.dates[0].end)
+    days = range(start.toordinal(), end.toordinal() + 1)
+    return () if is_yearly or len(days) > LONGEST_OCCASION_DAYS else tuple(days)

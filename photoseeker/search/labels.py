@@ -1,4 +1,4 @@
-"""Words that come with the files: keywords, captions, and file and folder names."""
+"""A photo's words: keywords, captions, file and folder names, and what is written in it."""
 
 import os
 import re
@@ -9,7 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from photoseeker.library.catalog import Catalog, Rows
+from photoseeker.library.words import Words, plain_words
 from photoseeker.photos.gazetteer_data import name_key
+from photoseeker.search.dictionary import is_english
+from photoseeker.search.written import CLOSE, photos_saying
 
 EMPTY_WORDS = frozenset(
     "a an the of in on at to and with my our photo picture image img dsc dscn pxl jpg jpeg".split()
@@ -31,8 +34,8 @@ def _rows_with_all(postings: dict[str, list[int]], words: set[str]) -> Rows:
 
 
 class Labels:
-    def __init__(self, catalog: Catalog, roots: Sequence[str]) -> None:
-        self._catalog = catalog
+    def __init__(self, catalog: Catalog, roots: Sequence[str], words: Words) -> None:
+        self._catalog, self._words = catalog, words
         self._roots = sorted(roots, key=len)
 
     @cached_property
@@ -71,6 +74,16 @@ class Labels:
             names = (os.path.basename(path).lower() for path in self._catalog.paths)
             rows = np.flatnonzero([text.lower() in name for name in names])
         return rows
+
+    def saying(self, phrase: str) -> Rows:
+        return photos_saying(phrase, self._words, self._catalog)
+
+    def showing_name(self, text: str) -> Rows:
+        """Photos in which the description's names can be read: "the Stena ferry"."""
+        if self._words.is_empty():
+            return np.empty(0, np.intp)
+        names = [word for word in plain_words(text) if len(word) > 3 and not is_english(word)]
+        return photos_saying(" ".join(names), self._words, self._catalog, CLOSE)
 
     def in_folder(self, text: str, whole_name: bool = False) -> Rows:
         words, found = label_words(text), set[int]()

@@ -84,7 +84,7 @@ def step_from_json(record: object) -> Step:
 
 def _is_vital(field: Field[Any]) -> bool:
     """Has a default for convenience, but a writer of plans should always say it."""
-    return field.name in ("text", "to", "statement", "n", "by", "differing")
+    return field.name in ("text", "to", "statement", "n", "by", "differing", "question", "use")
 
 
 def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) -> dict[str, Any]:

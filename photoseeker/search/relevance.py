@@ -24,7 +24,7 @@ FEATURES = (
 PRESENCE_FEATURES = ("among_subjects", "among_photos", "over_rivals", "library_best", "constant")
 FEEDBACK_PHOTOS, FEEDBACK_SHARPNESS = 200, 2.0
 CONTRAST_SHARPNESS = 3.0
-TAGGED_LOGIT, FOLDER_BONUS = 4.0, 1.0
+TAGGED_LOGIT, FOLDER_BONUS, WRITTEN_BONUS = 4.0, 1.0, 3.0
 # Qualities that every photo has or lacks score low as subjects, so they meet their opposite.
 OPPOSITES = (
     (("outdoor", "outdoors", "outside"), ("indoor", "indoors", "inside")),
@@ -91,6 +91,9 @@ def relevance(scorer: Scorer, labels: Labels, texts: Sequence[str], rows: Rows) 
     presence = float(cut.sigmoid(summary @ cut.blended("presence", len(rows))))
     for text in texts:
         named = np.union1d(labels.tagged(text), labels.in_folder(text, whole_name=True))
+        if len(written := labels.showing_name(text)) and (shows := np.isin(rows, written)).any():
+            logits[shows] += WRITTEN_BONUS
+            presence = 1.0
         if len(in_folder := labels.in_folder(text)):
             # Not everything in "Beach holiday" is a beach, but only the folder knows "Grandma".
             logits[np.isin(rows, in_folder)] += FOLDER_BONUS

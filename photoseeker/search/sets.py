@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from photoseeker.library.catalog import Mask, Rows
 from photoseeker.library.vectors import Floats
+from photoseeker.web.records import Lookup
 
 Probabilities = NDArray[np.float64]
 
@@ -23,6 +24,7 @@ class Outside:
 
     path: Path
     vectors: Floats
+    region: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class PhotoSet:
     """`rows` ascend, so they are in time order. `maybe` lies just under the cut, best first.
 
     `evidence` is the chance that the set should hold anything; rival readings compete on it.
+    `days` are dates that it stands for even with no photo, so that the day after can be found.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -37,6 +40,8 @@ class PhotoSet:
     maybe: Rows = field(default_factory=_no_rows)
     evidence: float = 0.0
     outside: Outside | None = None
+    lookup: Lookup | None = None
+    days: tuple[int, ...] = ()
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":

@@ -63,7 +63,8 @@ class DateRange:
 class Filter(Step):
     """Photos of `within` (or all) that meet every condition given; dates are YYYY-MM-DD.
 
-    `hours` is [from, until) and may pass midnight. Monday is weekday 0.
+    `hours` is [from, until) and may pass midnight. Monday is weekday 0. `words` are written in
+    the photo, and all of `people` are in it.
     """
 
     within: str | None = _set(default=None)
@@ -78,6 +79,9 @@ class Filter(Step):
     keyword: str = ""
     min_rating: int = 0
     screenshots: bool | None = None
+    words: str = ""
+    people: tuple[str, ...] = ()
+    nobody_else: bool = False
 
 
 @dataclass(frozen=True)
@@ -149,12 +153,14 @@ class Verify(Step):
 class Same(Step):
     """Other photos of the very object, pet, person or spot that is in `source`.
 
-    `region` is left, top, right and bottom as fractions.
+    `region` is left, top, right and bottom as fractions. `crops` also looks for it small.
     """
 
     source: str = _set()
     within: str | None = _set(default=None)
+    of: Literal["thing", "person"] = "thing"
     region: tuple[float, ...] = field(default=(), metadata={"is_manual": True})
+    crops: bool = field(default=True, metadata={"is_manual": True})
 
 
 @dataclass(frozen=True)
@@ -166,9 +172,26 @@ class Match(Step):
     differing: Literal[Level, "light"] = "trip"
 
 
+@dataclass(frozen=True)
+class Web(Step):
+    """Looks up a public event or fact; the set is the photos from its `date` or its `place`."""
+
+    question: str
+    use: Literal["date", "place", "fact"] = "date"
+
+
+@dataclass(frozen=True)
+class Identify(Step):
+    """Answers `question` about what the first photo of `source` shows."""
+
+    source: str = _set()
+    question: str = "What is this?"
+
+
 STEP_TYPES: dict[str, type[Step]] = {
     kind.__name__.lower(): kind
     for kind in (
-        Search, Anchor, Filter, Expand, Between, Pick, Combine, Metadata, View, Verify, Same, Match
+        Search, Anchor, Filter, Expand, Between, Pick, Combine, Metadata, View, Verify, Same, Match,
+        Web, Identify,
     )
 }  # fmt: skip

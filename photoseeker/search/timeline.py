@@ -78,6 +78,8 @@ def expand(step: Expand, source: PhotoSet, catalog: Catalog) -> PhotoSet:
         if step.to == "stop" and (events[rows] == NO_EVENT).all():
             events = catalog.day  # A photo dated only to the day has no stop.
         own = _own(events, rows)
+        if events is catalog.day:
+            own = np.union1d(own, np.array(source.days, np.int64))
         if step.shift > 0 or step.shift + step.span <= 0:
             # The day after a three-day stay is the day after its last.
             own = own[~np.isin(own + np.sign(step.shift), own)]

@@ -1,7 +1,9 @@
 """One picture that can be zoomed and dragged. Shift and drag draws a box on it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 LEAST_BOX_PIXELS, MOST_ZOOM = 12, 16
@@ -16,6 +18,7 @@ class Canvas(QGraphicsView):
         self.picture = scene.addPixmap(QPixmap())
         self.picture.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         self._zoom, self._box = 1.0, QRect()
+        self.boxes: Sequence[tuple[float, ...]] = ()
         self.setAccessibleName("Photo")
         self.setBackgroundBrush(QColor("#101114"))
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -30,6 +33,20 @@ class Canvas(QGraphicsView):
         self.picture.setPixmap(pixmap)
         self.setSceneRect(QRectF(pixmap.rect()))
         self.fit()
+
+    def highlight(self, boxes: Sequence[tuple[float, ...]]) -> None:
+        self.boxes = boxes
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        pen, whole = QPen(QColor("#ffb020"), 3), self.sceneRect()
+        pen.setCosmetic(True)
+        painter.setPen(pen)
+        for left, top, right, bottom in self.boxes:
+            corner = QPointF(left * whole.width(), top * whole.height())
+            painter.drawRect(
+                QRectF(corner, QPointF(right * whole.width(), bottom * whole.height()))
+            )
 
     def fit(self) -> None:
         self._zoom = 1.0

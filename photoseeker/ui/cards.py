@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
 from photoseeker.agent.answer import RivalReport, SetReport
-from photoseeker.search.steps import Anchor
+from photoseeker.search.steps import Anchor, Identify
+from photoseeker.ui.lookup_view import lookup_view
 from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.widgets import Strip, button, column, label, row
 
@@ -43,7 +44,8 @@ class SetCard(QFrame):
         name = label(f"@{report.name}", "strong", wraps=False)
         name.setMinimumWidth(1)
         heading = row(label(kind.upper(), "tag", wraps=False), name, None, spacing=6)
-        if not is_anchor or not report.ids:
+        is_identified = isinstance(report.step, Identify)
+        if not (is_identified or (is_anchor and report.ids)):
             heading.addWidget(label(photos_text(len(report.ids)), "quiet", wraps=False))
         if is_editable:
             heading.addWidget(button("Edit", self.edit_wanted.emit, "link"))
@@ -54,7 +56,9 @@ class SetCard(QFrame):
                 body.addLayout(self._rival(rival))
         else:
             body.addWidget(label(report.sentence, "quiet"))
-            if report.best:
+            if report.lookup:
+                body.addLayout(lookup_view(report.lookup))
+            if report.best and not is_identified:
                 body.addWidget(Strip(thumbnails, report.best, 48))
         self.setLayout(body)
 

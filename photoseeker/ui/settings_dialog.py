@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDialog,
     QFormLayout,
     QGridLayout,
@@ -23,9 +22,10 @@ from photoseeker.app.messages import Finished, LibraryState
 from photoseeker.app.settings import load_settings
 from photoseeker.app.views import Offer
 from photoseeker.ui.bridge import Bridge
+from photoseeker.ui.privacy_page import PrivacyPage
 from photoseeker.ui.status import progress_text
 from photoseeker.ui.theme import apply_theme
-from photoseeker.ui.widgets import button, clear, column, confirm, label, panel, row
+from photoseeker.ui.widgets import button, choice, clear, column, confirm, label, panel, row
 
 VISION_CHOICES = {
     "": "The best one installed",
@@ -43,18 +43,6 @@ TEXT_FIELDS = {
     "server_url": ("server", "Address"),
     "server_model": ("server", "Model name (optional)"),
 }
-PRIVACY = (
-    "Your photos and questions stay on this machine. PhotoSeeker uses the network only to "
-    "download a model, and to reach a model server if you name one."
-)
-
-
-def _choice(options: dict[str, str], current: str) -> QComboBox:
-    box = QComboBox()
-    for key, text in options.items():
-        box.addItem(text, key)
-    box.setCurrentIndex(max(0, box.findData(current)))
-    return box
 
 
 class SettingsDialog(QDialog):
@@ -67,12 +55,14 @@ class SettingsDialog(QDialog):
         self.message, self.tabs = label(role="warning"), QTabWidget()
         self.tabs.addTab(self._folders_page(add_folder), "Folders")
         self.tabs.addTab(self._models_page(), "Models")
+        self.privacy = PrivacyPage(self._settings)
+        self.tabs.addTab(self.privacy, "Privacy")
         self.tabs.addTab(self._general_page(), "General")
         buttons = row(None, button("Cancel", self.reject), button("Save", self.save, "primary"))
         self.setLayout(column(self.tabs, self.message, buttons, margin=14))
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(680, 520)
+        self.resize(720, 580)
         self._show_state(state)
         bridge.state_changed.connect(self._show_state)
         self._load_offers()
@@ -102,7 +92,7 @@ class SettingsDialog(QDialog):
 
     def _models_page(self) -> QWidget:
         self._offers, self._form = QGridLayout(), QFormLayout()
-        self.vision = _choice(VISION_CHOICES, self._settings.vision_model)
+        self.vision = choice(VISION_CHOICES, self._settings.vision_model)
         self._form.addRow("Vision model", self.vision)
         self.texts = {name: QLineEdit(getattr(self._settings, name)) for name in TEXT_FIELDS}
         for name, (_, title) in TEXT_FIELDS.items():
@@ -116,8 +106,8 @@ class SettingsDialog(QDialog):
         return page
 
     def _show_relevant_fields(self) -> None:
-        for name, (choice, _) in TEXT_FIELDS.items():
-            self._form.setRowVisible(self.texts[name], choice == self.vision.currentData())
+        for name, (kind, _) in TEXT_FIELDS.items():
+            self._form.setRowVisible(self.texts[name], kind == self.vision.currentData())
 
     def _load_offers(self, _: object = None) -> None:
         self._bridge.call(self, "offers", then=lambda reply: self._show_offers(*reply))
@@ -130,7 +120,7 @@ class SettingsDialog(QDialog):
                 label(f"{offer.name}: {offer.title}", "strong", wraps=False), line, 0
             )
             self._offers.addWidget(label(offer.role + advice, "quiet", wraps=False), line, 1)
-            size, action = f"{offer.download_bytes / 1e9:.1f} GB", QWidget()
+            size, action = f"{offer.download_bytes / 1e6:,.0f} MB", QWidget()
             if offer.role == "search" and offer.name != search_model:
                 switch = partial(
                     self._bridge.call,
@@ -160,10 +150,12 @@ class SettingsDialog(QDialog):
 
     def _general_page(self) -> QWidget:
         self.theme, self._battery = (
-            _choice(THEMES, self._settings.theme),
+            choice(THEMES, self._settings.theme),
             QCheckBox("Pause indexing on battery"),
         )
         self._battery.setChecked(self._settings.pause_on_battery)
+        self.reads_text = QCheckBox("Read the words in photos, so that signs can be searched")
+        self._bridge.call(self, "choices", then=lambda on: self.reads_text.setChecked(on["text"]))
         form = QFormLayout()
         form.addRow("Appearance", self.theme)
         return panel(
@@ -171,8 +163,7 @@ class SettingsDialog(QDialog):
             column(
                 form,
                 self._battery,
-                label("Privacy", "strong"),
-                label(PRIVACY, "quiet"),
+                self.reads_text,
                 None,
                 margin=12,
             ),
@@ -182,8 +173,9 @@ class SettingsDialog(QDialog):
         if self._download:
             self.message.setText("Wait for the download to end, or press Cancel to pause it.")
             return
+        self._bridge.call(self, "choose", "text", self.reads_text.isChecked())
         settings = replace(
-            self._settings,
+            self.privacy.applied_to(self._settings),
             vision_model=self.vision.currentData(),
             verify_seconds=self._seconds.value(),
             theme=self.theme.currentData(),

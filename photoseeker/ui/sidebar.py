@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QInputDialog, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from photoseeker.app.views import EventEntry
@@ -17,7 +17,7 @@ CONVERSATIONS_SHOWN = 30
 
 
 class Sidebar(QWidget):
-    """Each item's meaning is a kind ("all", "conversation", "album", "event") and a key."""
+    """Each item's meaning is a kind ("album", "event" and so on) and a key."""
 
     chosen = Signal(str, object)
 
@@ -36,11 +36,17 @@ class Sidebar(QWidget):
         self.tree.setIconSize(QSize(36, 36))
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._add(self.tree.invisibleRootItem(), "All Photos", "all", None)
-        self.conversations, self.albums, self.timeline = map(
-            self._section, ("Conversations", "Albums", "Timeline")
+        self._add(self.tree.invisibleRootItem(), "People", "people", None)
+        self.conversations, self.albums, self.things, self.timeline = map(
+            self._section, ("Conversations", "Albums", "Named Things", "Timeline")
         )
         self.tree.itemClicked.connect(self._choose)
-        self.tree.itemActivated.connect(self._choose)
+        # Not itemActivated, which a click also sends on some desktops.
+        for keys in ("Return", "Enter"):
+            shortcut = QShortcut(
+                QKeySequence(keys), self.tree, lambda: self._choose(self.tree.currentItem())
+            )
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.tree.itemExpanded.connect(self._load_children)
         self.tree.customContextMenuRequested.connect(self._pop_up)
         buttons = column(
@@ -88,6 +94,7 @@ class Sidebar(QWidget):
                 self.albums, "album", [(f"{name} ({size:,})", name) for name, size in found]
             ),
         )
+        call("things", then=lambda found: self._fill(self.things, "thing", [(n, n) for n in found]))
         call("events", "", then=self._show_trips)
 
     def _show_trips(self, trips: list[EventEntry]) -> None:
@@ -110,13 +117,13 @@ class Sidebar(QWidget):
             self._bridge.call(self, "events", entry.key, then=partial(self._show_events, item))
 
     def _choose(self, item: QTreeWidgetItem) -> None:
-        if meaning := item.data(0, MEANING):
+        if item and (meaning := item.data(0, MEANING)):
             self.chosen.emit(*meaning)
 
     def _pop_up(self, where: QPoint) -> None:
         item, menu = self.tree.itemAt(where), QMenu(self)
         kind, key = (item and item.data(0, MEANING)) or ("", None)
-        if kind in ("conversation", "album"):
+        if kind in ("conversation", "album", "thing"):
             menu.addAction("Delete…", partial(self._delete, kind, key))
         elif kind == "event":
             menu.addAction("Rename…", partial(self._rename, key))

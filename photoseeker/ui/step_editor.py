@@ -38,6 +38,10 @@ LABELS = {
     "op": "Operation",
     "inclusive": "Keep the two ends",
     "statement": "Statement",
+    "words": "Words written in it",
+    "people": "People (comma-separated)",
+    "nobody_else": "And nobody else",
+    "question": "What to look up",
 }
 CHOICES = {
     "to": (

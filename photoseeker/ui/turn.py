@@ -14,6 +14,7 @@ from photoseeker.ui.cards import SetCard
 from photoseeker.ui.step_editor import StepEditor
 from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.widgets import button, clear, column, label, row
+from photoseeker.ui.years import YearsStrip
 
 
 class Turn(QWidget):
@@ -80,6 +81,9 @@ class Turn(QWidget):
             self._add(
                 SetCard(report, self._thumbnails, event, report is answer.final, is_editable=True)
             )
+        if answer.library_days and answer.final and answer.final.days:
+            anchors = [d for r in answer.sets if isinstance(r.step, Anchor) for d in r.days]
+            self._cards.addWidget(YearsStrip(answer.library_days, anchors, answer.final.days))
         self.sentence.setText(answer.sentence)
         self.sentence.show()
         self.notes.setText("\n".join(answer.notes))

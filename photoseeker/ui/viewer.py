@@ -5,15 +5,21 @@ from functools import partial
 
 from PySide6.QtCore import QDateTime, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPixmap, QShortcut
-from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDateTimeEdit,
+    QDialog,
+    QLineEdit,
+    QWidget,
+)
 
 from photoseeker.app.views import PhotoDetails
 from photoseeker.ui.bridge import Bridge
 from photoseeker.ui.canvas import Canvas
 from photoseeker.ui.thumbnails import ThumbnailCache
-from photoseeker.ui.widgets import button, column, label, panel, row
+from photoseeker.ui.widgets import ask_in_dialog, button, column, label, panel, row
 
-HELP = "Arrow keys move; scroll to zoom. Shift and drag a box to find that thing again."
+HELP = "Arrow keys move; scroll to zoom. Shift and drag a box to mean only that part."
 
 
 class Viewer(QDialog):
@@ -27,9 +33,12 @@ class Viewer(QDialog):
         thumbnails: ThumbnailCache,
         ids: Sequence[str],
         photo_id: str,
+        phrase: str,
         parent: QWidget,
     ) -> None:
+        """`phrase` is highlighted where it can be read."""
         super().__init__(parent)
+        self._phrase, self._region = phrase, tuple[float, ...]()
         self.details: PhotoDetails | None = None
         self._bridge, self._thumbnails, self._ids = bridge, thumbnails, ids
         self._position, self._requests = ids.index(photo_id), list[int]()
@@ -40,13 +49,19 @@ class Viewer(QDialog):
             label(role="quiet"),
         )
         self._path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.canvas.box_drawn.connect(partial(self._ask, "other photos of this same thing"))
+        self.canvas.box_drawn.connect(self._choose_region)
+        self.question = QLineEdit(placeholderText="Ask: what is this?")
+        self.question.setAccessibleName("A question about this photo")
+        self.question.returnPressed.connect(lambda: self._ask(self.question.text().strip()))
         side = column(
             self._counter,
             self._about,
             self._path,
             None,
-            button("More Like This", partial(self._ask, "more like this", ())),
+            self.question,
+            button("More Like This", partial(self._ask, "more like this")),
+            button("Find It Again", partial(self._ask, "other photos of this same thing")),
+            button("Name This Pet, Thing or Place…", self._name_it),
             button("Rest of This Day", self._show_day),
             button("Correct the Date…", self._correct_date),
             row(
@@ -69,6 +84,7 @@ class Viewer(QDialog):
         self.setWindowTitle("Photo")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(parent.size() * 0.94)
+        self.setFocus()  # Else the question box would take the arrow keys.
         self.step(0)
 
     @property
@@ -80,11 +96,16 @@ class Viewer(QDialog):
         self._position, self.details = (self._position + by) % len(self._ids), None
         self._counter.setText(f"{self._position + 1:,} of {len(self._ids):,}")
         self.canvas.show_picture(QPixmap(str(self._thumbnails.files.path(self.photo_id))))
+        self._region = ()
+        self.canvas.highlight(())
         for number in self._requests:
             self._bridge.forget(number)
         self._requests = [
             self._bridge.call(self, "details", self.photo_id, then=self._show_details),
             self._bridge.call(self, "picture", self.photo_id, then=self._show_picture),
+            self._bridge.call(
+                self, "highlights", self.photo_id, self._phrase, then=self.canvas.highlight
+            ),
         ]
 
     def _show_details(self, details: PhotoDetails) -> None:
@@ -96,10 +117,24 @@ class Viewer(QDialog):
         if (pixmap := QPixmap()).loadFromData(encoded):
             self.canvas.show_picture(pixmap)
 
-    def _ask(self, question: str, region: tuple[float, ...]) -> None:
+    def _choose_region(self, region: tuple[float, ...]) -> None:
+        self._region = region
+        self.canvas.highlight([region])
+
+    def _name_it(self) -> None:
+        name, is_place = QLineEdit(), QCheckBox("It is a place: use where the photo was taken")
+        name.setAccessibleName("Name")
+        about = label("You can then ask for it by name: “Rex at the beach”.", "quiet")
+        if ask_in_dialog(self, "Give It a Name", about, name, is_place):
+            told = name.text(), self.photo_id, self._region, is_place.isChecked()
+            self._bridge.call(self, "name_thing", *told, then=self._corrected)
+
+    def _ask(self, question: str) -> None:
+        if not question:
+            return
         original = self.details.original if self.details else None
         self.asked.emit(
-            question, original or str(self._thumbnails.files.path(self.photo_id)), region
+            question, original or str(self._thumbnails.files.path(self.photo_id)), self._region
         )
         self.accept()
 
@@ -120,21 +155,8 @@ class Viewer(QDialog):
         )
         time.setDisplayFormat("d MMMM yyyy, HH:mm:ss")
         time.setAccessibleName("When it was taken")
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
-        dialog.setLayout(
-            column(
-                label("Only the library changes, never the file.", "quiet"),
-                time,
-                camera,
-                buttons,
-                margin=16,
-            )
-        )
-        if dialog.exec():
+        about = label("Only the library changes, never the file.", "quiet")
+        if ask_in_dialog(self, "Correct the Date", about, time, camera):
             self._bridge.call(
                 self,
                 "correct_time",

@@ -6,6 +6,9 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -39,6 +42,14 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: action())
     return made
+
+
+def choice(options: dict[str, str], current: str) -> QComboBox:
+    box = QComboBox()
+    for key, text in options.items():
+        box.addItem(text, key)
+    box.setCurrentIndex(max(0, box.findData(current)))
+    return box
 
 
 def _fill(layout: QBoxLayout, parts: Sequence[Part], margin: int, spacing: int) -> None:
@@ -90,6 +101,17 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     yes = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
     box.exec()
     return box.clickedButton() is yes
+
+
+def ask_in_dialog(parent: QWidget, title: str, *parts: Part) -> bool:
+    """Whether the user pressed OK. The parts can still be read afterwards."""
+    dialog, standard = QDialog(parent), QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setWindowTitle(title)
+    dialog.setLayout(column(*parts, buttons, margin=16))
+    return bool(dialog.exec())
 
 
 class Strip(QWidget):

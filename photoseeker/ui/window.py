@@ -14,6 +14,7 @@ from photoseeker.app.messages import LibraryState, Working
 from photoseeker.paths import home
 from photoseeker.ui.bridge import Bridge
 from photoseeker.ui.chat import ChatPane
+from photoseeker.ui.people_dialog import PeopleDialog
 from photoseeker.ui.reports import ReportDialog
 from photoseeker.ui.results import ResultsPane
 from photoseeker.ui.settings_dialog import SettingsDialog
@@ -84,6 +85,7 @@ class MainWindow(QMainWindow):
                 ("Add Folder…", Keys.Open, self.choose_folder),
                 ("Look for Changes", Keys.Refresh, self.bridge.client.scan),
                 ("Export These Photos…", "Ctrl+E", self.results.choose_export_folder),
+                ("People…", "Ctrl+Shift+P", partial(self._go_to, "people", None)),
                 ("Settings…", "Ctrl+,", self.open_settings),
                 ("Quit", "Ctrl+Q", self.close),
             ),
@@ -150,6 +152,10 @@ class MainWindow(QMainWindow):
         self._shows_everything = kind == "all"
         if kind == "conversation":
             self.show_conversation(key)
+        elif kind == "people":
+            self.open_people()
+        elif kind == "thing":
+            self.chat.ask(key)
         elif kind == "album":
             self.results.load(key, "", "album_photos", key)
         elif kind == "event":
@@ -164,7 +170,11 @@ class MainWindow(QMainWindow):
             self._go_to("all", None)
 
     def open_viewer(self, ids: Sequence[str], photo_id: str) -> None:
-        viewer = Viewer(self.bridge, self.thumbnails, ids, photo_id, self)
+        answer = self.results.turn.answer if self.results.turn else None
+        phrase = " ".join(
+            getattr(step, "words", "") for step in (answer.plan.steps if answer else ())
+        )
+        viewer = Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, self)
         viewer.asked.connect(self._ask_about)
         viewer.day_wanted.connect(self._show_day)
         viewer.library_changed.connect(self.sidebar.refresh)
@@ -177,6 +187,13 @@ class MainWindow(QMainWindow):
     def _show_day(self, photo_id: str) -> None:
         self._shows_everything = False
         self.results.load("That Day", "", "event_photos", f"day:{photo_id}")
+
+    def open_people(self) -> None:
+        dialog = PeopleDialog(self.bridge, self)
+        dialog.photos_wanted.connect(
+            lambda name, key: self.results.load(name, "", "person_photos", key)
+        )
+        dialog.open()
 
     def open_settings(self) -> None:
         SettingsDialog(self.bridge, self.state, self.choose_folder, self).open()

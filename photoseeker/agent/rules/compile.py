@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from photoseeker.agent.rules.calendar_words import HOURS
@@ -20,10 +21,13 @@ from photoseeker.search.steps import (
     Level,
     Match,
     Pick,
+    Same,
     Search,
     Step,
+    Web,
 )
 
+SOUGHT = {"look_up", "near", "any_of", "person_in", "same_as"}
 DAY_PARTS = ("morning", "afternoon", "evening", "night")
 
 
@@ -55,17 +59,37 @@ class Builder:
         self.steps: list[Step] = []
         self._conditions, self._taken = conditions, set(taken)
 
-    def add(self, step: Step) -> str:
-        name, number = step.name, 1
+    def free_name(self, wanted: str) -> str:
+        name, number = wanted, 1
         while name in self._taken:
             number += 1
-            name = f"{step.name}_{number}"
+            name = f"{wanted}_{number}"
         self._taken.add(name)
+        return name
+
+    def add(self, step: Step) -> str:
+        name = self.free_name(step.name)
         self.steps.append(replace(step, name=name))
         return name
 
     def both(self, a: str | None, b: str | None) -> str | None:
         return self.add(Combine("in_both", "intersection", a, b)) if a and b else a or b
+
+    def _sought(self, conditions: Conditions) -> str:
+        """A condition that takes steps of its own."""
+        if question := conditions.get("look_up"):
+            return self.add(Web("looked_up", question))
+        if place := conditions.get("near"):
+            return self.add(Expand(f"at_{_slug(place)}", place, "place"))
+        if names := conditions.get("any_of"):
+            each = [self.add(Filter(_slug(name), people=(name,))) for name in names]
+            return reduce(lambda a, b: self.add(Combine("either", "union", a, b)), each)
+        if clue := conditions.get("person_in"):
+            example = self.add(Anchor(_slug(clue), clue))
+            return self.add(Same("same_person", example, of="person"))
+        example = conditions["same_as"]
+        others = self.add(Same("seen_again", example, region=conditions["region"]))
+        return self.add(Combine(f"all_{_slug(example)}"[:LONGEST_NAME], "union", example, others))
 
     def narrow(self, within: str | None, tokens: Collection[str]) -> str | None:
         """Different conditions must all hold; two dates or two places are alternatives."""
@@ -74,11 +98,13 @@ class Builder:
         for conditions in (self._conditions[token] for token in tokens):
             if "set" in conditions:
                 within = self.both(within, conditions["set"])
+            elif conditions.keys() & SOUGHT:
+                within = self.both(within, self._sought(conditions))
             elif "place" in conditions:
                 places.append(conditions)
             else:
                 for key, value in conditions.items():
-                    adds_up = key in ("dates", "weekdays") and key in fields
+                    adds_up = key in ("dates", "weekdays", "people") and key in fields
                     fields[key] = fields[key] + value if adds_up else value
         if not places:
             name = (

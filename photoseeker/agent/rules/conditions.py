@@ -8,12 +8,15 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import takewhile
 from typing import Any
 
 from photoseeker.agent.rules import calendar_words as c
 from photoseeker.agent.rules import dates, spelling
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.dates import DATE, DAY, MONTH, THROUGH, Conditions
+from photoseeker.agent.rules.persons import person_rules
+from photoseeker.library.people import Profile
 
 TOKEN = r"cond\d+"
 AT = r"(?:(?:back )?(?:in|on|at|from|during|over|around|dated|for|of) )"
@@ -47,6 +50,11 @@ class Knowledge:
     cameras: tuple[str, ...] = ()
     # Lower-case names that the user gave, each with the condition that it stands for.
     names: Mapping[str, Conditions] = field(default_factory=dict)
+    # By lower-case name, and under "me". None where faces have not been looked for.
+    people: Mapping[str, Profile] | None = None
+    has_read_text: bool = False
+    may_use_web: bool = False
+    may_geocode: bool = False
 
 
 def _hour(text: str, half: str = "") -> float:
@@ -75,7 +83,8 @@ class Lifter:
 
     def is_name(self, word: str) -> bool:
         knowledge = self._knowledge
-        if word in knowledge.names or knowledge.is_label(word):
+        given = (*knowledge.names, *(knowledge.people or ()))
+        if any(word in name.split() for name in given) or knowledge.is_label(word):
             return True
         has_photos = knowledge.has_photos_in(word)
         return bool(has_photos or (word in self._capitalised and has_photos is not None))
@@ -88,7 +97,8 @@ class Lifter:
         return " ".join(re.sub(rf"(?<![\w'])(?:{pattern})(?!\w)", replace, text).split())
 
     def lift(self, text: str) -> str:
-        for stage in (self._names, self._file_facts, self._clock, self._calendar, self._places):
+        stages = (self._names, self._people, self._file_facts, self._clock, self._calendar)
+        for stage in (*stages, self._places):
             text = stage(text)
         return re.sub(r" (?=[,.;:?!)])", "", text)
 
@@ -97,6 +107,15 @@ class Lifter:
         if not names:
             return text
         return self._lift(text, rf"({v.either(names)})(?:'s)?", lambda m: names[m[1]])
+
+    def _people(self, text: str) -> str:
+        def is_meant(name: str) -> bool:
+            return name not in spelling.OWN_WORDS or name in self._capitalised
+
+        people = self._knowledge.people
+        for pattern, read in () if people is None else person_rules(people, is_meant):
+            text = self._lift(text, pattern, read)
+        return text
 
     def _file_facts(self, text: str) -> str:
         stars = r"(?:rated )?(?:at least )?([1-5]|one|two|three|four|five)[ \-]stars?(?: or more)?"
@@ -283,4 +302,10 @@ class Lifter:
             is_surely_place = is_led and lead != ["of"] and ends_phrase and not has_article
             if is_surely_place and (is_capital or not is_ordinary):
                 return size, text
-        return 0, ""
+        return self._unmapped_name(parts, start) if lead[:1] in (["in"], ["near"]) else (0, "")
+
+    def _unmapped_name(self, parts: list[str], start: int) -> tuple[int, str]:
+        """Capitals after "in" that the offline data lacks, where Nominatim may be asked."""
+        name = list(takewhile(self._capitalised.__contains__, parts[start:]))
+        is_name = name and not set(name) & {*spelling.OWN_WORDS}
+        return (len(name), " ".join(name)) if is_name and self._knowledge.may_geocode else (0, "")

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.compile import Builder
 from photoseeker.agent.rules.links import ORDINAL
+from photoseeker.agent.rules.persons import SOMEONE
 from photoseeker.agent.rules.phrases import PHOTO, Look, visual
 from photoseeker.agent.rules.reading import Reading
 from photoseeker.search.plan import Plan
@@ -30,6 +32,7 @@ NARROWING = re.compile(
     r"|\b(?:of|among|from) (?:those|these|them)\b|\bwhich ones\b|\bthe (?:\w+ )?ones\b"
 )
 SWITCHING = re.compile(r"^(?:ok,? )?(?:and|what about|how about|now|also|same for)\b|\binstead\b")
+PERSON = re.compile(rf"\b(?:him|her|face|{v.either(SOMEONE)})\b")
 POINTING = re.compile(r"\b(?:that|this|it|those|these|them|they|there)\b")
 
 
@@ -44,7 +47,6 @@ class Previous:
     scope: str | None = None
     look: Look = Look()  # noqa: RUF009
     is_attached: bool = False
-    region: tuple[float, ...] = ()
 
 
 def _example(text: str, builder: Builder, previous: Previous) -> str:
@@ -72,8 +74,9 @@ def follow_up(
     if is_same or is_like or (previous.is_attached and not dangling and not reading.look.options):
         example = _example(text, builder, previous)
         scope = builder.narrow(None, reading.tokens)
+        kind: Literal["person", "thing"] = "person" if PERSON.search(text) else "thing"
         step = (
-            Same("same_thing", example, scope, previous.region)
+            Same(f"same_{kind}", example, scope, kind)
             if is_same
             else Search("similar", within=scope, photos=example)
         )

@@ -11,9 +11,11 @@ from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.compile import Builder
 from photoseeker.agent.rules.conditions import TOKEN, Knowledge, Lifter
 from photoseeker.agent.rules.followups import Previous, follow_up
+from photoseeker.agent.rules.outside import lift_public_event, plan_about_photo
 from photoseeker.agent.rules.parser import parse
 from photoseeker.agent.rules.phrases import PHOTO
 from photoseeker.agent.rules.recurrence import take_recurrence
+from photoseeker.agent.rules.written import lift_written
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
@@ -59,7 +61,6 @@ def check_question(question: str) -> str:
 def normalise(question: str) -> str:
     text = unicodedata.normalize("NFKC", question).lower()
     text = text.translate(str.maketrans("‘’`´“”„", "''''\"\"\""))
-    text = re.sub(TOKEN, lambda found: found[0].replace("cond", "cond "), text)
     for pattern, replacement in v.CONTRACTIONS:
         text = re.sub(pattern, replacement, text)
     return re.sub(r" ?[&+] ?", " and ", text).replace(" / ", ", ")
@@ -90,11 +91,21 @@ def draft_plans(
     previous: Previous | None = None,
 ) -> list[Draft]:
     """Likeliest first, and never empty."""
+    attached = previous.answer if previous and previous.is_attached else ""
+    if attached and (about := plan_about_photo(question, attached, Builder({}, sets).free_name)):
+        return [Draft(about)]
     lifter = Lifter(question, knowledge)
-    text = _lift_set_names(normalise(question), lifter, sets)
+    text = re.sub(rf"(?i)\b{TOKEN}", lambda found: f"{found[0][:4]} {found[0][4:]}", question)
+    if knowledge.has_read_text:
+        text = lift_written(text, lambda phrase, words: lifter.token(phrase, words=words))
+    if knowledge.may_use_web:
+        text = lift_public_event(text, knowledge, lambda e: lifter.token(e, look_up=e))
+    text = _lift_set_names(" ".join(normalise(text).split()), lifter, sets)
     plain, across = take_recurrence(spelling.mend_own_words(text, lifter.is_name))
     lifted = lifter.lift(plain)
-    known = set(re.findall(r"\w+", " ".join([*lifter.conditions, *lifter.originals.values()])))
+    known = set(
+        re.findall(r"\w+", " ".join([*lifter.conditions, *lifter.originals.values()]).lower())
+    )
     if spelling.is_foreign(
         " ".join(
             word

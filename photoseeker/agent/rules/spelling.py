@@ -3,17 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.calendar_words import MONTHS, SEASONS, WEEKDAYS
-
-if TYPE_CHECKING:
-    from spellchecker import SpellChecker
+from photoseeker.search.dictionary import dictionary, is_english
 
 OTHER_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
 # One short unknown word is more often a dish or a thing ("onsen") than a foreign question.
@@ -32,25 +28,13 @@ OWN_WORDS = sorted(
 )
 
 
-@cache
-def _dictionary(language: str = "en") -> "SpellChecker":
-    from spellchecker import SpellChecker
-
-    return SpellChecker(language=language, distance=1)
-
-
-def is_english(word: str) -> bool:
-    american = re.sub(r"our(?=$|s$|ful|ed|ite)", "or", word)
-    return any(form in _dictionary() for form in (word, american, word.removesuffix("'s")))
-
-
 def _is_typo(word: str) -> bool:
     return len(word) > 2 and word.isascii() and word not in OWN_WORDS and not is_english(word)
 
 
 def _likeliest(word: str, candidates: list[str]) -> str:
     """Swapped letters are the commonest slip, then a dropped one; else the commoner word."""
-    frequency = _dictionary().word_frequency
+    frequency = dictionary().word_frequency
     return max(
         candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c])
     )
@@ -81,7 +65,7 @@ def mend_own_words(text: str, is_name: Callable[[str], bool]) -> str:
         if not own:
             return word
         # "bech" is nearer to a beach than to any word of ours.
-        best = _likeliest(word, [*own, *sorted(_dictionary().candidates(word) or ())])
+        best = _likeliest(word, [*own, *sorted(dictionary().candidates(word) or ())])
         return best if best in own else _likeliest(word, own) if len(word) > 5 else word
 
     return re.sub(r"(?<![\w'@])[a-z]+(?![\w'])", mend, text)
@@ -91,7 +75,7 @@ def mend_other_words(text: str) -> str:
     """Only ever a rival reading, since the dictionary lacks many real things."""
 
     def mend(found: re.Match[str]) -> str:
-        close = _dictionary().candidates(found[0]) if _is_typo(found[0]) else None
+        close = dictionary().candidates(found[0]) if _is_typo(found[0]) else None
         things = sorted(set(close or ()) - set(OWN_WORDS))
         return _likeliest(found[0], things) if things else found[0]
 
@@ -114,11 +98,11 @@ def is_foreign(text: str) -> bool:
         return True
     if len(found) == 1 and unknown[0].isascii() and len(unknown[0]) < LOANWORD_LETTERS:
         return False
-    return any(all(word in _dictionary(code) for word in unknown) for code in OTHER_LANGUAGES)
+    return any(all(word in dictionary(code) for word in unknown) for code in OTHER_LANGUAGES)
 
 
 def is_ordinary(word: str) -> bool:
     """An English word that is not only a name. Names have no plural or other inflection."""
     forms = (word + "s", word + "es", word + "r", word + "er", word + "ed", word + "ly", word[:-1])
-    inflected = any(form in _dictionary() for form in forms[: 6 + word.endswith("s")])
+    inflected = any(form in dictionary() for form in forms[: 6 + word.endswith("s")])
     return word in OWN_WORDS or (is_english(word) and (inflected or word.endswith(("ing", "ed"))))

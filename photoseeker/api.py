@@ -1,0 +1,55 @@
+"""The public Python API. Everything else in the package may change between releases."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from photoseeker.agent.answer import Answer, Question
+from photoseeker.app.engine import Engine
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.paths import default_library
+
+__all__ = ["PhotoLibrary", "PhotoSeekerError", "Result"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """`photos` is the complete set, in time order; `steps` say how it was found."""
+
+    photos: tuple[Path, ...]
+    sentence: str
+    steps: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+class PhotoLibrary:
+    """Use it from one thread, in a `with` block. Bad input raises PhotoSeekerError."""
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self._engine = Engine(Path(folder) if folder else default_library())
+
+    def index(self, *folders: str | os.PathLike[str]) -> int:
+        """Adds or refreshes folders (with none, all). Returns the number of readable files."""
+        for _ in self._engine.index([Path(folder) for folder in folders]):
+            pass
+        return self._engine.library.index.counts()[0]
+
+    def ask(
+        self,
+        question: str,
+        *,
+        planner: Literal["rules", "model"] | None = None,
+        verify: bool | None = None,
+    ) -> Result:
+        *_, answer = self._engine.ask(Question(question, planner, verify))
+        assert isinstance(answer, Answer)
+        catalog = self._engine.context().catalog
+        paths = tuple(Path(catalog.paths[row]) for row in catalog.rows(answer.ids))
+        return Result(paths, answer.sentence, tuple(r.sentence for r in answer.sets), answer.notes)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._engine.__exit__(kind, error, traceback)

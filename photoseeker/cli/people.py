@@ -1,0 +1,37 @@
+"""`people`."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from photoseeker.app.engine import Engine
+from photoseeker.cli.output import emit, existing_library, remark, say
+from photoseeker.library.people import forget_faces
+from photoseeker.search.describe import count
+
+
+def run(args: Namespace) -> int:
+    with Engine(existing_library(args)) as engine:
+        if args.forget:
+            with engine.library.writing():
+                forget_faces(engine.library)
+            remark("All face data is deleted.")
+            return 0
+        context = engine.context()
+        if args.name:
+            people, (key, name) = context.get_people(), args.name
+            person = people.called(key) or people.person(key)
+            people.describe(person.key, replace(person.profile, name=name))
+        catalog, everyone = context.catalog, context.get_people().everyone
+        if not everyone:
+            remark("No faces are known; 'photoseeker index --faces' looks for them.")
+        for person in (person for person in everyone if not person.profile.is_hidden):
+            name = person.profile.name
+            faces = [
+                {"path": catalog.paths[catalog.row_of[face.photo_id]], "box": face.box}
+                for face in person.faces
+            ]
+            if args.json:
+                emit({"person": name or person.key, "name": name or None, "faces": faces})
+            else:
+                say(f"{name or person.key}\t{count(len(faces), 'face')}\t{faces[0]['path']}")
+    return 0

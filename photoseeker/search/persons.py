@@ -1,0 +1,62 @@
+"""The steps' use of faces: photos of named people, and of whoever is in another photo."""
+
+import numpy as np
+
+from photoseeker.library.catalog import Mask
+from photoseeker.library.people import People, Person
+from photoseeker.models import faces
+from photoseeker.photos import pixels
+from photoseeker.search.context import Context
+from photoseeker.search.plan import InvalidStep
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.steps import Filter
+
+# A face this much smaller than the photo's main one is a passer-by.
+BYSTANDER_AREA = 0.15
+FACES_COMPARED = 30
+
+
+def with_people(step: Filter, context: Context) -> Mask:
+    people, wanted = context.get_people(), np.ones(len(context.catalog), bool)
+    named_faces = set()
+    for name in step.people:
+        if not (person := people.called(name)):
+            raise InvalidStep(f"Nobody is called {name!r}; name them under People first.")
+        named_faces |= set(person.faces)
+        wanted &= PhotoSet.certain(people.rows(person)).mask(len(wanted))
+    for row in np.flatnonzero(wanted).tolist() if step.nobody_else else ():
+        present = people.faces_in(row)
+        least = BYSTANDER_AREA * max(face.area for face in present)
+        wanted[row] = all(face in named_faces or face.area < least for face in present)
+    return wanted
+
+
+def _is_in(box: tuple[float, ...], region: tuple[float, ...]) -> bool:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return not region or (region[0] <= x <= region[2] and region[1] <= y <= region[3])
+
+
+def _stranger(source: PhotoSet, people: People, context: Context) -> Person | None:
+    """Who is in an attached photo that the library does not have."""
+    assert source.outside
+    model = context.library.index.state("face_model")
+    found = faces.find_faces(pixels.load(source.outside.path, faces.FINDING_SIDE), model)
+    found = [face for face in found if _is_in(face[0], source.outside.region)]
+    if not found:
+        return None
+    _, vector = max(found, key=lambda face: face[0][2] - face[0][0])
+    fits = [(people.vectors(p.faces[:FACES_COMPARED]) @ vector).mean() for p in people.everyone]
+    is_known = max(fits) >= faces.FACE_MODELS[model].same_person
+    return people.everyone[int(np.argmax(fits))] if is_known else None
+
+
+def same_person(source: PhotoSet, region: tuple[float, ...], context: Context) -> PhotoSet:
+    """Every photo of the main face in the source's best photo that has one."""
+    people = context.get_people()
+    region = source.outside.region if source.outside else region
+    person = _stranger(source, people, context) if source.outside and not len(source) else None
+    for row in source.ranked().tolist():
+        if present := [face for face in people.faces_in(row) if _is_in(face.box, region)]:
+            person = people.owner(max(present, key=lambda face: face.area))
+            break
+    return PhotoSet.certain(people.rows(person)) if person else PhotoSet()

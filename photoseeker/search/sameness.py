@@ -1,0 +1,83 @@
+"""The `same` step: one object, pet or spot, found again."""
+
+import numpy as np
+
+from photoseeker.library.catalog import Rows
+from photoseeker.library.vectors import Floats
+from photoseeker.photos.regions import WINDOWS, crop, square
+from photoseeker.search import persons
+from photoseeker.search.attachment import DETAIL_SIDE
+from photoseeker.search.context import Context, Sets
+from photoseeker.search.cut import sigmoid
+from photoseeker.search.likeness import SOFTNESS, cosines, example_vectors
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.steps import Same
+from photoseeker.search.verification import load_image
+
+# Cosines between photos.
+FLOOR, SURE, BELOW_BEST, FRIENDS = 0.76, 0.90, 0.07, 2
+CROP_MATCH, CROP_GAIN, WORTH_CROPPING = 0.74, 0.06, 0.45
+SHORTLIST, CROPPED, MAYBE = 500, 12, 8
+
+
+def region_vectors(context: Context, row: int, regions: tuple[tuple[float, ...], ...]) -> Floats:
+    """Computed when first asked for, and kept: cropping every photo would slow indexing tenfold."""
+    encoder, cache = context.get_scorer().encoder, context.library.verdicts
+    key = f"{encoder.name}|{context.catalog.ids[row]}|{regions}"
+    if (stored := cache.crops(key)) is None:
+        context.check_cancelled()
+        picture = load_image(context.library, context.catalog, row, DETAIL_SIDE)
+        if picture is None:
+            return context.get_scorer().photo_vectors(np.array([row]))
+        squares = [square(crop(picture, region), encoder.image_side) for region in regions]
+        stored = encoder.embed_pixels(np.stack(squares)).astype("<f2").tobytes()
+        cache.save_crops(key, stored)
+    return np.frombuffer(stored, "<f2").reshape(len(regions), -1).astype(np.float32)
+
+
+def margins(queries: Floats, candidates: Floats) -> Floats:
+    """How far each candidate lies above the cut.
+
+    The closest matches are nearly always the same thing, so they join the query: a back view
+    that is far from the example is still near its side view. How close they are sets the cut.
+    """
+    direct = (candidates @ queries.T).max(axis=1)
+    friends = np.argsort(-direct)[:FRIENDS]
+    friends = friends[direct[friends] >= max(FLOOR, min(SURE, direct.max() - BELOW_BEST))]
+    through = candidates @ candidates[friends].T
+    through[friends, np.arange(len(friends))] = direct[friends]
+    score = (direct + through.sum(axis=1)) / (1 + len(friends))
+    return np.asarray(score - np.clip(score.max() - BELOW_BEST, FLOOR, SURE - BELOW_BEST))
+
+
+def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool) -> PhotoSet:
+    direct = cosines(context, queries, rows)
+    order = np.argsort(-direct, kind="stable")
+    order = order[: max(SHORTLIST, 2 * int((direct >= FLOOR).sum()))]
+    rows, direct = rows[order], direct[order]
+    margin = margins(queries, context.get_scorer().photo_vectors(rows))
+    doubtful = np.flatnonzero((margin < 0) & (direct >= WORTH_CROPPING))
+    for position in doubtful[: CROPPED * uses_crops]:
+        best = float((region_vectors(context, rows[position], WINDOWS) @ queries.T).max())
+        if best - direct[position] >= CROP_GAIN:  # Else the photo is all subject already.
+            margin[position] = max(margin[position], best - CROP_MATCH)
+    kept = np.flatnonzero(margin >= 0)
+    kept = kept[np.argsort(rows[kept])]
+    probability = sigmoid(margin[kept].astype(np.float64) / SOFTNESS)
+    maybe = rows[(margin < 0) & (margin > -2 * SOFTNESS)][:MAYBE]
+    return PhotoSet(rows[kept], probability, maybe, float(probability.max(initial=0)))
+
+
+def same(step: Same, sets: Sets, context: Context) -> PhotoSet:
+    source, size = sets[step.source], len(context.catalog)
+    allowed = context.scope(sets, step.within).mask(size) & ~source.mask(size)
+    if step.of == "person" and context.get_people().everyone:
+        return persons.same_person(source, step.region, context).keep(allowed)
+    if step.region and len(source) and not source.outside:
+        queries = region_vectors(context, int(source.ranked()[0]), (step.region,))
+    else:
+        queries = example_vectors(context, source)
+    rows = context.get_scorer().embedded(np.flatnonzero(allowed))
+    if not len(queries) or not len(rows):
+        return PhotoSet()
+    return _same_thing(queries, rows, context, step.crops)

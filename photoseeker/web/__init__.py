@@ -1,0 +1,1 @@
+"""Outside knowledge. Nothing here runs unless the user has switched it on."""

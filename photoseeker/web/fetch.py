@@ -1,0 +1,130 @@
+"""Loading an address through the guard, within limits on size, time and redirects."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from urllib.parse import urljoin
+
+import certifi
+import urllib3
+
+from photoseeker import __version__
+from photoseeker.web.guard import Guard, origin
+from photoseeker.web.records import LookupFailed
+
+MOST_BYTES, MOST_SECONDS, MOST_HOPS, LONGEST_WAIT = 5 * 2**20, 15.0, 6, 5
+REDIRECTS, BUSY = (301, 302, 303, 307, 308), (429, 503)
+
+
+def user_agent(contact: str = "") -> str:
+    plain = contact.encode("ascii", "ignore").decode().split()
+    return f"PhotoSeeker/{__version__} ({' '.join(plain) or 'desktop photo search'})"
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str
+    status: int
+    headers: urllib3.HTTPHeaderDict
+    body: bytes
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def retry_after(self) -> float | None:
+        asked = self.headers.get("retry-after", "").strip()
+        with suppress(ValueError, TypeError):
+            seconds = int(asked) if asked.isdigit() else None
+            return (
+                seconds
+                if seconds is not None
+                else max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
+            )
+        return None
+
+
+class Fetcher:
+    """One request at a time, with no cookies."""
+
+    def __init__(
+        self,
+        guard: Guard,
+        contact: str = "",
+        seconds: float = MOST_SECONDS,
+        check_cancelled: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.user_agent = user_agent(contact)
+        self._guard, self._seconds, self._check_cancelled = guard, seconds, check_cancelled
+        self._quiet_until: dict[str, float] = {}
+
+    def get(self, url: str, seconds: float = 0, also_good: tuple[int, ...] = ()) -> Fetched:
+        deadline = time.monotonic() + (seconds or self._seconds)
+        for _ in range(MOST_HOPS):
+            host = origin(url).host
+            self._wait_for(host)
+            reply = self._request(url, deadline)
+            if reply.status in REDIRECTS and "location" in reply.headers:
+                with suppress(ValueError):
+                    url = urljoin(url, reply.headers["location"])
+            elif reply.status in BUSY and (wait := reply.retry_after) is not None:
+                self._quiet_until[host] = time.monotonic() + wait
+            elif reply.status in (200, *also_good):
+                return reply
+            else:
+                raise LookupFailed(f"{host} answered with error {reply.status}.")
+        raise LookupFailed(f"{origin(url).host} kept redirecting or asking to wait.")
+
+    def _wait_for(self, host: str) -> None:
+        self._check_cancelled()
+        wait = self._quiet_until.get(host, 0) - time.monotonic()
+        if wait > LONGEST_WAIT:
+            raise LookupFailed(f"{host} is busy, and asks to wait {wait:.0f} seconds.")
+        time.sleep(max(0, wait))
+
+    def _request(self, url: str, deadline: float) -> Fetched:
+        problem = "does not answer"
+        for address in self._guard.addresses(url):
+            try:
+                return self._exchange(url, address, deadline)
+            except urllib3.exceptions.NewConnectionError:
+                continue
+            except (urllib3.exceptions.TimeoutError, TimeoutError):
+                problem = "is too slow"
+            except (urllib3.exceptions.HTTPError, OSError, ValueError):
+                problem = "sent a broken reply"
+        raise LookupFailed(f"{origin(url).host} {problem}.")
+
+    def _exchange(self, url: str, address: str, deadline: float) -> Fetched:
+        place, parsed = origin(url), urllib3.util.parse_url(url)
+        if (seconds := deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        pool = urllib3.HTTPConnectionPool(address, place.port)
+        if place.scheme == "https":
+            pool = urllib3.HTTPSConnectionPool(
+                address, place.port, server_hostname=place.host, ca_certs=certifi.where()
+            )
+        headers = {"Host": parsed.netloc or place.host, "User-Agent": self.user_agent}
+        with (
+            pool,
+            pool.request(
+                "GET",
+                parsed.request_uri,
+                headers=headers | {"Accept-Encoding": "gzip"},
+                timeout=seconds,
+                retries=False,
+                redirect=False,
+                preload_content=False,
+            ) as response,
+        ):
+            body = bytearray()
+            while chunk := response.read1(2**16, decode_content=True):
+                body += chunk
+                if len(body) > MOST_BYTES:
+                    raise LookupFailed(f"{place.host} sent more than {MOST_BYTES // 2**20} MB.")
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+            return Fetched(url, response.status, response.headers, bytes(body))

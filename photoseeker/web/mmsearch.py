@@ -1,0 +1,146 @@
+"""MMSearch's pipeline for one question: requery, search, rerank, summarise."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from PIL import Image
+
+from photoseeker.models.vision import ModelFailed, VisionModel
+from photoseeker.web import passages, snapshots
+from photoseeker.web.asking import SHORT_TEXT, ask_for, message
+from photoseeker.web.backends import Backend
+from photoseeker.web.fetch import Fetched, Fetcher
+from photoseeker.web.records import Lookup, LookupFailed, Source
+
+Images = Sequence[Image.Image]
+WITHOUT_MODEL = "No model that can plan is in use, so this is the closest passage, not an answer."
+PAGES_TRIED, SENTENCES_KEPT, LONGEST_SENTENCE = 3, 12, 400
+PREVIEW_SECONDS = 4.0
+
+
+class Reader:
+    """The three judgements. `model` is one that can plan; without it, words are matched."""
+
+    def __init__(self, model: VisionModel | None) -> None:
+        self.model = model
+
+    def requery(self, question: str, pictures: Images = ()) -> str:
+        plain = " ".join(passages.keywords(question))
+        if not self.model:
+            return plain
+        asked = message(self.model, "requery", pictures, question=question)
+        return " ".join((ask_for(self.model, "query", SHORT_TEXT, asked) or "").split()) or plain
+
+    def rerank(self, question: str, results: Sequence[Source], pictures: Images = ()) -> int:
+        """A reply that cannot be used leaves the search engine's first."""
+        texts = [f"{result.title[:150]}: {result.snippet[:400]}" for result in results]
+        if not self.model:
+            return passages.closest(question, texts)[0]
+        listing = "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
+        asked = message(self.model, "rerank", pictures, question=question, results=listing)
+        numbers = list(range(1, len(results) + 1))
+        number = ask_for(self.model, "number", {"enum": numbers}, asked)
+        return int(number) - 1 if number in numbers else 0
+
+    def summarise(self, question: str, title: str, parts: Sequence[str], pictures: Images) -> str:
+        if self.model:
+            values = {"question": question, "title": title, "passages": "\n".join(parts)}
+            asked = message(self.model, "summarise", pictures, **values)
+            if answer := ask_for(self.model, "answer", SHORT_TEXT, asked):
+                return str(answer)
+        return "".join(best_sentences(question, parts)[:1])
+
+
+def best_sentences(question: str, parts: Sequence[str]) -> list[str]:
+    found = [s[:LONGEST_SENTENCE] for part in parts for s in passages.split_sentences(part)]
+    whole = [sentence for sentence in found if sentence.endswith((".", "。"))] or found
+    return passages.best(question, list(dict.fromkeys(whole)), SENTENCES_KEPT)
+
+
+class Pipeline:
+    """`announce` is told of each query before it is sent."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        fetcher: Fetcher,
+        model: VisionModel | None,
+        announce: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        self.backend, self.announce = backend, announce
+        self.reader = Reader(model if model and model.info.can_plan else None)
+        self._fetcher = fetcher
+
+    def answer(self, question: str, pictures: Images = ()) -> Lookup:
+        """Never raises for a server's or the model's fault; `notes` says what went wrong."""
+        sent, notes = list[str](), list[str]()
+        camera = snapshots.Camera(self._fetcher)
+        camera.works &= bool(self.reader.model and self.reader.model.info.can_see)
+        try:
+            try:
+                found = self._answer(question, pictures, self.reader, camera, sent)
+            except ModelFailed as error:
+                notes.append(str(error))
+                camera.works = False
+                found = self._answer(question, (), Reader(None), camera, sent)
+        except LookupFailed as error:
+            found = Lookup(notes=(str(error),))
+        finally:
+            camera.close()
+        return replace(found, sent=tuple(sent), notes=(*notes, *found.notes))
+
+    def _search(self, query: str, sent: list[str]) -> list[Source]:
+        """Wikis want every word, so a query that finds nothing is tried again with fewer."""
+        words = passages.keywords(query)
+        names = [word for word in words if not word.islower()]
+        longest = sorted(words, key=len)[-2:]
+        for attempt in dict.fromkeys(filter(None, [query, " ".join(names), " ".join(longest)])):
+            sent.append(f"{self.backend.name}: {attempt}")
+            self.announce(sent[-1])
+            if results := self.backend.search(attempt):
+                return results
+        raise LookupFailed(f"{self.backend.name} found nothing for that.")
+
+    def _previews(
+        self, results: Sequence[Source], camera: snapshots.Camera, pages: dict[str, Fetched]
+    ) -> list[Image.Image]:
+        tops = []
+        for result in results if camera.works and len(results) > 1 else ():
+            top = None
+            with suppress(LookupFailed):
+                pages[result.url] = self._fetcher.get(result.url, PREVIEW_SECONDS)
+                top = camera.shoot(pages[result.url], whole=False)
+            tops.append(top or Image.new("RGB", (64, 48), "white"))  # Keeps the order.
+        return tops if camera.works else []
+
+    def _answer(
+        self,
+        question: str,
+        pictures: Images,
+        reader: Reader,
+        camera: snapshots.Camera,
+        sent: list[str],
+    ) -> Lookup:
+        query = reader.requery(question, pictures)
+        results, pages = self._search(query, sent), dict[str, Fetched]()
+        chosen = reader.rerank(question, results, self._previews(results, camera, pages))
+        results.insert(0, results.pop(chosen))
+        source, text, screenshot, notes = results[0], results[0].snippet, None, []
+        for result in results[:PAGES_TRIED]:
+            try:
+                page = pages.get(result.url) or self._fetcher.get(result.url)
+            except LookupFailed as error:
+                notes.append(str(error))
+                continue
+            if "html" in page.media_type and (whole := passages.page_text(page.body)):
+                source, text, screenshot = result, whole, camera.shoot(page, whole=True)
+                break
+        parts = passages.best(query, passages.chunks(text))
+        shown = [*pictures, *(snapshots.slices(screenshot) if screenshot else ())]
+        return Lookup(
+            reader.summarise(question, source.title, parts, shown),
+            sources=(source,),
+            evidence=tuple(best_sentences(question, parts)),
+            notes=(*dict.fromkeys(notes), *[WITHOUT_MODEL] * (not reader.model)),
+        )

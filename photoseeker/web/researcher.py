@@ -1,0 +1,73 @@
+"""The outside services that the user has switched on, for the length of one question."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from photoseeker.models.vision import VisionModel
+from photoseeker.paths import home
+from photoseeker.web.backends import Backend, Ddgs, Kiwix, MediaWiki
+from photoseeker.web.fetch import Fetcher
+from photoseeker.web.geocoding import Geocoder
+from photoseeker.web.guard import Guard, origin
+from photoseeker.web.mmsearch import Pipeline
+from photoseeker.web.records import Lookup
+
+USUAL_ADDRESSES = {
+    "kiwix": "http://localhost:8080",
+    "mediawiki": "https://en.wikipedia.org",
+    "ddgs": "",
+}
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """`service` is a key of USUAL_ADDRESSES. `places` allows Nominatim."""
+
+    service: str
+    address: str = ""
+    contact: str = ""
+    coordinates: bool = False
+    places: bool = False
+
+
+class Services:
+    """Outlives a question, since the servers' limits do."""
+
+    def __init__(self, allowed: Permissions, check_cancelled: Callable[[], None]) -> None:
+        address = allowed.address or USUAL_ADDRESSES[allowed.service]
+        own = origin(address) if allowed.service != "ddgs" else None
+        guard = Guard(own, only_own=allowed.service == "kiwix")
+        self.allowed = allowed
+        self.fetcher = Fetcher(guard, allowed.contact, check_cancelled=check_cancelled)
+        self.geocoder = Geocoder(home() / "nominatim.json", self.fetcher.user_agent)
+        wiki = Kiwix if allowed.service == "kiwix" else MediaWiki
+        self.backend: Backend = wiki(address, self.fetcher) if own else Ddgs()
+
+
+class Researcher:
+    def __init__(
+        self, services: Services, model: VisionModel | None, announce: Callable[[str], None]
+    ) -> None:
+        self.pipeline = Pipeline(services.backend, services.fetcher, model, announce)
+        self.geocoder, self.announce = services.geocoder, announce
+        self.may_geocode = services.allowed.places
+        self._services, self._answers = services, dict[str, Lookup]()
+
+    def answer(self, question: str) -> Lookup:
+        """A plan runs again for each rival and for a closer look; the server is asked once."""
+        if question not in self._answers:
+            self._answers[question] = self.pipeline.answer(question)
+        return self._answers[question]
+
+    def nearby_query(self, lat: float, lon: float) -> str:
+        """Empty unless the user allows coordinates to be sent."""
+        backend = self._services.backend
+        is_allowed = self._services.allowed.coordinates and isinstance(backend, MediaWiki)
+        return f"{backend.name}: articles near {lat:.4f}, {lon:.4f}" if is_allowed else ""
+
+    def nearby(self, lat: float, lon: float) -> tuple[str, ...]:
+        backend = self._services.backend
+        if not (query := self.nearby_query(lat, lon)) or not isinstance(backend, MediaWiki):
+            return ()
+        self.announce(query)
+        return tuple(source.title for source in backend.near(lat, lon))
