@@ -79,6 +79,8 @@ class Asker:
             yield replace(answer, is_final=False)
             try:
                 improved = yield from self._agent_answer(question, sets, draft)
+                if improved.unused and not draft.unused:
+                    raise ModelFailed(f"The model left out {describe.listed(improved.unused)}.")
                 answer = replace(improved, turn=answer.turn, wish=answer.wish)
                 answer = replace(
                     answer, sentence=reporting.summing_up(answer, self._context.catalog)

@@ -145,11 +145,7 @@ class Viewer(QDialog):
     def _correct_date(self) -> None:
         if not self.details:
             return
-        dialog, camera = (
-            QDialog(self),
-            QCheckBox("The camera's clock was wrong: move its whole trip"),
-        )
-        dialog.setWindowTitle("Correct the Date")
+        camera = QCheckBox("The camera's clock was wrong: move its whole trip")
         time = QDateTimeEdit(
             QDateTime.fromString(self.details.taken.isoformat(), Qt.DateFormat.ISODate)
         )

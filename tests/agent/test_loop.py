@@ -1,0 +1,133 @@
+"""A scripted model drives the real loop, the real executor and the real CLIP model."""
+
+import pytest
+
+from photoseeker.agent.answer import Answer, Question
+from photoseeker.agent.conversation import Conversation
+from photoseeker.agent.loop import Limits
+from photoseeker.models.vision import ContextFull, ModelFailed
+from tests.support.fakes import ScriptedModel
+from tests.support.running import stems
+
+QUESTION = "cats from the day we saw the rocket"
+CHINESE = "看到火箭那天的猫"
+ROCKET = {"step": "anchor", "name": "rocket", "clue": "a rocket"}
+DAY = {"step": "expand", "name": "day", "source": "rocket", "to": "day"}
+CATS = {"step": "search", "name": "cats", "text": "a cat", "within": "day"}
+ALL_CATS = {"step": "search", "name": "all", "text": "a cat"}
+
+
+def reply(*steps, answer="cats", **more):
+    return {"steps": list(steps), "answer": answer, **more}
+
+
+def run(engine, model, question=CHINESE, conversation=None, **limits):
+    engine.vision = model
+    asker = engine.asker(conversation or Conversation(), limits=Limits(**limits))
+    events = asker.ask(Question(question, "model", verify=False))
+    return [event for event in events if isinstance(event, Answer)]
+
+
+def test_the_rules_answer_shows_first_and_the_agent_sees_what_it_found(engine):
+    model = ScriptedModel(reply(ROCKET, DAY, CATS), reply())
+    quick, final = run(engine, model, QUESTION)
+    assert (quick.planner, quick.is_final, final.planner, final.is_final) == (
+        "rules",
+        False,
+        "model",
+        True,
+    )
+    assert stems(engine, final.ids) == ["a2", "a3"]
+    first, second = model.prompts
+    assert "Draft: " in first[-1].text and second[: len(first)] == first
+    assert "@day: 5 photos, 5 June 2021 · Lisbon" in second[-1].text
+    assert len(second[-1].pictures) == 3
+
+
+def test_the_model_revises_after_viewing(engine):
+    view = {"step": "view", "name": "seen", "source": "day"}
+    model = ScriptedModel(reply(ROCKET, DAY, view, answer="day"), reply(CATS), reply())
+    assert stems(engine, run(engine, model)[-1].ids) == ["a2", "a3"]
+    assert len(model.prompts[1][-1].pictures) == 1 + 2 + 5
+
+
+@pytest.mark.parametrize(
+    ("bad", "observation"),
+    [
+        ("no JSON here", "Reply with JSON"),
+        (reply(CATS), "no set called 'day'"),
+        (reply({"step": "exec", "name": "x"}), "one of: search"),
+        (reply(DAY | {"to": "century"}), "In expand, to"),
+        (reply(ALL_CATS, ALL_CATS | {"name": "again"}), "already made that call"),
+        (reply(answer="nothing"), "not a set made for this question"),
+        (reply({"step": "web", "name": "x", "question": "?"}), "switched off"),
+    ],
+)
+def test_a_bad_call_becomes_an_observation(engine, bad, observation):
+    model = ScriptedModel(bad, reply(ROCKET, DAY, CATS), reply())
+    assert stems(engine, run(engine, model)[-1].ids) == ["a2", "a3"]
+    assert observation in model.prompts[1][-1].text
+
+
+def test_a_dropped_constraint_is_sent_back(engine):
+    replies = reply(ALL_CATS, answer="all"), reply(answer="all"), reply(ROCKET, DAY, CATS), reply()
+    model = ScriptedModel(*replies)
+    assert stems(engine, run(engine, model, QUESTION)[-1].ids) == ["a2", "a3"]
+    assert "does not use the clue “rocket”" in model.prompts[2][-1].text
+
+
+def test_a_model_that_keeps_dropping_a_constraint_does_not_replace_the_rules_answer(engine):
+    model = ScriptedModel(reply(ALL_CATS, answer="all"), reply(answer="all"))
+    final = run(engine, model, QUESTION)[-1]
+    assert (final.planner, stems(engine, final.ids)) == ("rules", ["a2", "a3"])
+    assert "left out the clue “rocket”" in final.notes[-1]
+
+
+@pytest.mark.parametrize(("asks", "context_tokens"), [(True, 32_000), (False, 3000)])
+def test_the_summary_replaces_the_rounds_and_the_sets_remain(engine, asks, context_tokens):
+    script = [reply("bad"), reply(ROCKET, DAY, answer="day", summarise=asks), reply(CATS), reply()]
+
+    def respond(messages, schema):
+        is_summary = "findings" in schema["properties"]
+        return {"findings": "the day is @day", "plan": "find cats"} if is_summary else script.pop(0)
+
+    model, conversation = ScriptedModel(respond, context_tokens=context_tokens), Conversation()
+    assert stems(engine, run(engine, model, conversation=conversation)[-1].ids) == ["a2", "a3"]
+    restarted = [p[-1].text for p in model.prompts if len(p) == len(model.prompts[0])][1:]
+    assert any(
+        "Findings: the day is @day" in t and "Failed: " in t and "@day: 5" in t for t in restarted
+    )
+    assert conversation.summary.plan == "find cats"
+
+
+def test_a_full_context_starts_over_from_the_sets(engine):
+    model = ScriptedModel(reply(ROCKET, DAY, answer="day"), ContextFull(), reply(CATS), reply())
+    assert stems(engine, run(engine, model)[-1].ids) == ["a2", "a3"]
+    assert len(model.prompts[2]) == len(model.prompts[0])
+
+
+def test_out_of_rounds_gives_the_best_set_so_far_and_says_so(engine):
+    def never_done(messages, schema):
+        span = len(model.prompts)
+        return reply(DAY | {"name": f"d{span}", "span": span}, answer="not yet")
+
+    model = ScriptedModel(reply(ROCKET, DAY, CATS), never_done, context_tokens=10**6)
+    final = run(engine, model)[-1]
+    assert len(model.prompts) == 30
+    assert final.is_partial and stems(engine, final.ids) == ["a2", "a3"]
+    assert "ran out of rounds" in final.notes[-1]
+
+
+def test_a_failing_model_leaves_the_rules_answer(engine):
+    final = run(engine, ScriptedModel(ModelFailed("Out of memory.")), QUESTION)[-1]
+    assert stems(engine, final.ids) == ["a2", "a3"]
+    assert final.notes[-1].startswith("Out of memory.")
+
+
+def test_a_follow_up_reads_the_conversations_sets(engine):
+    conversation = Conversation()
+    run(engine, ScriptedModel(reply(ROCKET, DAY, CATS), reply()), conversation=conversation)
+    coffee = CATS | {"name": "coffee", "text": "coffee"}
+    model = ScriptedModel(reply(coffee, answer="coffee"), reply(answer="coffee"))
+    assert stems(engine, run(engine, model, "那天的咖啡呢", conversation)[-1].ids) == ["a4"]
+    assert "day (5)" in model.prompts[0][-1].text

@@ -1,0 +1,84 @@
+"""Models download once, into the folder that the app uses. Everything else is temporary."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from photoseeker.app import models
+from photoseeker.app.engine import Engine
+from photoseeker.app.settings import Settings, save_settings
+from photoseeker.models.local_vision import LocalVision
+from photoseeker.models.vision_specs import vision_specs
+from photoseeker.paths import models_folder
+from tests.support.fakes import ColourEncoder
+from tests.support.pictures import write_history
+from tests.support.running import finish
+
+os.environ["PHOTOSEEKER_MODELS"] = str(models_folder())
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+NO_VISION = Settings(vision_model="none")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHOTOSEEKER_HOME", str(tmp_path / "home"))
+    save_settings(NO_VISION)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def encoders():
+    shared = models.Encoders()
+    finish(shared.for_indexing("siglip"))
+    return shared
+
+
+@pytest.fixture(scope="session")
+def history(tmp_path_factory):
+    return write_history(tmp_path_factory.mktemp("history") / "photos")
+
+
+@pytest.fixture(scope="session")
+def indexed(tmp_path_factory, history, encoders):
+    folder = tmp_path_factory.mktemp("indexed")
+    with Engine(folder, NO_VISION, encoders=encoders) as engine:
+        finish(engine.index([history]))
+    return folder
+
+
+@pytest.fixture
+def library(indexed, tmp_path):
+    """A library of the sample history, embedded by the real CLIP model."""
+    return shutil.copytree(indexed, tmp_path / "library")
+
+
+@pytest.fixture
+def engine(library, encoders):
+    with Engine(library, NO_VISION, encoders=encoders) as opened:
+        yield opened
+
+
+@pytest.fixture
+def bare_engine(tmp_path):
+    """An empty library with a stand-in for CLIP, for tests about files."""
+    encoders = models.Encoders()
+    encoders.loaded = {name: ColourEncoder(name) for name in ("siglip", "siglip2")}
+    with Engine(tmp_path / "bare", NO_VISION, encoders=encoders) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def small_spec():
+    finish(models.install("small"))
+    return vision_specs()["small"]
+
+
+@pytest.fixture(scope="session")
+def small(small_spec):
+    model = LocalVision(small_spec)
+    yield model
+    model.close()

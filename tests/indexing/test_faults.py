@@ -1,0 +1,122 @@
+"""Real processes and real damage."""
+
+import ctypes
+import os
+import resource
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, suppress
+
+import pytest
+
+from photoseeker.errors import DISK_FULL, explain
+from photoseeker.indexing.decoders import Decoders, Failure
+from photoseeker.library.library import Library
+from tests.support.pictures import marked, save
+from tests.support.running import COMMAND, cli, finish, wait_until
+
+PHOTOS = 40
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, encoders):
+    root = tmp_path_factory.mktemp("faults")
+    for number in range(PHOTOS):
+        save(marked(number), root / f"{number}.jpg", f"2020-01-{1 + number // 2:02} 12:{number:02}")
+    return root
+
+
+def rows(library, query):
+    with closing(sqlite3.connect(library / "index.sqlite")) as db:
+        return db.execute(query).fetchall()
+
+
+def contents(library):
+    tables = {"files": "*", "moments": "*", "thumbnails": "*", "vectors": "photo_id, vector"}
+    return [rows(library, f"SELECT {what} FROM {name} ORDER BY 1") for name, what in tables.items()]
+
+
+def count(library, table):
+    with suppress(sqlite3.Error):
+        exists = (library / "index.sqlite").exists()
+        return exists and rows(library, f"SELECT count(*) FROM {table}")[0][0]
+    return 0
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(folder, tmp_path_factory):
+    library = tmp_path_factory.mktemp("whole")
+    assert cli("index", folder, "--library", library).returncode == 0
+    return contents(library)
+
+
+def test_kill_9_loses_only_the_batch_in_hand(folder, uninterrupted, tmp_path):
+    library = tmp_path / "library"
+    for table in ("files", "vectors"):
+        command = [*COMMAND, "index", folder, "--library", library]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            seen = wait_until(lambda table=table: count(library, table))
+            process.kill()
+        assert count(library, table) >= seen
+    kept = count(library, "vectors")
+    assert 0 < kept < PHOTOS
+    assert f"({PHOTOS - kept} new)".encode() in cli("index", "--library", library).stdout
+    assert contents(library) == uninterrupted
+
+
+def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
+    folder, uninterrupted, tmp_path
+):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+
+    library = tmp_path / "library"
+    refused = cli("index", folder, "--library", library, preexec_fn=limit, text=True)
+    assert refused.returncode == 1
+    assert "full" in refused.stderr.splitlines()[-1] and "Traceback" not in refused.stderr
+    assert cli("index", folder, "--library", library).returncode == 0
+    assert contents(library) == uninterrupted
+
+
+def test_sqlite_running_out_of_room_is_a_full_disk(bare_engine, folder):
+    db = bare_engine.library.index.db
+    db.execute(f"PRAGMA max_page_count = {db.execute('PRAGMA page_count').fetchone()[0]}")
+    with pytest.raises(sqlite3.Error) as raised:
+        finish(bare_engine.index([folder]))
+    assert explain(raised.value) == DISK_FULL
+
+
+@pytest.mark.parametrize(
+    ("function", "good", "bad", "reason"),
+    [(ctypes.string_at, (b"ok", 2), (1, 8), "crashed"), (time.sleep, (0,), (600,), "no result")],
+)
+def test_a_decoder_that_crashes_or_hangs_costs_one_file(function, good, bad, reason):
+    with Decoders(count=1, seconds=3) as decoders:
+        before, failure, after = decoders.map(function, [good, bad, good])
+    assert isinstance(failure, Failure) and reason in failure.reason
+    assert before == after == function(*good)
+
+
+def test_a_second_writer_is_told_to_wait_but_may_read(library):
+    with Library(library) as first, first.writing():
+        second = cli("index", "--library", library, text=True)
+        assert second.returncode == 1 and "Another PhotoSeeker" in second.stderr
+        assert cli("ask", "photos in Paris", "--library", library).stdout.count(b".jpg") == 7
+
+
+@pytest.mark.parametrize("offset", [0, 8192])
+def test_a_damaged_index_is_rebuilt_and_albums_survive(bare_engine, folder, offset):
+    finish(bare_engine.index([folder]))
+    library = bare_engine.library
+    album = {"kept": {"ids": bare_engine.context().catalog.ids[:3], "steps": []}}
+    library.user.save_notes("album", album)
+    library.close()
+    with (library.folder / "index.sqlite").open("r+b") as file:
+        file.seek(offset)
+        file.write(os.urandom(20_000))
+    bare_engine.library = Library(library.folder)
+    assert finish(bare_engine.index()).photos == PHOTOS
+    assert len(bare_engine.context().catalog.rows(album["kept"]["ids"])) == 3
+    assert bare_engine.library.user.notes("album") == album
+    assert "rebuilt" in bare_engine.library.notices[0]

@@ -1,0 +1,51 @@
+"""Stand-ins for models, where a test is about the code around them."""
+
+import json
+
+import numpy as np
+
+from photoseeker.models.vision import ModelInfo
+
+
+class ScriptedModel:
+    """Gives its replies in order, then repeats the last. An exception among them is raised."""
+
+    device_label = "a script"
+
+    def __init__(self, *replies, context_tokens=32_000, verdict=0.0, identity="script"):
+        self.info = ModelInfo("script", identity, True, True, context_tokens)
+        self.replies, self.prompts, self.checks, self._verdict = list(replies), [], [], verdict
+
+    def load(self):
+        """There is nothing to load."""
+
+    close = load
+
+    def check(self, picture, question):
+        self.checks.append(picture.key)
+        return self._verdict
+
+    def chat(self, messages, schema, max_tokens):
+        self.prompts.append(list(messages))
+        reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        reply = reply(messages, schema) if callable(reply) else reply
+        if isinstance(reply, Exception):
+            raise reply
+        return reply if isinstance(reply, str) else json.dumps(reply)
+
+
+class ColourEncoder:
+    """A picture's vector is its mean colour. Counts what it embeds."""
+
+    image_side, batch_size, device_label = 16, 4, "nowhere"
+
+    def __init__(self, name="siglip"):
+        self.name, self.embedded = name, 0
+
+    def prepare(self):
+        return iter(())
+
+    def embed_pixels(self, pixels):
+        self.embedded += len(pixels)
+        means = pixels.mean(axis=(1, 2)) + 1
+        return (means / np.linalg.norm(means, axis=1, keepdims=True)).astype(np.float32)

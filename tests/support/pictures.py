@@ -1,0 +1,86 @@
+"""Real photos (scikit-image's free samples) with the times and places that a test wants."""
+
+from datetime import datetime
+from importlib.util import find_spec
+from pathlib import Path
+
+from PIL import ExifTags, Image, ImageDraw, ImageFont
+
+SAMPLES = Path(find_spec("skimage").origin).parent / "data"
+LISBON, PARIS = (38.7139, -9.1394), (48.8566, 2.3522)
+# File stem: sample, time, position.
+HISTORY = {
+    "a1": ("rocket.jpg", "2021-06-05 09:00", LISBON),
+    "a2": ("chelsea.png", "2021-06-05 14:00", LISBON),
+    "a3": ("chelsea.png", "2021-06-05 14:05", LISBON),
+    "a4": ("coffee.png", "2021-06-05 19:00", None),
+    "a5": ("grass.png", "2021-06-05 19:10", LISBON),
+    "b1": ("motorcycle_left.png", "2021-06-06 10:00", LISBON),
+    "b2": ("chelsea.png", "2021-06-06 15:00", LISBON),
+    "b3": ("brick.png", "2021-06-06 16:00", LISBON),
+    "c1": ("astronaut.png", "2022-12-18 10:00", PARIS),
+    "c2": ("coffee.png", "2022-12-18 11:00", PARIS),
+    "c3": ("chelsea.png", "2022-12-18 16:00", PARIS),
+    "c4": ("gravel.png", "2022-12-18 17:00", PARIS),
+    "d1": ("motorcycle_right.png", "2022-12-19 10:00", PARIS),
+    "d2": ("coins.png", "2022-12-19 12:00", PARIS),
+    "d3": ("hubble_deep_field.jpg", "2022-12-19 22:00", PARIS),
+}
+
+
+def sample(name, trim=0):
+    """Each `trim` is a slightly different shot of the same scene."""
+    image = Image.open(SAMPLES / name).convert("RGB")
+    image.thumbnail((640, 640))
+    return image.crop((trim, trim // 2, image.width, image.height))
+
+
+def exif_for(taken=None, position=None, **tags):
+    exif = Image.Exif()
+    for name, value in tags.items():
+        exif[ExifTags.Base[name]] = value
+    if taken:
+        written = f"{datetime.fromisoformat(taken):%Y:%m:%d %H:%M:%S}"
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: written}
+    if position:
+        lat, lon = position
+        exif[ExifTags.IFD.GPSInfo] = {
+            1: "NS"[lat < 0],
+            2: (abs(lat), 0.0, 0.0),
+            3: "EW"[lon < 0],
+            4: (abs(lon), 0.0, 0.0),
+        }
+    return exif
+
+
+def save(image, path, taken=None, position=None, **tags):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path, exif=exif_for(taken, position, **tags).tobytes())
+    return path
+
+
+def marked(number=0, size=(96, 64)):
+    """Red at its top left when upright."""
+    image = Image.new("RGB", size, (number % 256, 200, 255 - number // 256))
+    image.paste("red", (0, 0, size[0] // 3, size[1] // 3))
+    ImageDraw.Draw(image).text((40, 30), str(number), "black")
+    return image
+
+
+def is_upright(image):
+    red, green, _ = image.convert("RGB").getpixel((image.width // 10, image.height // 10))
+    return red > 180 and green < 90
+
+
+def sign(text):
+    image = sample("brick.png")
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((16, 190, 496, 300), "white", "navy", 6)
+    draw.text((256, 245), text, "navy", ImageFont.load_default(44), anchor="mm")
+    return image
+
+
+def write_history(folder):
+    for number, (stem, (name, taken, position)) in enumerate(HISTORY.items()):
+        save(sample(name, 3 * number), folder / f"{stem}.jpg", taken, position)
+    return folder

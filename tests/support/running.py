@@ -1,0 +1,56 @@
+"""Ways to drive the product."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from photoseeker.agent.answer import Question
+
+COMMAND = [sys.executable, "-m", "photoseeker"]
+
+
+def finish(work):
+    """Runs a generator to its end, and gives what it returns."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            return end.value
+
+
+def ask(engine, text, conversation=None, verify=False, **options):
+    *_, answer = engine.ask(Question(text, verify=verify, **options), conversation)
+    return answer
+
+
+def stems(engine, ids):
+    catalog = engine.context().catalog
+    return sorted(Path(catalog.paths[row]).stem for row in catalog.rows(ids))
+
+
+def found(engine, text, conversation=None, **options):
+    return " ".join(stems(engine, ask(engine, text, conversation, **options).ids))
+
+
+def id_of(engine, stem):
+    catalog = engine.context().catalog
+    return next(key for key in catalog.ids if stems(engine, [key]) == [stem])
+
+
+def cli(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, timeout=600, check=False, **options)
+
+
+def json_lines(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value

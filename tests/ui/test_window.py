@@ -1,0 +1,246 @@
+"""The real window, with its real worker process and the real CLIP model."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
+
+from photoseeker.app.settings import load_settings
+from photoseeker.library.library import Library
+from photoseeker.photos.identity import photo_id
+from photoseeker.ui.map_view import MapDialog
+from photoseeker.ui.people_dialog import PeopleDialog
+from photoseeker.ui.reports import ReportDialog
+from photoseeker.ui.settings_dialog import SettingsDialog
+from photoseeker.ui.step_editor import StepEditor
+from photoseeker.ui.theme import apply_theme
+from photoseeker.ui.viewer import Viewer
+from photoseeker.ui.window import MainWindow
+from photoseeker.ui.years import YearsStrip
+from tests.support.pictures import sample, save
+from tests.support.servers import stand_in
+
+QUESTION = "cats from the day we saw the rocket"
+LEFT = Qt.MouseButton.LeftButton
+
+
+class User:
+    def __init__(self, qtbot, library, history):
+        self.bot, self.window = qtbot, MainWindow(library)
+        self.stems = {photo_id(path): path.stem for path in history.iterdir()}
+        apply_theme("light")
+        qtbot.addWidget(self.window)
+        self.window.show()
+
+    def wait(self, condition):
+        self.bot.waitUntil(lambda: bool(condition()), timeout=180_000)
+
+    def settle(self):
+        self.wait(lambda: not self.window.chat.is_busy)
+
+    def ask(self, text):
+        self.bot.keyClicks(self.window.chat.input, text)
+        self.bot.keyClick(self.window.chat.input, Qt.Key.Key_Return)
+        self.settle()
+        return self.window.chat.turns[-1]
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        moving, no_keys = (
+            Qt.DropAction.MoveAction | Qt.DropAction.CopyAction,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        event = QDropEvent(QPointF(9, 9), moving, data, LEFT, no_keys)
+        self.window.dropEvent(event)
+        assert event.dropAction() == Qt.DropAction.CopyAction
+
+    def choose(self, stem, entry):
+        key = next(key for key, name in self.stems.items() if name == stem)
+        menu = self.window.results.photo_menu([key], self.window)
+        next(action for action in menu.actions() if action.text().startswith(entry)).trigger()
+        self.settle()
+
+    def open_first_photo(self):
+        self.bot.mouseClick(self.window.results.grid.viewport(), LEFT, pos=QPoint(40, 40))
+        viewer = self.window.findChildren(Viewer)[-1]
+        self.wait(lambda: viewer.details)
+        return viewer
+
+    @property
+    def shown(self):
+        return [self.stems.get(key) for key in self.window.results.grid.ids]
+
+
+@pytest.fixture
+def user(qtbot, library, history):
+    with Library(library) as opened:
+        opened.user.set_setting("text", False)
+    made = User(qtbot, library, history)
+    made.wait(lambda: len(made.shown) == 15)
+    return made
+
+
+def test_from_first_launch_to_a_corrected_exported_answer(
+    qtbot, history, encoders, tmp_path, monkeypatch
+):
+    user = User(qtbot, tmp_path / "new", history)
+    window, texts = user.window, []
+    assert window.pages.currentIndex() == 0
+    window.bridge.working.connect(lambda: texts.append(window.status.text.text()))
+    user.drop(history)
+    user.wait(lambda: any("Reading words" in text for text in texts))
+    assert any(" of 15 · " in text and "left" in text for text in texts)
+
+    turn = user.ask(QUESTION)
+    assert [card.property("kind") for card in turn.cards] == ["anchor", "set", "answer"]
+    assert user.shown == ["a2", "a3"] and turn.sentence.text().startswith("2 photos from 5 June")
+    assert turn.findChildren(YearsStrip)[-1].anchors == list(turn.answer.final.days)
+    qtbot.mouseClick(turn.cards[1], LEFT)
+    assert len(user.shown) == 5
+
+    user.choose("c1", "Use as the Anchor")
+    assert user.shown == ["c3"]
+    user.choose("b2", "Mark as Right")
+    assert user.shown == ["b2", "c3"]
+    user.choose("a2", "Why Not")
+    user.wait(lambda: "not in @that_day" in window.results.subtitle.text())
+
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
+    window.results.choose_export_folder()
+    user.wait(
+        lambda: (
+            window.status.text.text().startswith("Copied 2 photos")
+            or texts[-1].startswith("Copied")
+        )
+    )
+    assert sorted(os.listdir(tmp_path / "out")) == ["b2.jpg", "c3.jpg"]
+
+    number = window.chat.conversation
+    window.close()
+    again = User(qtbot, tmp_path / "new", history)
+    again.window.show_conversation(number)
+    again.wait(lambda: again.shown == ["b2", "c3"])
+
+
+def test_editing_a_step_the_viewer_and_the_map(user, history):
+    turn = user.ask(QUESTION)
+    turn.cards[2].edit_wanted.emit()
+    editor = turn.findChild(StepEditor)
+    editor.controls["text"].setText("a motorcycle")
+    editor.controls["within"].setCurrentIndex(0)
+    editor.accept()
+    user.settle()
+    assert user.shown == ["b1", "d1"]
+
+    user.window.results._map.click()
+    user.wait(lambda: user.window.findChild(MapDialog).data)
+    assert len(user.window.findChild(MapDialog).data.photos) == 2
+    user.window.findChild(MapDialog).close()
+
+    viewer = user.open_first_photo()
+    assert viewer.details.lines[:2] == ("6 June 2021, 10:00", "Lisbon, Portugal")
+    viewer.step(1)
+    user.wait(lambda: viewer.details and viewer.canvas.picture.pixmap().width() > 384)
+    assert Path(viewer.details.path) == history / "d1.jpg"
+
+    def name_it():
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QLineEdit).setText("Old Red")
+        dialog.accept()
+
+    QTimer.singleShot(0, name_it)
+    viewer._name_it()
+    user.wait(lambda: user.window.sidebar.things.childCount() and viewer.details)
+    viewer._ask("more like this")
+    user.settle()
+    assert user.shown == ["b1"]
+
+
+def test_markup_stays_text_and_an_empty_answer_says_why(user):
+    turn = user.ask("cats from the day we saw the <b>giraffe</b>")
+    assert "nothing shows the clue" in turn.sentence.text()
+    worded = [label for label in user.window.findChildren(QLabel) if "giraffe" in label.text()]
+    assert worded and all(label.textFormat() == Qt.TextFormat.PlainText for label in worded)
+
+
+def test_stop_and_a_crash_leave_the_window_working(user):
+    chat, client = user.window.chat, user.window.bridge.client
+    os.kill(client.pid, signal.SIGSTOP)
+    chat.ask(QUESTION)
+    user.bot.mouseClick(chat.stop_button, LEFT)
+    user.settle()
+    assert chat.turns[0].status.text() == "Stopped."
+    user.wait(lambda: client.pid)
+    chat.ask(QUESTION)
+    os.kill(client.pid, signal.SIGKILL)
+    user.settle()
+    assert "stopped unexpectedly" in chat.turns[1].notes.text()
+    assert len(user.ask("photos in Paris").answer.ids) == 7
+
+
+def test_changes_on_disk_are_noticed_and_failures_listed(user, tmp_path):
+    folder = tmp_path / "watched"
+    folder.mkdir()
+    user.drop(folder)
+    user.wait(lambda: len(user.window.state.folders) == 2)
+    save(sample("moon.png"), folder / "new.jpg")
+    (folder / "bad.jpg").write_text("no")
+    user.wait(lambda: len(user.shown) == 16 and user.window.state.failed)
+    user.bot.mouseClick(user.window.status.failures, LEFT)
+    user.wait(
+        lambda: "bad.jpg: not a picture" in user.window.findChild(ReportDialog).text.toPlainText()
+    )
+
+
+def test_settings_switch_on_outside_knowledge_and_the_chat_shows_what_was_sent(user):
+    user.window.open_settings()
+    dialog = user.window.findChild(SettingsDialog)
+    dialog.theme.setCurrentText("Dark")
+    dialog.privacy.service.setCurrentIndex(2)
+    dialog.privacy.address.setText("nonsense")
+    dialog.save()
+    user.wait(lambda: "not a web address" in dialog.message.text())
+    with stand_in(lambda request: (200, {}, b"{}")) as server:
+        dialog.privacy.address.setText(server.url)
+        dialog.save()
+        user.wait(lambda: QApplication.palette().window().color().lightness() < 60)
+        turn = user.ask("photos from the day Argentina won the World Cup")
+    assert load_settings().web_service == "mediawiki"
+    texts = [label.text() for label in turn.cards[0].findChildren(QLabel)]
+    assert sum(text.startswith("Sent to MediaWiki: ") for text in texts) == len(server.requests) > 0
+
+
+def test_faces_wait_for_agreement_and_can_then_be_named(qtbot, library, history, monkeypatch):
+    with stand_in(lambda request: (403, {}, b"")) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        user = User(qtbot, library, history)
+        user.window.open_people()
+        dialog = user.window.findChild(PeopleDialog)
+        user.wait(lambda: dialog.forget.isHidden())
+        assert dialog.entries == [] and hub.requests == []
+        qtbot.mouseClick(dialog.agree, LEFT)
+        user.wait(dialog.faces.count)
+    dialog.name.setText("Mia")
+    dialog.save()
+    user.wait(lambda: dialog.entries[0].name == "Mia")
+    dialog.accept()
+    user.ask("cats from the day with Mia")
+    assert user.shown == ["c3"]
+
+
+def test_a_second_launch_hands_over_to_the_first(tmp_path, home, qtbot):
+    command = [sys.executable, "-m", "photoseeker", "--library", tmp_path / "one"]
+    with subprocess.Popen(command) as first:
+        try:
+            qtbot.waitUntil((home / "logs" / "worker.log").exists, timeout=60_000)
+            assert subprocess.run(command, timeout=60, check=False).returncode == 0
+            assert first.poll() is None
+        finally:
+            first.kill()
