@@ -44,7 +44,7 @@ def kiwix(tmp_path_factory):
         free_port(),
     )
     for number, (title, text) in enumerate(ARTICLES.items()):
-        page = f"<html><head><title>{title}</title></head><body><h1>{title}</h1><p>{text}</p></body></html>"
+        page = f"<html><head><title>{title}</title></head><body><h1>{title}</h1><p>{text}</p>"
         (pages / f"{number}.html").write_text(page)
     Image.new("RGB", (48, 48)).save(pages / "icon.png")
     about = [

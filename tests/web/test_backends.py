@@ -87,7 +87,7 @@ def test_a_screenshot_holds_what_the_guard_allows_and_nothing_else():
     with stand_in(lambda request: (200, {}, b"")) as other:
         page = f"""<html><head><link rel="stylesheet" href="/s.css"></head><body><p>Words</p>
             <img src="{other.url}/a"><iframe src="{other.url}/b"></iframe>
-            <div style="height: 2000px; background-image: url({other.url}/c)"></div></body></html>"""
+            <div style="height: 2000px; background-image: url({other.url}/c)"></div>"""
         style = 200, {"Content-Type": "text/css"}, b"body { background: #00f }"
         with stand_in(lambda r: style if r.path == "/s.css" else (200, HTML, page.encode())) as own:
             camera = snapshots.Camera(fetcher(own))

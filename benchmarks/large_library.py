@@ -1,0 +1,157 @@
+"""Rescans, plans, memory and neighbours at 10,000 and 100,000 photos.
+
+    python benchmarks/large_library.py FOLDER
+
+The libraries are built in FOLDER, once, by the real indexer from small generated files. Their
+vectors are generated too, in clusters around real ones. Questions use the real model.
+"""
+
+import io
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PIL import ExifTags, Image
+
+from photoseeker.agent.answer import Question
+from photoseeker.app.engine import Engine
+from photoseeker.app.models import Encoders
+from photoseeker.app.settings import Settings
+from photoseeker.library.neighbours import Graph
+from photoseeker.search.scoring import PROMPTS
+
+SIZES, PHOTOS_A_DAY, NEIGHBOURS = (10_000, 100_000), 25, 20
+CLUES = ("a camel", "a ferry", "a castle", "a tent", "a piano", "a horse", "a cake", "a tractor")
+TARGETS = ("a dog", "a beach", "a bridge", "a boat", "a flower", "a bird", "a car", "a mountain")
+
+
+def write_files(folder, count):
+    for number in range(count):
+        day, shot = divmod(number, PHOTOS_A_DAY)
+        taken = datetime(2010, 1, 1, 9) + timedelta(days=day, minutes=20 * shot)
+        exif, encoded = Image.Exif(), io.BytesIO()
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: f"{taken:%Y:%m:%d %H:%M:%S}"}
+        lat, lon = 45 + day // 7 % 9 * 0.7, 2 + day % 5 * 0.1
+        exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (lat, 0.0, 0.0), 3: "E", 4: (lon, 0.0, 0.0)}
+        Image.new("RGB", (32, 24), (day % 256, 10 * shot, 150)).save(encoded, "JPEG", exif=exif)
+        (month := folder / f"{taken:%Y/%m}").mkdir(parents=True, exist_ok=True)
+        (month / f"IMG_{number}.jpg").write_bytes(encoded.getvalue())
+
+
+class GeneratedVectors:
+    """Each batch is one scene: two everyday subjects, a look of its own, and a little noise."""
+
+    name, image_side, batch_size, device_label = "siglip", 8, 32, "generated"
+
+    def __init__(self, bank):
+        self._bank, self._random = bank - bank.mean(axis=0), np.random.default_rng(0)
+
+    def prepare(self):
+        return iter(())
+
+    def embed_pixels(self, pixels):
+        random, width = self._random, self._bank.shape[1]
+        scene = [1, 0.5] @ random.choice(self._bank, 2) + random.normal(0, 0.02, width)
+        vectors = scene + random.normal(0, 0.012, (len(pixels), width))
+        return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+
+
+def seconds_for(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def open_library(folder, encoders=None):
+    return Engine(folder / "library", Settings(vision_model="none"), encoders=encoders)
+
+
+def build(folder, count):
+    write_files(folder / "photos", count)
+    encoders = Encoders()
+    encoders.loaded["siglip"] = GeneratedVectors(encoders.for_asking("siglip").bank())
+    with open_library(folder, encoders) as engine:
+        engine.library.user.set_setting("text", False)
+        return {"index": seconds_for(lambda: list(engine.indexer().run([folder / "photos"])))}
+
+
+def walk_and_stat(folder):
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            os.stat(os.path.join(parent, name))
+
+
+def measure(folder, count):
+    with open_library(folder) as engine:
+
+        def ask(clue, target):
+            return list(engine.ask(Question(f"{target} from the day we saw {clue}", "rules")))
+
+        scans = [
+            (
+                seconds_for(lambda: list(engine.index())),
+                seconds_for(lambda: walk_and_stat(folder / "photos")),
+            )
+            for _ in range(5)
+        ]
+        figures = dict(zip(("rescan", "walk"), map(median, zip(*scans, strict=True)), strict=True))
+        figures["first question"] = seconds_for(lambda: ask("a train", "a tree"))
+        scorer, plans, floors = engine.context().get_scorer(), [], []
+
+        def floor(*texts):
+            for text in texts:
+                prompts = [prompt.format(f"{text} again") for prompt in PROMPTS]
+                scorer.vectors.matrix @ scorer.encoder.embed_texts(prompts).sum(axis=0)
+
+        for pair in zip(CLUES, TARGETS, strict=True):
+            plans.append(seconds_for(lambda pair=pair: ask(*pair)))
+            floors.append(seconds_for(lambda pair=pair: floor(*pair)))
+        return figures | {"plan": median(plans), "encodes and scans": median(floors)}
+
+
+def neighbours(folder, count):
+    with open_library(folder) as engine:
+        seconds = seconds_for(lambda: list(engine.extend_graph()))
+        graph, matrix = engine._graph, engine.context().get_scorer().vectors.matrix
+        assert isinstance(graph, Graph)
+        queries, exact, found = matrix[:: count // 200], [], []
+
+        def scan():
+            exact.extend(np.argpartition(-(matrix @ q), NEIGHBOURS)[:NEIGHBOURS] for q in queries)
+
+        def walk():
+            found.extend(graph.nearest(q[None], NEIGHBOURS)[0][0] for q in queries)
+
+        speed_up = seconds_for(scan) / seconds_for(walk)
+        recall = np.mean([np.isin(a, b).mean() for a, b in zip(exact, found, strict=True)])
+        return {"build graph": seconds, "graph speed-up": speed_up, "recall@20": recall}
+
+
+def main(root):
+    for count in SIZES:
+        folder = root / str(count)
+        for part in ("build", "neighbours", "measure")[(folder / "library").exists() :]:
+            command = [sys.executable, __file__, part, folder, str(count)]
+            figures = json.loads(subprocess.check_output(command))
+            print(
+                f"{count:7,}",
+                ", ".join(f"{name} {value:.3f}" for name, value in figures.items()),
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 4:
+        parts = {"build": build, "measure": measure, "neighbours": neighbours}
+        result = parts[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+        print(json.dumps(result | {"peak GB": peak}))
+    else:
+        main(Path(sys.argv[1]).resolve())

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$package/python/bin/python" -E -s -B "$package/first_launch.py" "$$@"
