@@ -9,6 +9,7 @@ added during the run and taken out again.
 import subprocess
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -66,7 +67,7 @@ def stalls(library, photos):
     QTimer.singleShot(RUN_SECONDS * 1000, window.close)
     app.exec()
     assert "embedding" in stages and window.chat.turns[0].answer
-    return window.state.photos, sorted(b - a for a, b in zip(ticks, ticks[1:], strict=False))
+    return window.state.photos, sorted(b - a for a, b in pairwise(ticks))
 
 
 def main(library, photos):
