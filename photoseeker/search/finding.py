@@ -9,16 +9,17 @@ from photoseeker.library.catalog import Rows
 from photoseeker.search import likeness
 from photoseeker.search.belief import Belief
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.cut import cut, expected_f1_size, logit, sigmoid
+from photoseeker.search.cut import cut, expected_f1_size, logit, narrowness, sigmoid
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.relevance import Relevance, contrast, relevance
 from photoseeker.search.sets import PhotoSet, Probabilities
 from photoseeker.search.steps import Search, Verify
 
-DOUBTFUL = (0.04, 0.93)
-SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.9, 3
-CONTRAST_ALLOWANCE = 1.0
-MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 8.0, 0.35
+DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
+SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
+CONTRAST_ALLOWANCE, TOGETHERNESS = 1.0, 0.6
+# A mark says what the user means, so it counts as several photos of that kind.
+MARK_WEIGHT, MARK_REPEATS = 8.0, 4
 SHORTLIST = 2000
 
 
@@ -40,19 +41,25 @@ class _Finding:
             parts.append(1 - present * probability)
         return parts, presence
 
+    def _joint(self, parts: list[Probabilities]) -> Probabilities:
+        """Things that are asked for together tend to occur together, so a product is too strict."""
+        wanted, unwanted = parts[: len(self.wanted)], parts[len(self.wanted) :]
+        together = np.prod(wanted, axis=0) ** (TOGETHERNESS if len(wanted) > 1 else 1)
+        return np.asarray(self.factor * together * np.prod(unwanted, axis=0))
+
     def result(self) -> PhotoSet:
         parts, presence = self._parts()
-        return cut(self.rows, self.factor * np.prod(parts, axis=0), presence)
+        return cut(self.rows, self._joint(parts), presence)
 
     def _most_doubtful(self) -> tuple[Belief, int] | None:
         """The unchecked photo and part where a verdict is likeliest to change the set."""
         parts, presence = self._parts()
-        joint = self.factor * np.prod(parts, axis=0)
+        joint = self._joint(parts)
         leaders = np.argsort(-joint)[:SHORTLIST]
         ranked = joint[leaders]
         first = self.wanted[0] if self.wanted else None
         if first and presence < SURE_OF_PRESENCE:
-            if presence < DOUBTFUL[0]:
+            if presence < SURE_OF_ABSENCE:
                 return None
             if unchecked := [p for p in leaders[:PRESENCE_CHECKS] if p not in first.evidence]:
                 return first, int(unchecked[0])
@@ -69,34 +76,31 @@ class _Finding:
             gain[
                 (own < DOUBTFUL[0]) | (own > DOUBTFUL[1]) | np.isin(leaders, list(belief.evidence))
             ] = 0
-            if gain.max() > (best[0] if best else 0.02):
+            if gain.max() > (best[0] if best else LEAST_GAIN):
                 best = float(gain.max()), belief, int(leaders[np.argmax(gain)])
         return best[1:] if best else None
 
     def look_closer(self, context: Context) -> None:
         while context.verifier and (doubt := self._most_doubtful()):
             belief, position = doubt
-            weight = context.verifier.weight(self.rows[position], belief.statement(position))
+            row, narrow = self.rows[position], narrowness(len(self.rows))
+            weight = context.verifier.weight(row, belief.statement(position), "cut", narrow)
             if weight is None:
                 return
-            belief.evidence[position] = weight
+            belief.observe(position, weight)
 
     def learn(self, context: Context) -> None:
         """A mark settles its photo, pulls look-alikes with it, and moves the cut."""
         marked = np.flatnonzero(np.isin(self.rows, list(context.marks)))
-        if not len(marked) or not self.wanted:
-            return
-        signs = np.array([1 if context.marks[row] else -1 for row in self.rows[marked]])
-        belief, scorer = self.wanted[0], context.get_scorer()
-        near = np.argsort(-belief.relevance.logits)[:SHORTLIST]
-        similarity = (
-            scorer.distinctive_vectors(self.rows[near])
-            @ scorer.distinctive_vectors(self.rows[marked]).T
-        )
-        pull = MARK_REACH * (similarity - MARK_LIKENESS).clip(min=0)
-        belief.nudges[near] = (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
-        belief.nudges[marked] = 0
-        belief.evidence |= dict(zip(marked.tolist(), MARK_WEIGHT * signs, strict=True))
+        for position in marked.tolist() if self.wanted else ():
+            sign = 1 if context.marks[self.rows[position]] else -1
+            for _ in range(MARK_REPEATS):
+                self.wanted[0].observe(position, sign * MARK_WEIGHT)
+
+
+def _belief(found: Relevance, rows: Rows, context: Context) -> Belief:
+    scorer = context.get_scorer()
+    return Belief(found, lambda positions: scorer.distinctive_vectors(rows[positions]))
 
 
 def _absent_belief(context: Context, text: str, rows: Rows) -> Belief:
@@ -104,7 +108,8 @@ def _absent_belief(context: Context, text: str, rows: Rows) -> Belief:
     everywhere = context.searchable({}, None)
     found = relevance(context.get_scorer(), context.labels, [text], everywhere)
     positions = np.searchsorted(everywhere, rows)
-    return Belief(replace(found, logits=found.logits[positions], wording=found.wording[positions]))
+    found = replace(found, logits=found.logits[positions], wording=found.wording[positions])
+    return _belief(found, rows, context)
 
 
 def search(step: Search, sets: Sets, context: Context) -> PhotoSet:
@@ -120,7 +125,7 @@ def search(step: Search, sets: Sets, context: Context) -> PhotoSet:
     parts = [part for part in (texts, *([text] for text in step.also)) if part]
     finding = _Finding(
         rows,
-        [Belief(relevance(scorer, context.labels, part, rows)) for part in parts],
+        [_belief(relevance(scorer, context.labels, part, rows), rows, context) for part in parts],
         [_absent_belief(context, text, rows) for text in step.without],
     )
     if step.photos:
@@ -147,7 +152,7 @@ def verify(step: Verify, sets: Sets, context: Context) -> PhotoSet:
     found = relevance(context.get_scorer(), context.labels, [step.statement], rows)
     # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
     prior = logit((found.presence * sigmoid(found.logits)).clip(0.15, 0.85))
-    belief = Belief(Relevance(prior, 1.0, found.texts, found.wording))
+    belief = _belief(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
     _Finding(rows, [belief], []).look_closer(context)
     probability = belief.posterior()[0]
     return cut(rows, probability, float(probability.max() > 0.5))

@@ -15,7 +15,9 @@ from photoseeker.photos.formats import UnreadablePhoto
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
 # From a verdict's logit to the log likelihood ratio that it is worth.
-VERDICT_CENTRE, VERDICT_SLOPE, VERDICT_LIMIT = -1.8, 0.45, 3.5
+VERDICT_CENTRE, VERDICT_SLOPE, VERDICT_LIMIT = -2.9, 0.38, 3.0
+# Inside one event the wrong photos are near misses, to which the model says yes more often.
+NARROW_SHIFT, NARROW_DOUBT = 2.5, 0.55
 Share = Literal["anchor", "cut"]
 ANCHOR_SHARE = 0.4
 
@@ -81,11 +83,14 @@ class Verifier:
             self.checked += 1
         return known[photo_id]
 
-    def weight(self, row: int, statement: str, share: Share = "cut") -> float | None:
+    def weight(
+        self, row: int, statement: str, share: Share = "cut", narrowness: float = 0
+    ) -> float | None:
         """What the verdict adds to a photo's log odds."""
         verdict = self.verdict(row, statement, share)
         if verdict is None:
             return None
-        return float(
-            np.clip(VERDICT_SLOPE * (verdict - VERDICT_CENTRE), -VERDICT_LIMIT, VERDICT_LIMIT)
+        worth = VERDICT_SLOPE * (verdict - VERDICT_CENTRE - NARROW_SHIFT * narrowness)
+        return float(np.clip(worth, -VERDICT_LIMIT, VERDICT_LIMIT)) * (
+            1 - NARROW_DOUBT * narrowness
         )

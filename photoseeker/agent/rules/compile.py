@@ -33,7 +33,9 @@ DAY_PARTS = ("morning", "afternoon", "evening", "night")
 
 def _slug(text: str) -> str:
     main = re.split(JOINING, text)[0] or text
-    parts = [word for word in re.findall(r"\w+", main.lower()) if word not in FILLER]
+    parts = [
+        word for word in re.findall(r"\w+", main.lower().replace("'s", "")) if word not in FILLER
+    ]
     if len(parts) > 2 and parts[-1].endswith("ing"):
         parts.pop()
     return "_".join(parts[-2:])[: LONGEST_NAME - 3] or "photos"

@@ -28,7 +28,10 @@ INCLUSIVE = (
     r",? ?\(?\b(?:inclusive|(?:including|include|counting) (?:both|those|these)(?: two)?(?: "
     r"days| ends)?|(?:both|those)(?: two)?(?: days)? included)\b\)?"
 )
-EXCLUSIVE = r"\b(?:exclusive|strictly)\b"
+EXCLUSIVE = (
+    r"\b(?:exclusive|strictly)\b|"
+    r",? ?\bneither (?:of (?:those|these|the)(?: two)? )?(?:days?|ends?|one)(?: \w+)?(?=$|[.,?!)])"
+)
 VIEWPOINT = r"(?:the )?(inside|interior|indoors|outside|exterior)s?"
 ANAPHOR = re.compile(r"\b(?:its|their)\b")
 
@@ -209,7 +212,9 @@ class _Parse:
         clues = [clue for link in links for clue in link.clues]
         owner = visual(others[-1].text if others else clues[-1] if clues else "")
         view = re.fullmatch(
-            rf"(?:(.+?) )??(?:from |on |of )?{VIEWPOINT}(?: views?)?(?: of (.+))?", chosen.words
+            rf"(?:(.+?) )??(?:from |on |of )?{VIEWPOINT}(?: views?)?(?:(?: of|(?= the | "
+            r"an? )) (.+))?",
+            chosen.words,
         )
         if view and (noun := view[1] or view[3] or head(owner)):
             side = "inside" if view[2].startswith("in") else "outside"
@@ -400,7 +405,7 @@ def _variations(reading: Reading, text: str) -> Iterator[Reading]:
 def parse(text: str, across: Across | None = None) -> list[Reading]:
     """Likeliest first. `text` is normalised, with its conditions lifted out."""
     is_inclusive = bool(re.search(INCLUSIVE, text)) and not re.search(
-        rf"not\b{INCLUSIVE}|not (?:count|includ)", text
+        rf"not\b{INCLUSIVE}|not (?:count|includ)|neither", text
     )
     text = re.sub(EXCLUSIVE + (f"|{INCLUSIVE}" if is_inclusive else ""), "", text)
     clauses = read_clauses(text)

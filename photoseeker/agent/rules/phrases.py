@@ -46,7 +46,7 @@ def _is_filler(parts: list[str], position: int) -> bool:
         before = parts[position - 1]
         if before in ("a", "an") or before not in FILLER | UNIT_WORDS:
             return False
-    return word in FILLER or not any(letter.isalnum() for letter in word)
+    return word in FILLER or word == "'s" or not any(letter.isalnum() for letter in word)
 
 
 def visual(text: str) -> str:

@@ -20,7 +20,10 @@ OWN_WORDS = sorted(
         for table in (
             *(v.UNITS, v.NUMBERS, v.ORDINALS, v.EARLIER, v.LATER, v.PHOTO_WORDS, v.REQUEST_VERBS),
             *(v.TELLING_VERBS, v.FUNCTION_WORDS, v.NEGATIONS, MONTHS, SEASONS, WEEKDAYS),
-            v.words("between days weeks trips different yesterday christmas near twice holidays"),
+            v.words(
+                "between days weeks trips different separate yesterday christmas near "
+                "twice holidays"
+            ),
         )
         for entry in table
         for word in entry.split()
