@@ -39,6 +39,7 @@ class Belief:
     def __init__(self, relevance: Relevance, looks: Callable[[NDArray[np.intp]], Floats]) -> None:
         self.relevance, self._looks = relevance, looks
         self.evidence: dict[int, float] = {}
+        self.nudges: Logits = np.zeros(len(relevance.logits))
         self._explained: list[Logits] = []
         self._fit_if_present = self._fit_if_absent = 0.0
 
@@ -89,4 +90,4 @@ class Belief:
             logits[list(self.evidence)] += list(self.evidence.values())
             against = np.exp(np.clip(self._fit_if_absent - self._fit_if_present, -30, MOST_DOUBT))
             presence = float(presence / (presence + (1 - presence) * against))
-        return sigmoid(logits), presence
+        return sigmoid(logits + self.nudges), presence

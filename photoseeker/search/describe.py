@@ -115,7 +115,11 @@ def _photos_of(within: str | None) -> str:
 
 def _filter(step: steps.Filter) -> str:
     conditions = ", ".join(filter(None, _conditions(step)))
-    return f"{_photos_of(step.within)} {conditions}" if conditions else "Every photo"
+    return (
+        f"{_photos_of(step.within)} {conditions}".strip()
+        if conditions or step.within
+        else "Every photo"
+    )
 
 
 def _search(step: steps.Search) -> str:

@@ -18,8 +18,7 @@ from photoseeker.search.steps import Search, Verify
 DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
 CONTRAST_ALLOWANCE, TOGETHERNESS = 1.0, 0.6
-# A mark says what the user means, so it counts as several photos of that kind.
-MARK_WEIGHT, MARK_REPEATS = 8.0, 4
+MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 12.0, 0.35
 SHORTLIST = 2000
 
 
@@ -49,7 +48,11 @@ class _Finding:
 
     def result(self) -> PhotoSet:
         parts, presence = self._parts()
-        return cut(self.rows, self._joint(parts), presence)
+        joint = self._joint(parts)
+        if self.wanted and self.unwanted:  # Everything that matched may have been ruled out.
+            before, after = (1 - np.prod(1 - chances) for chances in (parts[0], joint))
+            presence *= min(1.0, after / max(before, 1e-9))
+        return cut(self.rows, joint, presence)
 
     def _most_doubtful(self) -> tuple[Belief, int] | None:
         """The unchecked photo and part where a verdict is likeliest to change the set."""
@@ -92,10 +95,16 @@ class _Finding:
     def learn(self, context: Context) -> None:
         """A mark settles its photo, pulls look-alikes with it, and moves the cut."""
         marked = np.flatnonzero(np.isin(self.rows, list(context.marks)))
-        for position in marked.tolist() if self.wanted else ():
-            sign = 1 if context.marks[self.rows[position]] else -1
-            for _ in range(MARK_REPEATS):
-                self.wanted[0].observe(position, sign * MARK_WEIGHT)
+        if not len(marked) or not self.wanted:
+            return
+        signs = np.array([1 if context.marks[row] else -1 for row in self.rows[marked]])
+        belief, looks = self.wanted[0], context.get_scorer().distinctive_vectors
+        near = np.argsort(-belief.relevance.logits)[:SHORTLIST]
+        similarity = looks(self.rows[near]) @ looks(self.rows[marked]).T
+        pull = MARK_REACH * (similarity - MARK_LIKENESS).clip(min=0)
+        belief.nudges[near] = (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
+        for position, sign in zip(marked.tolist(), signs, strict=True):
+            belief.observe(position, sign * MARK_WEIGHT)
 
 
 def _belief(found: Relevance, rows: Rows, context: Context) -> Belief:

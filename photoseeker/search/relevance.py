@@ -24,6 +24,8 @@ FEATURES = (
 PRESENCE_FEATURES = ("among_subjects", "among_photos", "over_rivals", "library_best", "constant")
 FEEDBACK_PHOTOS, FEEDBACK_SHARPNESS = 200, 2.0
 CONTRAST_SHARPNESS = 3.0
+# A few photos always have a best one. It counts only if everyday subjects do not fit it far better.
+LEAST_OVER_RIVALS, RIVALS_SHARPNESS = -1.35, 3.0
 TAGGED_LOGIT, FOLDER_BONUS, WRITTEN_BONUS = 4.0, 1.0, 3.0
 # Qualities that every photo has or lacks score low as subjects, so they meet their opposite.
 OPPOSITES = (
@@ -89,6 +91,10 @@ def relevance(scorer: Scorer, labels: Labels, texts: Sequence[str], rows: Rows) 
     table, summary, wording = features(scorer, texts, rows)
     logits = table @ cut.blended("photo", len(rows))
     presence = float(cut.sigmoid(summary @ cut.blended("presence", len(rows))))
+    over_rivals = summary[PRESENCE_FEATURES.index("over_rivals")]
+    presence = min(
+        presence, float(cut.sigmoid(RIVALS_SHARPNESS * (over_rivals - LEAST_OVER_RIVALS)))
+    )
     for text in texts:
         named = np.union1d(labels.tagged(text), labels.in_folder(text, whole_name=True))
         if len(written := labels.showing_name(text)) and (shows := np.isin(rows, written)).any():

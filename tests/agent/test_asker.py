@@ -10,6 +10,7 @@ from tests.support.running import ask, found, stems
     [
         ("cat pics from the day we saw the rocket", "a2 a3"),
         ("cats the day after the rocket", "b2"),
+        ("a dog from the day we saw the rocket", ""),
         ("coffee from the trip with the astronaut", "c2"),
         ("all cats except from the rocket day", "b2 c3"),
         ("the last photo of a cat in Portugal", "b2"),
@@ -33,7 +34,7 @@ def test_each_set_arrives_before_the_answer(engine):
         ("cats from the day we saw the giraffe", "nothing shows the clue “giraffe”"),
         ("cats from the day before the rocket", "@day_before came up empty"),
         ("when did we see the rocket?", "On 5 June 2021"),
-        ("where was the astronaut?", "In Paris, France"),
+        ("where did we see the coins?", "In Paris, France"),
         ("how many cat photos do I have?", "4 photos, from 3 stops on 3 days."),
     ],
 )

@@ -69,7 +69,7 @@ def test_one_meaning_in_many_wordings(question):
         ),
         (
             "kites from the trip with both the camel and the ferry",
-            "anchor camel; expand trip; anchor ferry; expand trip; combine "
+            "anchor camel; anchor ferry; expand trip; expand trip; combine "
             "intersection; search kites",
         ),
         (
@@ -91,7 +91,7 @@ def test_one_meaning_in_many_wordings(question):
         ("the shop with ACME written on it", "filter ACME"),
         ("any pictures with the text 'exit'", "filter exit"),
         ('kites in the folder "Old"', "filter old; search kites"),
-        ("the dog's bowl and the cat's bed", "search dogs bowl (cats bed)"),
+        ("the dog's bowl and the cat's bed", 'search dogs bowl ("cats bed")'),
         ("Mia aged 3 with a kite", "filter 2022-01-15..2023-01-14 (Mia); search a kite"),
         ("Mia and Will, nobody else", "filter (Mia, Will) True"),
         ("will you find kites", "search kites"),

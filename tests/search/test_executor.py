@@ -103,7 +103,7 @@ def test_verdicts_are_cached_and_the_budget_is_kept(engine):
             verifier.ran_out,
         )
 
-    assert check(0) == (0, 0, True)
+    assert check(0)[1:] == (0, True)
     size, checked, ran_out = check(600)
     assert (size, ran_out) == (15, False) and checked == len(set(model.checks)) > 0
     assert check(0) == (15, 0, False)

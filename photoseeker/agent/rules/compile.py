@@ -201,4 +201,6 @@ class Builder:
         if order := reading.order:
             name = {1: "the_first", -1: "the_last"}.get(order.n, "picked")
             answer = self.add(Pick(name, answer, order.n, order.by, order.count))
+        if not self.steps:  # The question only names a set.
+            answer = self.add(Filter("photos", answer))
         return Plan(tuple(self.steps), answer)

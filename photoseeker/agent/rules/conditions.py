@@ -29,6 +29,7 @@ CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'?clock|noon|mi
 PLACE_PREPOSITIONS = v.words(
     "in at from around near to across within of outside visited throughout"
 )
+QUOTES = "\"' "
 NEAR_KM, LONGEST_PLACE_WORDS = 25, 4
 WIDER_AREA = (
     r",? ?\(?(?:(?:including|includes|and|plus|counting) (?:the |its )?(?:\w+ )?"
@@ -126,15 +127,15 @@ class Lifter:
             (rf"favou?rites|favou?rite(?= {v.either(v.PHOTO_WORDS)})", lambda m: {"min_rating": 4}),
             (
                 rf"folder (?:called |named )?(?!{v.either(v.FUNCTION_WORDS)}\b)({name})",
-                lambda m: {"folder": m[1]},
+                lambda m: {"folder": m[1].strip(QUOTES)},
             ),
             (
                 r"(?:in|from) (?:the |my |our )?((?:(?!in |from )[^\s,.]+ ){1,4})folder",
-                lambda m: {"folder": m[1].strip()},
+                lambda m: {"folder": m[1].strip(QUOTES)},
             ),
             (
                 rf"(?:tagged|captioned|keyword|labell?ed)(?: with| as|:)? ({name})",
-                lambda m: {"keyword": m[1]},
+                lambda m: {"keyword": m[1].strip(QUOTES)},
             ),
             (
                 r"(?:(?:taken|shot) (?:with|on) (?:the|my|our|an?)|(?:with|on|from) (?:my|our)) "
