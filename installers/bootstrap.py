@@ -13,6 +13,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 # Either can name a mirror.
@@ -122,17 +123,19 @@ class Setup:
             is_new = not self.python.exists()
             if is_new and shutil.disk_usage(self.folder).free < NEEDED_BYTES:
                 raise SetupFailed(f"PhotoSeeker needs {NEEDED_BYTES // 10**9} GB of free space.")
-            if not self._succeeds([sys.executable, "-m", "venv", "--clear", self.folder], len):
+            if not self._succeeds(
+                [sys.executable, "-m", "venv", "--clear", self.folder], lambda line: None
+            ):
                 raise SetupFailed(f"Could not write to {self.folder}.")
             self._mark("environment").touch()
         for number, step in enumerate(self._steps):
             if not self._mark(number).exists():
-                self._install(step, lambda line, n=number, s=step: report(n, s.title, line))
+                self._install(step, partial(report, number, step.title))
                 self._mark(number).touch()
 
     def _install(self, step: Step, report: Callable[[str], None]) -> None:
         pip: list[str | Path] = [self.python, "-I", "-m", "pip", "install", "--retries=2"]
-        pip += ["--disable-pip-version-check", "--no-input", "--progress-bar=raw"]
+        pip += ["--disable-pip-version-check", "--no-input"]
         report("")
         # The second round mends what an interruption left half written.
         for extra in ([], ["--force-reinstall"]):

@@ -72,9 +72,8 @@ class ProgressWindow:
                 self._retry.pack(anchor="e")
                 continue
             self._title["text"] = f"Step {news[0] + 1} of {STEPS}: {news[1]}"
-            if sizes := re.fullmatch(r"Progress (\d+) of (\d+)", news[2]):
-                done, total = (int(size) // 10**6 for size in sizes.groups())
-                self._detail["text"] = f"Downloading a part: {done} of {total} MB"
+            if part := re.fullmatch(r"Downloading (\w+)-\S+ (\(.+\))", news[2]):
+                self._detail["text"] = f"Downloading {part[1]} {part[2]}"
             elif news[2].startswith("Installing"):
                 self._detail["text"] = "Unpacking, which can take a few minutes"
         self.root.after(100, self._show_news)

@@ -3,7 +3,7 @@
 Named sets are the other memory. They are kept apart, so rewriting this one never loses a photo.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from photoseeker.models.vision import Message, ModelInfo
@@ -26,7 +26,7 @@ class Summary:
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Summary":
-        return cls(**record | {"failed_calls": tuple(record.get("failed_calls", ()))})
+        return replace(cls(**record), failed_calls=tuple(record.get("failed_calls", ())))
 
     def render(self) -> str:
         failed = "; ".join(self.failed_calls[-FAILED_CALLS_KEPT:])

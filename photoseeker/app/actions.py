@@ -140,7 +140,7 @@ class Actions(PeopleActions):
         catalog, row = self._catalog, self._row(photo_id)
         rows = [row]
         if whole_camera and catalog.trip[row] != NO_EVENT:
-            on_trip = np.flatnonzero(catalog.trip == catalog.trip[row])
+            on_trip = np.flatnonzero(catalog.trip == catalog.trip[row]).tolist()
             rows = [other for other in on_trip if catalog.cameras[other] == catalog.cameras[row]]
         shift = to_seconds(taken) - int(catalog.taken[row])
         self._user.save_notes("time", {catalog.ids[r]: int(catalog.taken[r]) + shift for r in rows})

@@ -41,7 +41,7 @@ def details(catalog: Catalog, row: int) -> PhotoDetails:
     )
     path = str(original or catalog.paths[row])
     return PhotoDetails(
-        catalog.ids[row], path, original and path, taken, tuple(filter(None, lines))
+        catalog.ids[row], path, path if original else None, taken, tuple(filter(None, lines))
     )
 
 

@@ -35,10 +35,12 @@ def _mmsearch(folder: Path, args: Namespace) -> int:
     samples = mmsearch.load_samples(folder)
     settings = load_settings()
     allowed, model = web_permissions(settings), open_vision(settings, lambda: None)
-    researcher = allowed and Researcher(Services(allowed, lambda: None), model, remark)
+    researcher = Researcher(Services(allowed, lambda: None), model, remark) if allowed else None
     reader = Reader(model if model and model.info.can_plan else None)
     try:
-        rows = with_bars(mmsearch.evaluate(samples, reader, researcher and researcher.pipeline))
+        rows: list[dict[str, Any]] = with_bars(
+            mmsearch.evaluate(samples, reader, researcher.pipeline if researcher else None)
+        )
     finally:
         if model:
             model.close()

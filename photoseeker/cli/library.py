@@ -18,7 +18,7 @@ from photoseeker.cli.output import (
     with_bars,
 )
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.indexer import checked_folders
+from photoseeker.indexing.indexer import IndexReport, checked_folders
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.index import FileRecord
 from photoseeker.library.library import Library
@@ -44,7 +44,7 @@ def index(args: Namespace) -> int:
                 library.user.set_setting(choice, getattr(args, choice))
         if args.rebuild:
             library.mark_damaged()
-        report = with_bars(engine.index(folders))
+        report: IndexReport = with_bars(engine.index(folders))
         show_notices(library)
         for _, record in zip(
             range(FAILURES_SHOWN), library.index.files(failed_only=True), strict=False

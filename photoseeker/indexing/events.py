@@ -87,7 +87,7 @@ def _stop_starts(times: Numbers, days: Numbers, position: Positions) -> Mask:
                 starts[a + 1 + np.argmax(gaps[between])] = True
             elif times[b] - times[a] <= limit:
                 starts[between] = False
-    return starts
+    return np.asarray(starts)
 
 
 def _borrow_positions(times: Numbers, stops: Numbers, position: Positions) -> Positions:

@@ -83,7 +83,7 @@ class Catalog:
         return from_seconds(self.taken[row])
 
     def address(self, row: int) -> Address:
-        return self.addresses[self.address_number[row]]
+        return self.addresses[int(self.address_number[row])]
 
     def keywords(self, row: int) -> list[str]:
         return list(json.loads(self.keywords_json[row]))
@@ -163,7 +163,7 @@ def _columns(
     ]
 
     def events(values: Any) -> NDArray[np.int64]:
-        return np.nan_to_num(np.array(values, float), nan=NO_EVENT).astype(np.int64)
+        return np.asarray(np.nan_to_num(np.array(values, float), nan=NO_EVENT), np.int64)
 
     return Catalog(
         ids=list(column[ID]),

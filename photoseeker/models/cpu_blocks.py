@@ -60,7 +60,7 @@ class CpuBlock(torch.nn.Module):
         return functional.layer_norm(x, x.shape[-1:], *self._norms[number], self._epsilon)
 
     def _attend(self, x: torch.Tensor) -> torch.Tensor:
-        joined = self._qkv.plain(x).unflatten(-1, (3, self._heads, -1))
+        joined = self._qkv.plain(x).view(*x.shape[:2], 3, self._heads, -1)
         query, key, value = joined.permute(2, 0, 3, 1, 4)
         if x.dtype == torch.float32:
             seen = functional.scaled_dot_product_attention(query, key, value)

@@ -34,6 +34,7 @@ OPENCV_FILES = Bundle(
         ),
     ),
 )
+DLIB_CONFIDENCE = 0.4
 YUNET_CONFIDENCE, YUNET_SIDES = 0.85, (FINDING_SIDE, 320)
 
 
@@ -78,7 +79,8 @@ def _dlib() -> Callable[[Image.Image], Found]:
 
     def find(picture: Image.Image) -> Found:
         pixels = np.array(picture)
-        for box in detector(pixels, int(max(picture.size) <= FINDING_SIDE // 2)):
+        enlargements = int(max(picture.size) <= FINDING_SIDE // 2)
+        for box in detector.run(pixels, enlargements, DLIB_CONFIDENCE)[0]:
             vector = network.compute_face_descriptor(pixels, landmarks(pixels, box))
             yield (box.left(), box.top(), box.right(), box.bottom()), np.array(vector, np.float32)
 

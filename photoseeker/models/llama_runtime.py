@@ -146,7 +146,7 @@ class LlamaRuntime:
         return items
 
     def _prompt(self, messages: Sequence[Message]) -> tuple[str, list[Picture]]:
-        pictures, turns = [], []
+        pictures, turns = list[Picture](), []
         for message in messages:
             shown = message.pictures if self._mtmd else ()
             pictures += shown

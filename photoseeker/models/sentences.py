@@ -38,15 +38,15 @@ def _model() -> tuple[Any, Any]:
         raise PhotoSeekerError(
             "MiniLM is damaged; run 'photoseeker models install passages --again'."
         ) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MOST_TOKENS)
-    return session, tokenizer
+    tokenizer.padding = tokenizer.truncation = None
+    return session, tokenizer.compile()
 
 
 def embed(texts: Sequence[str]) -> Floats:
     (session, tokenizer), vectors = _model(), []
     for text in texts:
-        ids = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
+        tokens = list(tokenizer.encode(text.encode(errors="replace").decode()).ids)
+        ids = np.array([tokens[:-1][: MOST_TOKENS - 1] + tokens[-1:]], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         vectors.append(session.run(None, inputs)[0][0].mean(axis=0))
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -107,7 +107,7 @@ class ServerVision:
         message = Message("user", question, (picture,))
         reply = self._complete([message], max_tokens=1, logprobs=True, top_logprobs=10)
         if not reply["tokens"]:
-            word = reply["text"].strip().lower()
+            word = str(reply["text"]).strip().lower()
             return WORD_LOGIT * (word.startswith("yes") - word.startswith("no"))
         floor = math.exp(min(logprob for _, logprob in reply["tokens"])) + 1e-12
         yes, no = (
@@ -120,9 +120,18 @@ class ServerVision:
     def chat(
         self, messages: Sequence[Message], schema: Mapping[str, Any] | None, max_tokens: int
     ) -> str:
-        shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
-        options = {"response_format": shape} if schema else {}
-        return str(self._complete(messages, max_tokens=max_tokens, **options)["text"].strip())
+        options: dict[str, Any] = {"max_tokens": max_tokens}
+        if schema:
+            shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+            options["response_format"] = shape
+        try:
+            return str(self._complete(messages, **options)["text"].strip())
+        except ModelFailed as error:
+            if "response_format" not in str(error):
+                raise
+        # llama-cpp-python's server knows only the older form.
+        options["response_format"] = {"type": "json_object", "schema": schema}
+        return str(self._complete(messages, **options)["text"].strip())
 
     def close(self) -> None:
         """The server is the user's to stop."""

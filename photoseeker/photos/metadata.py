@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from PIL import Image, IptcImagePlugin
@@ -47,7 +47,7 @@ def _embedded_xmp(image: Image.Image) -> Xmp:
     return Xmp()
 
 
-def _iptc(image: Image.Image) -> dict[tuple[int, int], list[str]]:
+def _iptc(image: Any) -> dict[tuple[int, int], list[str]]:
     with suppress(Exception):  # Bad metadata never discards a picture.
         return {
             key: [decode_text(part) for part in (value if isinstance(value, list) else [value])]

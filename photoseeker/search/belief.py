@@ -44,7 +44,7 @@ class Belief:
         self._fit_if_present = self._fit_if_absent = 0.0
 
     def statement(self, position: int) -> str:
-        return self.relevance.texts[self.relevance.wording[position]]
+        return self.relevance.texts[int(self.relevance.wording[position])]
 
     def _traits(self, positions: NDArray[np.intp]) -> NDArray[np.float64]:
         """Their dot products are the prior covariance."""

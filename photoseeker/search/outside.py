@@ -122,7 +122,9 @@ def identify(step: Identify, sets: Sets, context: Context) -> PhotoSet:
             sent = (query,)
             with suppress(LookupFailed):
                 hints = replace(hints, nearby=researcher.nearby(*point))
-    assistant = Assistant(step.question, picture, hints, researcher and researcher.pipeline)
+    assistant = Assistant(
+        step.question, picture, hints, researcher.pipeline if researcher else None
+    )
     region = source.outside.region if source.outside else ()
     lookup = assistant.run(context.get_scorer().encoder, context.model, region)
     return replace(source, evidence=1.0, lookup=replace(lookup, sent=(*sent, *lookup.sent)))

@@ -15,7 +15,7 @@ def _by_address(catalog: Catalog, country: str, kind: str, name: str) -> Mask:
 def _covered(catalog: Catalog, place: Place, near_km: float) -> Mask:
     if place.kind != "town":
         return _by_address(catalog, place.country, place.kind, place.name)
-    distance = distance_km(*catalog.position.T, place.lat, place.lon)
+    distance = distance_km(place.lat, place.lon, *catalog.position.T)
     if near_km:
         return distance <= place.radius_km + near_km
     named = _by_address(catalog, place.country, "town", place.name) & (distance <= 50)

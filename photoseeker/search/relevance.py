@@ -85,7 +85,7 @@ def _opposite(text: str) -> tuple[str, str] | None:
 
 def relevance(scorer: Scorer, labels: Labels, texts: Sequence[str], rows: Rows) -> Relevance:
     if len(texts) == 1 and (pair := _opposite(texts[0])):
-        logits = 2 * contrast(scorer, *(f"a scene, {side}" for side in pair), rows)
+        logits = 2 * contrast(scorer, f"a scene, {pair[0]}", f"a scene, {pair[1]}", rows)
         presence = float(cut.sigmoid(logits.max()))
         return Relevance(logits, presence, tuple(texts), np.zeros(len(rows), np.intp))
     table, summary, wording = features(scorer, texts, rows)

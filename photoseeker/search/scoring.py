@@ -97,6 +97,6 @@ class Scorer:
         return Scores(
             among_subjects,
             over_rivals,
-            (cosine - centre) / scale,
+            np.asarray((cosine - centre) / scale, np.float32),
             _best(among_subjects, LIBRARY_BEST),
         )

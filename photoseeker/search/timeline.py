@@ -31,7 +31,7 @@ def numbers(catalog: Catalog, unit: str) -> Numbers:
 
 def _own(events: Numbers, rows: Rows) -> Numbers:
     found = np.unique(events[rows])
-    return found[found != NO_EVENT]
+    return np.asarray(found[found != NO_EVENT])
 
 
 def _near(catalog: Catalog, rows: Rows) -> Mask:

@@ -40,7 +40,7 @@ class ChatPane(QWidget):
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(panel("turns", column(self._intro, self._turns, None, margin=14)))
         bar = self._scroll.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, end: self._follows_end and bar.setValue(end))
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end) if self._follows_end else None)
         bar.actionTriggered.connect(
             lambda: setattr(self, "_follows_end", bar.sliderPosition() >= bar.maximum())
         )

@@ -102,7 +102,7 @@ class PhotoGrid(QListView):
         return "✓ right" if self._marks.get(photo_id) else ""
 
     def selected_ids(self) -> list[str]:
-        chosen = []
+        chosen: list[str] = []
         for index in sorted(self.selectedIndexes(), key=QModelIndex.row):
             photo_id = index.data()
             start = self.ids.index(photo_id) if photo_id in self._stacks else 0

@@ -24,7 +24,7 @@ class ReportDialog(QDialog):
         self.resize(760, 380)
         self._is_done = False
         number = bridge.call(self, action, then=self.text.appendPlainText, end=self._end)
-        self.finished.connect(lambda: self._is_done or bridge.client.cancel(number))
+        self.finished.connect(lambda: None if self._is_done else bridge.client.cancel(number))
 
     def _end(self, ending: Finished) -> None:
         self._is_done = True

@@ -188,7 +188,7 @@ class SettingsDialog(QDialog):
             settings,
             self._warned_about,
             then=self._saved,
-            end=lambda ending: ending.error and self.message.setText(ending.error),
+            end=lambda ending: self.message.setText(ending.error) if ending.error else None,
         )
 
     def _saved(self, warning: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut
@@ -14,6 +15,11 @@ from photoseeker.ui.widgets import button, column, confirm, panel
 
 MEANING = Qt.ItemDataRole.UserRole
 CONVERSATIONS_SHOWN = 30
+
+
+def _meaning(item: QTreeWidgetItem | None) -> tuple[str, Any]:
+    kind, key = (item.data(0, MEANING) if item else None) or ("", None)
+    return kind, key
 
 
 class Sidebar(QWidget):
@@ -31,7 +37,9 @@ class Sidebar(QWidget):
         super().__init__()
         self._bridge, self._thumbnails = bridge, thumbnails
         self._trips: list[EventEntry] = []
-        self.tree = QTreeWidget(headerHidden=True, indentation=12)
+        self.tree = QTreeWidget()
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(12)
         self.tree.setAccessibleName("Library")
         self.tree.setIconSize(QSize(36, 36))
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -112,17 +120,17 @@ class Sidebar(QWidget):
         self.timeline.setHidden(not self._trips)
 
     def _load_children(self, item: QTreeWidgetItem) -> None:
-        kind, entry = item.data(0, MEANING) or ("", None)
+        kind, entry = _meaning(item)
         if kind == "event" and not item.childCount():
             self._bridge.call(self, "events", entry.key, then=partial(self._show_events, item))
 
-    def _choose(self, item: QTreeWidgetItem) -> None:
-        if item and (meaning := item.data(0, MEANING)):
+    def _choose(self, item: QTreeWidgetItem | None) -> None:
+        if (meaning := _meaning(item))[0]:
             self.chosen.emit(*meaning)
 
     def _pop_up(self, where: QPoint) -> None:
         item, menu = self.tree.itemAt(where), QMenu(self)
-        kind, key = (item and item.data(0, MEANING)) or ("", None)
+        kind, key = _meaning(item)
         if kind in ("conversation", "album", "thing"):
             menu.addAction("Delete…", partial(self._delete, kind, key))
         elif kind == "event":

@@ -50,8 +50,8 @@ class StatusBar(QStatusBar):
         self.addWidget(self.text, 1)
         for part in (self.pause, self.retry, self.failures, self.devices):
             self.addPermanentWidget(part)
-        for part in (self.bar, self.pause, self.retry, self.failures):
-            part.hide()
+        for idle in (self.bar, self.pause, self.retry, self.failures):
+            idle.hide()
         bridge.working.connect(self._show_work)
         bridge.state_changed.connect(self._show_state)
 

@@ -35,12 +35,17 @@ def label(text: str = "", role: str = "", wraps: bool = True) -> QLabel:
     return made
 
 
+def without_arguments(action: Callable[[], object]) -> Callable[[], object]:
+    """Qt would pass "checked" to anything that can take it."""
+    return lambda: action()
+
+
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
     made = QPushButton(text.replace("&", "&&"))
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
-    made.clicked.connect(lambda: action())
+    made.clicked.connect(without_arguments(action))
     return made
 
 

@@ -24,7 +24,7 @@ from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.turn import Turn
 from photoseeker.ui.viewer import Viewer
 from photoseeker.ui.welcome import welcome_page
-from photoseeker.ui.widgets import button, column, label, panel, row
+from photoseeker.ui.widgets import button, column, label, panel, row, without_arguments
 
 Keys = QKeySequence.StandardKey
 
@@ -106,7 +106,7 @@ class MainWindow(QMainWindow):
         for title, entries in menus.items():
             menu = self.menuBar().addMenu(title)
             for text, keys, action in entries:
-                menu.addAction(text, QKeySequence(keys), lambda action=action: action())
+                menu.addAction(text, QKeySequence(keys), without_arguments(action))
 
     def _connect(self) -> None:
         self.bridge.state_changed.connect(self._take_state)

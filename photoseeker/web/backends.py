@@ -79,7 +79,7 @@ class MediaWiki:
     def _query(self, kind: str, parameters: dict[str, object]) -> Iterator[Source]:
         fixed = {"action": "query", "list": kind, "meta": "siteinfo", "siprop": "rightsinfo"}
         fixed |= {"format": "json", "formatversion": "2"}
-        onward, credit = {}, ""
+        onward, credit = dict[str, object](), ""
         for _ in range(MOST_PAGES):
             url = f"{self._api}?{urlencode(fixed | parameters | onward)}"
             reply = json.loads(self._fetcher.get(url).body)

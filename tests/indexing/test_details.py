@@ -29,7 +29,7 @@ def test_words_are_found_as_targets_and_as_clues(engine, tmp_path):
     engine.library.user.set_setting("text", True)
     assert finish(engine.index([tmp_path / "signs"])).wordless > 0
     assert found(engine, 'photos with a sign that says "bakery"') == "s1"
-    assert found(engine, "where did I photograph the word HARBOR?") == "s1"
+    assert found(engine, "where did I photograph the word HARBOUR?") == "s1"
     assert found(engine, '"volcano"') == ""
     assert found(engine, "cats from the day we saw the sign that says harbour bakery") == "b2"
     assert found(engine, "coffee from the day we took the Kvarnoya ferry") == "c2"

@@ -75,7 +75,9 @@ def mediawiki(tmp_path_factory):
 
     def maintain(script, *arguments, text=""):
         command = ["php", f"{MEDIAWIKI}/maintenance/{script}.php", *map(str, arguments)]
-        subprocess.run(command, input=text, text=True, env=environment, check=True)
+        subprocess.run(
+            command, input=text, text=True, env=environment, check=True, stdout=subprocess.DEVNULL
+        )
 
     where = ["--dbtype", "sqlite", "--dbpath", folder, "--confpath", folder, "--scriptpath", ""]
     server = ["--server", f"http://127.0.0.1:{port}", "--pass", "only-for-this-test"]

@@ -78,6 +78,7 @@ def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine, tm
             tmp_path / "cache.json", "PhotoSeeker/test", server.url
         )
         first, second, _ = (ask(engine, f"cats in {p}") for p in ("Quillet Yard",) * 2 + ("Paris",))
+    assert first.notes == ()
     assert stems(engine, first.ids) == stems(engine, second.ids) == ["c3"]
     assert first.sets[0].lookup.sent == ("Nominatim: Quillet Yard",) and len(server.requests) == 1
     assert second.sets[0].lookup.sources[0].credit == CREDIT

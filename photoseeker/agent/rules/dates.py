@@ -263,7 +263,7 @@ class DateReader:
                 if len(orders) > 1
                 else text
             )
-            days = {day for order in orders if (day := self._parse(text, order))}
+            days = set(filter(None, (self._parse(text, order) for order in orders)))
         if weekday and not is_yearly:
             days = {d for d in days if d.weekday() == c.WEEKDAYS[weekday[1].rstrip(".")]} or days
         return [_Span(day, day, is_yearly) for day in sorted(days)]

@@ -74,7 +74,8 @@ def _side(word: str) -> Side:
 def _offset(found: re.Match[str]) -> Link:
     count, word = found["count"] or "the", found["unit"]
     sign = -1 if _side(found["way"]) == "before" else 1
-    unit, length = ("day", v.DAYS_IN[word]) if word in v.DAYS_IN else (v.UNITS[word], 1)
+    unit: Extent = "day" if word in v.DAYS_IN else v.UNITS[word]
+    length = v.DAYS_IN.get(word, 1)
     if unit in (("afternoon", "evening") if sign > 0 else ("morning", "afternoon")):
         return Link("day", side=_side(found["way"]), may_point_back=True)
     unit = "day" if unit in ("morning", "afternoon", "evening", "night") else unit
