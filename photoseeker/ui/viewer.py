@@ -125,9 +125,12 @@ class Viewer(QDialog):
         name, is_place = QLineEdit(), QCheckBox("It is a place: use where the photo was taken")
         name.setAccessibleName("Name")
         about = label("You can then ask for it by name: “Rex at the beach”.", "quiet")
-        if ask_in_dialog(self, "Give It a Name", about, name, is_place):
+
+        def save() -> None:
             told = name.text(), self.photo_id, self._region, is_place.isChecked()
             self._bridge.call(self, "name_thing", *told, then=self._corrected)
+
+        ask_in_dialog(self, "Give It a Name", save, about, name, is_place)
 
     def _ask(self, question: str) -> None:
         if not question:
@@ -152,7 +155,8 @@ class Viewer(QDialog):
         time.setDisplayFormat("d MMMM yyyy, HH:mm:ss")
         time.setAccessibleName("When it was taken")
         about = label("Only the library changes, never the file.", "quiet")
-        if ask_in_dialog(self, "Correct the Date", about, time, camera):
+
+        def save() -> None:
             self._bridge.call(
                 self,
                 "correct_time",
@@ -161,6 +165,8 @@ class Viewer(QDialog):
                 camera.isChecked(),
                 then=self._corrected,
             )
+
+        ask_in_dialog(self, "Correct the Date", save, about, time, camera)
 
     def _corrected(self, _: object) -> None:
         self.library_changed.emit()

@@ -108,15 +108,17 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     return box.clickedButton() is yes
 
 
-def ask_in_dialog(parent: QWidget, title: str, *parts: Part) -> bool:
-    """Whether the user pressed OK. The parts can still be read afterwards."""
+def ask_in_dialog(parent: QWidget, title: str, then: Callable[[], object], *parts: Part) -> None:
+    """Calls `then` if the user presses OK."""
     dialog, standard = QDialog(parent), QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     dialog.setWindowTitle(title)
     dialog.setLayout(column(*parts, buttons, margin=16))
-    return bool(dialog.exec())
+    dialog.accepted.connect(then)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
 
 
 class Strip(QWidget):

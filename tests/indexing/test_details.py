@@ -48,7 +48,7 @@ def family(tmp_path, encoders):
     pair = face.resize((1024, 512)).crop((0, 0, 1024, 512))
     pair.paste(face, (0, 0))
     pair.paste(ImageOps.mirror(face), (512, 0))
-    save(pair, folder / "pair.jpg", "2023-05-01 10:00")
+    save(pair, folder / "pair.jpg", "2024-05-01 10:00")
     save(sample("coffee.png"), folder / "none.jpg", "2022-05-01 11:00")
     with Engine(tmp_path / "people", encoders=encoders) as engine:
         engine.library.user.set_setting("faces", True)

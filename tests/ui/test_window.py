@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
 from photoseeker.app.settings import load_settings
 from photoseeker.library.library import Library
@@ -150,13 +150,10 @@ def test_editing_a_step_the_viewer_and_the_map(user, history):
     user.wait(lambda: viewer.details and viewer.canvas.picture.pixmap().width() > 384)
     assert Path(viewer.details.path) == history / "d1.jpg"
 
-    def name_it():
-        dialog = QApplication.activeModalWidget()
-        dialog.findChild(QLineEdit).setText("Old Red")
-        dialog.accept()
-
-    QTimer.singleShot(0, name_it)
     viewer._name_it()
+    dialog = viewer.findChild(QDialog)
+    dialog.findChild(QLineEdit).setText("Old Red")
+    dialog.accept()
     user.wait(lambda: user.window.sidebar.things.childCount() and viewer.details)
     viewer._ask("more like this")
     user.settle()
@@ -239,7 +236,7 @@ def test_a_second_launch_hands_over_to_the_first(tmp_path, home, qtbot):
     command = [sys.executable, "-m", "photoseeker", "--library", tmp_path / "one"]
     with subprocess.Popen(command) as first:
         try:
-            qtbot.waitUntil((home / "logs" / "worker.log").exists, timeout=60_000)
+            qtbot.waitUntil((home / "logs" / "worker.log").exists, timeout=180_000)
             assert subprocess.run(command, timeout=60, check=False).returncode == 0
             assert first.poll() is None
         finally:

@@ -69,7 +69,14 @@ def test_ddgs_asks_one_engine_and_no_results_is_no_error(monkeypatch):
 
 
 def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine, tmp_path):
-    place = [{"lat": "48.85", "lon": "2.35", "boundingbox": ["48.85", "48.86", "2.34", "2.36"]}]
+    place = [
+        {
+            "display_name": "Quillet Yard",
+            "lat": "48.85",
+            "lon": "2.35",
+            "boundingbox": ["48.85", "48.86", "2.34", "2.36"],
+        }
+    ]
     with stand_in(lambda request: (200, {}, json.dumps(place).encode())) as server:
         on = {"web_service": "kiwix", "web_address": server.url, "web_places": True}
         engine.use_settings(replace(engine.settings, **on))
