@@ -80,7 +80,10 @@ def candidates(step: Anchor, sets: Sets, context: Context, level: Level) -> list
         shown = shown[np.argsort(rows[shown])]
         probability = presence * np.exp(strength[shown] - strength[first])
         found.append(
-            Candidate(PhotoSet(rows[shown], probability, evidence=presence), float(chance))
+            Candidate(
+                PhotoSet(rows[shown], probability, evidence=presence, clues=rows[shown]),
+                float(chance),
+            )
         )
     return sorted((c for c in found if c.chance >= LEAST_CHANCE), key=lambda c: -c.chance)
 

@@ -19,6 +19,8 @@ DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
 CONTRAST_ALLOWANCE, TOGETHERNESS = 1.0, 0.6
 MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 12.0, 0.35
+# People name a clue because it is something other than what they want.
+CLUE_NUDGE = -1.5
 SHORTLIST = 2000
 
 
@@ -102,7 +104,7 @@ class _Finding:
         near = np.argsort(-belief.relevance.logits)[:SHORTLIST]
         similarity = looks(self.rows[near]) @ looks(self.rows[marked]).T
         pull = MARK_REACH * (similarity - MARK_LIKENESS).clip(min=0)
-        belief.nudges[near] = (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
+        belief.nudges[near] += (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
         for position, sign in zip(marked.tolist(), signs, strict=True):
             belief.observe(position, sign * MARK_WEIGHT)
 
@@ -145,6 +147,8 @@ def search(step: Search, sets: Sets, context: Context) -> PhotoSet:
     if step.unlike and texts:
         leaning = np.max([contrast(scorer, text, step.unlike, rows) for text in texts], axis=0)
         finding.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
+    for belief in finding.wanted:
+        belief.nudges[np.isin(rows, context.scope(sets, step.within).clues)] = CLUE_NUDGE
     if step.name in context.marked_sets:
         finding.learn(context)
     finding.look_closer(context)

@@ -33,6 +33,7 @@ class PhotoSet:
 
     `evidence` is the chance that the set should hold anything; rival readings compete on it.
     `days` are dates that it stands for even with no photo, so that the day after can be found.
+    `clues` are the anchor's photos that led to it.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -42,6 +43,7 @@ class PhotoSet:
     outside: Outside | None = None
     lookup: Lookup | None = None
     days: tuple[int, ...] = ()
+    clues: Rows = field(default_factory=_no_rows)
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":

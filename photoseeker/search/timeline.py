@@ -1,5 +1,7 @@
 """The steps that move through time: expand, between and pick."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -89,7 +91,7 @@ def expand(step: Expand, source: PhotoSet, catalog: Catalog) -> PhotoSet:
         wanted[wanted] = events[wanted] - starts[latest[wanted]] < step.span
     if step.side:
         wanted &= _side(catalog, rows, events, step.side)
-    return PhotoSet.certain(np.flatnonzero(wanted))
+    return replace(PhotoSet.certain(np.flatnonzero(wanted)), clues=source.clues)
 
 
 def between(step: Between, a: PhotoSet, b: PhotoSet, catalog: Catalog) -> PhotoSet:

@@ -84,6 +84,9 @@ class PhotoGrid(QListView):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setDragDropMode(QListView.DragDropMode.DragOnly)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        bar = self.verticalScrollBar()  # It keeps its room, so that cells do not jump in size.
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda start, end: bar.setEnabled(end > start))
         self.clicked.connect(self._on_click)
         thumbnails.loaded.connect(self.viewport().update)
 

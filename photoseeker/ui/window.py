@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QStackedWidget
 
@@ -26,6 +26,7 @@ from photoseeker.ui.viewer import Viewer
 from photoseeker.ui.welcome import welcome_page
 from photoseeker.ui.widgets import button, column, label, panel, row, without_arguments
 
+FRAME = QSize(8, 40)
 Keys = QKeySequence.StandardKey
 
 
@@ -70,7 +71,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowTitle("PhotoSeeker")
         self.setAcceptDrops(True)
-        self.resize(1280, 800)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - FRAME))
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("panes", self._splitter.restoreState),
