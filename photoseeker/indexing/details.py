@@ -118,7 +118,7 @@ class Details:
     def _faces(self) -> Iterator[Progress]:
         index, model = self._library.index, (yield from self._face_model())
 
-        def save(photo_id: str, found: list[tuple[ocr.Box, Any]]) -> None:
+        def save(photo_id: str, found: list[tuple[faces.Box, Any]]) -> None:
             index.db.executemany(
                 "INSERT INTO faces (photo_id, box, vector) VALUES (?, ?, ?)",
                 ((photo_id, json.dumps(box), v.astype("<f4").tobytes()) for box, v in found),
@@ -130,7 +130,8 @@ class Details:
             rows = index.db.execute("SELECT number, vector FROM faces ORDER BY photo_id, number")
             numbers, stored = zip(*rows, strict=True)
             vectors = np.frombuffer(b"".join(stored), "<f4").reshape(len(numbers), -1)
-            groups = group_faces(vectors, faces.FACE_MODELS[model].same_person)
+            limits = faces.FACE_MODELS[model]
+            groups = group_faces(vectors, limits.same_person, limits.allowance)
             with transaction(index.db) as db:
                 changes = ((numbers[g], n) for g, n in zip(groups, numbers, strict=True))
                 db.executemany("UPDATE faces SET grouping = ? WHERE number = ?", changes)

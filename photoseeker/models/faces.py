@@ -12,8 +12,8 @@ from PIL import Image
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.clip_specs import Floats
 from photoseeker.models.download import Bundle, RemoteFile
-from photoseeker.models.ocr import Box
 
+Box = tuple[float, float, float, float]
 Found = Iterator[tuple[tuple[float, ...], Floats]]
 FINDING_SIDE, LEAST_FACE_PIXELS = 1280, 32
 OPENCV_FILES = Bundle(
@@ -81,21 +81,27 @@ def _dlib() -> Callable[[Image.Image], Found]:
         pixels = np.array(picture)
         enlargements = int(max(picture.size) <= FINDING_SIDE // 2)
         for box in detector.run(pixels, enlargements, DLIB_CONFIDENCE)[0]:
-            vector = network.compute_face_descriptor(pixels, landmarks(pixels, box))
-            yield (box.left(), box.top(), box.right(), box.bottom()), np.array(vector, np.float32)
+            chip = dlib.get_face_chip(pixels, landmarks(pixels, box))
+            both = [network.compute_face_descriptor(np.array(c)) for c in (chip, chip[:, ::-1])]
+            vector = np.mean(both, axis=0, dtype=np.float32)
+            yield (box.left(), box.top(), box.right(), box.bottom()), vector
 
     return find
 
 
 @dataclass(frozen=True)
 class FaceModel:
-    """Two groups of faces are one person when their mean cosine reaches `same_person`."""
+    """Two groups of faces are one person when their mean cosine reaches `same_person`.
+
+    A stray face may fall short of that by `allowance`.
+    """
 
     start: Callable[[], Callable[[Image.Image], Found]]
     same_person: float
+    allowance: float
 
 
-FACE_MODELS = {"opencv": FaceModel(_opencv, 0.40), "dlib": FaceModel(_dlib, 0.92)}
+FACE_MODELS = {"opencv": FaceModel(_opencv, 0.42, 0.05), "dlib": FaceModel(_dlib, 0.94, 0.015)}
 
 
 @cache

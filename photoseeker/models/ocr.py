@@ -1,5 +1,6 @@
 """Reading the words in a picture, Latin and Chinese, with the models that rapidocr ships."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -9,10 +10,9 @@ from PIL import Image
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.onnx import silence_telemetry
 
-Box = tuple[float, float, float, float]
-READING_SIDE, THREADS = 1600, 2
-# Enlarging a panorama's short side to the detector's size would take gigabytes.
-WIDEST_SHAPE = 3
+# Two sizes get different words wrong. A small photo is enlarged, so that its print is found.
+READING_SIDE, SECOND_SIDE, MOST_ENLARGED, LEAST_SIDE = 1700, 1300, 2.2, 64
+THREADS = 2
 
 
 @cache
@@ -24,6 +24,11 @@ def _engine() -> Any:
         engine = RapidOCR(
             params={
                 "Global.log_level": "critical",
+                # Doubtful readings are kept, since the search allows for mistakes.
+                "Global.text_score": 0.3,
+                "Det.limit_side_len": LEAST_SIDE,
+                "Det.thresh": 0.2,
+                "Det.box_thresh": 0.3,
                 "Global.use_cls": False,  # Photos are already upright.
                 "EngineConfig.onnxruntime.intra_op_num_threads": THREADS,
             }
@@ -34,13 +39,21 @@ def _engine() -> Any:
     return engine
 
 
-def read_lines(picture: Image.Image) -> list[tuple[str, Box]]:
-    """Each line of text with its box, as fractions of the picture."""
-    least = max(64, max(picture.size) // WIDEST_SHAPE)
-    padded = picture.crop((0, 0, max(picture.width, least), max(picture.height, least)))
-    result = _engine()(padded)
-    lines = []
+def _read_at(picture: Image.Image, side: int) -> Iterator[tuple[str, list[float]]]:
+    scale = min(MOST_ENLARGED * side / READING_SIDE, side / max(picture.size))
+    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    canvas = Image.new("RGB", (max(size[0], LEAST_SIDE), max(size[1], LEAST_SIDE, size[0] // 6)))
+    canvas.paste(picture.resize(size, Image.Resampling.BICUBIC))
+    result = _engine()(canvas)
     for number, text in enumerate(getattr(result, "txts", None) or ()):
-        corners = (np.asarray(result.boxes[number], float) / picture.size).clip(0, 1).round(4)
-        lines.append((str(text), (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())))
+        corners = (np.asarray(result.boxes[number], float) / size).clip(0, 1).round(4)
+        yield str(text), corners.ravel().tolist()
+
+
+def read_lines(picture: Image.Image) -> list[tuple[str, list[float]]]:
+    """Each line of text, with x and y of its corners as fractions, clockwise from the top left."""
+    lines = list(_read_at(picture, READING_SIDE))
+    if any(len(text) > 2 for text, _ in lines):
+        known = {text for text, _ in lines}
+        lines += [line for line in _read_at(picture, SECOND_SIDE) if line[0] not in known]
     return lines

@@ -12,7 +12,7 @@ from photoseeker.library.catalog import Catalog, Rows
 from photoseeker.library.words import Words, plain_words
 from photoseeker.photos.gazetteer_data import name_key
 from photoseeker.search.dictionary import is_english
-from photoseeker.search.written import CLOSE, photos_saying
+from photoseeker.search.written import CLOSE, photos_saying, photos_spotted
 
 EMPTY_WORDS = frozenset(
     "a an the of in on at to and with my our photo picture image img dsc dscn pxl jpg jpeg".split()
@@ -76,7 +76,8 @@ class Labels:
         return rows
 
     def saying(self, phrase: str) -> Rows:
-        return photos_saying(phrase, self._words, self._catalog)
+        rows = photos_saying(phrase, self._words, self._catalog)
+        return rows if len(rows) else photos_spotted(phrase, self._words, self._catalog)
 
     def showing_name(self, text: str) -> Rows:
         """Photos in which the description's names can be read: "the Stena ferry"."""

@@ -22,6 +22,7 @@ from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Anchor, Identify, Web
 from photoseeker.web import geocoding
 from photoseeker.web.assistant import Assistant, Hints
+from photoseeker.web.passages import keywords
 from photoseeker.web.records import Lookup, LookupFailed, Source
 
 SWITCHED_OFF = "Outside knowledge is switched off; see Privacy in Settings, or 'photoseeker web'."
@@ -113,8 +114,10 @@ def identify(step: Identify, sets: Sets, context: Context) -> PhotoSet:
     point = point if row is None else catalog.position[row]
     picture = pixels.load(path, DETAIL_SIDE)
     lines = [] if row is None else Words(context.library.index.db).lines(catalog.ids[row])
-    tallest = sorted(lines or ocr.read_lines(picture), key=lambda line: line[1][1] - line[1][3])
-    hints = Hints(words=" ".join(" ".join(text for text, _ in tallest).split()[:HINT_WORDS]))
+    tallest = sorted(lines or ocr.read_lines(picture), key=lambda line: line[1][1] - line[1][7])
+    hints = Hints(
+        words=" ".join(keywords(" ".join(t for t, _ in tallest if len(t) > 2))[:HINT_WORDS])
+    )
     sent: tuple[str, ...] = ()
     if np.isfinite(point).all():
         hints = replace(hints, place=context.gazetteer.address(*point).label.removeprefix("near "))

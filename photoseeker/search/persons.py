@@ -46,7 +46,8 @@ def _stranger(source: PhotoSet, people: People, context: Context) -> Person | No
         return None
     _, vector = max(found, key=lambda face: face[0][2] - face[0][0])
     fits = [(people.vectors(p.faces[:FACES_COMPARED]) @ vector).mean() for p in people.everyone]
-    is_known = max(fits) >= faces.FACE_MODELS[model].same_person
+    limits = faces.FACE_MODELS[model]
+    is_known = max(fits) >= limits.same_person - limits.allowance
     return people.everyone[int(np.argmax(fits))] if is_known else None
 
 

@@ -15,7 +15,7 @@ from photoseeker.search.steps import Same
 from photoseeker.search.verification import load_image
 
 # Cosines between photos.
-FLOOR, SURE, BELOW_BEST, FRIENDS = 0.76, 0.90, 0.07, 2
+FLOOR, SURE, BELOW_BEST, FRIENDS = 0.74, 0.93, 0.07, 3
 CROP_MATCH, CROP_GAIN, WORTH_CROPPING = 0.74, 0.06, 0.45
 SHORTLIST, CROPPED, MAYBE = 500, 12, 8
 

@@ -1,12 +1,14 @@
 """Words and faces, with the real models."""
 
 import pytest
-from PIL import ImageOps
+from PIL import ImageFilter, ImageOps
 
 from photoseeker.app.actions import Actions
 from photoseeker.app.engine import Engine
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models import faces
+from photoseeker.models import faces, ocr
+from photoseeker.models.spotting import misfit
+from photoseeker.search.written import MOST_MISFIT
 from tests.photos.test_metadata import XMP
 from tests.support.pictures import sample, save, sign
 from tests.support.running import ask, finish, found, id_of
@@ -38,6 +40,16 @@ def test_words_are_found_as_targets_and_as_clues(engine, tmp_path):
     )
     assert left < 0.5 < right and 0.35 < top < 0.48 < bottom < 0.6
     assert not [progress for progress in engine.index() if progress.label == "Reading words"]
+
+
+def test_a_word_fits_its_own_line_and_no_other():
+    picture = sign("Anniversary Sale").filter(ImageFilter.GaussianBlur(3))
+    ((_, corners),) = ocr.read_lines(picture)
+    assert (
+        misfit(picture, corners, "anniversary")
+        < MOST_MISFIT
+        < misfit(picture, corners, "university")
+    )
 
 
 @pytest.fixture
