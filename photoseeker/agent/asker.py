@@ -218,6 +218,9 @@ class Asker:
             notes.append(f"I could not use {describe.listed(unused)}.")
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += hints(answer.question.text, context, self._options.today)
+        if answer.marks:
+            marks = describe.count(len(answer.marks), "mark")
+            notes.append(f"Adjusted to your {marks}; photos that look the same follow.")
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")
         return replace(

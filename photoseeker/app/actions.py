@@ -91,6 +91,9 @@ class Actions(PeopleActions):
     def mark(self, number: int, turn: int, marks: dict[str, bool]) -> Iterator[Event]:
         return self._revise(number, turn, lambda a: (replace(a, marks=a.marks | marks), a.plan))
 
+    def forget_marks(self, number: int, turn: int) -> Iterator[Event]:
+        return self._revise(number, turn, lambda answer: (replace(answer, marks={}), answer.plan))
+
     def change_step(self, number: int, turn: int, name: str, step: Step) -> Iterator[Event]:
         """Also renames the set, in the steps that read it."""
         if not re.fullmatch(r"\w{1,40}", step.name):

@@ -96,7 +96,7 @@ def events(context: Context, parent: str) -> list[EventEntry]:
         first = int(group[0])
         when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, group)
         where, name = describe.where(catalog, group, most=2), names.get(numbers[first])
-        detail = " · ".join(filter(None, [name and when, where, describe.count(len(group))]))
+        detail = " · ".join(filter(None, [name and when, describe.count(len(group)), where]))
         cover = catalog.ids[
             group[np.argmax(catalog.rating[group])]
             if catalog.rating[group].any()

@@ -5,6 +5,8 @@ from photoseeker.search.describe import count
 
 
 def index_sentence(report: IndexReport) -> str:
+    if not (report.photos or report.removed or report.failed):
+        return "The library has no photos yet."
     changes = [
         f"{number:,} {what}"
         for number, what in (

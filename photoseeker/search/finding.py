@@ -18,7 +18,7 @@ from photoseeker.search.steps import Search, Verify
 DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
 CONTRAST_ALLOWANCE, TOGETHERNESS = 1.0, 0.6
-MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 12.0, 0.35
+MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 25.0, 0.65
 # People name a clue because it is something other than what they want.
 CLUE_NUDGE = -1.5
 SHORTLIST = 2000

@@ -52,13 +52,17 @@ class MapDialog(QDialog):
             )
 
         palette, round_cap = self.palette(), Qt.PenCapStyle.RoundCap
-        painter.setPen(QPen(palette.mid(), 5, c=round_cap))
+        (faint := palette.placeholderText().color()).setAlpha(90)
+        painter.setPen(QPen(faint, 5, c=round_cap))
         painter.drawPoints([place(x, y) for x, y, _ in data.towns])
-        painter.setPen(palette.placeholderText().color())
+        for brush, size in ((palette.base(), 15), (palette.highlight(), 11)):
+            painter.setPen(QPen(brush, size, c=round_cap))
+            painter.drawPoints([place(x, y) for x, y in data.photos])
+        painter.setPen(palette.text().color())
         taken: list[QRectF] = []
         for x, y, name in data.towns[:2000]:
             box = QRectF(
-                place(x, y) + QPointF(5, -9),
+                place(x, y) + QPointF(8, -9),
                 QPointF(self.fontMetrics().horizontalAdvance(name) + 30, 22) + place(x, y),
             )
             if (
@@ -68,6 +72,3 @@ class MapDialog(QDialog):
             ):
                 painter.drawText(box, name)
                 taken.append(box)
-        for brush, size in ((palette.base(), 15), (palette.highlight(), 11)):
-            painter.setPen(QPen(brush, size, c=round_cap))
-            painter.drawPoints([place(x, y) for x, y in data.photos])

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from photoseeker.app.messages import Finished, Working
 from photoseeker.app.views import FaceEntry, PersonEntry
 from photoseeker.ui.bridge import Bridge
+from photoseeker.ui.cards import photos_text
 from photoseeker.ui.widgets import button, column, confirm, label, panel, row
 
 OFFER = (
@@ -127,9 +128,10 @@ class PeopleDialog(QDialog):
         self.people.clear()
         self.entries = entries
         for person in entries:
-            text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{person.size:,} in photos"
+            text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{photos_text(person.size)}"
             self.people.addItem(QListWidgetItem(_icon(person.portrait), text))
         self.pages.setCurrentIndex(int(bool(entries)))
+        self.people.setFocus()
         self.forget.setVisible(bool(entries) or not self.forget.isHidden())
         self.people.setCurrentRow(next((n for n, p in enumerate(entries) if p.key == key), 0))
 

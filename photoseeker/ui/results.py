@@ -18,7 +18,7 @@ from photoseeker.ui.grid import PhotoGrid
 from photoseeker.ui.map_view import MapDialog
 from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.turn import Turn
-from photoseeker.ui.widgets import button, column, label, panel, row
+from photoseeker.ui.widgets import button, choose_folder, column, label, panel, row
 
 
 def _live_plan(answer: Answer, name: str) -> Plan | None:
@@ -116,6 +116,9 @@ class ResultsPane(QWidget):
                     text,
                     partial(turn.revision_wanted.emit, "mark", (dict.fromkeys(ids, is_right),)),
                 )
+            if turn.answer.marks:
+                forget = partial(turn.revision_wanted.emit, "forget_marks", ())
+                menu.addAction("Forget My Marks", forget)
             why = "Why This Photo?" if first in turn.answer.ids else "Why Not This One?"
             menu.addAction(
                 why,
@@ -183,9 +186,7 @@ class ResultsPane(QWidget):
         menu.addAction("Write a List (CSV)…", self._choose_list_file)
 
     def choose_export_folder(self) -> None:
-        if self.grid.ids and (
-            folder := QFileDialog.getExistingDirectory(self, "Copy the Originals To")
-        ):
+        if self.grid.ids and (folder := choose_folder(self, "Copy the Originals To")):
             self.export("export_copies", Path(folder))
 
     def _choose_list_file(self) -> None:

@@ -114,10 +114,21 @@ class Sidebar(QWidget):
         parent.takeChildren()
         for entry in entries:
             item = self._add(parent, f"{entry.title}\n{entry.detail}", "event", entry)
-            item.setIcon(0, QIcon(str(self._thumbnails.files.path(entry.cover))))
+            self._add_cover(item, entry)
             if entry.has_children:
                 item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         self.timeline.setHidden(not self._trips)
+
+    def _add_cover(self, item: QTreeWidgetItem, entry: EventEntry) -> None:
+        if (path := self._thumbnails.files.path(entry.cover)).exists():
+            (icon := QIcon()).addFile(str(path), self.tree.iconSize())  # Read when first shown.
+            item.setIcon(0, icon)
+
+    def add_missing_covers(self) -> None:
+        """Trips are known before their thumbnails are made."""
+        for number, entry in enumerate(self._trips):
+            if (item := self.timeline.child(number)) and item.icon(0).isNull():
+                self._add_cover(item, entry)
 
     def _load_children(self, item: QTreeWidgetItem) -> None:
         kind, entry = _meaning(item)

@@ -1,14 +1,16 @@
 """Small parts. Every label made here is plain text, whatever a file name or caption holds."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, QStandardPaths, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -106,6 +108,12 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     yes = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
     box.exec()
     return box.clickedButton() is yes
+
+
+def choose_folder(parent: QWidget, title: str) -> str:
+    pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+    start = pictures if Path(pictures).is_dir() else str(Path.home())
+    return QFileDialog.getExistingDirectory(parent, title, start)
 
 
 def ask_in_dialog(parent: QWidget, title: str, then: Callable[[], object], *parts: Part) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from photoseeker.agent.answer import SetReport
 from photoseeker.app.messages import LibraryState, Working
@@ -24,7 +24,15 @@ from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.turn import Turn
 from photoseeker.ui.viewer import Viewer
 from photoseeker.ui.welcome import welcome_page
-from photoseeker.ui.widgets import button, column, label, panel, row, without_arguments
+from photoseeker.ui.widgets import (
+    button,
+    choose_folder,
+    column,
+    label,
+    panel,
+    row,
+    without_arguments,
+)
 
 FRAME = QSize(8, 40)
 Keys = QKeySequence.StandardKey
@@ -117,10 +125,12 @@ class MainWindow(QMainWindow):
         self.chat.conversation_started.connect(self.sidebar.refresh)
         self.results.photo_opened.connect(self.open_viewer)
         self.results.library_changed.connect(self.sidebar.refresh)
-        self.results.said.connect(self.status.text.setText)
+        self.results.said.connect(partial(self.show_notice, is_warning=False))
         self.sidebar.chosen.connect(self._go_to)
 
-    def show_notice(self, text: str) -> None:
+    def show_notice(self, text: str, is_warning: bool = True) -> None:
+        self.notice.setProperty("role", "warning" if is_warning else "strong")
+        self.notice.style().polish(self.notice)
         self.notice.setText(text)
         self._banner.show()
 
@@ -128,6 +138,7 @@ class MainWindow(QMainWindow):
         before, self.state = self.state, state
         self.pages.setCurrentIndex(int(bool(state.folders or state.photos)))
         self.thumbnails.retry_missing()
+        self.sidebar.add_missing_covers()
         if state.notices:
             self.show_notice(" ".join(state.notices))
         if state.photos != before.photos or not before.devices:
@@ -203,7 +214,7 @@ class MainWindow(QMainWindow):
         ReportDialog(title, self.bridge, action, self).open()
 
     def choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Add a Folder of Photos"):
+        if folder := choose_folder(self, "Add a Folder of Photos"):
             self.bridge.client.scan((Path(folder),))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -59,6 +59,8 @@ def test_a_mark_teaches_the_cut_about_look_alikes(engine, actions):
     assert {"a4", "c2"} <= set(stems(engine, answer.ids))
     *_, revised = actions.mark(number, answer.turn, {id_of(engine, "a4"): False})
     assert stems(engine, revised.ids) == ["a2", "a3", "b2", "c3"]
+    assert "your 1 mark;" in revised.notes[0]
+    assert list(actions.forget_marks(number, answer.turn))[-1].ids == answer.ids
 
 
 def test_only_a_live_album_gains_new_photos(engine, actions, asked, tmp_path):

@@ -98,6 +98,8 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     user.wait(lambda: any("Reading words" in text for text in texts))
     assert any(" of 15 · " in text and "left" in text for text in texts)
 
+    assert not window.sidebar.timeline.child(1).icon(0).isNull()
+
     turn = user.ask(QUESTION)
     assert [card.property("kind") for card in turn.cards] == ["anchor", "set", "answer"]
     assert user.shown == ["a2", "a3"] and turn.sentence.text().startswith("2 photos from 5 June")
@@ -114,12 +116,7 @@ def test_from_first_launch_to_a_corrected_exported_answer(
 
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
     window.results.choose_export_folder()
-    user.wait(
-        lambda: (
-            window.status.text.text().startswith("Copied 2 photos")
-            or texts[-1].startswith("Copied")
-        )
-    )
+    user.wait(lambda: window.notice.text().startswith("Copied 2 photos"))
     assert sorted(os.listdir(tmp_path / "out")) == ["b2.jpg", "c3.jpg"]
 
     number = window.chat.conversation
