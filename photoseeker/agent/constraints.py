@@ -42,6 +42,18 @@ def _kinds(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
             yield "target", f"the subject {describe.quoted(step.text)}"
 
 
+def _has_swapped_roles(draft: Sequence[Step], used: Sequence[Step]) -> bool:
+    (clue, target), (own_clue, own_target) = (
+        (
+            content_words(" ".join(step.clue for step in steps if isinstance(step, Anchor))),
+            content_words(" ".join(step.text for step in steps if isinstance(step, Search))),
+        )
+        for steps in (draft, used)
+    )
+    kept = len(clue & own_clue) + len(target & own_target)
+    return len(clue & own_target) + len(target & own_clue) > kept
+
+
 def unused_constraints(
     question: str, draft: Plan | None, made: Sequence[Step], used: Sequence[Step]
 ) -> list[str]:
@@ -59,6 +71,8 @@ def unused_constraints(
             have.remove(kind)
         elif not is_reworded:
             missing.append(words)
+    if draft and _has_swapped_roles(draft.steps, used):
+        missing.append("the clue as the anchor and the subject as the search")
     anchors = [step for step in made if isinstance(step, Anchor)]
     if anchors and not any(isinstance(step, Anchor) for step in used):
         missing.append(f"the clue {describe.quoted(anchors[-1].clue)}")

@@ -68,7 +68,7 @@ class Agent:
             yield Status(
                 f"The model is {'planning' if number == 1 else 'reviewing'} (round {number})…"
             )
-            text = self._ask(needs_steps=number == 1)
+            text = self._ask(needs_steps=not self.answer.sets)
             new_before, wants_summary = len(self._calls), False
             try:
                 reply = _read_reply(text)

@@ -37,10 +37,9 @@ def plan_as_reply(plan: Plan) -> str:
 def preamble(kinds: Collection[str]) -> list[Message]:
     messages = [Message("system", prompt("agent.txt", manual=step_manual(kinds)))]
     for example in json.loads(prompt("examples.json")):
-        messages += [
-            Message("user", example["user"]),
-            Message("assistant", as_json(example["reply"])),
-        ]
+        reply = as_json(example["reply"])
+        asked = example["user"] + f"\nDraft: {reply}" * example.get("has_draft", False)
+        messages += [Message("user", asked), Message("assistant", reply)]
     return messages
 
 

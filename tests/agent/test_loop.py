@@ -131,3 +131,11 @@ def test_a_follow_up_reads_the_conversations_sets(engine):
     model = ScriptedModel(reply(coffee, answer="coffee"), reply(answer="coffee"))
     assert stems(engine, run(engine, model, "那天的咖啡呢", conversation)[-1].ids) == ["a4"]
     assert "day (5)" in model.prompts[0][-1].text
+
+
+def test_a_clue_and_a_subject_that_changed_places_are_sent_back(engine):
+    model = ScriptedModel(
+        reply(ROCKET | {"clue": "a cat"}, DAY, CATS | {"text": "a rocket"}), reply()
+    )
+    assert run(engine, model, QUESTION)[-1].planner == "rules"
+    assert "the clue as the anchor" in model.prompts[2][-1].text
