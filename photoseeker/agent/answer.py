@@ -23,7 +23,10 @@ class Question:
 
 @dataclass(frozen=True)
 class Status:
+    """One that `is_kept` tells of a query that left the app, and must not be written over."""
+
     text: str
+    is_kept: bool = False
 
 
 @dataclass(frozen=True)

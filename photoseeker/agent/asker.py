@@ -1,6 +1,6 @@
 """Answers a question: the rule planner at once, then a closer look or the agent."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -38,6 +38,13 @@ class Options:
     limits: Limits = field(default_factory=Limits)
     today: date = field(default_factory=date.today)
     rewrite: Callable[[Plan], Plan] = lambda plan: plan
+
+
+def with_marks(context: Context, marks: Mapping[str, bool], plan: Plan) -> Context:
+    row_of = context.catalog.row_of
+    by_row = {row_of[key]: is_right for key, is_right in marks.items() if key in row_of}
+    targets = [step.name for step in plan.steps if isinstance(step, Search)]
+    return replace(context, marks=by_row, marked_sets=frozenset(targets[-1:]))
 
 
 class Asker:
@@ -91,12 +98,19 @@ class Asker:
                 )
         else:
             answer = yield from self._look_closer(answer, sets)
-        yield self._conversation.record(answer)
+        yield self._conversation.record(self._with_all_queries(answer))
+
+    def _with_all_queries(self, answer: Answer) -> Answer:
+        """A reading or a plan that was given up may have sent some too."""
+        shown = {query for report in answer.sets if report.lookup for query in report.lookup.sent}
+        sent = self._context.researcher.sent if self._context.researcher else []
+        others = (f"Also sent to {query}" for query in dict.fromkeys(sent) if query not in shown)
+        return replace(answer, notes=(*answer.notes, *others))
 
     def revise(self, answer: Answer, plan: Plan, look_closer: bool = False) -> Iterator[Event]:
         """Runs a corrected plan in an earlier answer's place. Known verdicts are reused."""
         sets = self._known_sets(answer.question, answer.turn)
-        context = self._with_marks(answer, plan)
+        context = with_marks(self._context, answer.marks, plan)
         verifier = self._verifier(answer.question, self._options.verify_seconds * look_closer)
         try:
             revised = yield from self._run(
@@ -106,12 +120,6 @@ class Asker:
             revised = yield from self._run(answer, plan, sets, context, quiet=True)
             revised = replace(revised, notes=(*revised.notes, str(error)))
         yield self._conversation.record(revised)
-
-    def _with_marks(self, answer: Answer, plan: Plan) -> Context:
-        row_of = self._context.catalog.row_of
-        marks = {row_of[key]: is_right for key, is_right in answer.marks.items() if key in row_of}
-        targets = [step.name for step in plan.steps if isinstance(step, Search)]
-        return replace(self._context, marks=marks, marked_sets=frozenset(targets[-1:]))
 
     def _known_sets(self, question: Question, turn: int | None) -> dict[str, PhotoSet]:
         sets = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)

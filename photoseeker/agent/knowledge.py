@@ -49,6 +49,11 @@ def _people(context: Context) -> dict[str, Profile] | None:
     return short | full | ({"me": me} if me else {})
 
 
+def _own_names(context: Context) -> tuple[str, ...]:
+    people = [p.profile.name for p in context.get_people().everyone if p.profile.name]
+    return (*people, *(name.split()[0] for name in people), *context.library.user.notes("thing"))
+
+
 def knowledge(context: Context, today: date) -> Knowledge:
     catalog = context.catalog
 
@@ -74,6 +79,7 @@ def knowledge(context: Context, today: date) -> Knowledge:
         tuple(set(catalog.cameras)),
         names,
         _people(context),
+        _own_names(context),
         has_read_text=context.library.index.scanned_count("text") > 0,
         may_use_web=context.researcher is not None,
         may_geocode=bool(context.researcher and context.researcher.may_geocode),

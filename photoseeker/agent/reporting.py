@@ -67,6 +67,8 @@ def _why_empty(answer: Answer) -> str:
             cause = earlier
     if cause is None:
         return "No photos."
+    if isinstance(cause.step, steps.Metadata) and answer.question.photo:
+        return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(cause.step, steps.Anchor):
         return (
             f"No photos: nothing shows the clue {describe.quoted(cause.step.clue)} (@{cause.name})."

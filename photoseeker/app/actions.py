@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from photoseeker.agent.answer import Answer, Event, Question, Status
+from photoseeker.agent.asker import with_marks
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.knowledge import library_sets
 from photoseeker.app import browsing, doctor, export, models
@@ -28,6 +29,7 @@ from photoseeker.search import describe
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan, set_fields, step_from_json, step_to_json
 from photoseeker.search.steps import Step
+from photoseeker.search.verification import Verifier
 from photoseeker.search.written import matching_boxes
 
 
@@ -177,7 +179,13 @@ class Actions(PeopleActions):
     def albums(self) -> list[tuple[str, int]]:
         return [(name, len(album["ids"])) for name, album in self._user.notes("album").items()]
 
-    def save_album(self, name: str, ids: Sequence[str], plan: Plan | None = None) -> None:
+    def save_album(
+        self,
+        name: str,
+        ids: Sequence[str],
+        plan: Plan | None = None,
+        marks: dict[str, bool] | None = None,
+    ) -> None:
         """With a plan, the album is found again whenever it is opened."""
         if not name.strip():
             raise PhotoSeekerError("An album needs a name.")
@@ -186,7 +194,9 @@ class Actions(PeopleActions):
                 f"There is already an album called {describe.quoted(name.strip())}."
             )
         steps = [step_to_json(step) for step in plan.steps] if plan else []
-        self._user.save_notes("album", {name.strip(): {"ids": list(ids), "steps": steps}})
+        self._user.save_notes(
+            "album", {name.strip(): {"ids": list(ids), "steps": steps, "marks": marks or {}}}
+        )
 
     def delete_album(self, name: str) -> None:
         self._user.save_notes("album", {name: None})
@@ -194,10 +204,14 @@ class Actions(PeopleActions):
     def album_photos(self, name: str) -> Shown:
         album = self._user.notes("album").get(name, {"ids": [], "steps": []})
         if album["steps"]:
-            context = self._engine.context()
-            *_, result = Executor(context, library_sets(context)).run(
-                Plan(tuple(map(step_from_json, album["steps"])))
-            )
+            plan = Plan(tuple(map(step_from_json, album["steps"])))
+            context = with_marks(self._engine.context(), album["marks"], plan)
+            # Verdicts that are already known count; no time is spent on new ones.
+            if (model := self._engine.open_vision()) and model.info.can_see:
+                context = replace(
+                    context, verifier=Verifier(model, context.library, context.catalog, 0)
+                )
+            *_, result = Executor(context, library_sets(context)).run(plan)
             album["ids"] = [context.catalog.ids[row] for row in result.photos.rows]
             self._user.save_notes("album", {name: album})
         return self.photos(album["ids"])

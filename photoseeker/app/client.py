@@ -112,7 +112,10 @@ class WorkerClient:
             if not self._is_closed:
                 self.start()
         for request in others:
-            self._send_request(request)
+            if request.action == "export_copies":  # Starting over would copy everything twice.
+                self._deliver(Finished(request.number, "The export was stopped part of the way."))
+            else:
+                self._send_request(request)
 
     def close(self) -> None:
         """Everything is committed as it is made, so there is nothing to wait for."""

@@ -50,6 +50,7 @@ class Engine:
         encoders: Encoders | None = None,
     ) -> None:
         self.library = Library(folder)
+        self._graph_path = self.library.folder / "neighbours.graph"
         self.gazetteer = Gazetteer(models_folder())
         self.encoders = encoders or Encoders()
         self.settings = settings or load_settings()
@@ -82,7 +83,8 @@ class Engine:
             self.library.mark_damaged()
             indexer = self.indexer()
             yield from indexer.run()
-        if indexer.report.embedded and indexer.report.photos >= GRAPH_FROM:
+        needs_graph = indexer.report.embedded or not self._graph_path.exists()
+        if needs_graph and indexer.report.photos >= GRAPH_FROM:
             yield from self.extend_graph()
         yield from self.index_details(indexer.report)
         return indexer.report
@@ -125,7 +127,7 @@ class Engine:
 
     def _open_graph(self, vectors: Vectors) -> Graph:
         if self._graph is None:
-            self._graph = Graph(vectors.matrix.shape[1], self.library.folder / "neighbours.graph")
+            self._graph = Graph(vectors.matrix.shape[1], self._graph_path)
             self._graph.extend(vectors.matrix, list(vectors.slot_of), at_most=0)
         return self._graph
 
@@ -143,6 +145,8 @@ class Engine:
         if len(vectors.matrix) < GRAPH_FROM:
             return None
         graph = self._open_graph(vectors)
+        if not len(graph):
+            self._graph_path.unlink(missing_ok=True)  # So that the next scan builds it.
         return graph if len(graph) else None
 
     def context(self) -> Context:
@@ -201,12 +205,15 @@ class Engine:
             raise PhotoSeekerError(EMPTY_LIBRARY)
         self.open_vision()
         options = replace(self.options(), **changes)  # type: ignore[arg-type]
-        researcher = self.researcher(lambda query: on_status(Status(f"Asking {query}")))
+        researcher = self.researcher(
+            lambda query: on_status(Status(f"Sent to {query}", is_kept=True))
+        )
         context = replace(context, model=self.vision, researcher=researcher)
         return Asker(context, conversation, self.vision, options, on_status)
 
     def researcher(self, announce: Callable[[str], None]) -> Researcher | None:
-        if not (allowed := web_permissions(self.settings)):
+        # Read each time, so that switching it off anywhere stops an open window too.
+        if not (allowed := web_permissions(load_settings())):
             return None
         if self._services is None or self._services.allowed != allowed:
             self._services = Services(allowed, self._check_cancelled)

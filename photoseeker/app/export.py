@@ -1,8 +1,10 @@
 """Getting a set out of the app. Originals are only read, and nothing is overwritten."""
 
 import csv
+import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -11,24 +13,18 @@ from photoseeker.paths import replacing
 
 
 def copy_without_overwriting(source: Path, folder: Path) -> Path:
-    with source.open("rb") as original:
+    """A copy takes its real name only once it is whole."""
+    scratch = folder / f".photoseeker-{os.getpid()}.part"
+    try:
+        shutil.copy2(source, scratch)
         for number in count(1):
-            target = folder / (
-                source.name if number == 1 else f"{source.stem} ({number}){source.suffix}"
-            )
-            try:
-                copy = target.open("xb")
-            except FileExistsError:
-                continue
-            try:
-                with copy:
-                    shutil.copyfileobj(original, copy)
-            except BaseException:
-                target.unlink()
-                raise
-            break
-    shutil.copystat(source, target)
-    return target
+            name = source.name if number == 1 else f"{source.stem} ({number}){source.suffix}"
+            with suppress(FileExistsError):
+                (folder / name).touch(exist_ok=False)
+                break
+        return scratch.replace(folder / name)
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 def copy_photos(catalog: Catalog, rows: Rows, folder: Path) -> Iterator[bool]:

@@ -24,6 +24,10 @@ from photoseeker.web.researcher import USUAL_ADDRESSES, Permissions
 Spec = ClipSpec | VisionSpec | Bundle
 
 
+class NotDownloaded(PhotoSeekerError):
+    """A question needs the search model, which has yet to arrive."""
+
+
 def offers() -> list[Offer]:
     gpu = hardware.find_gpu()
     best = recommended(gpu.total_bytes if gpu else 0).name

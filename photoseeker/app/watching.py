@@ -65,6 +65,10 @@ class Watcher(FileSystemEventHandler):
             with suppress(OSError):
                 self._observer.schedule(self, str(folder), recursive=True)
 
+    @property
+    def has_changes(self) -> bool:
+        return self._first_change is not None
+
     def scan_is_due(self) -> bool:
         now, first = time.monotonic(), self._first_change
         has_settled = first and (

@@ -20,6 +20,7 @@ from photoseeker.app.messages import (
     Scan,
     Working,
 )
+from photoseeker.app.models import NotDownloaded
 from photoseeker.app.summaries import index_remarks, index_sentence
 from photoseeker.app.watching import Watcher
 from photoseeker.child import Parent
@@ -31,6 +32,7 @@ from photoseeker.models.hardware import is_on_battery
 from photoseeker.progress import Progress
 
 IDLE_SECONDS, REPORT_SECONDS, STATE_SECONDS, BUSY_RETRY_SECONDS = 0.5, 0.15, 3.0, 5.0
+STILL_DOWNLOADING = "The search model has not arrived yet; dates and places work meanwhile."
 log = logging.getLogger(__name__)
 
 
@@ -67,6 +69,8 @@ class Worker:
                 self._is_nested = True
                 self._serve(message)
                 self._is_nested = False
+            elif isinstance(message, Cancel) and message.number != self._serving:
+                self._parent.send(Finished(message.number, was_cancelled=True))
             else:
                 self._deferred.append(message)
 
@@ -87,7 +91,7 @@ class Worker:
             return
         if self._job:
             self._job.close()
-            self._job = None
+            self._job = self._progress = None
         self._scan_is_wanted = True
 
     def run(self) -> None:
@@ -126,6 +130,8 @@ class Worker:
             self._engine.library.user.back_up()
         except Cancelled:
             ending = Finished(request.number, was_cancelled=True)
+        except NotDownloaded:
+            ending = Finished(request.number, STILL_DOWNLOADING)
         except Exception as error:
             ending = Finished(request.number, _sentence(error))
             if is_damage(error):
@@ -149,7 +155,10 @@ class Worker:
         if pause != self._shown_pause:
             self._shown_pause = pause
             self._parent.send(Working(self._progress, pause))
-        if is_busy:
+        is_long = self._progress is not None and self._progress.stage == "embedding"
+        if is_long and self._watcher.has_changes and self._watcher.scan_is_due():
+            self._rescan()
+        elif is_busy:
             self._advance()
         elif not self._job:
             self._watcher.watch(self._engine.library.user.folders())

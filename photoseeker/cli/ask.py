@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from photoseeker.agent.answer import Answer, Question, SetReport
+from photoseeker.agent.answer import Answer, Question, SetReport, Status
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.rules.planner import check_question
 from photoseeker.app.engine import Engine
@@ -57,10 +57,17 @@ def answer_record(answer: Answer, catalog: Catalog) -> dict[str, Any]:
     }
 
 
+def _show_query(status: Status) -> None:
+    if status.is_kept:
+        remark(status.text)
+
+
 def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversation) -> None:
     photo = str(args.photo.expanduser().resolve()) if args.photo else ""
     *_, answer = engine.ask(
-        Question(text, args.planner, args.verify, photo, tuple(args.region or ())), conversation
+        Question(text, args.planner, args.verify, photo, tuple(args.region or ())),
+        conversation,
+        _show_query,
     )
     assert isinstance(answer, Answer)
     record = answer_record(answer, engine.context().catalog) | {"question": text}
@@ -70,8 +77,6 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         return
     for report in answer.sets:
         remark(f"@{report.name} ({count(len(report.ids))}): {report.sentence} {report.detail}")
-        for query in report.lookup.sent if report.lookup else ():
-            remark(f"    sent to {query}")
         for source in report.lookup.sources if report.lookup else ():
             remark(f"    source: {source.title} {source.url} {source.credit}")
         for rival in report.rivals:

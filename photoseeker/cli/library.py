@@ -43,7 +43,7 @@ def index(args: Namespace) -> int:
             if getattr(args, choice) is not None:
                 library.user.set_setting(choice, getattr(args, choice))
         if args.rebuild:
-            library.mark_damaged()
+            library.mark_damaged(was_asked_for=True)
         report: IndexReport = with_bars(engine.index(folders))
         show_notices(library)
         for _, record in zip(

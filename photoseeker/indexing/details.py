@@ -64,6 +64,7 @@ class Details:
         """`task` is a decoder's function and its arguments after the path."""
         index, sent = self._library.index, list[str]()
         if not (waiting := index.unscanned(stage)):
+            index.settle(stage)
             return
         meter = Meter("embedding", label, len(waiting))
         yield meter.advance(0)

@@ -24,7 +24,7 @@ from photoseeker.progress import Meter, Progress
 
 Item = TypeVar("Item")
 EncoderLoader = Callable[[str], Generator[Progress, None, Encoder]]
-READ_BATCH = 64
+READ_BATCH, THUMBNAILS_CHECKED = 64, 5000
 
 
 @dataclass
@@ -98,7 +98,9 @@ class Indexer:
                 library.user.add_folder(folder)
             library.user.back_up()
             known = {os.fsdecode(path): mark for path, mark in library.index.signatures().items()}
-            listing = yield from self._list(folders, known)
+            listing = yield from self._list(
+                folders if known else (), known
+            )  # A new index needs all.
             yield from self._read(listing, known)
             self._prune(listing, known)
             yield from self._update_events()
@@ -194,14 +196,25 @@ class Indexer:
         paths += [self._library.thumbnails.path(photo_id)] * has_thumbnail
         return next(filter(os.path.isfile, paths), None)
 
+    def _check_thumbnails(self) -> None:
+        """Each scan checks the next few thousand, and all of them if any of those is damaged."""
+        index, thumbnails = self._library.index, self._library.thumbnails
+        some = index.thumbnail_sizes(index.state("thumbnails_checked", ""), THUMBNAILS_CHECKED)
+        index.set_state("thumbnails_checked", max(some) if len(some) == THUMBNAILS_CHECKED else "")
+        if thumbnails.damaged(some):
+            index.forget_thumbnails(thumbnails.damaged(index.thumbnail_sizes()))
+
     def _embed(self) -> Iterator[Progress]:
         library, index = self._library, self._library.index
         model = library.user.setting("clip", DEFAULT_CLIP)
-        if damaged := library.thumbnails.damaged(index.thumbnail_sizes()):
-            index.forget_thumbnails(damaged)
+        self._check_thumbnails()
         if index.state("model") is None:
             index.set_state("model", model)
-        if unfinished := index.unfinished(model):
+        if index.is_settled("pictures") and index.state("model") == model:
+            return
+        if not (unfinished := index.unfinished(model)):
+            index.settle("pictures")
+        else:
             needs_model = any(needs_vector for _, _, needs_vector in unfinished)
             encoder = (yield from self._load_encoder(model)) if needs_model else None
             yield from self._finish(unfinished, model, encoder)

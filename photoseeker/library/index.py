@@ -122,13 +122,22 @@ class Index:
             self.db.executemany("DELETE FROM files WHERE path = ?", ((path,) for path in paths))
             self.touch(events_are_stale=True)
 
-    def thumbnail_sizes(self) -> dict[str, int]:
-        return dict(self.db.execute("SELECT photo_id, bytes FROM thumbnails"))
+    def is_settled(self, work: str) -> bool:
+        """Whether that work had nothing left to do, and no file has changed since."""
+        return bool(self.state(f"settled {work}", 0) == self.state("revision"))
+
+    def settle(self, work: str) -> None:
+        self.set_state(f"settled {work}", self.state("revision"))
+
+    def thumbnail_sizes(self, after: str = "", most: int = -1) -> dict[str, int]:
+        query = "SELECT photo_id, bytes FROM thumbnails WHERE photo_id > ? ORDER BY 1 LIMIT ?"
+        return dict(self.db.execute(query, (after, most)))
 
     def forget_thumbnails(self, photo_ids: Iterable[str]) -> None:
         with transaction(self.db):
             query = "DELETE FROM thumbnails WHERE photo_id = ?"
             self.db.executemany(query, ((photo_id,) for photo_id in photo_ids))
+            self.touch(self.state("events_are_stale", False))
 
     def unfinished(self, model: str) -> list[tuple[str, bool, bool]]:
         """Newest first: (photo id, needs a thumbnail, needs a vector)."""
@@ -166,7 +175,9 @@ class Index:
         query = """SELECT photo_id FROM files WHERE error IS NULL AND NOT EXISTS (
                 SELECT 1 FROM scanned WHERE stage = ? AND photo_id = files.photo_id
             ) GROUP BY photo_id ORDER BY max(taken) DESC, photo_id"""
-        return [row[0] for row in self.db.execute(query, (stage,))]
+        return (
+            [] if self.is_settled(stage) else [row[0] for row in self.db.execute(query, (stage,))]
+        )
 
     def scanned_count(self, stage: str) -> int:
         query = "SELECT count(*) FROM scanned WHERE stage = ?"

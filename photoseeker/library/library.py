@@ -18,7 +18,8 @@ from photoseeker.library.user import UserData
 from photoseeker.library.verdicts import Verdicts
 
 # A larger index takes too long to check before every scan; its damage shows when it is read.
-ALWAYS_CHECKED_BYTES = 32 * 2**20
+ALWAYS_CHECKED_BYTES = 8 * 2**20
+ASKED = "asked for"
 
 
 class LibraryBusy(PhotoSeekerError):
@@ -82,17 +83,21 @@ class Library:
         return None
 
     def _start_new_index(self) -> None:
-        set_aside(self._index_path)
+        """The old one is not kept: it can be computed again, and may hold faces."""
+        was_asked_for = self._damage_marker.exists() and self._damage_marker.read_text() == ASKED
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{self._index_path}{suffix}").unlink(missing_ok=True)
         self._damage_marker.unlink(missing_ok=True)
         self.index = Index(connect(self._index_path, INDEX_MIGRATIONS, durable=False))
-        self.notices.append(
-            "The index was damaged and is rebuilt by the next scan of your folders; "
-            "albums, names and conversations are kept."
-        )
+        if not was_asked_for:
+            self.notices.append(
+                "The index was damaged and is rebuilt by the next scan of your folders; "
+                "albums, names and conversations are kept."
+            )
 
-    def mark_damaged(self) -> None:
+    def mark_damaged(self, was_asked_for: bool = False) -> None:
         """The next writer rebuilds the index."""
-        self._damage_marker.touch()
+        self._damage_marker.write_text(ASKED * was_asked_for)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from photoseeker.library.vectors import Floats
 from photoseeker.paths import replacing
 
-LINKS, BUILD_EFFORT, SEARCH_EFFORT = 16, 100, 128
+LINKS, BUILD_EFFORT, SEARCH_EFFORT = 16, 200, 500
 SAVE_AFTER_ADDING = 1000
 
 
@@ -33,6 +33,7 @@ class Graph:
     def __init__(self, width: int, cache: Path | None = None) -> None:
         self._width, self._cache = width, cache
         self._graph: Any = None
+        self._unsaved = 0
 
     def __len__(self) -> int:
         return self._graph.get_current_count() if self._graph else 0
@@ -46,7 +47,9 @@ class Graph:
         if end > start:
             self._graph.resize_index(len(matrix))
             self._graph.add_items(matrix[start:end], np.arange(start, end))
-            if end == len(matrix) and end - start >= min(SAVE_AFTER_ADDING, at_most or end):
+            self._unsaved += end - start
+            if end == len(matrix) and self._unsaved >= min(SAVE_AFTER_ADDING, end):
+                self._unsaved = 0
                 self.save(names)
 
     def nearest(self, queries: Floats, count: int) -> tuple[NDArray[np.intp], Floats]:

@@ -14,6 +14,7 @@ from photoseeker.library.catalog import Catalog, Rows
 from photoseeker.library.library import Library
 from photoseeker.library.vectors import Floats
 
+# A face pinned to this stands alone, and draws no others after it.
 NOBODY = ""
 
 
@@ -72,8 +73,7 @@ class People:
         pinned, members = self._pins() if groups else {}, defaultdict(list)
         for faces in groups.values():
             for face, key in zip(faces, self._owners(faces, pinned), strict=True):
-                members[key].append(face)
-        members.pop(NOBODY, None)
+                members[key or f"group:alone:{face.key}"].append(face)
         self.everyone = sorted(
             (Person(k, self._profiles.get(k, Profile()), tuple(f)) for k, f in members.items()),
             key=lambda person: (not person.profile.name, -len(person.faces), person.key),
@@ -158,18 +158,20 @@ class People:
             raise PhotoSeekerError("Write the birthday as year-month-day: 2019-04-30.") from None
         profile = replace(profile, birthday=born)
         if (namesake := self.called(profile.name)) and namesake is not person:
-            return self.merge(key, namesake.key)
+            return self._join(replace(person, profile=profile), namesake)
         for other in self.everyone if profile.is_me else ():
             if other.profile.is_me and other is not person:
                 self._settle(replace(other, profile=replace(other.profile, is_me=False)))
         return self._settle(replace(person, profile=profile))
 
     def merge(self, key: str, into: str) -> str:
-        person, other = self.person(key), self.person(into)
+        return self._join(self.person(key), self.person(into))
+
+    def _join(self, person: Person, other: Person) -> str:
         merged = {k: v or getattr(person.profile, k) for k, v in asdict(other.profile).items()}
         profile = replace(Profile(**merged), is_hidden=other.profile.is_hidden)
-        self._library.user.save_notes("person", {key: None})
-        return self._settle(Person(into, profile, (*other.faces, *person.faces)))
+        self._library.user.save_notes("person", {person.key: None})
+        return self._settle(Person(other.key, profile, (*other.faces, *person.faces)))
 
     def separate(self, key: str, numbers: Sequence[int], as_new_person: bool) -> str:
         """Takes faces from a person: "not this person", or a split."""

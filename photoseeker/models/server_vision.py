@@ -36,7 +36,12 @@ def privacy_warning(url: str) -> str:
     except ValueError:
         is_local = host == "localhost"
     return (
-        "" if is_local else f"{host} is not this machine: questions and photos will be sent to it."
+        ""
+        if is_local
+        else (
+            f"{host} is not this machine: questions, photos, and the names, birthdays, dates "
+            "and places in your library will be sent to it."
+        )
     )
 
 

@@ -13,7 +13,7 @@ from photoseeker.library.words import Words
 from photoseeker.models import ocr
 from photoseeker.photos import pixels
 from photoseeker.photos.metadata import read_facts
-from photoseeker.search import anchors, describe
+from photoseeker.search import anchors, describe, persons
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.places import photos_in
@@ -22,6 +22,7 @@ from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Anchor, Identify, Web
 from photoseeker.web import geocoding
 from photoseeker.web.assistant import Assistant, Hints
+from photoseeker.web.mmsearch import WITHOUT_MODEL
 from photoseeker.web.passages import keywords
 from photoseeker.web.records import Lookup, LookupFailed, Source
 
@@ -43,8 +44,9 @@ def dates_in(text: str) -> Iterator[date]:
 
 
 def _on_its_day(lookup: Lookup, catalog: Catalog) -> PhotoSet | None:
-    """Of several dates read, the library's years choose: a team may have won three times."""
-    found = [day for text in (lookup.answer, *lookup.evidence) for day in dates_in(text)]
+    """A model's date stands. Among dates only read, the library's years choose."""
+    found = [] if WITHOUT_MODEL in lookup.notes else list(dates_in(lookup.answer))
+    found = found or [day for text in (lookup.answer, *lookup.evidence) for day in dates_in(text)]
     if not found:
         return None
     years = range(catalog.time(0).year, catalog.time(-1).year + 1)
@@ -83,8 +85,9 @@ def mapped_place(name: str, context: Context) -> PhotoSet:
     assert context.researcher
     lookup, bounds = Lookup(), list[float]()
     if not context.researcher.geocoder.knows(name):
+        context.researcher.announce(f"Nominatim: {name}")
+    if f"Nominatim: {name}" in context.researcher.sent:
         lookup = Lookup(sent=(f"Nominatim: {name}",))
-        context.researcher.announce(lookup.sent[0])
     try:
         bounds = context.researcher.geocoder.bounds(name)
     except LookupFailed as error:
@@ -102,7 +105,8 @@ def mapped_place(name: str, context: Context) -> PhotoSet:
 
 
 def identify(step: Identify, sets: Sets, context: Context) -> PhotoSet:
-    source, catalog, researcher = sets[step.source], context.catalog, context.researcher
+    source, catalog = sets[step.source], context.catalog
+    researcher = None if step.stays_here else context.researcher
     row = int(source.ranked()[0]) if len(source) else None
     if source.outside:
         path, facts = source.outside.path, read_facts(source.outside.path)
@@ -112,6 +116,9 @@ def identify(step: Identify, sets: Sets, context: Context) -> PhotoSet:
     else:
         path = catalog.reachable_path(row) or context.library.thumbnails.path(catalog.ids[row])
     point = point if row is None else catalog.position[row]
+    region = source.outside.region if source.outside else ()
+    if step.stays_here and step.question.lower().startswith("who"):
+        return replace(source, evidence=1.0, lookup=Lookup(persons.who(source, region, context)))
     picture = pixels.load(path, DETAIL_SIDE)
     lines = [] if row is None else Words(context.library.index.db).lines(catalog.ids[row])
     tallest = sorted(lines or ocr.read_lines(picture), key=lambda line: line[1][1] - line[1][7])
@@ -128,6 +135,5 @@ def identify(step: Identify, sets: Sets, context: Context) -> PhotoSet:
     assistant = Assistant(
         step.question, picture, hints, researcher.pipeline if researcher else None
     )
-    region = source.outside.region if source.outside else ()
     lookup = assistant.run(context.get_scorer().encoder, context.model, region)
     return replace(source, evidence=1.0, lookup=replace(lookup, sent=(*sent, *lookup.sent)))

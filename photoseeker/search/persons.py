@@ -6,6 +6,7 @@ from photoseeker.library.catalog import Mask
 from photoseeker.library.people import People, Person
 from photoseeker.models import faces
 from photoseeker.photos import pixels
+from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.sets import PhotoSet
@@ -51,13 +52,23 @@ def _stranger(source: PhotoSet, people: People, context: Context) -> Person | No
     return people.everyone[int(np.argmax(fits))] if is_known else None
 
 
-def same_person(source: PhotoSet, region: tuple[float, ...], context: Context) -> PhotoSet:
-    """Every photo of the main face in the source's best photo that has one."""
+def _present(source: PhotoSet, region: tuple[float, ...], context: Context) -> list[Person]:
+    """Largest face first, in the source's best photo that has one."""
     people = context.get_people()
     region = source.outside.region if source.outside else region
-    person = _stranger(source, people, context) if source.outside and not len(source) else None
+    if source.outside and not len(source) and people.everyone:
+        return list(filter(None, [_stranger(source, people, context)]))
     for row in source.ranked().tolist():
         if present := [face for face in people.faces_in(row) if _is_in(face.box, region)]:
-            person = people.owner(max(present, key=lambda face: face.area))
-            break
-    return PhotoSet.certain(people.rows(person)) if person else PhotoSet()
+            return list(filter(None, map(people.owner, sorted(present, key=lambda f: -f.area))))
+    return []
+
+
+def same_person(source: PhotoSet, region: tuple[float, ...], context: Context) -> PhotoSet:
+    present = _present(source, region, context)
+    return PhotoSet.certain(context.get_people().rows(present[0])) if present else PhotoSet()
+
+
+def who(source: PhotoSet, region: tuple[float, ...], context: Context) -> str:
+    names = [p.profile.name for p in _present(source, region, context) if p.profile.name]
+    return f"{describe.listed(names)}." if names else "Nobody that you have named under People."

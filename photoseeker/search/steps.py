@@ -182,10 +182,14 @@ class Web(Step):
 
 @dataclass(frozen=True)
 class Identify(Step):
-    """Answers `question` about what the first photo of `source` shows."""
+    """Answers `question` about what the first photo of `source` shows.
+
+    With `stays_here` the question is about someone, and nothing is looked up.
+    """
 
     source: str = _set()
     question: str = "What is this?"
+    stays_here: bool = field(default=False, metadata={"is_manual": True})
 
 
 STEP_TYPES: dict[str, type[Step]] = {

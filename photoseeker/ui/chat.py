@@ -31,7 +31,7 @@ class ChatPane(QWidget):
         self._bridge, self._thumbnails = bridge, thumbnails
         self._request: int | None = None
         self._attached: tuple[str, tuple[float, ...]] = ("", ())
-        self._follows_end = True
+        self._follows_end = self._may_be_cut_short = True
         self._examples, self._turns = column(spacing=6), column(spacing=22)
         self._intro = panel(
             "intro", column(label("Ask your photos", "title"), label(HINT, "quiet"), self._examples)
@@ -122,8 +122,10 @@ class ChatPane(QWidget):
             self._start(turn, action, turn.answer.turn, *arguments)
 
     def _start(self, turn: Turn, action: str, *arguments: object) -> None:
-        """New work takes over from a closer look that is still going on."""
-        self.stop()
+        """New work takes over from a closer look, but waits for a correction."""
+        if self._may_be_cut_short:
+            self.stop()
+        self._may_be_cut_short = action in ("ask", "look_harder")
         turn.take(Status("Searching…"))
         self._set_request(
             self._bridge.call(

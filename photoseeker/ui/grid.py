@@ -63,6 +63,7 @@ class PhotoGrid(QListView):
         self.ids: tuple[str, ...] = ()
         self._stacks: Mapping[str, int] = {}
         self._marks: Mapping[str, bool] = {}
+        self._starts: list[int] = []  # Where each cell begins in `ids`, when there are stacks.
         self._cell = cell
         # Qt's own model: one written in Python would be called for each of 100,000 photos.
         self._model = QStringListModel(self)
@@ -92,10 +93,11 @@ class PhotoGrid(QListView):
 
     def show_photos(self, shown: Shown, marks: Mapping[str, bool] | None = None) -> None:
         self.ids, self._stacks, self._marks = shown.ids, shown.stacks, marks or {}
-        visible, skip = [], 0
-        for photo_id in shown.ids if shown.stacks else ():
+        visible, skip, self._starts = [], 0, []
+        for position, photo_id in enumerate(shown.ids if shown.stacks else ()):
             if not skip:
                 visible.append(photo_id)
+                self._starts.append(position)
             skip = (skip or shown.stacks.get(photo_id, 1)) - 1
         self._model.setStringList(visible or list(shown.ids))
 
@@ -106,14 +108,9 @@ class PhotoGrid(QListView):
 
     def selected_ids(self) -> list[str]:
         chosen: list[str] = []
-        for index in sorted(self.selectedIndexes(), key=QModelIndex.row):
-            photo_id = index.data()
-            start = self.ids.index(photo_id) if photo_id in self._stacks else 0
-            chosen += (
-                self.ids[start : start + self._stacks[photo_id]]
-                if photo_id in self._stacks
-                else [photo_id]
-            )
+        starts = [*(self._starts or range(len(self.ids))), len(self.ids)]
+        for top, bottom in sorted((r.top(), r.bottom()) for r in self.selectionModel().selection()):
+            chosen += self.ids[starts[top] : starts[bottom + 1]]
         return chosen
 
     def _on_click(self, index: QModelIndex) -> None:

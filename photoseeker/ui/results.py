@@ -23,6 +23,8 @@ from photoseeker.ui.widgets import button, choose_folder, column, label, panel, 
 
 def _live_plan(answer: Answer, name: str) -> Plan | None:
     """None for a follow-up, whose steps read sets that only its conversation has."""
+    if any(report.lookup for report in answer.sets):  # Opening an album must send nothing.
+        return None
     names = [report.name for report in answer.sets]
     steps = answer.plan.steps[: names.index(name) + 1] if name in names else ()
     return (
@@ -179,7 +181,11 @@ class ResultsPane(QWidget):
     def _ask_album_name(self, plan: Plan | None) -> None:
         name, is_given = QInputDialog.getText(self, "Save as Album", "Name:")
         if is_given:
-            self._bridge.call(self, "save_album", name, self.grid.ids, plan, then=self._changed)
+            answer = self.turn.answer if self.turn else None
+            marks = answer.marks if answer and self._report is answer.final else {}
+            self._bridge.call(
+                self, "save_album", name, self.grid.ids, plan, marks, then=self._changed
+            )
 
     def _fill_export(self, menu: QMenu) -> None:
         menu.addAction("Copy the Originals to a Folder…", self.choose_export_folder)

@@ -76,11 +76,11 @@ class SettingsDialog(QDialog):
         return panel("page", column(self.folders, tools, margin=12))
 
     def _show_state(self, state: LibraryState) -> None:
-        self._paths = state.folders
-        self.folders.clear()
-        self.folders.addItems(
-            [path + " (offline)" * (path in state.offline) for path in state.folders]
-        )
+        lines = [path + " (offline)" * (path in state.offline) for path in state.folders]
+        if lines != [self.folders.item(n).text() for n in range(self.folders.count())]:
+            self._paths = state.folders
+            self.folders.clear()
+            self.folders.addItems(lines)
 
     def _forget(self) -> None:
         number = self.folders.currentRow()
@@ -155,7 +155,8 @@ class SettingsDialog(QDialog):
         )
         self._battery.setChecked(self._settings.pause_on_battery)
         self.reads_text = QCheckBox("Read the words in photos, so that signs can be searched")
-        self._bridge.call(self, "choices", then=lambda on: self.reads_text.setChecked(on["text"]))
+        self.reads_text.setEnabled(False)
+        self._bridge.call(self, "choices", then=self._show_choices)
         form = QFormLayout()
         form.addRow("Appearance", self.theme)
         return panel(
@@ -169,11 +170,16 @@ class SettingsDialog(QDialog):
             ),
         )
 
+    def _show_choices(self, choices: dict[str, bool]) -> None:
+        self.reads_text.setChecked(choices["text"])
+        self.reads_text.setEnabled(True)
+
     def save(self) -> None:
         if self._download:
             self.message.setText("Wait for the download to end, or press Cancel to pause it.")
             return
-        self._bridge.call(self, "choose", "text", self.reads_text.isChecked())
+        if self.reads_text.isEnabled():
+            self._bridge.call(self, "choose", "text", self.reads_text.isChecked())
         settings = replace(
             self.privacy.applied_to(self._settings),
             vision_model=self.vision.currentData(),

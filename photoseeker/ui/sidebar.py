@@ -14,7 +14,7 @@ from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.widgets import button, column, confirm, panel
 
 MEANING = Qt.ItemDataRole.UserRole
-CONVERSATIONS_SHOWN = 30
+CONVERSATIONS_SHOWN = 8
 
 
 def _meaning(item: QTreeWidgetItem | None) -> tuple[str, Any]:
@@ -86,15 +86,17 @@ class Sidebar(QWidget):
             self._add(section, text, kind, key)
         section.setHidden(not entries)
 
+    def _show_conversations(self, found: list[tuple[int, str]]) -> None:
+        entries: list[tuple[str, object]] = [(title, number) for number, title in found]
+        self._fill(self.conversations, "conversation", entries[:CONVERSATIONS_SHOWN])
+        if older := entries[CONVERSATIONS_SHOWN:]:
+            self._fill(QTreeWidgetItem(self.conversations, ["Older"]), "conversation", older)
+
     def refresh(self, _: object = None) -> None:
         call = partial(self._bridge.call, self)
         call(
             "conversations",
-            then=lambda found: self._fill(
-                self.conversations,
-                "conversation",
-                [(title, number) for number, title in found[:CONVERSATIONS_SHOWN]],
-            ),
+            then=self._show_conversations,
         )
         call(
             "albums",
@@ -155,8 +157,12 @@ class Sidebar(QWidget):
             menu.popup(self.tree.viewport().mapToGlobal(where))
 
     def _change(self, action: str, *arguments: object) -> None:
+        self._bridge.call(self, action, *arguments, then=self.reload)
+
+    def reload(self, _: object = None) -> None:
+        """Also the days and stops, which can change while their trips stay the same."""
         self._trips = []
-        self._bridge.call(self, action, *arguments, then=self.refresh)
+        self.refresh()
 
     def _delete(self, kind: str, key: object) -> None:
         if confirm(self, f"Delete this {kind}? Its photos are not affected.", "Delete"):

@@ -55,7 +55,9 @@ class Turn(QWidget):
             part.hide()
 
     def take(self, event: Event) -> None:
-        if isinstance(event, Status):
+        if isinstance(event, Status) and event.is_kept:
+            self._cards.addWidget(label(event.text, "quiet"))  # Until the answer's cards show it.
+        elif isinstance(event, Status):
             self.status.setText(event.text)
             self.status.show()
             self.look_harder.hide()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QDateTime, Qt, Signal
+from PySide6.QtCore import QDateTime, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QPixmap, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -81,6 +81,9 @@ class Viewer(QDialog):
             ("0", self.canvas.fit),
         ):
             QShortcut(QKeySequence(keys), self, action)
+        # A held arrow key must not queue a decode of every photo passed.
+        self._rest = QTimer(self, singleShot=True, interval=120)
+        self._rest.timeout.connect(self._load_picture)
         self.setWindowTitle("Photo")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(parent.size() * 0.94)
@@ -97,16 +100,21 @@ class Viewer(QDialog):
         self._counter.setText(f"{self._position + 1:,} of {len(self._ids):,}")
         self.canvas.show_picture(QPixmap(str(self._thumbnails.files.path(self.photo_id))))
         self._region = ()
+        self._rest.start()
         self.canvas.highlight(())
         for number in self._requests:
             self._bridge.forget(number)
         self._requests = [
             self._bridge.call(self, "details", self.photo_id, then=self._show_details),
-            self._bridge.call(self, "picture", self.photo_id, then=self._show_picture),
             self._bridge.call(
                 self, "highlights", self.photo_id, self._phrase, then=self.canvas.highlight
             ),
         ]
+
+    def _load_picture(self) -> None:
+        self._requests.append(
+            self._bridge.call(self, "picture", self.photo_id, then=self._show_picture)
+        )
 
     def _show_details(self, details: PhotoDetails) -> None:
         self.details = details

@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
         self.chat.set_opened.connect(self._show_set)
         self.chat.conversation_started.connect(self.sidebar.refresh)
         self.results.photo_opened.connect(self.open_viewer)
-        self.results.library_changed.connect(self.sidebar.refresh)
+        self.results.library_changed.connect(self.sidebar.reload)
         self.results.said.connect(partial(self.show_notice, is_warning=False))
         self.sidebar.chosen.connect(self._go_to)
 
@@ -189,7 +189,7 @@ class MainWindow(QMainWindow):
         viewer = Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, self)
         viewer.asked.connect(self._ask_about)
         viewer.day_wanted.connect(self._show_day)
-        viewer.library_changed.connect(self.sidebar.refresh)
+        viewer.library_changed.connect(self.sidebar.reload)
         viewer.open()
 
     def _ask_about(self, question: str, path: str, region: tuple[float, ...]) -> None:

@@ -17,7 +17,7 @@ from photoseeker.web.regions import find_regions
 
 MOST_SEARCHES, QUESTIONS_AT_ONCE, DESCRIPTION_TOKENS = 10, 3, 40
 PREVIEW_SIZE = (280, 200)
-OFFLINE = "Outside knowledge is switched off, so this comes from the photo alone."
+OFFLINE = "This comes from the photo alone: outside knowledge is switched off, or not for people."
 
 
 @dataclass(frozen=True)

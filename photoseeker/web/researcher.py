@@ -48,10 +48,15 @@ class Researcher:
     def __init__(
         self, services: Services, model: VisionModel | None, announce: Callable[[str], None]
     ) -> None:
-        self.pipeline = Pipeline(services.backend, services.fetcher, model, announce)
-        self.geocoder, self.announce = services.geocoder, announce
+        self.sent: list[str] = []
+        self.pipeline = Pipeline(services.backend, services.fetcher, model, self.announce)
+        self.geocoder, self._show = services.geocoder, announce
         self.may_geocode = services.allowed.places
         self._services, self._answers = services, dict[str, Lookup]()
+
+    def announce(self, query: str) -> None:
+        self.sent.append(query)
+        self._show(query)
 
     def answer(self, question: str) -> Lookup:
         """A plan runs again for each rival and for a closer look; the server is asked once."""

@@ -59,3 +59,8 @@ def test_follow_ups_work_on_earlier_sets_even_after_a_restart(engine):
     assert found(engine, "motorcycles", conversation) == "b1 d1"
     assert found(engine, "only the ones in Paris", conversation) == "d1"
     assert "19 December 2022" in ask(engine, "when was that?", conversation).sentence
+
+
+def test_when_an_attached_photo_was_taken(engine, history):
+    answer = ask(engine, "when was this taken?", photo=str(history / "b1.jpg"))
+    assert answer.sentence == "On 6 June 2021 (1 photo)."

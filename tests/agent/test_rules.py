@@ -18,6 +18,8 @@ KNOWLEDGE = Knowledge(
     range(2018, 2025),
     {"rome": True, "italy": True, "argentina": False}.get,
     people={"mia": Profile("Mia", "2019-01-15"), "will": Profile("Will")},
+    own_names=("Mia", "Anne-Marie", "The Lakes"),
+    may_geocode=True,
     has_read_text=True,
     may_use_web=True,
 )
@@ -94,6 +96,15 @@ def test_one_meaning_in_many_wordings(question):
         ("the dog's bowl and the cat's bed", 'search dogs bowl ("cats bed")'),
         ("Mia aged 3 with a kite", "filter 2022-01-15..2023-01-14 (Mia); search a kite"),
         ("Mia and Will, nobody else", "filter (Mia, Will) True"),
+        ("Mia or Will, nobody else", "filter (Mia) True; filter (Will) True; combine union"),
+        ("Mia at one of the beaches", "filter (Mia); search beaches"),
+        ("a girl saying goodbye", "search a girl saying goodbye"),
+        ('signs saying "open" or "closed"', "filter open; filter closed; combine union"),
+        ("kids in Viking costumes", "search kids in viking costumes"),
+        (
+            "the day Argentina won the cup without people",
+            "web Argentina won the cup; expand; search (people)",
+        ),
         ("will you find kites", "search kites"),
         (
             "photos from the day Argentina won the World Cup",
@@ -110,7 +121,18 @@ def test_readings(question, plan):
     assert sketch(question) == plan
 
 
-@pytest.mark.parametrize("event", ["Mia won the race", "we visited Rome", "my dad opened Harrods"])
+@pytest.mark.parametrize(
+    "event",
+    [
+        "Mia won the race",
+        "Anne-Marie won",
+        "we visited Rome",
+        "my dad opened Harrods",
+        "Emma was born",
+        "it snowed in London",
+        "in Paris with the red umbrella",
+    ],
+)
 def test_private_events_are_never_looked_up(event):
     assert "web" not in sketch(f"photos from the day {event}")
 
@@ -124,7 +146,7 @@ def test_another_language_gets_a_message_naming_the_model(question):
 
 
 @pytest.mark.parametrize(
-    "question", ["", " \t\0", "x" * 1001, "photos from 31 February 2020", "@x"]
+    "question", ["", " \t\0", "x" * 1001, "photos from 31 February 2020", "@x", "photos of me"]
 )
 def test_bad_questions_are_refused(question):
     with pytest.raises(PhotoSeekerError):

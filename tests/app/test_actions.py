@@ -66,12 +66,12 @@ def test_a_mark_teaches_the_cut_about_look_alikes(engine, actions):
 def test_only_a_live_album_gains_new_photos(engine, actions, asked, tmp_path):
     _, answer = asked
     actions.save_album("fixed", answer.ids)
-    actions.save_album("live", answer.ids, answer.plan)
+    actions.save_album("live", answer.ids, answer.plan, {id_of(engine, "c2"): True})
     with pytest.raises(PhotoSeekerError, match="already an album"):
         actions.save_album("fixed", [])
     save(sample("chelsea.png", 70), tmp_path / "new" / "n.jpg", "2021-06-05 14:10")
     finish(engine.index([tmp_path / "new"]))
-    assert [len(actions.album_photos(name).ids) for name in ("fixed", "live")] == [2, 3]
+    assert [len(actions.album_photos(name).ids) for name in ("fixed", "live")] == [2, 4]
 
 
 def test_export_overwrites_nothing_and_cells_stay_text(engine, actions, tmp_path):

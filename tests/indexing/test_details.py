@@ -76,6 +76,8 @@ def test_people_are_named_corrected_and_asked_for(family):
     assert found(engine, "Mia at about three") == "two"
     assert found(engine, "photos from 2022 without Mia") == "none"
     assert found(engine, "the same person again", photo=str(folder / "one.jpg")) == "pair two"
+    assert found(engine, "photos of this person", photo=str(folder / "two.jpg")) == "one pair"
+    assert ask(engine, "who is this?", photo=str(folder / "one.jpg")).sentence == "Mia."
     outside = save(sample("astronaut.png", 30), folder.parent / "outside.jpg")
     assert found(engine, "other photos of her", photo=str(outside)) == "one pair two"
     assert found(engine, "the woman who wore an orange space suit, in 2022") == "two"
@@ -95,7 +97,7 @@ def test_people_are_named_corrected_and_asked_for(family):
     with pytest.raises(PhotoSeekerError, match="birthday for Tom"):
         ask(engine, "Tom as a baby")
     actions.merge_people(actions.people()[1].key, key)
-    assert [(p.name, p.size) for p in actions.people()] == [("Mia", 3)]
+    assert [(p.name, p.size) for p in actions.people()] == [("Mia", 3), ("", 1)]
 
 
 def test_names_come_from_xmp_and_one_action_deletes_everything(family):

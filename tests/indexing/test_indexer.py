@@ -127,3 +127,11 @@ def test_a_missing_folder_is_refused_and_not_remembered(bare_engine, tmp_path):
     with pytest.raises(PhotoSeekerError, match="does not exist"):
         finish(bare_engine.index([tmp_path / "nowhere"]))
     assert bare_engine.library.user.folders() == []
+
+
+def test_a_rebuild_covers_every_folder_and_leaves_no_old_index(bare_engine, folder, tmp_path):
+    finish(bare_engine.index([folder, save(marked(70), tmp_path / "other" / "o.jpg").parent]))
+    bare_engine.library.mark_damaged(was_asked_for=True)
+    assert finish(bare_engine.index([folder])).photos == 11
+    assert len(list(bare_engine.library.folder.glob("index*.sqlite"))) == 1
+    assert bare_engine.library.notices == []

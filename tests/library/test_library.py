@@ -62,7 +62,9 @@ def test_the_graph_loads_only_when_it_is_whole_and_current(tmp_path):
         graph.extend(vectors, names, at_most=0)
         return graph
 
-    Graph(8, cache).extend(vectors, names)
+    graph = Graph(8, cache)
+    for _ in range(3):
+        graph.extend(vectors, names, at_most=20)
     assert loaded(names).nearest(vectors[:3], 1)[0].ravel().tolist() == [0, 1, 2]
     assert len(loaded(names[::-1])) == 0
     cache.write_bytes(cache.read_bytes()[:-9])

@@ -238,3 +238,14 @@ def test_a_second_launch_hands_over_to_the_first(tmp_path, home, qtbot):
             assert first.poll() is None
         finally:
             first.kill()
+
+
+def test_quick_corrections_all_count_and_a_selection_is_read_in_order(user):
+    turn, grid = user.ask("cats"), user.window.results.grid
+    grid.selectAll()
+    assert grid.selected_ids() == list(grid.ids)
+    marks = dict.fromkeys(grid.ids[:3], False)
+    for key in marks:
+        turn.revision_wanted.emit("mark", ({key: False},))
+    user.settle()
+    assert turn.answer.marks == marks

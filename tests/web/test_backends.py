@@ -8,6 +8,7 @@ import pytest
 from ddgs.engines import ENGINES
 from PIL import Image, ImageDraw
 
+from photoseeker.app.settings import save_settings
 from photoseeker.web import passages, snapshots
 from photoseeker.web.backends import Ddgs, Kiwix, MediaWiki
 from photoseeker.web.fetch import Fetcher
@@ -79,7 +80,7 @@ def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine, tm
     ]
     with stand_in(lambda request: (200, {}, json.dumps(place).encode())) as server:
         on = {"web_service": "kiwix", "web_address": server.url, "web_places": True}
-        engine.use_settings(replace(engine.settings, **on))
+        save_settings(replace(engine.settings, **on))
         engine.researcher(print)
         engine._services.geocoder = Geocoder(
             tmp_path / "cache.json", "PhotoSeeker/test", server.url

@@ -4,6 +4,7 @@ import pytest
 
 from photoseeker.agent.answer import Question
 from photoseeker.agent.conversation import Conversation
+from photoseeker.app.settings import save_settings
 from photoseeker.web.mmsearch import WITHOUT_MODEL
 from tests.support.fakes import ScriptedModel
 from tests.support.running import ask, found, stems
@@ -13,7 +14,7 @@ WORLD_CUP = "photos from the day Argentina won the World Cup"
 
 
 def switch_on(engine, service, address, **more):
-    engine.use_settings(replace(engine.settings, web_service=service, web_address=address, **more))
+    save_settings(replace(engine.settings, web_service=service, web_address=address, **more))
     return engine
 
 
@@ -29,7 +30,7 @@ def test_the_day_of_a_public_event(online):
     assert stems(online, answer.ids) == ["c1", "c2", "c3", "c4"]
     assert lookup.answer.startswith("18 December 2022") and WITHOUT_MODEL in answer.notes
     assert lookup.sources[0].title == "2022 World Cup final" and lookup.sources[0].credit
-    assert [status.text for status in statuses] == [f"Asking {query}" for query in lookup.sent]
+    assert [status.text for status in statuses] == [f"Sent to {query}" for query in lookup.sent]
     assert Conversation(online.library.user, conversation.number).answers == [answer]
     assert found(online, "coins from the day after Argentina won the World Cup") == "d2"
     assert "found nothing" in ask(online, "photos from the day Zorblax abdicated").notes[0]
@@ -113,3 +114,18 @@ def test_while_it_is_off_the_answer_says_what_would_help(engine, history):
     assert "outside knowledge" in ask(engine, WORLD_CUP).notes[-1]
     answer = ask(engine, "what is this?", photo=str(history / "a2.jpg"))
     assert "cat" in answer.sentence and "switched off" in answer.notes[0]
+
+
+def test_switching_off_elsewhere_stops_an_open_library(engine):
+    with stand_in(lambda request: (200, {}, b"{}")) as server:
+        ask(switch_on(engine, "mediawiki", server.url), WORLD_CUP)
+        sent = len(server.requests)
+        ask(switch_on(engine, "", server.url), WORLD_CUP)
+    assert len(server.requests) == sent > 0
+
+
+def test_a_models_date_stands_even_outside_the_librarys_years(engine, kiwix):
+    model = ScriptedModel({"query": "Argentina", "number": 1, "answer": "1986-06-29"})
+    switch_on(engine, "kiwix", kiwix).vision = model
+    answer = ask(engine, WORLD_CUP)
+    assert (answer.sets[0].lookup.answer, answer.ids) == ("29 June 1986.", ())

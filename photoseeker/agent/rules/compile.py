@@ -1,7 +1,7 @@
 """Turns a reading into steps."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -27,7 +27,7 @@ from photoseeker.search.steps import (
     Web,
 )
 
-SOUGHT = {"look_up", "near", "any_of", "person_in", "same_as"}
+SOUGHT = {"look_up", "near", "person_in", "same_as"}
 DAY_PARTS = ("morning", "afternoon", "evening", "night")
 
 
@@ -77,15 +77,15 @@ class Builder:
     def both(self, a: str | None, b: str | None) -> str | None:
         return self.add(Combine("in_both", "intersection", a, b)) if a and b else a or b
 
+    def _either(self, steps: Iterable[Step]) -> str:
+        return reduce(lambda a, b: self.add(Combine("either", "union", a, b)), map(self.add, steps))
+
     def _sought(self, conditions: Conditions) -> str:
         """A condition that takes steps of its own."""
         if question := conditions.get("look_up"):
             return self.add(Web("looked_up", question))
         if place := conditions.get("near"):
             return self.add(Expand(f"at_{_slug(place)}", place, "place"))
-        if names := conditions.get("any_of"):
-            each = [self.add(Filter(_slug(name), people=(name,))) for name in names]
-            return reduce(lambda a, b: self.add(Combine("either", "union", a, b)), each)
         if clue := conditions.get("person_in"):
             example = self.add(Anchor(_slug(clue), clue))
             return self.add(Same("same_person", example, of="person"))
@@ -100,6 +100,14 @@ class Builder:
         for conditions in (self._conditions[token] for token in tokens):
             if "set" in conditions:
                 within = self.both(within, conditions["set"])
+            elif names := conditions.get("any_of"):
+                is_alone = any("nobody_else" in self._conditions[token] for token in tokens)
+                each = (Filter(_slug(n), people=(n,), nobody_else=is_alone) for n in names)
+                within = self.both(within, self._either(each))
+            elif phrases := conditions.get("any_words"):
+                within = self.both(within, self._either(Filter(_slug(p), words=p) for p in phrases))
+            elif "words" in conditions and "words" in fields:
+                fields["words"] += f" {conditions['words']}"
             elif conditions.keys() & SOUGHT:
                 within = self.both(within, self._sought(conditions))
             elif "place" in conditions:
@@ -108,6 +116,8 @@ class Builder:
                 for key, value in conditions.items():
                     adds_up = key in ("dates", "weekdays", "people") and key in fields
                     fields[key] = fields[key] + value if adds_up else value
+        if "people" not in fields:
+            fields.pop("nobody_else", None)
         if not places:
             name = (
                 "in_period"

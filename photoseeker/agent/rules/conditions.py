@@ -53,6 +53,8 @@ class Knowledge:
     names: Mapping[str, Conditions] = field(default_factory=dict)
     # By lower-case name, and under "me". None where faces have not been looked for.
     people: Mapping[str, Profile] | None = None
+    # People, hidden ones too, and things. These are never looked up.
+    own_names: tuple[str, ...] = ()
     has_read_text: bool = False
     may_use_web: bool = False
     may_geocode: bool = False
@@ -81,6 +83,11 @@ class Lifter:
         name = f"cond{len(self.conditions)}"
         self.conditions[name], self.originals[name] = conditions, original.strip()
         return f" {name} "
+
+    def any_words(self, found: re.Match[str]) -> str:
+        """Makes alternatives of quotations that are joined by "or"."""
+        phrases = tuple(self.conditions[token]["words"] for token in re.findall(TOKEN, found[0]))
+        return self.token(" or ".join(phrases), any_words=phrases)
 
     def is_name(self, word: str) -> bool:
         knowledge = self._knowledge
@@ -114,7 +121,7 @@ class Lifter:
             return name not in spelling.OWN_WORDS or name in self._capitalised
 
         people = self._knowledge.people
-        for pattern, read in () if people is None else person_rules(people, is_meant):
+        for pattern, read in person_rules(people, is_meant):
             text = self._lift(text, pattern, read)
         return text
 
@@ -308,5 +315,8 @@ class Lifter:
     def _unmapped_name(self, parts: list[str], start: int) -> tuple[int, str]:
         """Capitals after "in" that the offline data lacks, where Nominatim may be asked."""
         name = list(takewhile(self._capitalised.__contains__, parts[start:]))
-        is_name = name and not set(name) & {*spelling.OWN_WORDS}
+        own = {word for given in self._knowledge.own_names for word in given.lower().split()}
+        is_whole = re.match(ENDS, " ".join(["", *parts[start + len(name) :]]).rstrip())
+        is_name = name and is_whole and not set(name) & {*spelling.OWN_WORDS, *own}
+        is_name = is_name and not name[-1].endswith("'s")
         return (len(name), " ".join(name)) if is_name and self._knowledge.may_geocode else (0, "")

@@ -31,8 +31,13 @@ NARROWING = re.compile(
     r"minus|leave out|remove|drop)\b"
     r"|\b(?:of|among|from) (?:those|these|them)\b|\bwhich ones\b|\bthe (?:\w+ )?ones\b"
 )
+# What is left of "when was this taken?".
+ITS_OWN = re.compile(
+    rf"^show (?:(?:i|we) take )?(?:this|that|it)(?: {PHOTO})?(?: taken| shot)?\W*$"
+)
 SWITCHING = re.compile(r"^(?:ok,? )?(?:and|what about|how about|now|also|same for)\b|\binstead\b")
 PERSON = re.compile(rf"\b(?:him|her|face|{v.either(SOMEONE)})\b")
+THIS_ONE = re.compile(r"(?<!like )\b(?:(?:this|that) (?!one\b|taken\b|in\b|cond)\w+|him|her)\b")
 POINTING = re.compile(r"\b(?:that|this|it|those|these|them|they|there)\b")
 
 
@@ -68,9 +73,13 @@ def follow_up(
     is_same = SAME.search(text) and (
         previous.is_attached or (POINTING.search(text) and not has_clue)
     )
+    is_same = is_same or (previous.is_attached and THIS_ONE.search(text) and not reading.links)
     is_like = LIKE.search(text) and (
         previous.is_attached or NTH.search(text) or POINTING.search(text)
     )
+    if previous.is_attached and ITS_OWN.search(text):
+        name = builder.add(Metadata("details", previous.answer))
+        return Plan(tuple(builder.steps), name)
     if is_same or is_like or (previous.is_attached and not dangling and not reading.look.options):
         example = _example(text, builder, previous)
         scope = builder.narrow(None, reading.tokens)

@@ -16,7 +16,7 @@ LIFE_STAGES = {"newborn": (0, 0.25), "baby": (0, 1.5), "toddler": (1, 4), "teena
 AGE = (
     r",? (?:(?:at(?: the age of| age)?|aged?|when (?:he|she|they|i) (?:was|were)|as an?) "
     rf"(?P<rough>about |around |roughly )?(?P<years>{COUNT})(?<! a)(?<! an)(?<! the)"
-    r"(?:[ \-]years?[ \-]old)?(?![ :.]?(?:[ap]\.?m|o'?clock|\d))(?= ?(?:$|[,.?!]|"
+    r"(?:[ \-]years?[ \-]old)?(?![ :.]?(?:[ap]\.?m|o'?clock|\d|of\b))(?= ?(?:$|[,.?!]|"
     rf"{v.either(v.FUNCTION_WORDS)}\b|\w+ing\b))|as an? (?P<stage>{v.either(LIFE_STAGES)}))"
 )
 ME = (
@@ -25,7 +25,8 @@ ME = (
 )
 ALONE = (
     r"(?:and |with |but )?(?:nobody|no[ \-]?one) else|(?<=\d )(?:alone|only(?=$|,)|"
-    r"on (?:his|her|their|my) own|by (?:him|her|my)self)|(?:only|just)(?= cond\d+(?: and |$))"
+    r"on (?:his|her|their|my) own|by (?:him|her|my)self)|(?<=of )(?:only|just)(?= "
+    r"cond\d+(?: and |$))"
 )
 SOMEONE = v.words("woman man girl boy lady guy person child kid baby friend bride groom")
 BY_CLUE = (
@@ -54,8 +55,14 @@ def _at_age(profile: Profile, found: re.Match[str]) -> Conditions:
     return {"dates": (DateRange(start.isoformat(), (end - timedelta(days=1)).isoformat()),)}
 
 
-def person_rules(people: Mapping[str, Profile], is_meant: Callable[[str], bool]) -> Iterator[Rule]:
-    """`people` goes by lower-case name. `is_meant` tells Will from "will"."""
+def person_rules(
+    known: Mapping[str, Profile] | None, is_meant: Callable[[str], bool]
+) -> Iterator[Rule]:
+    """`known` goes by lower-case name. `is_meant` tells Will from "will"."""
+    people = known or {}
+
+    def unknown_me(found: re.Match[str]) -> Conditions:
+        raise PhotoSeekerError("I do not know which face is yours; mark it under People first.")
 
     def named(found: re.Match[str]) -> Conditions:
         profile = people[found["name"] if found["name"] in people else "me"]
@@ -64,7 +71,7 @@ def person_rules(people: Mapping[str, Profile], is_meant: Callable[[str], bool])
 
     def either(found: re.Match[str]) -> Conditions:
         names = re.split(", or | or |, ", found[0])
-        return {"any_of": tuple(people[name].name for name in names)}
+        return {"any_of": tuple(people[name].name or name for name in names)}
 
     def described(found: re.Match[str]) -> Conditions:
         doing = PARTICIPLES.get(found["verb"]) or found["verb"].split()[-1]
@@ -72,10 +79,14 @@ def person_rules(people: Mapping[str, Profile], is_meant: Callable[[str], bool])
 
     if names := [name for name in people if name != "me" and is_meant(name)]:
         name = v.either(names)
-        yield rf"{name}(?:, {name})*,? or {name}", either
+        anyone = v.either([*names, *["me"] * ("me" in people)])
+        yield rf"{anyone}(?:, {anyone})*,? or {anyone}", either
         yield rf"(?<!\ba )(?<!\bthe )(?P<name>{name})(?!'s)(?:{AGE})?", named
     if "me" in people:
         yield rf"(?P<name>{ME})(?:{AGE})?", named
+    else:
+        yield rf"{v.either(v.PHOTO_WORDS)} (?:of|with) (?:me|myself)(?= ?[.?!]?$)", unknown_me
     if people:
         yield ALONE, lambda found: {"nobody_else": True} if "cond" in found.string else {}
-    yield BY_CLUE, described
+    if known is not None:
+        yield BY_CLUE, described

@@ -92,12 +92,15 @@ def draft_plans(
 ) -> list[Draft]:
     """Likeliest first, and never empty."""
     attached = previous.answer if previous and previous.is_attached else ""
-    if attached and (about := plan_about_photo(question, attached, Builder({}, sets).free_name)):
+    if attached and (
+        about := plan_about_photo(question, attached, Builder({}, sets).free_name, knowledge)
+    ):
         return [Draft(about)]
     lifter = Lifter(question, knowledge)
     text = re.sub(rf"(?i)\b{TOKEN}", lambda found: f"{found[0][:4]} {found[0][4:]}", question)
     if knowledge.has_read_text:
         text = lift_written(text, lambda phrase, words: lifter.token(phrase, words=words))
+        text = re.sub(rf"{TOKEN}(?:[ ,]+(?:or +)?{TOKEN})* +or +{TOKEN}", lifter.any_words, text)
     if knowledge.may_use_web:
         text = lift_public_event(text, knowledge, lambda e: lifter.token(e, look_up=e))
     text = _lift_set_names(" ".join(normalise(text).split()), lifter, sets)

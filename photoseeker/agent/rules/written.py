@@ -33,8 +33,8 @@ PATTERNS = (
     rf"(?: {CARRIER}\b)?{ON_IT}",
     rf"(?:\b{CARRIER} )?\b(?:with|has|have|had|where) (?:the (?:words?|text|name) )?"
     rf"(?P<bare>(?:(?!with )\S+ ){{1,4}}?)(?:is )?(?:written|printed|spelled|spelt)\b{ON_IT}",
-    rf"\b{CARRIER} {SAYS}:? {BARE}{ON_IT}",
-    rf"\b(?:(?:(?:that|which) )?(?:says|saying)|(?:that|which) (?:say|said|reads?)|"
+    rf"\b{CARRIER} (?!reading (?:an?|the|his|her) ){SAYS}:? {BARE}{ON_IT}",
+    rf"\b(?:(?:(?:that|which) )?says|(?:that|which) (?:say|said|reads?)|"
     rf"(?:with )?the (?:words?|text|phrase)(?! (?:of|on|in|at|from)\b)):? {BARE}{ON_IT}",
 )
 LONGEST_LONE_QUOTATION = 4
