@@ -68,7 +68,7 @@ class Agent:
             yield Status(
                 f"The model is {'planning' if number == 1 else 'reviewing'} (round {number})…"
             )
-            text = self._ask(needs_steps=not self.answer.sets)
+            text = self._ask(needs_steps=not (self.answer.sets or draft))
             new_before, wants_summary = len(self._calls), False
             try:
                 reply = _read_reply(text)
@@ -76,6 +76,8 @@ class Agent:
                 steps = [
                     step for step in map(step_from_json, reply["steps"]) if not self._is_done(step)
                 ]
+                if draft and not (steps or self.answer.sets):
+                    steps, reply["answer"] = list(draft.steps), draft.answer_name
                 if steps or (reply["steps"] and reply["answer"] != self.answer.answer_name):
                     observation = yield from self._execute(steps, reply["answer"])
                 elif wants_summary:
@@ -91,7 +93,14 @@ class Agent:
             if wants_summary or self._memory.is_nearly_full(self._model.info, REPLY_TOKENS):
                 yield Status("The model is summarising what it has found…")
                 self._compress()
+        self._note_unused(draft)
         self.answer = replace(self.answer, is_partial=True)
+
+    def _note_unused(self, draft: Plan | None) -> list[str]:
+        made, used = self.answer.plan.steps, [report.step for report in self.answer.lineage()]
+        missing = unused_constraints(self.answer.question.text, draft, made, used)
+        self.answer = replace(self.answer, unused=tuple(missing))
+        return missing
 
     def _ask(self, needs_steps: bool) -> str:
         schema = prompting.reply_schema(self._kinds, needs_steps)
@@ -175,9 +184,7 @@ class Agent:
             )
             raise InvalidStep(f"{name!r} is not a set made for this question. They are: {made}.")
         self._prefer(name)
-        made_steps, used = self.answer.plan.steps, [report.step for report in self.answer.lineage()]
-        missing = unused_constraints(self.answer.question.text, draft, made_steps, used)
-        self.answer = replace(self.answer, unused=tuple(missing))
+        missing = self._note_unused(draft)
         if not missing or self._objections >= OBJECTIONS:
             return ""
         self._objections += 1

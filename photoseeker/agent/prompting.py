@@ -37,9 +37,9 @@ def plan_as_reply(plan: Plan) -> str:
 def preamble(kinds: Collection[str]) -> list[Message]:
     messages = [Message("system", prompt("agent.txt", manual=step_manual(kinds)))]
     for example in json.loads(prompt("examples.json")):
-        reply = as_json(example["reply"])
-        asked = example["user"] + f"\nDraft: {reply}" * example.get("has_draft", False)
-        messages += [Message("user", asked), Message("assistant", reply)]
+        draft = f"\nDraft: {as_json(example['draft'])}" if "draft" in example else ""
+        reply = Message("assistant", as_json(example["reply"]))
+        messages += [Message("user", example["user"] + draft), reply]
     return messages
 
 

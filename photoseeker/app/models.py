@@ -130,7 +130,7 @@ class Encoders:
         """Never downloads: asking must not touch the network."""
         if name not in self.loaded:
             if not clip_spec(name).is_installed:
-                raise PhotoSeekerError(
+                raise NotDownloaded(
                     "The search model is not downloaded yet; run 'photoseeker models "
                     f"install {name}'."
                 )

@@ -139,3 +139,15 @@ def test_a_clue_and_a_subject_that_changed_places_are_sent_back(engine):
     )
     assert run(engine, model, QUESTION)[-1].planner == "rules"
     assert "the clue as the anchor" in model.prompts[2][-1].text
+
+
+def test_a_half_finished_plan_does_not_replace_the_rules_answer(engine):
+    final = run(engine, ScriptedModel(reply(ROCKET, DAY, answer="day")), QUESTION, rounds=1)[-1]
+    assert (final.planner, stems(engine, final.ids)) == ("rules", ["a2", "a3"])
+
+
+def test_the_model_may_adopt_the_draft(engine):
+    model = ScriptedModel(reply())
+    final = run(engine, model, QUESTION)[-1]
+    assert (final.planner, stems(engine, final.ids)) == ("model", ["a2", "a3"])
+    assert "@that_day: 5 photos" in model.prompts[1][-1].text

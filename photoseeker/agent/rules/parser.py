@@ -315,7 +315,7 @@ def _apply_negation(reading: Reading, parse: _Parse, number: int) -> Reading:
         )
         is_attached = clause.joint == "none" and clause.negation in ("with no", "without")
         if shared or (
-            follows_clue and (is_attached or re.search(r"\bthe (?:\w+ ){0,2}one\b", text))
+            clue and follows_clue and (is_attached or re.search(r"\bthe (?:\w+ ){0,2}one\b", text))
         ):
             has_thing = is_attached or " with " in text
             unlike = (
