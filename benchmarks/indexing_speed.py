@@ -116,4 +116,4 @@ if __name__ == "__main__":
     if len(sys.argv) == 3:
         {"plain": plain_loop, "onnx": onnx_loop}[sys.argv[1]](Path(sys.argv[2]))
     else:
-        main(int(sys.argv[1]) if sys.argv[1:] else 400)
+        main(int(sys.argv[1]) if sys.argv[1:] else 200)

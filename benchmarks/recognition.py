@@ -30,7 +30,7 @@ from photoseeker.photos import pixels
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Same
 
-WORDLESS_SAMPLE = 200
+WORDLESS_SAMPLE = 100
 
 
 def stem(engine, photo_id):

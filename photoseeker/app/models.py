@@ -9,7 +9,7 @@ from photoseeker.app.settings import Settings
 from photoseeker.app.views import Offer
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import hardware
-from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP, ClipSpec, Encoder, clip_spec
+from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
 from photoseeker.models.download import Bundle
 from photoseeker.models.faces import OPENCV_FILES
 from photoseeker.models.local_vision import LocalVision
@@ -21,7 +21,7 @@ from photoseeker.progress import Progress
 from photoseeker.web.guard import origin
 from photoseeker.web.researcher import USUAL_ADDRESSES, Permissions
 
-Spec = ClipSpec | VisionSpec | Bundle
+Spec = Bundle | VisionSpec
 
 
 class NotDownloaded(PhotoSeekerError):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.download import RemoteFile, fetch, is_fetched
+from photoseeker.models.download import Bundle, RemoteFile, fetch
 from photoseeker.paths import models_folder
 from photoseeker.progress import Progress
 
@@ -42,13 +42,10 @@ class Encoder(Protocol):
 
 
 @dataclass(frozen=True)
-class ClipSpec:
+class ClipSpec(Bundle):
     """Either `files` in Google's layout (weights, then tokenizer), or open_clip's `pretrained`."""
 
-    name: str
-    title: str
     architecture: str
-    files: tuple[RemoteFile, ...] = ()
     pad_token: int = 1
     pretrained: str = ""
 
@@ -56,14 +53,6 @@ class ClipSpec:
     def folder(self) -> Path:
         own = hashlib.sha256(self.name.encode(errors="replace")).hexdigest()[:12]
         return models_folder() / (self.name if self.files else f"open-clip-{own}")
-
-    @property
-    def size(self) -> int:
-        return sum(file.size for file in self.files)
-
-    @property
-    def is_installed(self) -> bool:
-        return is_fetched(self.files, self.folder)
 
     def install(self) -> Iterator[Progress]:
         return fetch(self.files, self.folder, "the search model")
@@ -75,7 +64,6 @@ CLIP_SPECS = {
     "siglip": ClipSpec(
         "siglip",
         "SigLIP base (English)",
-        "ViT-B-16-SigLIP",
         (
             RemoteFile(
                 _SIGLIP,
@@ -92,15 +80,16 @@ CLIP_SPECS = {
                 _SIGLIP_REVISION,
             ),
         ),
+        "ViT-B-16-SigLIP",
     ),
     "siglip2": ClipSpec(
         "siglip2",
         "SigLIP 2 base",
-        "ViT-B-16-SigLIP2",
         (
             RemoteFile(_SIGLIP2, "model.safetensors", 1_501_000_000),
             RemoteFile(_SIGLIP2, "tokenizer.model", 4_241_000),
         ),
+        "ViT-B-16-SigLIP2",
         pad_token=0,
     ),
 }
@@ -116,4 +105,4 @@ def clip_spec(name: str) -> ClipSpec:
             f"There is no search model called {name!r}; choose {', '.join(CLIP_SPECS)} "
             "or an open_clip ARCHITECTURE:PRETRAINED pair."
         )
-    return ClipSpec(name, architecture, architecture, pretrained=pretrained)
+    return ClipSpec(name, architecture, (), architecture, pretrained=pretrained)
