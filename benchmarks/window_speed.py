@@ -29,7 +29,7 @@ QMainWindow.show = lambda window: (window.installEventFilter(watch), show(window
 """
 EMPTY = "app = QApplication(); w = QMainWindow(); w.resize(1280, 800); w.show(); app.exec()"
 OURS = "from photoseeker.cli.main import main; main(['--library', sys.argv[1]])"
-RUN_SECONDS, TICK_MILLISECONDS = 40, 5
+RUN_SECONDS, TICK_MILLISECONDS = 15, 5
 
 
 def seconds_to_appear(program, library):
@@ -42,7 +42,7 @@ def seconds_to_appear(program, library):
 
 
 def stalls(library, photos):
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
     from photoseeker.ui.theme import apply_theme
@@ -63,10 +63,13 @@ def stalls(library, photos):
 
     timer = QTimer(interval=TICK_MILLISECONDS, timeout=tick)
     QTimer.singleShot(200, timer.start)
-    QTimer.singleShot(RUN_SECONDS * 600, lambda: window.chat.ask("photos from 2015"))
+    while "embedding" not in stages:
+        QTimer.singleShot(500, (loop := QEventLoop()).quit)
+        loop.exec()
+    window.chat.ask("photos from 2015")
     QTimer.singleShot(RUN_SECONDS * 1000, window.close)
     app.exec()
-    assert "embedding" in stages and window.chat.turns[0].answer
+    assert window.chat.turns[0].answer
     return window.state.photos, sorted(b - a for a, b in pairwise(ticks))
 
 

@@ -33,6 +33,7 @@ from photoseeker.progress import Progress
 
 IDLE_SECONDS, REPORT_SECONDS, STATE_SECONDS, BUSY_RETRY_SECONDS = 0.5, 0.15, 3.0, 5.0
 STILL_DOWNLOADING = "The search model has not arrived yet; dates and places work meanwhile."
+REFRESH_PATIENCE = 8
 log = logging.getLogger(__name__)
 
 
@@ -116,7 +117,12 @@ class Worker:
             self._ignores_battery |= not message.is_paused and not self._is_paused
             self._is_paused = message.is_paused
         elif isinstance(message, Request):
+            started = time.monotonic()
             self._serve(message)
+            # A new state makes the window read everything again; that must not starve the job.
+            self._state_at += (
+                REFRESH_PATIENCE * (time.monotonic() - started) * (message.action in Actions.QUICK)
+            )
 
     def _serve(self, request: Request) -> None:
         outer, self._serving, ending = self._serving, request.number, Finished(request.number)

@@ -3,9 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self, TypeVar
+
+import psutil
 
 from photoseeker.child import Child, ChildDied, Parent
 from photoseeker.errors import PhotoSeekerError
@@ -34,7 +37,7 @@ class _Decoder:
 
 class Decoders:
     def __init__(self, count: int = 0, seconds: float = DECODE_SECONDS) -> None:
-        self._count = count or max(1, min(8, (os.cpu_count() or 2) // 2))
+        self._count = count or min(8, os.cpu_count() or 2)
         self._seconds = seconds
         self._decoders: dict[int, _Decoder] = {}
 
@@ -87,6 +90,9 @@ class Decoders:
 def serve() -> None:
     parent = Parent()
     parent.send(True)
+    # The model's threads wait for each other, so one that is pushed aside stalls them all.
+    with suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
     while True:
         function, task = parent.inbox.get()
         try:

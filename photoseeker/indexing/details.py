@@ -3,13 +3,10 @@
 import json
 import os
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.indexing.decoders import Decoders, Failure
@@ -27,19 +24,11 @@ from photoseeker.progress import Meter, Progress
 GATE_BATCH = 1024
 
 
-@cache
-def _lower_priority() -> None:
-    with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
-
-
 def _read_words(path: Path) -> Any:
-    _lower_priority()
     return ocr.read_lines(pixels.load(path, ocr.READING_SIDE))
 
 
 def _find_faces(path: Path, model: str) -> Any:
-    _lower_priority()
     return faces.find_faces(pixels.load(path, faces.FINDING_SIDE), model)
 
 
@@ -76,7 +65,7 @@ class Details:
                     sent.append(photo_id)
                     yield Path(path), *task[1:]
 
-        with Decoders() as decoders:
+        with Decoders(max(1, min(4, (os.cpu_count() or 2) // ocr.THREADS))) as decoders:
             for number, result in enumerate(decoders.map(task[0], tasks(), ahead=2)):
                 if not (isinstance(result, Failure) and result.may_pass):
                     with transaction(index.db):

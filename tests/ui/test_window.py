@@ -98,7 +98,7 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     user.wait(lambda: any("Reading words" in text for text in texts))
     assert any(" of 15 · " in text and "left" in text for text in texts)
 
-    assert not window.sidebar.timeline.child(1).icon(0).isNull()
+    user.wait(lambda: not window.sidebar.timeline.child(1).icon(0).isNull())
 
     turn = user.ask(QUESTION)
     assert [card.property("kind") for card in turn.cards] == ["anchor", "set", "answer"]
