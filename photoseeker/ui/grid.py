@@ -75,7 +75,7 @@ class PhotoGrid(QListView):
         self.setWrapping(True)
         self.setUniformItemSizes(True)
         self.setLayoutMode(QListView.LayoutMode.Batched)
-        self.setBatchSize(5000)
+        self.setBatchSize(1000)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setGridSize(QSize(cell, cell))
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)

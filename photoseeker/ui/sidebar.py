@@ -14,7 +14,7 @@ from photoseeker.ui.thumbnails import ThumbnailCache
 from photoseeker.ui.widgets import button, column, confirm, panel
 
 MEANING = Qt.ItemDataRole.UserRole
-CONVERSATIONS_SHOWN = 8
+CONVERSATIONS_SHOWN, TRIPS_AT_ONCE = 8, 60
 
 
 def _meaning(item: QTreeWidgetItem | None) -> tuple[str, Any]:
@@ -55,6 +55,7 @@ class Sidebar(QWidget):
                 QKeySequence(keys), self.tree, lambda: self._choose(self.tree.currentItem())
             )
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.tree.verticalScrollBar().valueChanged.connect(self._add_more_trips)
         self.tree.itemExpanded.connect(self._load_children)
         self.tree.customContextMenuRequested.connect(self._pop_up)
         buttons = column(
@@ -110,10 +111,20 @@ class Sidebar(QWidget):
     def _show_trips(self, trips: list[EventEntry]) -> None:
         if trips != self._trips:
             self._trips = trips
-            self._show_events(self.timeline, trips)
+            self._show_events(self.timeline, trips[:TRIPS_AT_ONCE])
+
+    def _add_more_trips(self, position: int) -> None:
+        """Thousands at once would stall the window, so they come as the end is scrolled to."""
+        if position >= self.tree.verticalScrollBar().maximum() - 2:
+            self._add_events(
+                self.timeline, self._trips[self.timeline.childCount() :][:TRIPS_AT_ONCE]
+            )
 
     def _show_events(self, parent: QTreeWidgetItem, entries: list[EventEntry]) -> None:
         parent.takeChildren()
+        self._add_events(parent, entries)
+
+    def _add_events(self, parent: QTreeWidgetItem, entries: list[EventEntry]) -> None:
         for entry in entries:
             item = self._add(parent, f"{entry.title}\n{entry.detail}", "event", entry)
             self._add_cover(item, entry)
@@ -128,7 +139,7 @@ class Sidebar(QWidget):
 
     def add_missing_covers(self) -> None:
         """Trips are known before their thumbnails are made."""
-        for number, entry in enumerate(self._trips):
+        for number, entry in enumerate(self._trips[: self.timeline.childCount()]):
             if (item := self.timeline.child(number)) and item.icon(0).isNull():
                 self._add_cover(item, entry)
 

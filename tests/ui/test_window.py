@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -249,3 +250,13 @@ def test_quick_corrections_all_count_and_a_selection_is_read_in_order(user):
         turn.revision_wanted.emit("mark", ({key: False},))
     user.settle()
     assert turn.answer.marks == marks
+
+
+def test_a_long_timeline_grows_as_it_is_scrolled(user):
+    sidebar = user.window.sidebar
+    user.wait(lambda: "library has" in user.window.status.text.text())
+    user.ask("photos in Paris")
+    sidebar._show_trips([replace(sidebar._trips[0], title=str(n)) for n in range(100)])
+    assert sidebar.timeline.childCount() == 60
+    sidebar.tree.scrollToBottom()
+    assert sidebar.timeline.child(99).text(0).startswith("99")
