@@ -83,7 +83,7 @@ def _dlib() -> Callable[[Image.Image], Found]:
         for box in detector.run(pixels, enlargements, DLIB_CONFIDENCE)[0]:
             chip = dlib.get_face_chip(pixels, landmarks(pixels, box))
             both = [network.compute_face_descriptor(np.array(c)) for c in (chip, chip[:, ::-1])]
-            vector = np.mean(both, axis=0, dtype=np.float32)
+            vector = np.asarray(np.mean(both, axis=0), np.float32)
             yield (box.left(), box.top(), box.right(), box.bottom()), vector
 
     return find

@@ -109,7 +109,9 @@ class PhotoGrid(QListView):
     def selected_ids(self) -> list[str]:
         chosen: list[str] = []
         starts = [*(self._starts or range(len(self.ids))), len(self.ids)]
-        for top, bottom in sorted((r.top(), r.bottom()) for r in self.selectionModel().selection()):
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.size()))
+        for top, bottom in sorted((part.top(), part.bottom()) for part in ranges):
             chosen += self.ids[starts[top] : starts[bottom + 1]]
         return chosen
 
