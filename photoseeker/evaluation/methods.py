@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from photoseeker.app.engine import Engine
+from photoseeker.indexing.events import EPOCH_ORDINAL
 from photoseeker.indexing.moments import with_events
 from photoseeker.library.catalog import NO_EVENT, Catalog
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Search
 
 FULL, BASELINE = "photoseeker", "one search"
-EPOCH_ORDINAL = 719163
 
 
 def _without_gps(engine: Engine, catalog: Catalog) -> Catalog:

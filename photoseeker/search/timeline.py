@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from photoseeker.indexing.events import EPOCH_ORDINAL, HOUR
 from photoseeker.library.catalog import NO_EVENT, Catalog, Mask, Rows
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.search.plan import InvalidStep
@@ -12,7 +13,6 @@ from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Between, Expand, Pick
 
 Numbers = NDArray[np.int64]
-HOUR = 3600
 NEAR_KM = 3.0
 LONGEST_SPAN = 100_000
 # Generous at the edges: people say "morning" of half past twelve, and camera clocks drift.
@@ -48,7 +48,7 @@ def _day_part(catalog: Catalog, rows: Rows, part: str) -> Mask:
     wanted = np.zeros(len(catalog), bool)
     for day in _own(catalog.day, rows):
         times = catalog.taken[rows[catalog.day[rows] == day]]
-        midnight = (day - 719163) * 24 * HOUR
+        midnight = (day - EPOCH_ORDINAL) * 24 * HOUR
         start, end = (midnight + hour * HOUR for hour in DAY_PARTS[part])
         start, end = min(start, times[0] - PART_ALLOWANCE), max(end, times[-1] + PART_ALLOWANCE)
         wanted |= (catalog.day == day) & (catalog.taken >= start) & (catalog.taken <= end)
