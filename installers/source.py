@@ -34,6 +34,18 @@ X11_LIBRARIES = {
     "libxcb-keysyms.so.1": "libxcb-keysyms1",
     "libxcb-shape.so.0": "libxcb-shape0",
 }
+# The tests take page screenshots with Qt WebEngine.
+WEB_ENGINE_LIBRARIES = {
+    "libnss3.so": "libnss3",
+    "libXcomposite.so.1": "libxcomposite1",
+    "libXdamage.so.1": "libxdamage1",
+    "libXrandr.so.2": "libxrandr2",
+    "libXtst.so.6": "libxtst6",
+    "libXi.so.6": "libxi6",
+    "libxkbfile.so.1": "libxkbfile1",
+    "libasound.so.2": "libasound2",
+    "libgbm.so.1": "libgbm1",
+}
 
 
 def missing_packages(libraries: dict[str, str]) -> list[str]:
@@ -46,13 +58,14 @@ def missing_packages(libraries: dict[str, str]) -> list[str]:
     return missing
 
 
-def check_system(needs_screen: bool) -> None:
+def check_system(needs_screen: bool, needs_web_engine: bool = False) -> None:
     if sys.version_info[:2] < (3, 11):  # noqa: UP036
         sys.exit("PhotoSeeker needs Python 3.11 or later.")
     if sys.platform != "linux":
         return
     uses_x11 = needs_screen and not os.environ.get("WAYLAND_DISPLAY")
     missing = missing_packages(QT_LIBRARIES | (X11_LIBRARIES if uses_x11 else {}))
+    missing += missing_packages(WEB_ENGINE_LIBRARIES if needs_web_engine else {})
     if not PYTHON.exists():
         if not shutil.which("c++"):
             missing.append("g++")
@@ -84,7 +97,7 @@ def set_up(extras: str) -> None:
 
 def main(arguments: list[str]) -> int:
     mode = arguments[0] if arguments[:1] in (["test"], ["setup"]) else "app"
-    check_system(needs_screen=not arguments)
+    check_system(needs_screen=not arguments, needs_web_engine=mode == "test")
     set_up("" if mode == "app" else "[dev]")
     if mode == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)

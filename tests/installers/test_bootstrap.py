@@ -61,3 +61,9 @@ def test_running_from_source_names_a_missing_library(monkeypatch):
     monkeypatch.setitem(source.QT_LIBRARIES, "libabsent.so.1", "libabsent1")
     with pytest.raises(SystemExit, match=r"apt install.* libabsent1"):
         source.check_system(needs_screen=False)
+
+
+def test_the_test_command_names_a_library_that_screenshots_need(monkeypatch):
+    monkeypatch.setitem(source.WEB_ENGINE_LIBRARIES, "libabsent.so.1", "libabsent1")
+    with pytest.raises(SystemExit, match=r"apt install.* libabsent1"):
+        source.main(["test"])
