@@ -9,6 +9,17 @@ from photoseeker.errors import PhotoSeekerError
 WHOLE: tuple[float, ...] = (0, 0, 1, 1)
 # Half the picture's width and height, overlapping by half.
 WINDOWS = tuple((x, y, x + 0.5, y + 0.5) for y in (0, 0.25, 0.5) for x in (0, 0.25, 0.5))
+ZOOM = 0.7
+
+
+def closer_windows(region: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
+    """Smaller windows in the region's corners and its middle."""
+    left, top, right, bottom = region
+    across, down = (1 - ZOOM) * (right - left), (1 - ZOOM) * (bottom - top)
+    return tuple(
+        (left + x * across, top + y * down, right - (1 - x) * across, bottom - (1 - y) * down)
+        for x, y in ((0, 0), (1, 0), (0.5, 0.5), (0, 1), (1, 1))
+    )
 
 
 def overlap(a: tuple[float, ...], b: tuple[float, ...]) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from photoseeker.library.catalog import Rows
 from photoseeker.library.vectors import Floats
-from photoseeker.photos.regions import WINDOWS, crop, square
+from photoseeker.photos.regions import WINDOWS, closer_windows, crop, square
 from photoseeker.search import persons
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
@@ -16,7 +16,8 @@ from photoseeker.search.verification import load_image
 
 # Cosines between photos.
 FLOOR, SURE, BELOW_BEST, FRIENDS = 0.74, 0.93, 0.07, 3
-CROP_MATCH, CROP_GAIN, WORTH_CROPPING = 0.74, 0.06, 0.45
+# The best of many crops resembles anything of its kind, so it has a higher bar than a photo.
+CROP_MATCH, CROP_GAIN, WORTH_CROPPING, WORTH_ZOOMING = 0.80, 0.06, 0.45, 0.70
 SHORTLIST, CROPPED, MAYBE = 500, 12, 8
 
 
@@ -50,6 +51,18 @@ def margins(queries: Floats, candidates: Floats) -> Floats:
     return np.asarray(score - np.clip(score.max() - BELOW_BEST, FLOOR, SURE - BELOW_BEST))
 
 
+def _best_crop(queries: Floats, row: int, direct: float, context: Context) -> float:
+    """The thing itself matches better the closer one looks; a look-alike does not."""
+    found = (region_vectors(context, row, WINDOWS) @ queries.T).max(axis=1)
+    best = float(found.max())
+    if best - direct < CROP_GAIN:  # The photo is all subject already.
+        return 0.0
+    if WORTH_ZOOMING <= best < CROP_MATCH:
+        closer = region_vectors(context, row, closer_windows(WINDOWS[int(found.argmax())]))
+        best = max(best, float((closer @ queries.T).max()))
+    return best
+
+
 def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool) -> PhotoSet:
     direct = cosines(context, queries, rows)
     order = np.argsort(-direct, kind="stable")
@@ -58,9 +71,8 @@ def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool)
     margin = margins(queries, context.get_scorer().photo_vectors(rows))
     doubtful = np.flatnonzero((margin < 0) & (direct >= WORTH_CROPPING))
     for position in doubtful[: CROPPED * uses_crops]:
-        best = float((region_vectors(context, rows[position], WINDOWS) @ queries.T).max())
-        if best - direct[position] >= CROP_GAIN:  # Else the photo is all subject already.
-            margin[position] = max(margin[position], best - CROP_MATCH)
+        best = _best_crop(queries, rows[position], direct[position], context)
+        margin[position] = max(margin[position], best - CROP_MATCH)
     kept = np.flatnonzero(margin >= 0)
     kept = kept[np.argsort(rows[kept])]
     probability = sigmoid(margin[kept].astype(np.float64) / SOFTNESS)
