@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from photoseeker.indexing.events import DAY, HOUR, MINUTE, Timeline, find_events
+from photoseeker.events.timeline import DAY, HOUR, MINUTE, Timeline, find_events
 
 HOME, FIRST_DAY, DEGREES_A_KM = np.array([51.45, -2.59]), 18_000, 1 / 111
 # Position, and hours ahead of home.

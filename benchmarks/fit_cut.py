@@ -1,4 +1,4 @@
-"""Fits photoseeker/search/cut.json, the weights that turn CLIP scores into probabilities.
+"""Fits photoseeker/search/scoring/cut.json, the weights that turn CLIP scores into probabilities.
 
     python benchmarks/fit_cut.py --libraries DIR --wide OBJECTS --narrow HISTORIES [QUESTIONS...]
 
@@ -16,14 +16,14 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-import photoseeker.search
+import photoseeker.search.scoring
 from photoseeker.agent.answer import Answer, Question
 from photoseeker.app.engine import Engine
-from photoseeker.app.models import Encoders
+from photoseeker.app.model_choice import Encoders
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.evaluation.dataset import Query, load_queries, photo_folder
-from photoseeker.search.cut import cut, narrowness, sigmoid
-from photoseeker.search.relevance import features
+from photoseeker.search.scoring.cut import cut, narrowness, sigmoid
+from photoseeker.search.scoring.relevance import features
 from photoseeker.search.steps import Search
 
 FOLDS = 5
@@ -142,7 +142,7 @@ def main() -> None:
         fitted[f"photo_{name}"] = fit_photos(cases).round(3).tolist()
         fitted[f"presence_{name}"] = fit_presence(cases).round(3).tolist()
     lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fitted.items())
-    Path(photoseeker.search.__file__).with_name("cut.json").write_text(f"{{\n{lines}\n}}\n")
+    Path(photoseeker.search.scoring.__file__).with_name("cut.json").write_text(f"{{\n{lines}\n}}\n")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from photoseeker.models.clip_specs import clip_spec
+from photoseeker.models.clip.clip_specs import clip_spec
 
 SIZE, SIDE, BATCH = (4032, 3024), 224, 8
 
@@ -37,7 +37,7 @@ def plain_tower():
     import open_clip
     import torch
 
-    from photoseeker.models.siglip_weights import read_tower
+    from photoseeker.models.clip.siglip_weights import read_tower
 
     spec = clip_spec("siglip")
     config = open_clip.get_model_config(spec.architecture)

@@ -22,10 +22,10 @@ from PIL import ExifTags, Image
 
 from photoseeker.agent.answer import Question
 from photoseeker.app.engine import Engine
-from photoseeker.app.models import Encoders
+from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.library.neighbours import Graph
-from photoseeker.search.scoring import PROMPTS
+from photoseeker.search.scoring.scorer import PROMPTS
 
 SIZES, PHOTOS_A_DAY, NEIGHBOURS = (10_000, 100_000), 25, 20
 CLUES = ("a camel", "a ferry", "a castle", "a tent", "a piano", "a horse", "a cake", "a tractor")

@@ -25,7 +25,7 @@ from photoseeker.app.settings import Settings
 from photoseeker.evaluation.scores import set_f1
 from photoseeker.indexing.wordless import is_wordless
 from photoseeker.library.words import plain_words
-from photoseeker.models import ocr
+from photoseeker.models.ocr import line_reader
 from photoseeker.photos import pixels
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Same
@@ -108,7 +108,9 @@ def wordless(engine, folder):
     skipped, seconds, words = is_wordless(scorer.photo_vectors(rows), scorer.encoder), [], []
     for row in rows:
         started = time.perf_counter()
-        lines = ocr.read_lines(pixels.load(Path(catalog.paths[row]), ocr.READING_SIDE))
+        lines = line_reader.read_lines(
+            pixels.load(Path(catalog.paths[row]), line_reader.READING_SIDE)
+        )
         seconds.append(time.perf_counter() - started)
         words.append(sum(len(word) > 3 for text, _ in lines for word in plain_words(text)))
     seconds, words = np.array(seconds), np.array(words)

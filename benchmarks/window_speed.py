@@ -45,7 +45,7 @@ def stalls(library, photos):
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from photoseeker.ui.theme import apply_theme
+    from photoseeker.ui.common.theme import apply_theme
     from photoseeker.ui.window import MainWindow
 
     app, ticks, stages = QApplication(), [], set()

@@ -6,11 +6,11 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from photoseeker.app import models
+from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
-from photoseeker.models.local_vision import LocalVision
-from photoseeker.models.vision_specs import vision_specs
+from photoseeker.models.vlm.local_vision import LocalVision
+from photoseeker.models.vlm.vision_specs import vision_specs
 from photoseeker.paths import models_folder
 from tests.support.fakes import ColourEncoder
 from tests.support.pictures import write_history
@@ -32,7 +32,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def encoders():
-    shared = models.Encoders()
+    shared = model_choice.Encoders()
     finish(shared.for_indexing("siglip"))
     return shared
 
@@ -65,7 +65,7 @@ def engine(library, encoders):
 @pytest.fixture
 def bare_engine(tmp_path):
     """An empty library with a stand-in for CLIP, for tests about files."""
-    encoders = models.Encoders()
+    encoders = model_choice.Encoders()
     encoders.loaded = {name: ColourEncoder(name) for name in ("siglip", "siglip2")}
     with Engine(tmp_path / "bare", NO_VISION, encoders=encoders) as opened:
         yield opened
@@ -73,7 +73,7 @@ def bare_engine(tmp_path):
 
 @pytest.fixture(scope="session")
 def small_spec():
-    finish(models.install("small"))
+    finish(model_choice.install("small"))
     return vision_specs()["small"]
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from photoseeker.search.plan import Plan, inputs, step_from_json, step_to_json
 from photoseeker.search.steps import Step
-from photoseeker.web.records import Lookup, Region, Source
+from photoseeker.web.lookup import Lookup, Region, Source
 
 Wish = Literal["photos", "when", "where", "count"]
 

@@ -15,15 +15,15 @@ from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.rules.followups import Previous
 from photoseeker.agent.rules.planner import Draft, NotUnderstood, check_question, draft_plans
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.vision import ModelFailed, VisionModel
+from photoseeker.models.vlm.vision import ModelFailed, VisionModel
 from photoseeker.search import describe
 from photoseeker.search.attachment import attach
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
+from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import STEP_TYPES, Anchor, Search, Verify
-from photoseeker.search.verification import Verifier
 
 ATTACHED = "attached"
 NO_MODEL = "No vision model is installed; run 'photoseeker models install small', or see Settings."

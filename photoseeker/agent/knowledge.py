@@ -16,8 +16,8 @@ from photoseeker.agent.rules.written import lift_written
 from photoseeker.library.people import Profile
 from photoseeker.search import describe
 from photoseeker.search.context import Context
-from photoseeker.search.places import photos_in
 from photoseeker.search.sets import PhotoSet
+from photoseeker.search.where import photos_in
 
 EARLIER_ANSWERS = 3
 

@@ -12,13 +12,13 @@ from photoseeker.agent import prompting, reporting
 from photoseeker.agent.answer import Answer, Question, SetReport, Status
 from photoseeker.agent.constraints import unused_constraints
 from photoseeker.agent.memory import SUMMARY_SCHEMA, Memory, Summary
-from photoseeker.models.vision import ContextFull, Message, ModelFailed, Picture, VisionModel
+from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture, VisionModel
 from photoseeker.search import describe
 from photoseeker.search.context import StepResult
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import InvalidStep, Plan, inputs, step_from_json, step_to_json
+from photoseeker.search.scoring.verifier import load_image
 from photoseeker.search.steps import Anchor, Step, View
-from photoseeker.search.verification import load_image
 
 REPLY_TOKENS, SUMMARY_TOKENS = 900, 300
 VIEWED, GLIMPSED, GLIMPSE_SIDE = 20, 2, 336

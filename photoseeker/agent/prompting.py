@@ -6,7 +6,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from photoseeker.models.vision import Message
+from photoseeker.models.vlm.vision import Message
 from photoseeker.search.plan import (
     LONGEST_NAME,
     Plan,

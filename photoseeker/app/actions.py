@@ -12,7 +12,7 @@ from photoseeker.agent.answer import Answer, Event, Question, Status
 from photoseeker.agent.asker import with_marks
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.knowledge import library_sets
-from photoseeker.app import browsing, doctor, export, models
+from photoseeker.app import browsing, doctor, export, model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.people_actions import PeopleActions
 from photoseeker.app.settings import Settings, save_settings
@@ -22,15 +22,15 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import NO_EVENT, Catalog
 from photoseeker.library.index import to_seconds
 from photoseeker.library.words import Words
-from photoseeker.models.clip_specs import DEFAULT_CLIP
-from photoseeker.models.server_vision import privacy_warning
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.vlm.server_vision import privacy_warning
 from photoseeker.progress import Progress
 from photoseeker.search import describe
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan, set_fields, step_from_json, step_to_json
+from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.steps import Step
-from photoseeker.search.verification import Verifier
-from photoseeker.search.written import matching_boxes
+from photoseeker.search.text.signs import matching_boxes
 
 
 class Actions(PeopleActions):
@@ -239,10 +239,10 @@ class Actions(PeopleActions):
         self._rescan()
 
     def offers(self) -> tuple[list[Offer], str]:
-        return models.offers(), self._user.setting("clip", DEFAULT_CLIP)
+        return model_choice.offers(), self._user.setting("clip", DEFAULT_CLIP)
 
     def install(self, name: str) -> Iterator[Progress]:
-        yield from models.install(name)
+        yield from model_choice.install(name)
         self._engine.use_settings(self._engine.settings)
 
     def choose_search_model(self, name: str) -> None:
@@ -251,8 +251,8 @@ class Actions(PeopleActions):
 
     def use_settings(self, settings: Settings, agreed_to: str = "") -> str:
         """Settings that send photos off this machine give a warning, until it is agreed to."""
-        models.open_vision(settings, lambda: None)
-        models.web_permissions(settings)
+        model_choice.open_vision(settings, lambda: None)
+        model_choice.web_permissions(settings)
         warning = privacy_warning(settings.server_url) if settings.vision_model == "server" else ""
         if warning and warning != agreed_to:
             return warning

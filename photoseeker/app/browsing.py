@@ -11,8 +11,8 @@ from photoseeker.library.catalog import NO_EVENT, Catalog, Level, Rows
 from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.plan import inputs
+from photoseeker.search.scoring.verifier import load_image
 from photoseeker.search.steps import Anchor, Combine, Search
-from photoseeker.search.verification import load_image
 
 BURST_SECONDS, VIEWER_SIDE = 2, 3200
 LEVELS: tuple[Level, ...] = ("trip", "day", "stop")

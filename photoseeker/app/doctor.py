@@ -11,18 +11,18 @@ from PIL import Image, ImageDraw
 
 from photoseeker.agent import prompting
 from photoseeker.agent.loop import REPLY_TOKENS
-from photoseeker.app.models import Encoders, open_vision
+from photoseeker.app.model_choice import Encoders, open_vision
 from photoseeker.app.settings import Settings
 from photoseeker.errors import PhotoSeekerError, explain
 from photoseeker.models import hardware
-from photoseeker.models.clip_specs import CLIP_SPECS, DEFAULT_CLIP
-from photoseeker.models.server_vision import privacy_warning
-from photoseeker.models.vision import PICTURE_SIDE, Message, Picture, VisionModel
-from photoseeker.models.vision_specs import recommended, vision_specs
+from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
+from photoseeker.models.vlm.server_vision import privacy_warning
+from photoseeker.models.vlm.vision import PICTURE_SIDE, Message, Picture, VisionModel
+from photoseeker.models.vlm.vision_specs import recommended, vision_specs
 from photoseeker.photos.regions import square
 from photoseeker.search.plan import step_from_json
+from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.steps import STEP_TYPES
-from photoseeker.search.verification import QUESTION
 
 
 @dataclass(frozen=True)

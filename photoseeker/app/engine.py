@@ -10,7 +10,7 @@ from photoseeker.agent.asker import Asker, Options
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.loop import Limits
 from photoseeker.agent.rules.planner import check_question
-from photoseeker.app.models import Encoders, open_vision, web_permissions
+from photoseeker.app.model_choice import Encoders, open_vision, web_permissions
 from photoseeker.app.settings import Settings, load_settings
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.indexing.details import Details
@@ -21,17 +21,17 @@ from photoseeker.library.database import is_damage
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.people import People
+from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.library.vectors import Vectors
 from photoseeker.library.words import Words
 from photoseeker.models import hardware
-from photoseeker.models.clip_specs import DEFAULT_CLIP, clip_spec
-from photoseeker.models.vision import VisionModel
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP, clip_spec
+from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import models_folder
-from photoseeker.photos.gazetteer import Gazetteer
 from photoseeker.progress import Meter, Progress
 from photoseeker.search.context import Context
-from photoseeker.search.labels import Labels
-from photoseeker.search.scoring import Scorer
+from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.text.labels import Labels
 from photoseeker.web.researcher import Researcher, Services
 
 EMPTY_LIBRARY = "The library has no photos yet; add a folder first (photoseeker index FOLDER)."

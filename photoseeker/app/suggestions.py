@@ -4,7 +4,7 @@ import calendar
 
 import numpy as np
 
-from photoseeker.models.clip_specs import bank_subjects
+from photoseeker.models.clip.clip_specs import bank_subjects
 from photoseeker.search.context import Context
 
 SAMPLE, LEAST_STRENGTH = 3000, 3.5

@@ -20,7 +20,7 @@ from photoseeker.app.messages import (
     Scan,
     Working,
 )
-from photoseeker.app.models import NotDownloaded
+from photoseeker.app.model_choice import NotDownloaded
 from photoseeker.app.summaries import index_remarks, index_sentence
 from photoseeker.app.watching import Watcher
 from photoseeker.child import Parent

@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     switch = argparse.BooleanOptionalAction
-    index = command("index", "library:index", "add or refresh folders")
+    index = command("index", "index:index", "add or refresh folders")
     index.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="default: all known")
     index.add_argument("--text", action=switch, help="read the words in photos, from now on")
     index.add_argument("--faces", action=switch, help="find and group faces, from now on")
@@ -49,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     index.add_argument("--forget", action="store_true", help="take the folders out of the library")
     index.add_argument("--rebuild", action="store_true", help="compute the whole index again")
 
-    photos = command("photos", "library:photos", "list the library's files")
+    photos = command("photos", "index:photos", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
 
     people = command("people", "people:run", "list the people in the library")
@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command("doctor", "models:doctor", "try each installed model on this hardware")
 
-    evaluate = command("eval", "evaluate:run", "score a question set in DISBench's layout")
+    evaluate = command("eval", "eval:run", "score a question set in DISBench's layout")
     evaluate.add_argument("folder", type=Path)
     evaluate.add_argument("--queries", type=Path, metavar="FILE", help="another question file")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="for results and the report")
@@ -117,7 +117,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     module, _, function = args.handler.partition(":")
     try:
-        return int(getattr(import_module(f"photoseeker.cli.{module}"), function)(args))
+        return int(getattr(import_module(f"photoseeker.cli.{module}_command"), function)(args))
     except KeyboardInterrupt:
         print("Stopped. What was finished is kept; run it again to go on.", file=sys.stderr)
         return INTERRUPTED

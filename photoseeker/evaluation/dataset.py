@@ -9,10 +9,10 @@ from typing import Any
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.dates import Stamp, parse_stamp, stamp_from_epoch
 from photoseeker.photos.facts import Facts, TimeSource
 from photoseeker.photos.metadata import wall_clock
 from photoseeker.photos.sidecars import decode_text
+from photoseeker.photos.stamps import Stamp, parse_stamp, stamp_from_epoch
 
 ID_FIELDS = ("photo_id", "id", "image_id", "photoid", "filename", "file_name")
 TIME_FIELDS = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from photoseeker.app.engine import Engine
-from photoseeker.indexing.events import EPOCH_ORDINAL
+from photoseeker.events.timeline import EPOCH_ORDINAL
 from photoseeker.indexing.moments import with_events
 from photoseeker.library.catalog import NO_EVENT, Catalog
 from photoseeker.search.plan import Plan

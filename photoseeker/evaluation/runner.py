@@ -13,7 +13,7 @@ from photoseeker.agent.answer import Answer, Question
 from photoseeker.agent.asker import NO_MODEL
 from photoseeker.agent.conversation import Conversation
 from photoseeker.app.engine import Engine
-from photoseeker.app.models import Encoders
+from photoseeker.app.model_choice import Encoders
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.evaluation.dataset import Query, Supplement, photo_folder
 from photoseeker.evaluation.methods import ABLATIONS, BASELINE, FULL, Method

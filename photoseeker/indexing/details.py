@@ -16,8 +16,9 @@ from photoseeker.indexing.wordless import is_wordless
 from photoseeker.library.database import transaction
 from photoseeker.library.library import Library
 from photoseeker.library.words import Words
-from photoseeker.models import faces, ocr
 from photoseeker.models.download import DownloadFailed
+from photoseeker.models.faces import face_finder
+from photoseeker.models.ocr import line_reader
 from photoseeker.photos import pixels
 from photoseeker.progress import Meter, Progress
 
@@ -25,11 +26,11 @@ GATE_BATCH = 1024
 
 
 def _read_words(path: Path) -> Any:
-    return ocr.read_lines(pixels.load(path, ocr.READING_SIDE))
+    return line_reader.read_lines(pixels.load(path, line_reader.READING_SIDE))
 
 
 def _find_faces(path: Path, model: str) -> Any:
-    return faces.find_faces(pixels.load(path, faces.FINDING_SIDE), model)
+    return face_finder.find_faces(pixels.load(path, face_finder.FINDING_SIDE), model)
 
 
 class Details:
@@ -65,7 +66,7 @@ class Details:
                     sent.append(photo_id)
                     yield Path(path), *task[1:]
 
-        with Decoders(max(1, min(4, (os.cpu_count() or 2) // ocr.THREADS))) as decoders:
+        with Decoders(max(1, min(4, (os.cpu_count() or 2) // line_reader.THREADS))) as decoders:
             for number, result in enumerate(decoders.map(task[0], tasks(), ahead=2)):
                 if not (isinstance(result, Failure) and result.may_pass):
                     with transaction(index.db):
@@ -90,13 +91,13 @@ class Details:
     def _face_model(self) -> Generator[Progress, None, str]:
         """A library keeps the model that it began with, since vectors of two do not compare."""
         index = self._library.index
-        if index.state("face_model") == "dlib" and faces.dlib_folder():
+        if index.state("face_model") == "dlib" and face_finder.dlib_folder():
             return "dlib"
         try:
-            yield from faces.OPENCV_FILES.install()
+            yield from face_finder.OPENCV_FILES.install()
             model = "opencv"
         except DownloadFailed as error:
-            if index.state("face_model") == "opencv" or not faces.dlib_folder():
+            if index.state("face_model") == "opencv" or not face_finder.dlib_folder():
                 raise PhotoSeekerError(f"{error} Faces were not looked for.") from None
             self._library.notices.append(f"{error} Using dlib's face model instead.")
             model = "dlib"
@@ -108,7 +109,7 @@ class Details:
     def _faces(self) -> Iterator[Progress]:
         index, model = self._library.index, (yield from self._face_model())
 
-        def save(photo_id: str, found: list[tuple[faces.Box, Any]]) -> None:
+        def save(photo_id: str, found: list[tuple[face_finder.Box, Any]]) -> None:
             index.db.executemany(
                 "INSERT INTO faces (photo_id, box, vector) VALUES (?, ?, ?)",
                 ((photo_id, json.dumps(box), v.astype("<f4").tobytes()) for box, v in found),
@@ -120,7 +121,7 @@ class Details:
             rows = index.db.execute("SELECT number, vector FROM faces ORDER BY photo_id, number")
             numbers, stored = zip(*rows, strict=True)
             vectors = np.frombuffer(b"".join(stored), "<f4").reshape(len(numbers), -1)
-            limits = faces.FACE_MODELS[model]
+            limits = face_finder.FACE_MODELS[model]
             groups = group_faces(vectors, limits.same_person, limits.allowance)
             with transaction(index.db) as db:
                 changes = ((numbers[g], n) for g, n in zip(groups, numbers, strict=True))

@@ -16,9 +16,9 @@ from photoseeker.indexing.moments import update_moments
 from photoseeker.indexing.walk import Listing, Walker
 from photoseeker.library.index import FileRecord
 from photoseeker.library.library import Library
-from photoseeker.models.clip_specs import DEFAULT_CLIP, Encoder
+from photoseeker.library.places.gazetteer import Gazetteer
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP, Encoder
 from photoseeker.photos.facts import Facts
-from photoseeker.photos.gazetteer import Gazetteer
 from photoseeker.photos.metadata import read_facts
 from photoseeker.progress import Meter, Progress
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from photoseeker.indexing.events import Numbers, Timeline, find_events
+from photoseeker.events.timeline import Numbers, Timeline, find_events
 from photoseeker.library.catalog import NO_EVENT, Catalog, load_catalog
 from photoseeker.library.library import Library
-from photoseeker.photos.gazetteer import Address, Gazetteer
+from photoseeker.library.places.gazetteer import Address, Gazetteer
 
 
 def _redraw(events: Numbers, starts: Mapping[int, bool]) -> Numbers:

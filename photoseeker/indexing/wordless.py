@@ -3,7 +3,7 @@
 import numpy as np
 
 from photoseeker.library.catalog import Mask
-from photoseeker.models.clip_specs import Encoder, Floats
+from photoseeker.models.clip.clip_specs import Encoder, Floats
 
 WITH_WORDS = (
     "a sign with words on it",

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from photoseeker.library.database import snapshot
 from photoseeker.library.index import from_seconds
 from photoseeker.library.library import Library
+from photoseeker.library.places.gazetteer import Address
 from photoseeker.photos.facts import TimeSource
 from photoseeker.photos.formats import RAW_EXTENSIONS
-from photoseeker.photos.gazetteer import Address
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]

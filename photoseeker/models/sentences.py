@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.clip_specs import Floats
+from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.models.download import Bundle, RemoteFile
 from photoseeker.models.onnx import silence_telemetry
 

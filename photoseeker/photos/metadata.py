@@ -14,12 +14,12 @@ from PIL import Image, IptcImagePlugin
 from photoseeker.photos import exif as exif_reader
 from photoseeker.photos import pixels
 from photoseeker.photos.coordinates import Point
-from photoseeker.photos.dates import Stamp, parse_stamp, stamp_from_name
 from photoseeker.photos.exif import Exif
 from photoseeker.photos.facts import Facts, TimeSource
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.sidecars import Takeout, decode_text, parse_takeout, read_sidecar
+from photoseeker.photos.stamps import Stamp, parse_stamp, stamp_from_name
 from photoseeker.photos.xmp import Xmp, parse_xmp
 
 Parsed = TypeVar("Parsed")

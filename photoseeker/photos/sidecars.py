@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.dates import Stamp, stamp_from_epoch
 from photoseeker.photos.formats import MAX_SIDECAR_BYTES
+from photoseeker.photos.stamps import Stamp, stamp_from_epoch
 
 TAKEOUT_NAME_LIMIT = 46
 EDITED = re.compile(

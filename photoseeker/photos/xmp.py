@@ -11,7 +11,7 @@ from typing import Any
 from defusedxml import ElementTree
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.dates import Stamp, parse_stamp
+from photoseeker.photos.stamps import Stamp, parse_stamp
 
 PREFIXES = {
     "http://ns.adobe.com/exif/1.0/": "exif",

@@ -6,9 +6,9 @@ import numpy as np
 
 from photoseeker.library.catalog import NO_EVENT, Level, Rows
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.cut import Logits, sigmoid
 from photoseeker.search.plan import InvalidStep
-from photoseeker.search.relevance import contrast
+from photoseeker.search.scoring.cut import Logits, sigmoid
+from photoseeker.search.scoring.relevance import contrast
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Anchor
 

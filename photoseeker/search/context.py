@@ -10,13 +10,13 @@ from photoseeker.library.catalog import Catalog, Rows
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.people import People
-from photoseeker.models.vision import VisionModel
-from photoseeker.photos.gazetteer import Gazetteer
-from photoseeker.search.labels import Labels
-from photoseeker.search.scoring import Scorer
+from photoseeker.library.places.gazetteer import Gazetteer
+from photoseeker.models.vlm.vision import VisionModel
+from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Step
-from photoseeker.search.verification import Verifier
+from photoseeker.search.text.labels import Labels
 from photoseeker.web.researcher import Researcher
 
 Sets = Mapping[str, PhotoSet]

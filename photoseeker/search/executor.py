@@ -8,19 +8,10 @@ from typing import Any
 import numpy as np
 
 from photoseeker.library.catalog import Level
-from photoseeker.search import (
-    anchors,
-    filters,
-    finding,
-    likeness,
-    outside,
-    persons,
-    sameness,
-    steps,
-    timeline,
-)
+from photoseeker.search import anchors, filters, outside, sameness, steps, timeline, who
 from photoseeker.search.context import Context, Rival, Sets, StepResult
 from photoseeker.search.plan import InvalidStep, Plan, check_step, inputs
+from photoseeker.search.scoring import finding, likeness
 from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.search.steps import Anchor, Step
 
@@ -47,7 +38,7 @@ def _filter(step: steps.Filter, sets: Sets, context: Context) -> PhotoSet:
     for mask in filters.conditions(step, context.catalog, context.gazetteer, context.labels):
         wanted &= mask
     if step.people:
-        wanted &= persons.with_people(step, context)
+        wanted &= who.with_people(step, context)
     kept = context.scope(sets, step.within).keep(wanted)
     return replace(kept, lookup=lookup, days=filters.named_days(step))
 

@@ -7,11 +7,11 @@ from datetime import date
 import numpy as np
 
 from photoseeker.library.catalog import Catalog, Mask, Rows
-from photoseeker.photos.gazetteer import Gazetteer
-from photoseeker.search.labels import Labels
-from photoseeker.search.places import photos_in
+from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.steps import DateRange, Filter
+from photoseeker.search.text.labels import Labels
+from photoseeker.search.where import photos_in
 
 NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
 LEAP_YEAR, LONGEST_OCCASION_DAYS = 2000, 31

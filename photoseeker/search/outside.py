@@ -10,21 +10,21 @@ import numpy as np
 
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.words import Words
-from photoseeker.models import ocr
+from photoseeker.models.ocr import line_reader
 from photoseeker.photos import pixels
 from photoseeker.photos.metadata import read_facts
-from photoseeker.search import anchors, describe, persons
+from photoseeker.search import anchors, describe, who
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.places import photos_in
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Anchor, Identify, Web
+from photoseeker.search.where import photos_in
 from photoseeker.web import geocoding
 from photoseeker.web.assistant import Assistant, Hints
+from photoseeker.web.lookup import Lookup, LookupFailed, Source
 from photoseeker.web.mmsearch import WITHOUT_MODEL
 from photoseeker.web.passages import keywords
-from photoseeker.web.records import Lookup, LookupFailed, Source
 
 SWITCHED_OFF = "Outside knowledge is switched off; see Privacy in Settings, or 'photoseeker web'."
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?"
@@ -118,10 +118,12 @@ def identify(step: Identify, sets: Sets, context: Context) -> PhotoSet:
     point = point if row is None else catalog.position[row]
     region = source.outside.region if source.outside else ()
     if step.stays_here and step.question.lower().startswith("who"):
-        return replace(source, evidence=1.0, lookup=Lookup(persons.who(source, region, context)))
+        return replace(source, evidence=1.0, lookup=Lookup(who.who(source, region, context)))
     picture = pixels.load(path, DETAIL_SIDE)
     lines = [] if row is None else Words(context.library.index.db).lines(catalog.ids[row])
-    tallest = sorted(lines or ocr.read_lines(picture), key=lambda line: line[1][1] - line[1][7])
+    tallest = sorted(
+        lines or line_reader.read_lines(picture), key=lambda line: line[1][1] - line[1][7]
+    )
     hints = Hints(
         words=" ".join(keywords(" ".join(t for t, _ in tallest if len(t) > 2))[:HINT_WORDS])
     )

@@ -5,14 +5,14 @@ import numpy as np
 from photoseeker.library.catalog import Rows
 from photoseeker.library.vectors import Floats
 from photoseeker.photos.regions import WINDOWS, closer_windows, crop, square
-from photoseeker.search import persons
+from photoseeker.search import who
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.cut import sigmoid
-from photoseeker.search.likeness import SOFTNESS, cosines, example_vectors
+from photoseeker.search.scoring.cut import sigmoid
+from photoseeker.search.scoring.likeness import SOFTNESS, cosines, example_vectors
+from photoseeker.search.scoring.verifier import load_image
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Same
-from photoseeker.search.verification import load_image
 
 # Cosines between photos.
 FLOOR, SURE, BELOW_BEST, FRIENDS = 0.74, 0.93, 0.07, 3
@@ -84,7 +84,7 @@ def same(step: Same, sets: Sets, context: Context) -> PhotoSet:
     source, size = sets[step.source], len(context.catalog)
     allowed = context.scope(sets, step.within).mask(size) & ~source.mask(size)
     if step.of == "person" and context.get_people().everyone:
-        return persons.same_person(source, step.region, context).keep(allowed)
+        return who.same_person(source, step.region, context).keep(allowed)
     if step.region and len(source) and not source.outside:
         queries = region_vectors(context, int(source.ranked()[0]), (step.region,))
     else:

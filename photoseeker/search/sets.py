@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from photoseeker.library.catalog import Mask, Rows
 from photoseeker.library.vectors import Floats
-from photoseeker.web.records import Lookup
+from photoseeker.web.lookup import Lookup
 
 Probabilities = NDArray[np.float64]
 

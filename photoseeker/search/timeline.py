@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.indexing.events import EPOCH_ORDINAL, HOUR
+from photoseeker.events.timeline import EPOCH_ORDINAL, HOUR
 from photoseeker.library.catalog import NO_EVENT, Catalog, Mask, Rows
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.search.plan import InvalidStep

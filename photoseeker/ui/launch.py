@@ -32,7 +32,7 @@ def open_window(library: Path | None) -> int:
         raise PhotoSeekerError(
             f"Qt cannot start ({error}); on Debian or Ubuntu: sudo apt install {LINUX_LIBRARIES}"
         ) from None
-    from photoseeker.ui.theme import app_icon, apply_theme
+    from photoseeker.ui.common.theme import app_icon, apply_theme
     from photoseeker.ui.window import MainWindow
 
     folder = (library or default_library()).expanduser().resolve()

@@ -12,19 +12,11 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 from photoseeker.agent.answer import SetReport
 from photoseeker.app.messages import LibraryState, Working
 from photoseeker.paths import home
-from photoseeker.ui.bridge import Bridge
-from photoseeker.ui.chat import ChatPane
-from photoseeker.ui.people_dialog import PeopleDialog
-from photoseeker.ui.reports import ReportDialog
-from photoseeker.ui.results import ResultsPane
-from photoseeker.ui.settings_dialog import SettingsDialog
-from photoseeker.ui.sidebar import Sidebar
-from photoseeker.ui.status import StatusBar
-from photoseeker.ui.thumbnails import ThumbnailCache
-from photoseeker.ui.turn import Turn
-from photoseeker.ui.viewer import Viewer
-from photoseeker.ui.welcome import welcome_page
-from photoseeker.ui.widgets import (
+from photoseeker.ui.chat.chat_pane import ChatPane
+from photoseeker.ui.chat.turn_widget import Turn
+from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.common.widgets import (
     button,
     choose_folder,
     column,
@@ -33,6 +25,14 @@ from photoseeker.ui.widgets import (
     row,
     without_arguments,
 )
+from photoseeker.ui.people.people_dialog import PeopleDialog
+from photoseeker.ui.results.results_pane import ResultsPane
+from photoseeker.ui.results.welcome import welcome_page
+from photoseeker.ui.settings.settings_dialog import SettingsDialog
+from photoseeker.ui.sidebar.sidebar_pane import Sidebar
+from photoseeker.ui.status.status_bar import StatusBar
+from photoseeker.ui.status.text_dialog import ReportDialog
+from photoseeker.ui.viewer.viewer_dialog import Viewer
 
 FRAME = QSize(8, 40)
 Keys = QKeySequence.StandardKey

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from PIL import Image, ImageOps
 
-from photoseeker.models.clip_specs import Encoder
-from photoseeker.models.vision import ModelFailed, VisionModel
+from photoseeker.models.clip.clip_specs import Encoder
+from photoseeker.models.vlm.vision import ModelFailed, VisionModel
 from photoseeker.photos.regions import crop
 from photoseeker.web import passages
-from photoseeker.web.asking import LONG_TEXT, SHORT_TEXT, ask_for, message
+from photoseeker.web.field_prompt import LONG_TEXT, SHORT_TEXT, ask_for, message
+from photoseeker.web.grounding import find_regions
+from photoseeker.web.lookup import Lookup, Region
 from photoseeker.web.mmsearch import Pipeline
-from photoseeker.web.records import Lookup, Region
-from photoseeker.web.regions import find_regions
 
 MOST_SEARCHES, QUESTIONS_AT_ONCE, DESCRIPTION_TOKENS = 10, 3, 40
 PREVIEW_SIZE = (280, 200)

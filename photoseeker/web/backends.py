@@ -12,7 +12,7 @@ from urllib.parse import urlencode, urljoin
 from defusedxml import ElementTree
 
 from photoseeker.web.fetch import Fetcher
-from photoseeker.web.records import LookupFailed, Source
+from photoseeker.web.lookup import LookupFailed, Source
 
 RESULTS, MOST_PAGES, MOST_BOOKS = 8, 3, 8
 ATOM = "{http://www.w3.org/2005/Atom}"

@@ -12,7 +12,7 @@ import urllib3
 
 from photoseeker import __version__
 from photoseeker.web.guard import Guard, origin
-from photoseeker.web.records import LookupFailed
+from photoseeker.web.lookup import LookupFailed
 
 MOST_BYTES, MOST_SECONDS, MOST_HOPS, LONGEST_WAIT = 5 * 2**20, 15.0, 6, 5
 REDIRECTS, BUSY = (301, 302, 303, 307, 308), (429, 503)

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from photoseeker.paths import replacing
-from photoseeker.web.records import LookupFailed
+from photoseeker.web.lookup import LookupFailed
 
 NOMINATIM = "https://nominatim.openstreetmap.org"
 CREDIT = "© OpenStreetMap contributors, ODbL"

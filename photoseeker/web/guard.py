@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from photoseeker.web.records import LookupFailed
+from photoseeker.web.lookup import LookupFailed
 
 PORTS = {"http": 80, "https": 443}
 # IPv6 ranges that only wrap an IPv4 address, in their last 32 bits.

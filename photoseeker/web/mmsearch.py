@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from PIL import Image
 
-from photoseeker.models.vision import ModelFailed, VisionModel
+from photoseeker.models.vlm.vision import ModelFailed, VisionModel
 from photoseeker.web import passages, snapshots
-from photoseeker.web.asking import SHORT_TEXT, ask_for, message
 from photoseeker.web.backends import Backend
 from photoseeker.web.fetch import Fetched, Fetcher
-from photoseeker.web.records import Lookup, LookupFailed, Source
+from photoseeker.web.field_prompt import SHORT_TEXT, ask_for, message
+from photoseeker.web.lookup import Lookup, LookupFailed, Source
 
 Images = Sequence[Image.Image]
 WITHOUT_MODEL = "No model that can plan is in use, so this is the closest passage, not an answer."

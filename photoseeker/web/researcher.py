@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from photoseeker.models.vision import VisionModel
+from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import home
 from photoseeker.web.backends import Backend, Ddgs, Kiwix, MediaWiki
 from photoseeker.web.fetch import Fetcher
 from photoseeker.web.geocoding import Geocoder
 from photoseeker.web.guard import Guard, origin
+from photoseeker.web.lookup import Lookup
 from photoseeker.web.mmsearch import Pipeline
-from photoseeker.web.records import Lookup
 
 USUAL_ADDRESSES = {
     "kiwix": "http://localhost:8080",

@@ -16,7 +16,7 @@ from PIL import Image, ImageFilter
 
 from photoseeker.child import Child, ChildDied
 from photoseeker.web.fetch import Fetched, Fetcher
-from photoseeker.web.records import LookupFailed
+from photoseeker.web.lookup import LookupFailed
 
 MOST_EMBEDS, EMBED_SECONDS, RENDER_SECONDS = 12, 4.0, 30
 SLIM_WIDTH, SLICE_HEIGHT, MOST_SLICES = 512, 512, 10

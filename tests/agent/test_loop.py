@@ -5,7 +5,7 @@ import pytest
 from photoseeker.agent.answer import Answer, Question
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.loop import Limits
-from photoseeker.models.vision import ContextFull, ModelFailed
+from photoseeker.models.vlm.vision import ContextFull, ModelFailed
 from tests.support.fakes import ScriptedModel
 from tests.support.running import stems
 

@@ -4,13 +4,13 @@ import pytest
 
 from photoseeker.agent.answer import Question
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.evaluation import mmsearch
+from photoseeker.evaluation import web_tasks
 from photoseeker.evaluation.dataset import load_queries
 from photoseeker.evaluation.outcomes import Journal
 from photoseeker.evaluation.runner import Evaluation, Run
 from photoseeker.evaluation.scores import ranking_scores
+from photoseeker.web.lookup import Lookup
 from photoseeker.web.mmsearch import Reader
-from photoseeker.web.records import Lookup
 from tests.support.fakes import ScriptedModel
 from tests.support.pictures import HISTORY, sample, save
 from tests.support.running import cli, finish, json_lines
@@ -116,7 +116,7 @@ def test_mmsearch_tasks_and_weights(tmp_path):
         def answer(self, question, pictures):
             return Lookup("lions, FC")
 
-    rows = finish(mmsearch.evaluate(mmsearch.load_samples(tmp_path), Reader(model), Pipeline()))
+    rows = finish(web_tasks.evaluate(web_tasks.load_samples(tmp_path), Reader(model), Pipeline()))
     scores = [1, (0.36788 + 2 / 3) / 2, 0.5, 2 / 3]
     overall = 0.75 * scores[0] + 0.05 * scores[1] + 0.1 * scores[2] + 0.1 * scores[3]
     assert [row["score"] for row in rows] == pytest.approx([*scores, overall], abs=1e-4)

@@ -6,9 +6,10 @@ from PIL import ImageFilter, ImageOps
 from photoseeker.app.actions import Actions
 from photoseeker.app.engine import Engine
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models import faces, ocr
-from photoseeker.models.spotting import misfit
-from photoseeker.search.written import MOST_MISFIT
+from photoseeker.models.faces import face_finder
+from photoseeker.models.ocr import line_reader
+from photoseeker.models.ocr.spotting import misfit
+from photoseeker.search.text.signs import MOST_MISFIT
 from tests.photos.test_metadata import XMP
 from tests.support.pictures import sample, save, sign
 from tests.support.running import ask, finish, found, id_of
@@ -20,7 +21,7 @@ def no_hub(monkeypatch, tmp_path):
     """The usual face model cannot be had everywhere, so these tests use the fall-back."""
     with stand_in(lambda request: (403, {}, b"")) as hub:
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
-        monkeypatch.setattr(type(faces.OPENCV_FILES), "folder", tmp_path / "faces")
+        monkeypatch.setattr(type(face_finder.OPENCV_FILES), "folder", tmp_path / "faces")
         yield
 
 
@@ -44,7 +45,7 @@ def test_words_are_found_as_targets_and_as_clues(engine, tmp_path):
 
 def test_a_word_fits_its_own_line_and_no_other():
     picture = sign("Anniversary Sale").filter(ImageFilter.GaussianBlur(3))
-    ((_, corners),) = ocr.read_lines(picture)
+    ((_, corners),) = line_reader.read_lines(picture)
     assert (
         misfit(picture, corners, "anniversary")
         < MOST_MISFIT
@@ -115,7 +116,7 @@ def test_names_come_from_xmp_and_one_action_deletes_everything(family):
 
 
 def test_without_any_face_model_the_rest_still_works(engine, monkeypatch):
-    monkeypatch.setattr(faces, "dlib_folder", lambda: None)
+    monkeypatch.setattr(face_finder, "dlib_folder", lambda: None)
     engine.library.user.set_setting("faces", True)
     assert "Could not download YuNet and SFace" in finish(engine.index()).skipped[0]
     assert found(engine, "cats in Paris") == "c3"

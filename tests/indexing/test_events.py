@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.family_timeline import boundary_scores, family
-from photoseeker.indexing.events import Timeline, find_events
+from photoseeker.events.timeline import Timeline, find_events
 from photoseeker.library.index import to_seconds
 from tests.support.pictures import LISBON, PARIS
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from photoseeker.models import cpu_blocks
-from photoseeker.models.clip import Clip
-from photoseeker.models.clip_specs import clip_spec
+from photoseeker.models.clip import cpu_blocks
+from photoseeker.models.clip.clip_specs import clip_spec
+from photoseeker.models.clip.towers import Clip
 from photoseeker.photos.regions import square
 from tests.support.pictures import sample
 

@@ -5,7 +5,7 @@ import pytest
 
 from photoseeker.models import hardware
 from photoseeker.models.download import DownloadFailed, RemoteFile, fetch
-from photoseeker.models.vision_specs import recommended
+from photoseeker.models.vlm.vision_specs import recommended
 from tests.support.servers import stand_in
 
 CONTENT = bytes(range(256)) * 20_000

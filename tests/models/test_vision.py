@@ -12,14 +12,15 @@ import pytest
 from photoseeker.agent import prompting
 from photoseeker.app import doctor
 from photoseeker.app.settings import Settings
-from photoseeker.models import hardware, llama_process
-from photoseeker.models.llama_runtime import LlamaRuntime, LoadOptions
-from photoseeker.models.local_vision import LocalVision
-from photoseeker.models.server_vision import ServerVision, privacy_warning
-from photoseeker.models.vision import Message, ModelFailed, Picture
+from photoseeker.models import hardware
+from photoseeker.models.vlm import llama_process
+from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
+from photoseeker.models.vlm.local_vision import LocalVision
+from photoseeker.models.vlm.server_vision import ServerVision, privacy_warning
+from photoseeker.models.vlm.vision import Message, ModelFailed, Picture
 from photoseeker.search.plan import step_from_json
+from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.steps import STEP_TYPES
-from photoseeker.search.verification import QUESTION
 from tests.support.pictures import sample
 from tests.support.running import ask, stems
 from tests.support.servers import free_port, program, stand_in

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoseeker.photos.coordinates import degrees, valid_point
-from photoseeker.photos.dates import parse_stamp, stamp_from_name
+from photoseeker.photos.stamps import parse_stamp, stamp_from_name
 
 TIMES = st.datetimes(datetime(1971, 1, 1), datetime(2024, 1, 1)).map(
     lambda time: time.replace(microsecond=0)

@@ -6,6 +6,7 @@ import pytest
 
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import InvalidStep, Plan, step_from_json, step_to_json
+from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.steps import (
     Anchor,
     Between,
@@ -21,7 +22,6 @@ from photoseeker.search.steps import (
     Verify,
     Web,
 )
-from photoseeker.search.verification import Verifier
 from tests.support.fakes import ScriptedModel
 from tests.support.pictures import sample, save
 from tests.support.running import finish, found, stems

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoseeker.search.cut import cut
+from photoseeker.search.scoring.cut import cut
 from photoseeker.search.sets import PhotoSet, combine
-from photoseeker.search.written import CLOSE, EXACT, LOOSE, closeness
+from photoseeker.search.text.signs import CLOSE, EXACT, LOOSE, closeness
 
 SIZE = 20
 SETS = st.dictionaries(st.integers(0, SIZE - 1), st.floats(0.1, 1)).map(

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from photoseeker.models.vision import ModelInfo
+from photoseeker.models.vlm.vision import ModelInfo
 
 
 class ScriptedModel:

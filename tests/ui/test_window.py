@@ -15,15 +15,15 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineE
 from photoseeker.app.settings import load_settings
 from photoseeker.library.library import Library
 from photoseeker.photos.identity import photo_id
-from photoseeker.ui.map_view import MapDialog
-from photoseeker.ui.people_dialog import PeopleDialog
-from photoseeker.ui.reports import ReportDialog
-from photoseeker.ui.settings_dialog import SettingsDialog
-from photoseeker.ui.step_editor import StepEditor
-from photoseeker.ui.theme import apply_theme
-from photoseeker.ui.viewer import Viewer
+from photoseeker.ui.chat.step_editor import StepEditor
+from photoseeker.ui.chat.years_strip import YearsStrip
+from photoseeker.ui.common.theme import apply_theme
+from photoseeker.ui.people.people_dialog import PeopleDialog
+from photoseeker.ui.results.map_dialog import MapDialog
+from photoseeker.ui.settings.settings_dialog import SettingsDialog
+from photoseeker.ui.status.text_dialog import ReportDialog
+from photoseeker.ui.viewer.viewer_dialog import Viewer
 from photoseeker.ui.window import MainWindow
-from photoseeker.ui.years import YearsStrip
 from tests.support.pictures import sample, save
 from tests.support.servers import stand_in
 

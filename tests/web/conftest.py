@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from photoseeker.app import models
+from photoseeker.app import model_choice
 from tests.support.running import finish
 from tests.support.servers import free_port, program, require
 
@@ -32,7 +32,7 @@ ARTICLES = {
 
 @pytest.fixture(scope="session", autouse=True)
 def minilm():
-    finish(models.install("passages"))
+    finish(model_choice.install("passages"))
 
 
 @pytest.fixture(scope="session")

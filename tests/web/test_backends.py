@@ -14,7 +14,7 @@ from photoseeker.web.backends import Ddgs, Kiwix, MediaWiki
 from photoseeker.web.fetch import Fetcher
 from photoseeker.web.geocoding import CREDIT, Geocoder
 from photoseeker.web.guard import Guard, origin
-from photoseeker.web.records import LookupFailed, Source
+from photoseeker.web.lookup import LookupFailed, Source
 from tests.support.running import ask, stems
 from tests.support.servers import stand_in
 

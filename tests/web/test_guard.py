@@ -8,7 +8,7 @@ import pytest
 
 from photoseeker.web.fetch import MOST_BYTES, Fetcher
 from photoseeker.web.guard import Guard, is_public, origin
-from photoseeker.web.records import LookupFailed
+from photoseeker.web.lookup import LookupFailed
 from tests.support.servers import stand_in
 
 PRIVATE = (

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.calendar_words import MONTHS, SEASONS, WEEKDAYS
-from photoseeker.search.dictionary import dictionary, is_english
+from photoseeker.search.text.dictionary import dictionary, is_english
 
 OTHER_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
 # One short unknown word is more often a dish or a thing ("onsen") than a foreign question.

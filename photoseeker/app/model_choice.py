@@ -1,0 +1,138 @@
+"""Which models this machine uses, loaded when first needed."""
+
+import shutil
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from photoseeker.app.settings import Settings
+from photoseeker.app.views import Offer
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.models import hardware
+from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
+from photoseeker.models.download import Bundle
+from photoseeker.models.faces.face_finder import OPENCV_FILES
+from photoseeker.models.sentences import MINILM
+from photoseeker.models.vlm.local_vision import LocalVision
+from photoseeker.models.vlm.server_vision import ServerVision, api_address
+from photoseeker.models.vlm.vision import VisionModel
+from photoseeker.models.vlm.vision_specs import VisionSpec, own_spec, recommended, vision_specs
+from photoseeker.progress import Progress
+from photoseeker.web.guard import origin
+from photoseeker.web.researcher import USUAL_ADDRESSES, Permissions
+
+Spec = Bundle | VisionSpec
+
+
+class NotDownloaded(PhotoSeekerError):
+    """A question needs the search model, which has yet to arrive."""
+
+
+def offers() -> list[Offer]:
+    gpu = hardware.find_gpu()
+    best = recommended(gpu.total_bytes if gpu else 0).name
+    roles: list[tuple[Spec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
+    roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
+    roles += [(OPENCV_FILES, "finds faces"), (MINILM, "ranks web passages")]
+    return [
+        Offer(
+            spec.name,
+            spec.title,
+            role,
+            spec.size,
+            spec.is_installed,
+            spec.name in (best, DEFAULT_CLIP),
+        )
+        for spec, role in roles
+    ]
+
+
+def install(name: str, again: bool = False) -> Iterator[Progress]:
+    specs: dict[str, Spec] = {**CLIP_SPECS, **vision_specs()}
+    specs |= {bundle.name: bundle for bundle in (OPENCV_FILES, MINILM)}
+    if name not in specs:
+        raise PhotoSeekerError(
+            f"There is no model called {name!r}; choose from {', '.join(specs)}."
+        )
+    spec = specs[name]
+    if again:
+        shutil.rmtree(
+            spec.model.parent if isinstance(spec, VisionSpec) else spec.folder, ignore_errors=True
+        )
+    return spec.install()
+
+
+def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings:
+    """`choice` is "auto", "none", a catalogue name, a GGUF file or a server's address."""
+    if choice in ("auto", "none"):
+        return replace(settings, vision_model="" if choice == "auto" else choice)
+    if spec := vision_specs().get(choice):
+        if not spec.is_installed:
+            raise PhotoSeekerError(f"Install it first: photoseeker models install {choice}.")
+        return replace(settings, vision_model=choice)
+    if "://" in choice:
+        return replace(
+            settings, vision_model="server", server_url=api_address(choice), server_model=detail
+        )
+    model = own_spec(Path(choice).expanduser().resolve(), Path(detail) if detail else None).model
+    return replace(settings, vision_model="own", own_model=str(model), own_projector=detail)
+
+
+def open_vision(settings: Settings, check_cancelled: Callable[[], None]) -> VisionModel | None:
+    if settings.vision_model == "none":
+        return None
+    if settings.vision_model == "server":
+        return ServerVision(settings.server_url, settings.server_model)
+    if settings.vision_model == "own":
+        projector = Path(settings.own_projector) if settings.own_projector else None
+        return LocalVision(own_spec(Path(settings.own_model), projector), check_cancelled)
+    installed = {name: spec for name, spec in vision_specs().items() if spec.is_installed}
+    spec = installed.get(settings.vision_model) or next(reversed(installed.values()), None)
+    return LocalVision(spec, check_cancelled) if spec else None
+
+
+def web_permissions(settings: Settings) -> Permissions | None:
+    """None while outside knowledge is off. Raises for an address that is not one."""
+    if settings.web_service not in USUAL_ADDRESSES:
+        return None
+    if settings.web_address:
+        origin(settings.web_address)
+    return Permissions(
+        settings.web_service,
+        settings.web_address,
+        settings.web_contact,
+        settings.web_coordinates,
+        settings.web_places,
+    )
+
+
+def open_clip_model(name: str) -> Encoder:
+    from photoseeker.models.clip.towers import Clip
+
+    return Clip(clip_spec(name))
+
+
+class Encoders:
+    """One of each CLIP model in use: two while a library moves to another."""
+
+    def __init__(self) -> None:
+        self.loaded: dict[str, Encoder] = {}
+
+    def for_indexing(self, name: str) -> Generator[Progress, None, Encoder]:
+        if name not in self.loaded:
+            yield from clip_spec(name).install()
+            yield Progress("preparing", "Starting the search model")
+            self.loaded[name] = open_clip_model(name)
+        yield from self.loaded[name].prepare()
+        return self.loaded[name]
+
+    def for_asking(self, name: str) -> Encoder:
+        """Never downloads: asking must not touch the network."""
+        if name not in self.loaded:
+            if not clip_spec(name).is_installed:
+                raise NotDownloaded(
+                    "The search model is not downloaded yet; run 'photoseeker models "
+                    f"install {name}'."
+                )
+            self.loaded[name] = open_clip_model(name)
+        return self.loaded[name]

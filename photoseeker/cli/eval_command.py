@@ -1,0 +1,81 @@
+"""`eval`."""
+
+import hashlib
+import os
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from photoseeker.agent.answer import Question
+from photoseeker.app.model_choice import open_vision, web_permissions
+from photoseeker.app.settings import load_settings
+from photoseeker.cli.output import emit, remark, say, with_bars
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.evaluation import web_tasks
+from photoseeker.evaluation.dataset import load_queries
+from photoseeker.evaluation.html_page import write_report
+from photoseeker.evaluation.outcomes import Journal, summary_rows
+from photoseeker.evaluation.runner import Evaluation, Run
+from photoseeker.paths import home
+from photoseeker.web.mmsearch import Reader
+from photoseeker.web.researcher import Researcher, Services
+
+
+def _line(row: dict[str, Any]) -> str:
+    misses = ", ".join(f"{part} {number}" for part, number in sorted(row["misses"].items()))
+    ranking = " ".join(f"{name}={score:.2f}" for name, score in row["ranking"].items())
+    return (
+        f"{row['method']:16} {row['kind']:14} n={row['questions']:<4} F1={row['f1']:.3f} "
+        f"EM={row['exact']:.3f} {row['seconds']:5.1f} s  "
+        + (f"misses: {misses}" if misses else ranking * (row["kind"] == "all"))
+    ).rstrip()
+
+
+def _mmsearch(folder: Path, args: Namespace) -> int:
+    samples = web_tasks.load_samples(folder)
+    settings = load_settings()
+    allowed, model = web_permissions(settings), open_vision(settings, lambda: None)
+    researcher = Researcher(Services(allowed, lambda: None), model, remark) if allowed else None
+    reader = Reader(model if model and model.info.can_plan else None)
+    try:
+        rows: list[dict[str, Any]] = with_bars(
+            web_tasks.evaluate(samples, reader, researcher.pipeline if researcher else None)
+        )
+    finally:
+        if model:
+            model.close()
+    if not researcher:
+        remark("The end-to-end task searches, so it was left out; see 'photoseeker web'.")
+    for row in rows:
+        if args.json:
+            emit(row)
+        else:
+            say(f"{row['task']:12} n={row['questions']:<4} {100 * row['score']:.1f}")
+    return 0
+
+
+def run(args: Namespace) -> int:
+    folder = args.folder.expanduser().resolve()
+    if not folder.is_dir():
+        raise PhotoSeekerError(f"The folder {args.folder} does not exist.")
+    if not args.queries and not (folder / "queries.jsonl").exists():
+        return _mmsearch(folder, args)
+    digest = hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]
+    out: Path = args.out or home() / "evaluations" / f"{folder.name}-{digest}"
+    queries = load_queries(args.queries or folder / "queries.jsonl")
+    queries = [query for query in queries if args.language in ("all", query.language)]
+    if not queries:
+        raise PhotoSeekerError(f"There are no questions in the language {args.language!r}.")
+    template = Question("", args.planner, args.verify)
+    setup = Run(folder, args.library or out / "libraries", template, args.ablations, args.text)
+    evaluation = Evaluation(setup, Journal(out / "results.jsonl", args.fresh))
+    with_bars(evaluation.run(queries))
+    for problem in evaluation.problems:
+        remark(problem)
+    for row in summary_rows(evaluation.outcomes):
+        if args.json:
+            emit(row)
+        else:
+            say(_line(row))
+    remark(f"Report: {write_report(out, folder.name, evaluation.outcomes, evaluation.problems)}")
+    return 0

@@ -1,0 +1,1 @@
+"""Stops, days and trips, from times and positions alone."""

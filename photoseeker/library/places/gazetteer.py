@@ -1,0 +1,127 @@
+"""Offline place names, both ways."""
+
+import math
+import sqlite3
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from photoseeker.library.places import geonames
+from photoseeker.paths import replacing
+from photoseeker.photos.coordinates import distance_km
+
+SEARCH_DEGREES = (0.25, 1.0, 4.0)
+NEAR_KM = 5
+
+
+@dataclass(frozen=True)
+class Address:
+    town: str = ""
+    county: str = ""
+    region: str = ""
+    country: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Place:
+    """One meaning of a name. `kind` is the Address field that `name` is compared with."""
+
+    kind: str
+    name: str
+    country: str
+    is_main_name: bool = True
+    region: str = ""
+    lat: float = math.nan
+    lon: float = math.nan
+    population: int = 0
+
+    @property
+    def radius_km(self) -> float:
+        return town_radius_km(self.population)
+
+
+def town_radius_km(population: int) -> float:
+    """About 5 km for 50,000 people and 12 km for a million."""
+    return float(1.5 + 0.06 * population**0.37)
+
+
+class Gazetteer:
+    """Its database is built in `folder` on first use, and again if it is damaged."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "places-1.sqlite"
+        self._addresses: dict[tuple[float, float], Address] = {}
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        try:
+            return self._connect()
+        except sqlite3.DatabaseError:
+            with replacing(self._path) as scratch:
+                geonames.build(scratch)
+            return self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        uri = f"{self._path.absolute().as_uri()}?mode=ro"
+        db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        db.execute("SELECT 1 FROM towns WHERE lat > 0 LIMIT 1")
+        return db
+
+    def address(self, lat: float, lon: float) -> Address:
+        cell = (round(lat, 2), round(lon, 2))
+        if cell not in self._addresses:
+            self._addresses[cell] = self._look_up(*cell)
+        return self._addresses[cell]
+
+    def _look_up(self, lat: float, lon: float) -> Address:
+        for reach in SEARCH_DEGREES:
+            across = reach / max(0.05, math.cos(math.radians(lat)))
+            towns = self._db.execute(
+                "SELECT towns.name, county, region, country, countries.name, lat, lon, population"
+                " FROM towns JOIN countries ON code = country WHERE lat BETWEEN ? AND ?"
+                " AND abs(lon - ?) NOT BETWEEN ? AND ?",
+                (lat - reach, lat + reach, lon, across, 360 - across),
+            ).fetchall()
+            if towns:
+                break
+        else:
+            return Address()
+        distances = distance_km(lat, lon, [t[5] for t in towns], [t[6] for t in towns])
+        nearest = towns[int(np.argmin(distances))]
+        # The nearest town is often a suburb; people name the city around it.
+        around = [
+            town
+            for town, distance in zip(towns, distances, strict=True)
+            if town[1:4] == nearest[1:4] or (not town[1] and town[2:4] == nearest[2:4])
+            if distance <= town_radius_km(town[7])
+        ]
+        name = max(around, key=lambda town: town[7], default=nearest)[0]
+        _, county, region, country, country_name = nearest[:5]
+        near = "" if around or distances.min() <= NEAR_KM else "near "
+        return Address(name, county, region, country, f"{near}{name}, {country_name}")
+
+    def towns_within(
+        self, south: float, north: float, west: float, east: float
+    ) -> list[tuple[float, float, str]]:
+        """Longitude, latitude and name, largest first."""
+        return self._db.execute(
+            "SELECT lon, lat, name FROM towns WHERE lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?"
+            " ORDER BY population DESC LIMIT 20000",
+            (south, north, west, east),
+        ).fetchall()
+
+    def places(self, name: str) -> list[Place]:
+        """Every country, region, county and town that goes by this name."""
+        rows = self._db.execute(
+            "SELECT kind, coalesce(towns.name, target), names.country, is_main, region, lat, lon,"
+            " population FROM names LEFT JOIN towns ON kind = 'town' AND towns.id = target"
+            " WHERE names.name = ?",
+            (geonames.bare_key(name),),
+        )
+        return [
+            Place(kind, target, country, bool(is_main), *(town if kind == "town" else ()))
+            for kind, target, country, is_main, *town in rows
+        ]

@@ -1,0 +1,1 @@
+"""The search model: pictures and words as vectors in one space."""

@@ -1,0 +1,108 @@
+"""The search models on offer. Importing this does not import torch."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.models.download import Bundle, RemoteFile, fetch
+from photoseeker.paths import models_folder
+from photoseeker.progress import Progress
+
+Floats = NDArray[np.float32]
+DEFAULT_CLIP = "siglip"
+
+
+def bank_subjects() -> list[str]:
+    text = files("photoseeker.models.clip").joinpath("bank.txt").read_text("utf-8")
+    return [subject.strip() for line in text.splitlines() for subject in line.split(",")]
+
+
+class Encoder(Protocol):
+    """Gives unit vectors in one space for pictures and words."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def image_side(self) -> int: ...
+    @property
+    def batch_size(self) -> int: ...
+    @property
+    def device_label(self) -> str: ...
+    def prepare(self) -> Iterator[Progress]: ...
+    def embed_pixels(self, pixels: NDArray[np.uint8]) -> Floats: ...
+    def embed_texts(self, texts: list[str]) -> Floats: ...
+    def bank(self) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class ClipSpec(Bundle):
+    """Either `files` in Google's layout (weights, then tokenizer), or open_clip's `pretrained`."""
+
+    architecture: str
+    pad_token: int = 1
+    pretrained: str = ""
+
+    @property
+    def folder(self) -> Path:
+        own = hashlib.sha256(self.name.encode(errors="replace")).hexdigest()[:12]
+        return models_folder() / (self.name if self.files else f"open-clip-{own}")
+
+    def install(self) -> Iterator[Progress]:
+        return fetch(self.files, self.folder, "the search model")
+
+
+_SIGLIP, _SIGLIP2 = "google/siglip-base-patch16-224", "google/siglip2-base-patch16-224"
+_SIGLIP_REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
+CLIP_SPECS = {
+    "siglip": ClipSpec(
+        "siglip",
+        "SigLIP base (English)",
+        (
+            RemoteFile(
+                _SIGLIP,
+                "model.safetensors",
+                812_672_320,
+                "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+                _SIGLIP_REVISION,
+            ),
+            RemoteFile(
+                _SIGLIP,
+                "spiece.model",
+                798_330,
+                "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec",
+                _SIGLIP_REVISION,
+            ),
+        ),
+        "ViT-B-16-SigLIP",
+    ),
+    "siglip2": ClipSpec(
+        "siglip2",
+        "SigLIP 2 base",
+        (
+            RemoteFile(_SIGLIP2, "model.safetensors", 1_501_000_000),
+            RemoteFile(_SIGLIP2, "tokenizer.model", 4_241_000),
+        ),
+        "ViT-B-16-SigLIP2",
+        pad_token=0,
+    ),
+}
+
+
+def clip_spec(name: str) -> ClipSpec:
+    """A name from the catalogue, or ARCHITECTURE:PRETRAINED as open_clip spells them."""
+    if name in CLIP_SPECS:
+        return CLIP_SPECS[name]
+    architecture, _, pretrained = name.partition(":")
+    if not pretrained:
+        raise PhotoSeekerError(
+            f"There is no search model called {name!r}; choose {', '.join(CLIP_SPECS)} "
+            "or an open_clip ARCHITECTURE:PRETRAINED pair."
+        )
+    return ClipSpec(name, architecture, (), architecture, pretrained=pretrained)

@@ -1,0 +1,1 @@
+"""The vision-language model, which checks photos and may plan."""

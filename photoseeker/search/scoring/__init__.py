@@ -1,0 +1,1 @@
+"""From vectors and verdicts to the chance that a photo belongs."""

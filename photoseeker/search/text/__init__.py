@@ -1,0 +1,1 @@
+"""Finding photos by their names, keywords and written words."""

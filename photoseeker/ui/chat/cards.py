@@ -1,0 +1,91 @@
+"""One card for each step of an answer."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QLayout
+
+from photoseeker.agent.answer import RivalReport, SetReport
+from photoseeker.search.steps import Anchor, Identify
+from photoseeker.ui.chat.lookup_view import lookup_view
+from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.common.widgets import Strip, button, column, label, row
+
+
+def photos_text(number: int) -> str:
+    return f"{number:,} photo{'' if number == 1 else 's'}"
+
+
+class SetCard(QFrame):
+    """`event` is the set that an anchor led to; `is_editable` once the answer is complete."""
+
+    opened = Signal()
+    edit_wanted = Signal()
+    rival_chosen = Signal(str)
+
+    def __init__(
+        self,
+        report: SetReport,
+        thumbnails: ThumbnailCache,
+        event: SetReport | None = None,
+        is_answer: bool = False,
+        is_editable: bool = False,
+    ) -> None:
+        super().__init__()
+        self.report, self._thumbnails = report, thumbnails
+        is_anchor = isinstance(report.step, Anchor)
+        kind = "answer" if is_answer else "anchor" if is_anchor else "set"
+        self.setObjectName("card")
+        self.setProperty("kind", kind)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName(
+            f"{kind} {report.name}, {photos_text(len(report.ids))}. {report.sentence}"
+        )
+        name = label(f"@{report.name}", "strong", wraps=False)
+        name.setMinimumWidth(1)
+        heading = row(label(kind.upper(), "tag", wraps=False), name, None, spacing=6)
+        is_identified = isinstance(report.step, Identify)
+        if not (is_identified or (is_anchor and report.ids)):
+            heading.addWidget(label(photos_text(len(report.ids)), "quiet", wraps=False))
+        if is_editable:
+            heading.addWidget(button("Edit", self.edit_wanted.emit, "link"))
+        body = column(heading, margin=10, spacing=5)
+        if is_anchor and report.ids:
+            body.addLayout(self._anchor(event))
+            for rival in report.rivals[: 2 * is_editable]:
+                body.addLayout(self._rival(rival))
+        else:
+            body.addWidget(label(report.sentence, "quiet"))
+            if report.lookup:
+                body.addLayout(lookup_view(report.lookup))
+            if report.best and not is_identified:
+                body.addWidget(Strip(thumbnails, report.best, 48))
+        self.setLayout(body)
+
+    def _anchor(self, event: SetReport | None) -> QLayout:
+        words = column(label(self.report.sentence, "quiet"), label(self.report.detail), spacing=2)
+        if event:
+            words.addWidget(label(f"Led to @{event.name}: {photos_text(len(event.ids))}", "quiet"))
+        words.addStretch(1)
+        return row(
+            column(Strip(self._thumbnails, self.report.best[:1], 80), None), words, spacing=10
+        )
+
+    def _rival(self, rival: RivalReport) -> QLayout:
+        text = label(
+            f"Or {rival.detail or 'an undated photo'} ({photos_text(rival.answer_size)})", "quiet"
+        )
+        choose = button("Use this", lambda: self.rival_chosen.emit(rival.photo_id), "link")
+        line = row(Strip(self._thumbnails, [rival.photo_id], 40), text, choose)
+        line.setStretch(1, 1)
+        return line
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.opened.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.opened.emit()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,1 @@
+"""What every pane uses."""

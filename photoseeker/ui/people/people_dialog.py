@@ -1,0 +1,187 @@
+"""People: agreeing to look for faces, then naming and correcting them."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QStackedWidget,
+    QWidget,
+)
+
+from photoseeker.app.messages import Finished, Working
+from photoseeker.app.views import FaceEntry, PersonEntry
+from photoseeker.ui.chat.cards import photos_text
+from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.widgets import button, column, confirm, label, panel, row
+
+OFFER = (
+    "PhotoSeeker can group the faces in your photos, so that you can name people and ask for "
+    "them. It downloads one more model (39 MB). Faces are compared on this machine only, and "
+    "you can delete all of it here at any time."
+)
+WAITING = "No faces yet. They appear here once every photo has been looked at."
+FACES_AT_ONCE, MERGE_CHOICES = 200, 40
+
+
+def _icon(encoded: bytes) -> QIcon:
+    (pixmap := QPixmap()).loadFromData(encoded)
+    return QIcon(pixmap)
+
+
+def _title(person: PersonEntry) -> str:
+    return person.name or ("Me" if person.is_me else "Unnamed")
+
+
+class PeopleDialog(QDialog):
+    photos_wanted = Signal(str, str)
+
+    def __init__(self, bridge: Bridge, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.entries: list[PersonEntry] = []
+        self._bridge, self._faces_request = bridge, 0
+        self.message, self.pages, self._intro = (
+            label(role="warning"),
+            QStackedWidget(),
+            label(OFFER),
+        )
+        self.agree = button("Find Faces", self._agree, "primary")
+        offer = column(None, label("People", "hero"), self._intro, row(self.agree, None), None)
+        offer.setContentsMargins(160, 0, 160, 0)
+        self.pages.addWidget(panel("offer", offer))
+        self.pages.addWidget(self._people_page())
+        self.forget = button("Delete All Face Data…", self._forget)
+        footer = row(self.forget, None, button("Close", self.accept))
+        self.setLayout(column(self.pages, self.message, footer, margin=14))
+        self.setWindowTitle("People")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(920, 600)
+        bridge.working.connect(self._take_work)
+        self._reload()
+
+    def _people_page(self) -> QWidget:
+        self.people, self.faces = QListWidget(), QListWidget()
+        for view, name, side in ((self.people, "People", 48), (self.faces, "Faces", 84)):
+            view.setAccessibleName(name)
+            view.setIconSize(QSize(side, side))
+        self.people.setFixedWidth(230)
+        self.people.currentRowChanged.connect(lambda: self._show_person())
+        self.faces.setViewMode(QListWidget.ViewMode.IconMode)
+        self.faces.setMovement(QListWidget.Movement.Static)
+        self.faces.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.faces.setSpacing(3)
+        self.faces.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.name, self.birthday = QLineEdit(), QLineEdit(placeholderText="2019-04-30 (optional)")
+        self.is_me, self.is_hidden = QCheckBox("This is me"), QCheckBox("Hide this person")
+        form = QFormLayout()
+        for title, line in (("Name", self.name), ("Birthday", self.birthday)):
+            form.addRow(title, line)
+            line.returnPressed.connect(self.save)
+        form.addRow(row(self.is_me, self.is_hidden, None, button("Save", self.save, "primary")))
+        self.merge = QPushButton("Same Person As ▾", autoDefault=False)
+        self.merge.setMenu(QMenu(self.merge))
+        self._more = button("Show More", lambda: self._show_person(self.faces.count()), "link")
+        self._separations = [
+            button(text, partial(self.separate, is_split))
+            for text, is_split in (("Not This Person", False), ("Split Off", True))
+        ]
+        self.faces.itemSelectionChanged.connect(self._enable_separations)
+        tools = row(
+            *self._separations, self._more, None, self.merge, button("Show Photos", self._open)
+        )
+        hint = label("Select faces that are someone else, to take them out.", "quiet")
+        return panel("people", row(self.people, column(form, self.faces, hint, tools), spacing=14))
+
+    @property
+    def person(self) -> PersonEntry:
+        return self.entries[self.people.currentRow()]
+
+    def _change(self, action: str, *arguments: object) -> None:
+        self._bridge.call(self, action, *arguments, then=self._reload, end=self._ended)
+
+    def _ended(self, ending: Finished) -> None:
+        self.message.setText(ending.error)
+
+    def _take_work(self, working: Working) -> None:
+        if working.progress is None and not self.entries:
+            self._reload()
+            self.message.setText(working.message if working.is_error else "")
+
+    def _reload(self, key: str | None = None) -> None:
+        self._bridge.call(self, "choices", then=self._show_choice)
+        self._bridge.call(self, "people", then=partial(self._show_people, key))
+
+    def _show_choice(self, choices: dict[str, bool]) -> None:
+        self._intro.setText(WAITING if choices["faces"] else OFFER)
+        self.agree.setVisible(not choices["faces"])
+        self.forget.setVisible(choices["faces"])
+
+    def _show_people(self, key: str | None, entries: list[PersonEntry]) -> None:
+        self.people.clear()
+        self.entries = entries
+        for person in entries:
+            text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{photos_text(person.size)}"
+            self.people.addItem(QListWidgetItem(_icon(person.portrait), text))
+        self.pages.setCurrentIndex(int(bool(entries)))
+        self.people.setFocus()
+        self.forget.setVisible(bool(entries) or not self.forget.isHidden())
+        self.people.setCurrentRow(next((n for n, p in enumerate(entries) if p.key == key), 0))
+
+    def _show_person(self, already: int = 0) -> None:
+        self._bridge.forget(self._faces_request)
+        self.faces.clear()
+        if self.people.currentRow() < 0:
+            return
+        person, menu = self.person, self.merge.menu()
+        self.name.setText(person.name)
+        self.birthday.setText(person.birthday)
+        self.is_me.setChecked(person.is_me)
+        self.is_hidden.setChecked(person.is_hidden)
+        menu.clear()
+        for other in [other for other in self.entries if other is not person][:MERGE_CHOICES]:
+            merge = partial(self._change, "merge_people", person.key, other.key)
+            menu.addAction(_icon(other.portrait), _title(other).replace("&", "&&"), merge)
+        most = already + FACES_AT_ONCE
+        self._more.setVisible(person.size > most)
+        self._enable_separations()
+        self._faces_request = self._bridge.call(
+            self, "faces", person.key, most, then=self._show_faces
+        )
+
+    def _show_faces(self, faces: list[FaceEntry]) -> None:
+        for position, face in enumerate(faces, 1):
+            item = QListWidgetItem(self.faces)
+            item.setIcon(_icon(face.portrait))
+            item.setData(Qt.ItemDataRole.UserRole, face.number)
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, f"Face {position}")
+
+    def _enable_separations(self) -> None:
+        for tool in self._separations:
+            tool.setEnabled(bool(self.faces.selectedItems()))
+
+    def _agree(self) -> None:
+        self._change("choose", "faces", True)
+
+    def save(self) -> None:
+        told = self.name.text(), self.birthday.text(), self.is_me.isChecked()
+        self._change("describe_person", self.person.key, *told, self.is_hidden.isChecked())
+
+    def separate(self, as_new_person: bool) -> None:
+        numbers = [item.data(Qt.ItemDataRole.UserRole) for item in self.faces.selectedItems()]
+        self._change("separate_faces", self.person.key, numbers, as_new_person)
+
+    def _open(self) -> None:
+        self.photos_wanted.emit(_title(self.person), self.person.key)
+        self.accept()
+
+    def _forget(self) -> None:
+        if confirm(self, "Delete every face, name and birthday? No photo is affected.", "Delete"):
+            self._change("forget_faces")

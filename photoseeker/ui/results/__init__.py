@@ -1,0 +1,1 @@
+"""The photos being shown."""

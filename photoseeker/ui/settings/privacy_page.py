@@ -1,0 +1,69 @@
+"""The page of Settings that says what may leave the machine."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+
+from photoseeker.app.settings import Settings
+from photoseeker.ui.common.widgets import choice, column, label
+
+PROMISE = (
+    "Your photos and questions stay on this machine. PhotoSeeker uses the network only to "
+    "download a model, to reach a model server if you name one, and for what you switch on here."
+)
+ABOUT = (
+    "Outside knowledge answers “photos from the day Argentina won the World Cup” and “what is "
+    "this church?”. It sends search words, which may name a photo's town or words seen in it, "
+    "and never a photo. The chat shows everything that was sent."
+)
+SERVICES = {
+    "": "Off",
+    "kiwix": "Kiwix (Wikipedia on this machine)",
+    "mediawiki": "Wikipedia, or another wiki",
+    "ddgs": "DuckDuckGo",
+}
+EXAMPLES = {"kiwix": "http://localhost:8080", "mediawiki": "https://en.wikipedia.org"}
+
+
+class PrivacyPage(QWidget):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.service = choice(SERVICES, settings.web_service)
+        self.address, self.contact = (
+            QLineEdit(settings.web_address),
+            QLineEdit(settings.web_contact),
+        )
+        self.contact.setPlaceholderText("Wikipedia asks for an email or web address")
+        self.coordinates = QCheckBox("Send a photo's coordinates, to find articles about its spot")
+        self.places = QCheckBox("Ask OpenStreetMap about place names that are not known here")
+        self.coordinates.setChecked(settings.web_coordinates)
+        self.places.setChecked(settings.web_places)
+        self._form = QFormLayout()
+        self._form.addRow("Outside knowledge", self.service)
+        self._form.addRow("Address", self.address)
+        self._form.addRow("Your contact", self.contact)
+        self._form.addRow(self.coordinates)
+        self._form.addRow(self.places)
+        parts = label(PROMISE), label(ABOUT, "quiet"), self._form, None
+        self.setLayout(column(*parts, margin=12, spacing=12))
+        self.service.currentIndexChanged.connect(self.address.clear)
+        self.service.currentIndexChanged.connect(self._show_relevant_fields)
+        self._show_relevant_fields()
+
+    def _show_relevant_fields(self) -> None:
+        service = self.service.currentData()
+        self.address.setPlaceholderText(EXAMPLES.get(service, ""))
+        self._form.setRowVisible(self.address, service in EXAMPLES)
+        self._form.setRowVisible(self.contact, service == "mediawiki")
+        self._form.setRowVisible(self.coordinates, service == "mediawiki")
+        self._form.setRowVisible(self.places, bool(service))
+
+    def applied_to(self, settings: Settings) -> Settings:
+        return replace(
+            settings,
+            web_service=self.service.currentData(),
+            web_address=self.address.text().strip(),
+            web_contact=self.contact.text().strip(),
+            web_coordinates=self.coordinates.isChecked(),
+            web_places=self.places.isChecked(),
+        )

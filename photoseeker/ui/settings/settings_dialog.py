@@ -1,0 +1,211 @@
+"""Settings: folders, models and everything else."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
+
+from photoseeker.app.messages import Finished, LibraryState
+from photoseeker.app.settings import load_settings
+from photoseeker.app.views import Offer
+from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.theme import apply_theme
+from photoseeker.ui.common.widgets import button, choice, clear, column, confirm, label, panel, row
+from photoseeker.ui.settings.privacy_page import PrivacyPage
+from photoseeker.ui.status.status_bar import progress_text
+
+VISION_CHOICES = {
+    "": "The best one installed",
+    "small": "small",
+    "medium": "medium",
+    "large": "large",
+    "own": "My own GGUF files",
+    "server": "A server that I run",
+    "none": "None",
+}
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+TEXT_FIELDS = {
+    "own_model": ("own", "Model file"),
+    "own_projector": ("own", "Projector file"),
+    "server_url": ("server", "Address"),
+    "server_model": ("server", "Model name (optional)"),
+}
+
+
+class SettingsDialog(QDialog):
+    def __init__(
+        self, bridge: Bridge, state: LibraryState, add_folder: Callable[[], None], parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._bridge, self._settings, self._download = bridge, load_settings(), 0
+        self._warned_about = ""
+        self.message, self.tabs = label(role="warning"), QTabWidget()
+        self.tabs.addTab(self._folders_page(add_folder), "Folders")
+        self.tabs.addTab(self._models_page(), "Models")
+        self.privacy = PrivacyPage(self._settings)
+        self.tabs.addTab(self.privacy, "Privacy")
+        self.tabs.addTab(self._general_page(), "General")
+        buttons = row(None, button("Cancel", self.reject), button("Save", self.save, "primary"))
+        self.setLayout(column(self.tabs, self.message, buttons, margin=14))
+        self.setWindowTitle("Settings")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(720, 580)
+        self._show_state(state)
+        bridge.state_changed.connect(self._show_state)
+        self._load_offers()
+
+    def _folders_page(self, add_folder: Callable[[], None]) -> QWidget:
+        self.folders = QListWidget()
+        self.folders.setAccessibleName("Folders in the library")
+        tools = row(
+            button("Add Folder…", add_folder), button("Remove from Library…", self._forget), None
+        )
+        return panel("page", column(self.folders, tools, margin=12))
+
+    def _show_state(self, state: LibraryState) -> None:
+        lines = [path + " (offline)" * (path in state.offline) for path in state.folders]
+        if lines != [self.folders.item(n).text() for n in range(self.folders.count())]:
+            self._paths = state.folders
+            self.folders.clear()
+            self.folders.addItems(lines)
+
+    def _forget(self) -> None:
+        number = self.folders.currentRow()
+        path = self._paths[number] if number >= 0 else ""
+        if path and confirm(
+            self, f"Remove {path} from the library? The files stay where they are.", "Remove"
+        ):
+            self._bridge.call(self, "forget_folder", Path(path))
+
+    def _models_page(self) -> QWidget:
+        self._offers, self._form = QGridLayout(), QFormLayout()
+        self.vision = choice(VISION_CHOICES, self._settings.vision_model)
+        self._form.addRow("Vision model", self.vision)
+        self.texts = {name: QLineEdit(getattr(self._settings, name)) for name in TEXT_FIELDS}
+        for name, (_, title) in TEXT_FIELDS.items():
+            self._form.addRow(title, self.texts[name])
+        self._seconds = QSpinBox(minimum=0, maximum=3600, suffix=" s")
+        self._seconds.setValue(self._settings.verify_seconds)
+        self._form.addRow("Time to check doubtful photos", self._seconds)
+        self.vision.currentIndexChanged.connect(self._show_relevant_fields)
+        page = panel("page", column(self._offers, self._form, None, margin=12, spacing=16))
+        self._show_relevant_fields()
+        return page
+
+    def _show_relevant_fields(self) -> None:
+        for name, (kind, _) in TEXT_FIELDS.items():
+            self._form.setRowVisible(self.texts[name], kind == self.vision.currentData())
+
+    def _load_offers(self, _: object = None) -> None:
+        self._bridge.call(self, "offers", then=lambda reply: self._show_offers(*reply))
+
+    def _show_offers(self, offers: list[Offer], search_model: str) -> None:
+        clear(self._offers)
+        for line, offer in enumerate(offers):
+            advice = ", recommended here" * offer.is_recommended
+            self._offers.addWidget(
+                label(f"{offer.name}: {offer.title}", "strong", wraps=False), line, 0
+            )
+            self._offers.addWidget(label(offer.role + advice, "quiet", wraps=False), line, 1)
+            size, action = f"{offer.download_bytes / 1e6:,.0f} MB", QWidget()
+            if offer.role == "search" and offer.name != search_model:
+                switch = partial(
+                    self._bridge.call,
+                    self,
+                    "choose_search_model",
+                    offer.name,
+                    then=self._load_offers,
+                )
+                action = button("Switch" + f" ({size})" * (not offer.is_installed), switch)
+            elif offer.is_installed or offer.role == "search":
+                action = label("In use" if offer.role == "search" else "Installed", wraps=False)
+            else:
+                action = button(f"Download ({size})", partial(self._install, offer.name))
+            self._offers.addWidget(action, line, 2)
+
+    def _install(self, name: str) -> None:
+        if not self._download:
+            show = self.message.setText
+            self._download = self._bridge.call(
+                self, "install", name, then=lambda p: show(progress_text(p)), end=self._installed
+            )
+
+    def _installed(self, ending: Finished) -> None:
+        self._download = 0
+        self.message.setText(ending.error)
+        self._load_offers()
+
+    def _general_page(self) -> QWidget:
+        self.theme, self._battery = (
+            choice(THEMES, self._settings.theme),
+            QCheckBox("Pause indexing on battery"),
+        )
+        self._battery.setChecked(self._settings.pause_on_battery)
+        self.reads_text = QCheckBox("Read the words in photos, so that signs can be searched")
+        self.reads_text.setEnabled(False)
+        self._bridge.call(self, "choices", then=self._show_choices)
+        form = QFormLayout()
+        form.addRow("Appearance", self.theme)
+        return panel(
+            "page",
+            column(
+                form,
+                self._battery,
+                self.reads_text,
+                None,
+                margin=12,
+            ),
+        )
+
+    def _show_choices(self, choices: dict[str, bool]) -> None:
+        self.reads_text.setChecked(choices["text"])
+        self.reads_text.setEnabled(True)
+
+    def save(self) -> None:
+        if self._download:
+            self.message.setText("Wait for the download to end, or press Cancel to pause it.")
+            return
+        if self.reads_text.isEnabled():
+            self._bridge.call(self, "choose", "text", self.reads_text.isChecked())
+        settings = replace(
+            self.privacy.applied_to(self._settings),
+            vision_model=self.vision.currentData(),
+            verify_seconds=self._seconds.value(),
+            theme=self.theme.currentData(),
+            pause_on_battery=self._battery.isChecked(),
+            **{name: line.text().strip() for name, line in self.texts.items()},  # type: ignore[arg-type]
+        )
+        self._bridge.call(
+            self,
+            "use_settings",
+            settings,
+            self._warned_about,
+            then=self._saved,
+            end=lambda ending: self.message.setText(ending.error) if ending.error else None,
+        )
+
+    def _saved(self, warning: str) -> None:
+        if warning:
+            self._warned_about = warning
+            self.message.setText(f"{warning} Press Save again to agree.")
+        else:
+            apply_theme(self.theme.currentData())
+            self.accept()
+
+    def reject(self) -> None:
+        if self._download:
+            self._bridge.client.cancel(self._download)
+        super().reject()
