@@ -1,8 +1,10 @@
 """Models download once, into the folder that the app uses. Everything else is temporary."""
 
+import hashlib
 import os
 import shutil
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -30,10 +32,24 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+def remembering(embed):
+    """Many tests show the real model the same crops, at a third of a second each."""
+    known = {}
+
+    def embed_new(pixels):
+        keys = [hashlib.sha256(picture.tobytes()).digest() for picture in pixels]
+        if new := [n for n, key in enumerate(keys) if key not in known]:
+            known.update(zip((keys[n] for n in new), embed(pixels[new]), strict=True))
+        return np.stack([known[key] for key in keys])
+
+    return embed_new
+
+
 @pytest.fixture(scope="session")
 def encoders():
     shared = model_choice.Encoders()
-    finish(shared.for_indexing("siglip"))
+    encoder = finish(shared.for_indexing("siglip"))
+    encoder.embed_pixels = remembering(encoder.embed_pixels)
     return shared
 
 

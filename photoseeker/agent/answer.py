@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
-from photoseeker.search.plan import Plan, inputs, step_from_json, step_to_json
+from photoseeker.search.plan import Plan
+from photoseeker.search.step_json import step_from_json, step_to_json
 from photoseeker.search.steps import Step
 from photoseeker.web.lookup import Lookup, Region, Source
 
@@ -99,7 +100,7 @@ class Answer:
         wanted, found = {self.answer_name}, []
         for report in reversed(self.sets):
             if report.name in wanted:
-                wanted = wanted - {report.name} | set(inputs(report.step))
+                wanted = wanted - {report.name} | set(report.step.inputs)
                 found.append(report)
         return found[::-1]
 

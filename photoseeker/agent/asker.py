@@ -16,14 +16,14 @@ from photoseeker.agent.rules.followups import Previous
 from photoseeker.agent.rules.planner import Draft, NotUnderstood, check_question, draft_plans
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.vlm.vision import ModelFailed, VisionModel
-from photoseeker.search import describe
 from photoseeker.search.attachment import attach
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.steps import STEP_TYPES, Anchor, Search, Verify
+from photoseeker.search.steps import STEP_TYPES, Search
+from photoseeker.wording import count, listed, quoted
 
 ATTACHED = "attached"
 NO_MODEL = "No vision model is installed; run 'photoseeker models install small', or see Settings."
@@ -87,7 +87,7 @@ class Asker:
             try:
                 improved = yield from self._agent_answer(question, sets, draft)
                 if improved.unused and not draft.unused:
-                    raise ModelFailed(f"The model left out {describe.listed(improved.unused)}.")
+                    raise ModelFailed(f"The model left out {listed(improved.unused)}.")
                 answer = replace(improved, turn=answer.turn, wish=answer.wish)
                 answer = replace(
                     answer, sentence=reporting.summing_up(answer, self._context.catalog)
@@ -148,10 +148,7 @@ class Asker:
         def on_check(statement: str) -> None:
             self._context.check_cancelled()
             self._on_status(
-                Status(
-                    f"Looking closer for {describe.quoted(statement)} (photo "
-                    f"{verifier.checked + 1})…"
-                )
+                Status(f"Looking closer for {quoted(statement)} (photo {verifier.checked + 1})…")
             )
 
         verifier = Verifier(
@@ -161,9 +158,7 @@ class Asker:
 
     def _look_closer(self, answer: Answer, sets: Sets) -> Generator[Event, None, Answer]:
         verifier = self._verifier(answer.question, self._options.verify_seconds)
-        if not verifier or not any(
-            isinstance(s, Search | Anchor | Verify) for s in answer.plan.steps
-        ):
+        if not verifier or not any(step.judges_content for step in answer.plan.steps):
             return answer
         answer = self._conversation.record(replace(answer, can_look_harder=True))
         yield replace(answer, is_final=False)
@@ -207,7 +202,7 @@ class Asker:
 
     def _finish(self, answer: Answer, context: Context) -> Answer:
         catalog, verifier = context.catalog, context.verifier
-        needs_vectors = any(isinstance(step, Search | Anchor) for step in answer.plan.steps)
+        needs_vectors = any(step.judges_content for step in answer.plan.steps)
         searched = (
             int(np.count_nonzero(context.get_scorer().slots >= 0))
             if needs_vectors
@@ -221,13 +216,13 @@ class Asker:
             unused = (
                 answer.unused
                 if answer.planner == "model"
-                else [describe.quoted(*answer.unused, joint="and")]
+                else [quoted(*answer.unused, joint="and")]
             )
-            notes.append(f"I could not use {describe.listed(unused)}.")
+            notes.append(f"I could not use {listed(unused)}.")
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += hints(answer.question.text, context, self._options.today)
         if answer.marks:
-            marks = describe.count(len(answer.marks), "mark")
+            marks = count(len(answer.marks), "mark")
             notes.append(f"Adjusted to your {marks}; photos that look the same follow.")
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")

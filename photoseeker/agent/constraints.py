@@ -4,42 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from photoseeker.agent.rules.phrases import content_words
-from photoseeker.search import describe
-from photoseeker.search.plan import Plan, step_to_json
-from photoseeker.search.steps import Anchor, Between, Combine, Expand, Filter, Pick, Search, Step
-
-FILTER_WORDS = {
-    "dates": "the date",
-    "season": "the season",
-    "place": "the place",
-    "hours": "the time of day",
-}
+from photoseeker.search.plan import Plan
+from photoseeker.search.step_json import step_to_json
+from photoseeker.search.steps import Anchor, Search, Step
+from photoseeker.wording import quoted
 
 
 def _kinds(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
-    """Each constraint's kind, which any wording of it shares, and words for it."""
-    for step in steps:
-        if isinstance(step, Filter):
-            for name, words in FILTER_WORDS.items():
-                if getattr(step, name):
-                    yield "dates" if name == "season" else name, words
-        elif isinstance(step, Expand) and step.shift:
-            yield f"shift{step.shift > 0}", describe.sentence(step)[:-1].lower().partition(" @")[0]
-        elif isinstance(step, Between | Pick):
-            yield (
-                type(step).__name__,
-                "what lies between" if isinstance(step, Between) else "which one in order",
-            )
-        elif isinstance(step, Anchor):
-            yield "clue", f"the clue {describe.quoted(step.clue)}"
-        if (
-            (isinstance(step, Combine) and step.op == "difference")
-            or (isinstance(step, Search | Anchor) and step.unlike)
-            or (isinstance(step, Search) and step.without)
-        ):
-            yield "exclusion", "what to leave out"
-        if isinstance(step, Search) and step.text:
-            yield "target", f"the subject {describe.quoted(step.text)}"
+    return (constraint for step in steps for constraint in step.constraints())
 
 
 def _has_swapped_roles(draft: Sequence[Step], used: Sequence[Step]) -> bool:
@@ -75,7 +47,7 @@ def unused_constraints(
         missing.append("the clue as the anchor and the subject as the search")
     anchors = [step for step in made if isinstance(step, Anchor)]
     if anchors and not any(isinstance(step, Anchor) for step in used):
-        missing.append(f"the clue {describe.quoted(anchors[-1].clue)}")
+        missing.append(f"the clue {quoted(anchors[-1].clue)}")
     if "the date" not in missing:
         years = re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", question)
         missing += [f"the year {year}" for year in years if year not in written and not draft]

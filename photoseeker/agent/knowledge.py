@@ -18,6 +18,7 @@ from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.where import photos_in
+from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3
 
@@ -102,7 +103,7 @@ def background(context: Context, conversation: Conversation, today: date, attach
     """For the language model."""
     rows = context.everything.rows
     about = describe.when_and_where(context.catalog, rows)
-    lines = [f"Today is {today}. The library has {describe.count(len(rows))}: {about}."]
+    lines = [f"Today is {today}. The library has {count(len(rows))}: {about}."]
     if names := list(library_sets(context)):
         lines.append(f"Saved sets: {', '.join(names[-30:])}.")
     if people := _people(context):

@@ -6,8 +6,8 @@ Named sets are the other memory. They are kept apart, so rewriting this one neve
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from photoseeker.models.vlm.reply_shapes import object_schema
 from photoseeker.models.vlm.vision import Message, ModelInfo
-from photoseeker.search.plan import object_schema
 
 # Low for English, since JSON and Chinese use more tokens.
 BYTES_PER_TOKEN = 3

@@ -6,15 +6,10 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from photoseeker.models.vlm.reply_shapes import object_schema
 from photoseeker.models.vlm.vision import Message
-from photoseeker.search.plan import (
-    LONGEST_NAME,
-    Plan,
-    object_schema,
-    step_manual,
-    step_schema,
-    step_to_json,
-)
+from photoseeker.search.plan import LONGEST_NAME, Plan
+from photoseeker.search.step_json import step_manual, step_schema, step_to_json
 
 MOST_STEPS = 8
 

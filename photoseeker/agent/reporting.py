@@ -6,10 +6,9 @@ from photoseeker.agent.answer import Answer, RivalReport, SetReport
 from photoseeker.library.catalog import NO_EVENT, Catalog, Rows
 from photoseeker.search import describe, steps
 from photoseeker.search.context import StepResult
-from photoseeker.search.plan import inputs
+from photoseeker.wording import count, listed, quoted
 
 STRIP_PHOTOS = 8
-LOOKING_UP = (steps.Web, steps.Identify, steps.Filter)
 
 
 def _ids(catalog: Catalog, rows: Rows) -> tuple[str, ...]:
@@ -33,7 +32,7 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
         detail = "No date is known"
     return SetReport(
         result.step,
-        describe.sentence(result.step),
+        result.step.sentence,
         _ids(catalog, photos.rows),
         () if is_certain else tuple(photos.probability.round(3).tolist()),
         _ids(catalog, best),
@@ -48,7 +47,7 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
             )
             for rival in result.rivals
         ),
-        photos.lookup if isinstance(result.step, LOOKING_UP) else None,
+        photos.lookup if result.step.looks_up else None,
         days_of(catalog, photos.rows),
     )
 
@@ -58,23 +57,16 @@ def _why_empty(answer: Answer) -> str:
     cause = answer.final
     lineage = answer.lineage()
     for earlier in reversed(lineage[:-1]):
-        is_subtracted = (
-            cause
-            and getattr(cause.step, "op", "") == "difference"
-            and earlier.name != inputs(cause.step)[0]
-        )
-        if cause and not earlier.ids and earlier.name in inputs(cause.step) and not is_subtracted:
+        if cause and not earlier.ids and earlier.name in cause.step.needs:
             cause = earlier
     if cause is None:
         return "No photos."
     if isinstance(cause.step, steps.Metadata) and answer.question.photo:
         return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(cause.step, steps.Anchor):
-        return (
-            f"No photos: nothing shows the clue {describe.quoted(cause.step.clue)} (@{cause.name})."
-        )
-    source = answer.set_named(next(iter(inputs(cause.step)), None))
-    if isinstance(cause.step, steps.Expand) and source and source.detail == "No date is known":
+        return f"No photos: nothing shows the clue {quoted(cause.step.clue)} (@{cause.name})."
+    source = answer.set_named(next(iter(cause.step.inputs), None))
+    if isinstance(cause.step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: @{source.name} has no date, so @{cause.name} came up empty."
     what = cause.sentence[0].lower() + cause.sentence[1:-1]
     return f"No photos: @{cause.name} came up empty ({what})."
@@ -85,7 +77,7 @@ def summing_up(answer: Answer, catalog: Catalog) -> str:
     told = [
         report
         for report in answer.sets
-        if report.lookup and getattr(report.step, "use", "fact") == "fact" and report.lookup.answer
+        if report.lookup and report.step.finds_fact and report.lookup.answer
     ]
     facts = [report.lookup.answer for report in told[-1:] if report.lookup]
     return " ".join(facts if answer.final in told else [*facts, _about_photos(answer, catalog)])
@@ -96,7 +88,7 @@ def _about_photos(answer: Answer, catalog: Catalog) -> str:
     if not len(rows):
         return _why_empty(answer)
     photos, when, where = (
-        describe.count(len(rows)),
+        count(len(rows)),
         describe.when(catalog, rows),
         describe.where(catalog, rows),
     )
@@ -107,7 +99,7 @@ def _about_photos(answer: Answer, catalog: Catalog) -> str:
             return f"No date is known for the {photos} that I found."
         each = [describe.when(catalog, rows[catalog.day[rows] == day][:1]) for day in days[:4]]
         return (
-            f"On {describe.listed(each)} ({photos})."
+            f"On {listed(each)} ({photos})."
             if len(days) < 4
             else f"On {len(days)} days, from {when} ({photos})."
         )
@@ -119,6 +111,6 @@ def _about_photos(answer: Answer, catalog: Catalog) -> str:
         )
     if answer.wish == "count":
         stops = len(np.unique(catalog.stop[rows][catalog.stop[rows] >= 0]))
-        spread = f", from {describe.count(stops, 'stop')} on {describe.count(len(days), 'day')}"
+        spread = f", from {count(stops, 'stop')} on {count(len(days), 'day')}"
         return f"{photos}{spread * bool(stops)}."
     return ", ".join(filter(None, [f"{photos} from {when}" if when else photos, where])) + "."

@@ -25,12 +25,13 @@ from photoseeker.library.words import Words
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.vlm.server_vision import privacy_warning
 from photoseeker.progress import Progress
-from photoseeker.search import describe
 from photoseeker.search.executor import Executor
-from photoseeker.search.plan import Plan, set_fields, step_from_json, step_to_json
+from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
+from photoseeker.search.step_json import step_from_json, step_to_json
 from photoseeker.search.steps import Step
 from photoseeker.search.text.signs import matching_boxes
+from photoseeker.wording import count, quoted
 
 
 class Actions(PeopleActions):
@@ -104,17 +105,7 @@ class Actions(PeopleActions):
         def change(answer: Answer) -> tuple[Answer, Plan]:
             if step.name != name and step.name in Conversation(self._user, number).reports():
                 raise PhotoSeekerError(f"There is already a set called @{step.name}.")
-            steps = tuple(
-                step
-                if old.name == name
-                else replace(
-                    old, **{f: step.name for f, read in set_fields(old).items() if read == name}
-                )
-                for old in answer.plan.steps
-            )
-            return answer, Plan(
-                steps, step.name if answer.answer_name == name else answer.answer_name
-            )
+            return answer, answer.plan.with_step(name, step)
 
         return self._revise(number, turn, change)
 
@@ -190,9 +181,7 @@ class Actions(PeopleActions):
         if not name.strip():
             raise PhotoSeekerError("An album needs a name.")
         if name.strip() in self._user.notes("album"):
-            raise PhotoSeekerError(
-                f"There is already an album called {describe.quoted(name.strip())}."
-            )
+            raise PhotoSeekerError(f"There is already an album called {quoted(name.strip())}.")
         steps = [step_to_json(step) for step in plan.steps] if plan else []
         self._user.save_notes(
             "album", {name.strip(): {"ids": list(ids), "steps": steps, "marks": marks or {}}}
@@ -222,7 +211,7 @@ class Actions(PeopleActions):
             copied += was_reached
             yield Status(f"Copying: {copied:,} of {len(rows):,}…")
         missing = f" {len(rows) - copied:,} could not be reached." if copied < len(rows) else ""
-        yield Status(f"Copied {describe.count(copied)} to {folder}.{missing}")
+        yield Status(f"Copied {count(copied)} to {folder}.{missing}")
 
     def export_list(self, ids: Sequence[str], target: Path) -> Status:
         export.write_list(self._catalog, self._catalog.rows(ids), target)

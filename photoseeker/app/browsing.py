@@ -10,9 +10,9 @@ from photoseeker.app.views import EventEntry, MapData, PhotoDetails, Shown
 from photoseeker.library.catalog import NO_EVENT, Catalog, Level, Rows
 from photoseeker.search import describe
 from photoseeker.search.context import Context
-from photoseeker.search.plan import inputs
 from photoseeker.search.scoring.verifier import load_image
-from photoseeker.search.steps import Anchor, Combine, Search
+from photoseeker.search.steps import Anchor, Search
+from photoseeker.wording import count, long_date
 
 BURST_SECONDS, VIEWER_SIDE = 2, 3200
 LEVELS: tuple[Level, ...] = ("trip", "day", "stop")
@@ -31,7 +31,7 @@ def details(catalog: Catalog, row: int) -> PhotoDetails:
     clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
     guess = " (a guess from the file's date)" if catalog.is_guess[row] else ""
     lines = (
-        f"{describe.long_date(taken.date())}{clock}{guess}",
+        f"{long_date(taken.date())}{clock}{guess}",
         describe.where(catalog, np.array([row])),
         catalog.cameras[row],
         catalog.captions[row],
@@ -96,7 +96,7 @@ def events(context: Context, parent: str) -> list[EventEntry]:
         first = int(group[0])
         when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, group)
         where, name = describe.where(catalog, group, most=2), names.get(numbers[first])
-        detail = " · ".join(filter(None, [name and when, describe.count(len(group)), where]))
+        detail = " · ".join(filter(None, [name and when, count(len(group)), where]))
         cover = catalog.ids[
             group[np.argmax(catalog.rating[group])]
             if catalog.rating[group].any()
@@ -129,13 +129,7 @@ def why(answer: Answer, photo_id: str) -> str:
         )
         return f"Kept by @{report.name}: {report.sentence}{sureness}"
     while True:
-        step = report.step
-        narrows = isinstance(step, Combine) and step.op != "union"
-        sources = (
-            inputs(step)[: 1 if getattr(step, "op", "") == "difference" else 2]
-            if narrows
-            else [getattr(step, "within", None)]
-        )
+        sources = report.step.bounds
         lacking = [
             s
             for s in map(answer.set_named, sources)

@@ -20,8 +20,8 @@ from photoseeker.models.vlm.server_vision import privacy_warning
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Message, Picture, VisionModel
 from photoseeker.models.vlm.vision_specs import recommended, vision_specs
 from photoseeker.photos.regions import square
-from photoseeker.search.plan import step_from_json
 from photoseeker.search.scoring.verifier import QUESTION
+from photoseeker.search.step_json import step_from_json
 from photoseeker.search.steps import STEP_TYPES
 
 

@@ -14,7 +14,7 @@ from photoseeker.app.views import FaceEntry, PersonEntry, Shown
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.people import Face, People, Profile, forget_faces
 from photoseeker.photos.regions import crop
-from photoseeker.search import describe
+from photoseeker.wording import quoted
 
 PORTRAIT_SIDE, PORTRAIT_MARGIN, STRANGERS_SHOWN = 96, 0.25, 300
 
@@ -84,7 +84,7 @@ class PeopleActions:
         if not (name := " ".join(name.replace("’", "'").split())):
             raise PhotoSeekerError("Type a name for it.")
         if name.lower() in map(str.lower, library_sets(self._engine.context())):
-            raise PhotoSeekerError(f"Something is already called {describe.quoted(name)}.")
+            raise PhotoSeekerError(f"Something is already called {quoted(name)}.")
         thing = {"photo_id": photo_id, "region": list(region), "is_place": is_place}
         self._user.save_notes("thing", {name: thing})
 

@@ -1,7 +1,7 @@
 """Sentences about indexing, shared by the window and the command line."""
 
 from photoseeker.indexing.indexer import IndexReport
-from photoseeker.search.describe import count
+from photoseeker.wording import count
 
 
 def index_sentence(report: IndexReport) -> str:

@@ -15,8 +15,8 @@ from photoseeker.cli.output import emit, existing_library, remark, say, show_not
 from photoseeker.errors import PhotoSeekerError, explain
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.database import is_damage
-from photoseeker.search.describe import count
-from photoseeker.search.plan import step_to_json
+from photoseeker.search.step_json import step_to_json
+from photoseeker.wording import count
 
 PATHS_PER_STEP = 8
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from photoseeker.app.engine import Engine
 from photoseeker.cli.output import emit, existing_library, remark, say
 from photoseeker.library.people import forget_faces
-from photoseeker.search.describe import count
+from photoseeker.wording import count
 
 
 def run(args: Namespace) -> int:

@@ -1,19 +1,16 @@
 """The one executor. It runs any plan, whoever wrote it, and yields each step's result."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from photoseeker.library.catalog import Level
-from photoseeker.search import anchors, filters, outside, sameness, steps, timeline, who
+from photoseeker.events.clock import Level
 from photoseeker.search.context import Context, Rival, Sets, StepResult
-from photoseeker.search.plan import InvalidStep, Plan, check_step, inputs
-from photoseeker.search.scoring import finding, likeness
+from photoseeker.search.plan import InvalidStep, Plan, Step
 from photoseeker.search.sets import PhotoSet, combine
-from photoseeker.search.steps import Anchor, Step
+from photoseeker.search.steps import Anchor
 
 # An empty answer is a real possibility, so it only costs a branch this much support.
 EMPTY_EVIDENCE = 0.08
@@ -23,54 +20,9 @@ PLAUSIBLE = 0.05
 BRANCHING_ANCHORS = 2
 
 
-def _filter(step: steps.Filter, sets: Sets, context: Context) -> PhotoSet:
-    if step.words and not context.library.index.scanned_count("text"):
-        raise InvalidStep("The words in photos have not been read; run 'photoseeker index --text'.")
-    wanted, lookup = np.ones(len(context.catalog), bool), None
-    may_geocode = context.researcher and context.researcher.may_geocode
-    if (
-        step.place
-        and may_geocode
-        and not filters.knows_place(step.place, context.gazetteer, context.labels)
-    ):
-        mapped = outside.mapped_place(step.place, context)
-        wanted, lookup, step = mapped.mask(len(wanted)), mapped.lookup, replace(step, place="")
-    for mask in filters.conditions(step, context.catalog, context.gazetteer, context.labels):
-        wanted &= mask
-    if step.people:
-        wanted &= who.with_people(step, context)
-    kept = context.scope(sets, step.within).keep(wanted)
-    return replace(kept, lookup=lookup, days=filters.named_days(step))
-
-
-HANDLERS: dict[type[Step], Callable[[Any, Sets, Context], PhotoSet]] = {
-    steps.Search: finding.search,
-    steps.Verify: finding.verify,
-    steps.Filter: _filter,
-    steps.Expand: lambda step, sets, c: timeline.expand(step, sets[step.source], c.catalog),
-    steps.Between: lambda step, sets, c: timeline.between(
-        step, sets[step.a], sets[step.b], c.catalog
-    ),
-    steps.Pick: lambda step, sets, c: timeline.pick(step, sets[step.source], c.catalog),
-    steps.Combine: lambda step, sets, c: combine(
-        step.op, sets[step.a], sets[step.b], len(c.catalog)
-    ),
-    steps.Metadata: lambda step, sets, c: sets[step.source],
-    steps.View: lambda step, sets, c: sets[step.source],
-    steps.Same: sameness.same,
-    steps.Match: likeness.match,
-    steps.Web: outside.web,
-    steps.Identify: outside.identify,
-}
-
-
 def _level(anchor: Anchor, later: Sequence[Step]) -> Level:
     """Two candidates are rivals only if the plan would take them to different photos."""
-    reader = next((step for step in later if anchor.name in inputs(step)), None)
-    unit = getattr(reader, "to", getattr(reader, "by", "stop"))
-    if getattr(reader, "side", None) or unit in ("stop", "place", "photo"):
-        return "stop"
-    return "trip" if unit == "trip" else "day"
+    return next((step.rival_level for step in later if anchor.name in step.inputs), "stop")
 
 
 def _with_marks(photos: PhotoSet, context: Context) -> PhotoSet:
@@ -96,11 +48,11 @@ class Executor:
         """Raises InvalidStep at the first step that cannot run; earlier sets stay."""
         for number, step in enumerate(plan.steps):
             self.context.check_cancelled()
-            check_step(step, self.sets)
+            step.check(self.sets)
             if isinstance(step, Anchor):
                 result = self._anchor(step, plan.steps[number + 1 :], plan.answer_name)
             else:
-                result = StepResult(step, HANDLERS[type(step)](step, self.sets, self.context))
+                result = StepResult(step, step.run(self.sets, self.context))
             if step.name == plan.answer_name and self.context.marks:
                 result = replace(result, photos=_with_marks(result.photos, self.context))
             self.sets[step.name] = result.photos
@@ -112,7 +64,7 @@ class Executor:
 
     def _anchor(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
         """Each rival is a branch: the rest of the plan runs on it, and the best-supported wins."""
-        found = anchors.candidates(step, self.sets, self.context, _level(step, later))
+        found = step.candidates(self.sets, self.context, _level(step, later))
         if len(found) < 2:
             return StepResult(step, found[0].photos if found else PhotoSet())
         ends = [self._follow(later, self.sets | {step.name: c.photos}, answer) for c in found]
@@ -137,11 +89,11 @@ class Executor:
             context.check_cancelled()
             later = remaining[number + 1 :]
             try:
-                check_step(step, sets)
+                step.check(sets)
                 if not isinstance(step, Anchor):
-                    sets[step.name] = HANDLERS[type(step)](step, sets, context)
+                    sets[step.name] = step.run(sets, context)
                     continue
-                found = anchors.candidates(step, sets, context, _level(step, later))
+                found = step.candidates(sets, context, _level(step, later))
             except InvalidStep:
                 return 2 * math.log(MISSING_ANCHOR), 0
             if not found:

@@ -1,10 +1,18 @@
 """Which photos a place name covers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from photoseeker.library.catalog import Catalog, Mask
 from photoseeker.library.places.gazetteer import Gazetteer, Place
 from photoseeker.photos.coordinates import distance_km
+from photoseeker.search.context import Context
+from photoseeker.search.sets import PhotoSet
+from photoseeker.web import geocoding
+from photoseeker.web.lookup import Lookup, LookupFailed, Source
+
+SPOT_DEGREES = 0.005
 
 
 def _by_address(catalog: Catalog, country: str, kind: str, name: str) -> Mask:
@@ -42,3 +50,26 @@ def photos_in(catalog: Catalog, gazetteer: Gazetteer, name: str, near_km: float 
         if wanted.any():
             break
     return wanted
+
+
+def mapped_place(name: str, context: Context) -> PhotoSet:
+    assert context.researcher
+    lookup, bounds = Lookup(), list[float]()
+    if not context.researcher.geocoder.knows(name):
+        context.researcher.announce(f"Nominatim: {name}")
+    if f"Nominatim: {name}" in context.researcher.sent:
+        lookup = Lookup(sent=(f"Nominatim: {name}",))
+    try:
+        bounds = context.researcher.geocoder.bounds(name)
+    except LookupFailed as error:
+        return PhotoSet(lookup=replace(lookup, notes=(str(error),)))
+    if not bounds:
+        return PhotoSet(lookup=replace(lookup, notes=(f"No map has a place called {name}.",)))
+    (lat, lon), (south, north, west, east) = context.catalog.position.T, bounds
+    inside = np.abs(lat - (south + north) / 2) <= (north - south) / 2 + SPOT_DEGREES
+    inside &= np.abs(lon - (west + east) / 2) <= (east - west) / 2 + SPOT_DEGREES
+    credit = Source(
+        "OpenStreetMap", "https://www.openstreetmap.org/copyright", "", geocoding.CREDIT
+    )
+    photos = PhotoSet.certain(np.flatnonzero(inside))
+    return replace(photos, lookup=replace(lookup, sources=(credit,)))

@@ -1,31 +1,32 @@
 """The steps' use of faces: photos of named people, and of whoever is in another photo."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from photoseeker.library.catalog import Mask
 from photoseeker.library.people import People, Person
 from photoseeker.models.faces import face_finder
 from photoseeker.photos import pixels
-from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.steps import Filter
+from photoseeker.wording import listed
 
 # A face this much smaller than the photo's main one is a passer-by.
 BYSTANDER_AREA = 0.15
 FACES_COMPARED = 30
 
 
-def with_people(step: Filter, context: Context) -> Mask:
+def with_people(names: Sequence[str], nobody_else: bool, context: Context) -> Mask:
     people, wanted = context.get_people(), np.ones(len(context.catalog), bool)
     named_faces = set()
-    for name in step.people:
+    for name in names:
         if not (person := people.called(name)):
             raise InvalidStep(f"Nobody is called {name!r}; name them under People first.")
         named_faces |= set(person.faces)
         wanted &= PhotoSet.certain(people.rows(person)).mask(len(wanted))
-    for row in np.flatnonzero(wanted).tolist() if step.nobody_else else ():
+    for row in np.flatnonzero(wanted).tolist() if nobody_else else ():
         present = people.faces_in(row)
         least = BYSTANDER_AREA * max(face.area for face in present)
         wanted[row] = all(face in named_faces or face.area < least for face in present)
@@ -73,4 +74,4 @@ def same_person(source: PhotoSet, region: tuple[float, ...], context: Context) -
 
 def who(source: PhotoSet, region: tuple[float, ...], context: Context) -> str:
     names = [p.profile.name for p in _present(source, region, context) if p.profile.name]
-    return f"{describe.listed(names)}." if names else "Nobody that you have named under People."
+    return f"{listed(names)}." if names else "Nobody that you have named under People."

@@ -10,6 +10,7 @@ from typing import Any
 
 from PIL import Image
 
+from photoseeker.models.vlm.reply_shapes import object_schema
 from photoseeker.models.vlm.vision import PICTURE_SIDE, ContextFull, Message, Picture, VisionModel
 
 SHORT_TEXT = {"type": "string", "minLength": 1, "maxLength": 200}
@@ -30,8 +31,7 @@ def message(
 
 def ask_for(model: VisionModel, field: str, shape: dict[str, Any], asked: Message) -> Any:
     """None when the reply does not have the shape's type. Callers fall back on something plain."""
-    schema = {"type": "object", "properties": {field: shape}, "required": [field]}
-    schema["additionalProperties"] = False  # type: ignore[assignment]
+    schema = object_schema({field: shape}, [field])
     with suppress(ContextFull, ValueError, LookupError, TypeError):
         value = json.loads(model.chat([asked], schema, REPLY_TOKENS))[field]
         kinds = {"string": str, "array": list}

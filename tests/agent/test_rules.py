@@ -10,8 +10,6 @@ from photoseeker.agent.rules.conditions import Knowledge
 from photoseeker.agent.rules.planner import NotUnderstood, check_question, draft_plans
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.people import Profile
-from photoseeker.search import describe
-from photoseeker.search.plan import check_step, kind_of
 
 KNOWLEDGE = Knowledge(
     date(2024, 3, 10),
@@ -34,7 +32,7 @@ def sketch(question):
             for field in fields(step)[1:]
             if (value := getattr(step, field.name)) != field.default and not field.metadata
         ]
-        parts.append(" ".join([kind_of(step), *given_values]).replace("'", "").replace(",)", ")"))
+        parts.append(" ".join([step.kind, *given_values]).replace("'", "").replace(",)", ")"))
     return "; ".join(parts)
 
 
@@ -169,9 +167,9 @@ def test_any_question_gives_a_sentence_or_a_plan_that_can_run(question):
             made = []
             for step in draft.plan.steps:
                 try:
-                    check_step(step, made)
+                    step.check(made)
                 except PhotoSeekerError as error:
                     pytest.fail(str(error))
-                assert describe.sentence(step).endswith(".")
+                assert step.sentence.endswith(".")
                 made.append(step.name)
             assert draft.plan.answer_name in made

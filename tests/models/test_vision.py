@@ -18,8 +18,8 @@ from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.server_vision import ServerVision, privacy_warning
 from photoseeker.models.vlm.vision import Message, ModelFailed, Picture
-from photoseeker.search.plan import step_from_json
 from photoseeker.search.scoring.verifier import QUESTION
+from photoseeker.search.step_json import step_from_json
 from photoseeker.search.steps import STEP_TYPES
 from tests.support.pictures import sample
 from tests.support.running import ask, stems

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from photoseeker.search.executor import Executor
-from photoseeker.search.plan import InvalidStep, Plan, step_from_json, step_to_json
+from photoseeker.search.plan import InvalidStep, Plan
 from photoseeker.search.scoring.verifier import Verifier
+from photoseeker.search.step_json import step_from_json, step_to_json
 from photoseeker.search.steps import (
     Anchor,
     Between,

@@ -1,30 +1,24 @@
-"""The steps that look at content: search and verify."""
+"""One search under way: its parts, the user's marks and the vision model's verdicts."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from photoseeker.library.catalog import Rows
-from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import InvalidStep
-from photoseeker.search.scoring import likeness
+from photoseeker.search.context import Context
 from photoseeker.search.scoring.belief import Belief
-from photoseeker.search.scoring.cut import cut, expected_f1_size, logit, narrowness, sigmoid
-from photoseeker.search.scoring.relevance import Relevance, contrast, relevance
+from photoseeker.search.scoring.cut import cut, expected_f1_size, narrowness
+from photoseeker.search.scoring.relevance import Relevance, relevance
 from photoseeker.search.sets import PhotoSet, Probabilities
-from photoseeker.search.steps import Search, Verify
 
 DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
-CONTRAST_ALLOWANCE, TOGETHERNESS = 1.0, 0.6
+TOGETHERNESS = 0.6
 MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 25.0, 0.65
-# People name a clue because it is something other than what they want.
-CLUE_NUDGE = -1.5
 SHORTLIST = 2000
 
 
-class _Finding:
+class Finding:
     """Each part of "A and B without C" is scored on its own; the parts then multiply."""
 
     def __init__(self, rows: Rows, wanted: list[Belief], unwanted: list[Belief]) -> None:
@@ -109,63 +103,15 @@ class _Finding:
             belief.observe(position, sign * MARK_WEIGHT)
 
 
-def _belief(found: Relevance, rows: Rows, context: Context) -> Belief:
+def belief_in(found: Relevance, rows: Rows, context: Context) -> Belief:
     scorer = context.get_scorer()
     return Belief(found, lambda positions: scorer.distinctive_vectors(rows[positions]))
 
 
-def _absent_belief(context: Context, text: str, rows: Rows) -> Belief:
+def absent_belief(context: Context, text: str, rows: Rows) -> Belief:
     """Judged against the whole library: naming a thing to leave out does not say it is there."""
     everywhere = context.searchable({}, None)
     found = relevance(context.get_scorer(), context.labels, [text], everywhere)
     positions = np.searchsorted(everywhere, rows)
     found = replace(found, logits=found.logits[positions], wording=found.wording[positions])
-    return _belief(found, rows, context)
-
-
-def search(step: Search, sets: Sets, context: Context) -> PhotoSet:
-    texts: Sequence[str] = [text for text in (step.text, *step.alternatives) if text.strip()]
-    if not (texts or step.photos or step.without):
-        raise InvalidStep("search needs text, or a set of example photos.")
-    rows = context.searchable(sets, step.within)
-    if step.photos:
-        rows = np.setdiff1d(rows, sets[step.photos].rows)
-    if not len(rows):
-        return PhotoSet()
-    scorer = context.get_scorer()
-    parts = [part for part in (texts, *([text] for text in step.also)) if part]
-    finding = _Finding(
-        rows,
-        [_belief(relevance(scorer, context.labels, part, rows), rows, context) for part in parts],
-        [_absent_belief(context, text, rows) for text in step.without],
-    )
-    if step.photos:
-        resemblance = likeness.resemblance(context, sets[step.photos], rows)
-        if not finding.wanted and not finding.unwanted:
-            return cut(rows, resemblance, min(1.0, 2 * float(resemblance.max())))
-        finding.factor *= resemblance
-    if step.unlike and texts:
-        leaning = np.max([contrast(scorer, text, step.unlike, rows) for text in texts], axis=0)
-        finding.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
-    for belief in finding.wanted:
-        belief.nudges[np.isin(rows, context.scope(sets, step.within).clues)] = CLUE_NUDGE
-    if step.name in context.marked_sets:
-        finding.learn(context)
-    finding.look_closer(context)
-    return finding.result()
-
-
-def verify(step: Verify, sets: Sets, context: Context) -> PhotoSet:
-    """With no vision model, CLIP's own opinion of the statement stands."""
-    if not step.statement.strip():
-        raise InvalidStep("verify needs a statement.")
-    rows = context.searchable(sets, step.source)
-    if not len(rows):
-        return PhotoSet()
-    found = relevance(context.get_scorer(), context.labels, [step.statement], rows)
-    # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
-    prior = logit((found.presence * sigmoid(found.logits)).clip(0.15, 0.85))
-    belief = _belief(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
-    _Finding(rows, [belief], []).look_closer(context)
-    probability = belief.posterior()[0]
-    return cut(rows, probability, float(probability.max() > 0.5))
+    return belief_in(found, rows, context)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from photoseeker.agent.answer import Answer, Event, SetReport, Status
 from photoseeker.app.messages import Finished
-from photoseeker.search.plan import inputs
 from photoseeker.search.steps import Anchor
 from photoseeker.ui.chat.cards import SetCard
 from photoseeker.ui.chat.step_editor import StepEditor
@@ -77,9 +76,7 @@ class Turn(QWidget):
         self.answer, self.cards = answer, []
         clear(self._cards)
         for report in answer.sets:
-            event = next(
-                (other for other in answer.sets if report.name in inputs(other.step)), None
-            )
+            event = next((other for other in answer.sets if report.name in other.step.inputs), None)
             self._add(
                 SetCard(report, self._thumbnails, event, report is answer.final, is_editable=True)
             )

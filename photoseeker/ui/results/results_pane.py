@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWi
 
 from photoseeker.agent.answer import Answer, SetReport
 from photoseeker.app.views import Shown
-from photoseeker.search.plan import Plan, inputs
+from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Anchor
 from photoseeker.ui.chat.cards import photos_text
 from photoseeker.ui.chat.turn_widget import Turn
@@ -27,9 +27,7 @@ def _live_plan(answer: Answer, name: str) -> Plan | None:
         return None
     names = [report.name for report in answer.sets]
     steps = answer.plan.steps[: names.index(name) + 1] if name in names else ()
-    return (
-        Plan(steps) if steps and all(n in names for step in steps for n in inputs(step)) else None
-    )
+    return Plan(steps) if steps and all(n in names for step in steps for n in step.inputs) else None
 
 
 class ResultsPane(QWidget):

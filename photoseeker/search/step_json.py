@@ -1,73 +1,32 @@
-"""Plans, and steps as JSON. The schema and the reader both come from the step classes."""
+"""Steps as JSON. The schema and the reader both come from the step classes."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import MISSING, Field, asdict, dataclass, fields
+from dataclasses import MISSING, Field, asdict, fields
 from functools import cache
 from typing import Any
 
-from photoseeker.errors import PhotoSeekerError
-from photoseeker.search.steps import STEP_TYPES, Step
+from pydantic import TypeAdapter, ValidationError
 
-LONGEST_TEXT, LONGEST_NAME, LONGEST_LIST = 80, 24, 4
+from photoseeker.models.vlm.reply_shapes import object_schema
+from photoseeker.search.plan import LONGEST_NAME, InvalidStep, Step
+from photoseeker.search.steps import STEP_TYPES
 
-
-class InvalidStep(PhotoSeekerError):
-    """The message says what to change."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The answer is the set named `answer`, by default the last one made."""
-
-    steps: tuple[Step, ...]
-    answer: str = ""
-
-    @property
-    def answer_name(self) -> str:
-        return self.answer or self.steps[-1].name
-
-
-def kind_of(step: Step) -> str:
-    return type(step).__name__.lower()
-
-
-def set_fields(step: Step) -> dict[str, str]:
-    names = (field.name for field in fields(step) if field.metadata.get("is_set"))
-    return {name: getattr(step, name) for name in names if getattr(step, name)}
-
-
-def inputs(step: Step) -> list[str]:
-    return list(set_fields(step).values())
-
-
-def check_step(step: Step, known: Collection[str]) -> None:
-    if not step.name.strip():
-        raise InvalidStep("A step needs a name for its set.")
-    for field in fields(step):
-        if field.metadata.get("is_set"):
-            name = getattr(step, field.name)
-            if name not in known and (name or field.default is MISSING):
-                there_are = ", ".join(known) or "none yet"
-                raise InvalidStep(f"There is no set called {name!r}. The sets are: {there_are}.")
+LONGEST_TEXT, LONGEST_LIST = 80, 4
 
 
 def step_to_json(step: Step) -> dict[str, Any]:
     values = asdict(step)
-    given = (f.name for f in fields(step) if getattr(step, f.name) != f.default or _is_vital(f))
-    return dict(json.loads(json.dumps({"step": kind_of(step)} | {n: values[n] for n in given})))
+    given = (f.name for f in fields(step) if f.name in step.vital or values[f.name] != f.default)
+    return dict(json.loads(json.dumps({"step": step.kind} | {n: values[n] for n in given})))
 
 
 @cache
 def _adapter(kind: str) -> Any:
-    from pydantic import TypeAdapter
-
     return TypeAdapter(STEP_TYPES[kind])
 
 
 def step_from_json(record: object) -> Step:
-    from pydantic import ValidationError
-
     kind = record.get("step") if isinstance(record, Mapping) else None
     if not isinstance(record, Mapping) or not isinstance(kind, str) or kind not in STEP_TYPES:
         raise InvalidStep(f'Each step needs "step", one of: {", ".join(STEP_TYPES)}.')
@@ -80,11 +39,6 @@ def step_from_json(record: object) -> Step:
         first = error.errors()[0]
         raise InvalidStep(f"In {kind}, {first['loc'][0]}: {first['msg']}.") from None
     return step
-
-
-def _is_vital(field: Field[Any]) -> bool:
-    """Has a default for convenience, but a writer of plans should always say it."""
-    return field.name in ("text", "to", "statement", "n", "by", "differing", "question", "use")
 
 
 def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) -> dict[str, Any]:
@@ -108,11 +62,6 @@ def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) 
     return {"type": schema["type"]}
 
 
-def object_schema(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
-    closed = {"required": required, "additionalProperties": False}
-    return {"type": "object", "properties": properties, **closed}
-
-
 def _offered_fields(kind: str) -> Iterator[Field[Any]]:
     return (field for field in fields(STEP_TYPES[kind]) if not field.metadata.get("is_manual"))
 
@@ -126,7 +75,9 @@ def step_schema(kinds: Collection[str]) -> dict[str, Any]:
             longest = LONGEST_NAME if is_name else LONGEST_TEXT
             schema = full["properties"][field.name]
             properties[field.name] = _bounded(schema, full.get("$defs", {}), longest)
-            required += [field.name] * (field.default is MISSING or _is_vital(field))
+            required += [field.name] * (
+                field.default is MISSING or field.name in STEP_TYPES[kind].vital
+            )
         options.append(object_schema({"step": {"const": kind}} | properties, required))
     return {"anyOf": options}
 

@@ -1,4 +1,7 @@
-"""The `same` step: one object, pet or spot, found again."""
+"""One object, pet, person or spot, found again."""
+
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -8,11 +11,12 @@ from photoseeker.photos.regions import WINDOWS, closer_windows, crop, square
 from photoseeker.search import who
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
+from photoseeker.search.plan import Step, manual, set_name
 from photoseeker.search.scoring.cut import sigmoid
 from photoseeker.search.scoring.likeness import SOFTNESS, cosines, example_vectors
 from photoseeker.search.scoring.verifier import load_image
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.steps import Same
+from photoseeker.wording import photos_of
 
 # Cosines between photos.
 FLOOR, SURE, BELOW_BEST, FRIENDS = 0.74, 0.93, 0.07, 3
@@ -80,16 +84,36 @@ def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool)
     return PhotoSet(rows[kept], probability, maybe, float(probability.max(initial=0)))
 
 
-def same(step: Same, sets: Sets, context: Context) -> PhotoSet:
-    source, size = sets[step.source], len(context.catalog)
-    allowed = context.scope(sets, step.within).mask(size) & ~source.mask(size)
-    if step.of == "person" and context.get_people().everyone:
-        return who.same_person(source, step.region, context).keep(allowed)
-    if step.region and len(source) and not source.outside:
-        queries = region_vectors(context, int(source.ranked()[0]), (step.region,))
-    else:
-        queries = example_vectors(context, source)
-    rows = context.get_scorer().embedded(np.flatnonzero(allowed))
-    if not len(queries) or not len(rows):
-        return PhotoSet()
-    return _same_thing(queries, rows, context, step.crops)
+@dataclass(frozen=True)
+class Same(Step):
+    """Other photos of the very object, pet, person or spot that is in `source`.
+
+    `region` is left, top, right and bottom as fractions. `crops` also looks for it small.
+    """
+
+    source: str = set_name()
+    within: str | None = set_name(default=None)
+    of: Literal["thing", "person"] = "thing"
+    region: tuple[float, ...] = manual(())
+    crops: bool = manual(True)
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        source, size = sets[self.source], len(context.catalog)
+        allowed = context.scope(sets, self.within).mask(size) & ~source.mask(size)
+        if self.of == "person" and context.get_people().everyone:
+            return who.same_person(source, self.region, context).keep(allowed)
+        if self.region and len(source) and not source.outside:
+            queries = region_vectors(context, int(source.ranked()[0]), (self.region,))
+        else:
+            queries = example_vectors(context, source)
+        rows = context.get_scorer().embedded(np.flatnonzero(allowed))
+        if not len(queries) or not len(rows):
+            return PhotoSet()
+        return _same_thing(queries, rows, context, self.crops)
+
+    def phrase(self) -> str:
+        return f"{photos_of(self.within)} of the same {self.of} as @{self.source}"
+
+    @property
+    def uses_faces(self) -> bool:
+        return self.of == "person"

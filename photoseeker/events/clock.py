@@ -1,0 +1,5 @@
+"""Wall-clock time as numbers."""
+
+from typing import Literal
+
+Level = Literal["stop", "day", "trip"]

@@ -1,0 +1,22 @@
+"""Steps in the order that they run."""
+
+from dataclasses import dataclass
+
+from photoseeker.search.plan.step import Step
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The answer is the set named `answer`, by default the last one made."""
+
+    steps: tuple[Step, ...]
+    answer: str = ""
+
+    @property
+    def answer_name(self) -> str:
+        return self.answer or self.steps[-1].name
+
+    def with_step(self, name: str, step: Step) -> "Plan":
+        """`step` takes the place of the one called `name`, also in the steps that read it."""
+        steps = (step if old.name == name else old.reading({name: step.name}) for old in self.steps)
+        return Plan(tuple(steps), step.name if self.answer_name == name else self.answer_name)

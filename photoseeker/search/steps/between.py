@@ -1,0 +1,50 @@
+"""What lies between two moments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from photoseeker.events.clock import Level
+from photoseeker.library.catalog import NO_EVENT
+from photoseeker.search.context import Context, Sets
+from photoseeker.search.plan import Step, set_name
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.units import level_of, numbers, own_events
+
+
+@dataclass(frozen=True)
+class Between(Step):
+    """Everything taken between sets `a` and `b`; `inclusive` keeps their own days."""
+
+    a: str = set_name()
+    b: str = set_name()
+    by: Literal["photo", Level] = "day"
+    inclusive: bool = False
+
+    vital = ("by",)
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        a, b, catalog = sets[self.a], sets[self.b], context.catalog
+        events = np.where(catalog.is_guess, NO_EVENT, numbers(catalog, self.by))
+        ends = [own_events(events, a.rows), own_events(events, b.rows)]
+        if not all(map(len, ends)):
+            return PhotoSet()
+        earlier, later = sorted(ends, key=lambda end: end[0])
+        if self.inclusive:
+            wanted = (events >= earlier[0]) & (events <= max(earlier[-1], later[-1]))
+        else:
+            wanted = (events > earlier[-1]) & (events < later[0])
+        return PhotoSet.certain(np.flatnonzero(wanted))
+
+    def phrase(self) -> str:
+        ends = f", {'with' if self.inclusive else 'without'} their own {self.by}s"
+        return f"Everything between @{self.a} and @{self.b}{'' if self.by == 'photo' else ends}"
+
+    @property
+    def rival_level(self) -> Level:
+        return level_of(self.by)
+
+    def constraints(self) -> Iterator[tuple[str, str]]:
+        yield self.kind, "what lies between"

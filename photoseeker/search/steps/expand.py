@@ -1,0 +1,128 @@
+"""Widening a set to its event, or moving to another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from photoseeker.events.clock import Level
+from photoseeker.events.timeline import EPOCH_ORDINAL, HOUR, Numbers
+from photoseeker.library.catalog import NO_EVENT, Catalog, Mask, Rows
+from photoseeker.photos.coordinates import distance_km
+from photoseeker.search.context import Context, Sets
+from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.units import level_of, numbers, own_events
+from photoseeker.wording import count
+
+DayPart = Literal["morning", "afternoon", "evening", "night"]
+Extent = Literal["stop", "day", "trip", "month", "year", "place", "all", DayPart]
+NEAR_KM = 3.0
+LONGEST_SPAN = 100_000
+# Generous at the edges: people say "morning" of half past twelve, and camera clocks drift.
+DAY_PARTS = {"morning": (4, 12.5), "afternoon": (12, 18.5), "evening": (17, 24), "night": (19, 30)}
+PART_ALLOWANCE = 2 * HOUR
+
+
+def _near(catalog: Catalog, rows: Rows) -> Mask:
+    wanted = np.isin(catalog.stop, own_events(catalog.stop, rows))
+    for point in np.unique(catalog.position[rows].round(2), axis=0):
+        wanted |= distance_km(*catalog.position.T, *point) <= NEAR_KM
+    return wanted
+
+
+def _day_part(catalog: Catalog, rows: Rows, part: str) -> Mask:
+    """Stretched to hold the source, since the user says that it was in this part of the day."""
+    wanted = np.zeros(len(catalog), bool)
+    for day in own_events(catalog.day, rows):
+        times = catalog.taken[rows[catalog.day[rows] == day]]
+        midnight = (day - EPOCH_ORDINAL) * 24 * HOUR
+        start, end = (midnight + hour * HOUR for hour in DAY_PARTS[part])
+        start, end = min(start, times[0] - PART_ALLOWANCE), max(end, times[-1] + PART_ALLOWANCE)
+        wanted |= (catalog.day == day) & (catalog.taken >= start) & (catalog.taken <= end)
+    return wanted
+
+
+def _side(catalog: Catalog, rows: Rows, events: Numbers, side: str) -> Mask:
+    wanted = np.zeros(len(catalog), bool)
+    for event in own_events(events, rows):
+        own = rows[events[rows] == event]
+        part = slice(own[-1] + 1, None) if side == "after" else slice(own[0])
+        wanted[part] |= events[part] == event
+    return wanted
+
+
+@dataclass(frozen=True)
+class Expand(Step):
+    """Widens `source` to its stop, day or trip; `shift` 1 is the next one, -1 the one before.
+
+    `span` covers that many in a row. `side` keeps only what came before or after the source.
+    """
+
+    source: str = set_name()
+    to: Extent = "day"
+    shift: int = 0
+    span: int = 1
+    side: Literal["before", "after"] | None = None
+
+    vital = ("to",)
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        source, catalog = sets[self.source], context.catalog
+        if not 1 <= self.span <= LONGEST_SPAN or abs(self.shift) > LONGEST_SPAN:
+            raise InvalidStep(
+                f"shift and span must stay within {LONGEST_SPAN}, and span be positive."
+            )
+        rows = source.rows
+        if self.to == "place":
+            events, wanted = np.zeros(len(catalog), np.int64), _near(catalog, rows)
+        elif self.to == "all":
+            events = np.where(catalog.is_guess, NO_EVENT, 0)
+            wanted = (events == 0) & bool(len(rows))
+        elif self.to in DAY_PARTS and not self.shift:
+            events, wanted = catalog.day, _day_part(catalog, rows, self.to)
+        else:
+            events = numbers(catalog, self.to)
+            if self.to == "stop" and (events[rows] == NO_EVENT).all():
+                events = catalog.day  # A photo dated only to the day has no stop.
+            own = own_events(events, rows)
+            if events is catalog.day:
+                own = np.union1d(own, np.array(source.days, np.int64))
+            if self.shift > 0 or self.shift + self.span <= 0:
+                # The day after a three-day stay is the day after its last.
+                own = own[~np.isin(own + np.sign(self.shift), own)]
+            starts = own + self.shift
+            latest = np.searchsorted(starts, events, side="right") - 1
+            wanted = (latest >= 0) & (events != NO_EVENT)
+            wanted[wanted] = events[wanted] - starts[latest[wanted]] < self.span
+        if self.side:
+            wanted &= _side(catalog, rows, events, self.side)
+        return replace(PhotoSet.certain(np.flatnonzero(wanted)), clues=source.clues)
+
+    def phrase(self) -> str:
+        source, way = f"@{self.source}", "after" if self.shift > 0 else "before"
+        if self.side:
+            return f"Everything {self.side} {source}" + (
+                f" in the same {self.to}" if self.to != "all" else ""
+            )
+        if self.to in ("place", "all"):
+            return f"Everything taken near {source}" if self.to == "place" else "Every dated photo"
+        if not self.shift and self.span == 1:
+            return f"Everything from the same {self.to} as {source}"
+        if self.span == 1:
+            distance = f"the {self.to}" if abs(self.shift) == 1 else count(abs(self.shift), self.to)
+            return f"Everything from {distance} {way} {source}"
+        last = self.shift + self.span - 1
+        if self.shift <= 0 <= last:
+            return f"Everything from the {count(self.span, self.to)} around {source}"
+        nearest, farthest = sorted([abs(self.shift), abs(last)])
+        return f"Everything from {nearest} to {count(farthest, self.to)} {way} {source}"
+
+    @property
+    def rival_level(self) -> Level:
+        return "stop" if self.side else level_of(self.to)
+
+    def constraints(self) -> Iterator[tuple[str, str]]:
+        if self.shift:
+            yield f"shift{self.shift > 0}", self.phrase().lower().partition(" @")[0]

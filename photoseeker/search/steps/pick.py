@@ -1,0 +1,60 @@
+"""The first, the last or another in order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from photoseeker.events.clock import Level
+from photoseeker.search.context import Context, Sets
+from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.sets import PhotoSet
+from photoseeker.search.units import level_of, numbers, own_events
+from photoseeker.wording import count
+
+SURE = 0.5
+
+
+@dataclass(frozen=True)
+class Pick(Step):
+    """The `n`-th photo, stop, day or trip of `source`: 1 is the first, -1 the last."""
+
+    source: str = set_name()
+    n: int = 1
+    by: Literal["photo", Level] = "photo"
+    count: int = 1
+
+    vital = ("n", "by")
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        """Counts only events with a convincing photo, since one stray would shift every number."""
+        source, catalog = sets[self.source], context.catalog
+        if self.n == 0 or self.count < 1:
+            raise InvalidStep(
+                "n counts from 1 (the first) or from -1 (the last), and count from 1."
+            )
+        events = numbers(catalog, self.by)
+        rows = source.rows
+        if not catalog.is_guess[rows].all():
+            rows = rows[~catalog.is_guess[rows]]
+        probability = source.spread(len(catalog))[rows]
+        found = own_events(events, rows[probability >= min(SURE, probability.max(initial=0))])
+        ordered = found if self.n > 0 else found[::-1]
+        return source.keep(np.isin(events, ordered[abs(self.n) - 1 :][: self.count]))
+
+    def phrase(self) -> str:
+        unit = count(self.count, self.by) if self.count > 1 else self.by
+        if abs(self.n) == 1:
+            return f"The {'first' if self.n > 0 else 'last'} {unit} of @{self.source}"
+        return (
+            f"{self.by.capitalize()} number {abs(self.n)}{' from the end' * (self.n < 0)} of "
+            f"@{self.source}"
+        )
+
+    @property
+    def rival_level(self) -> Level:
+        return level_of(self.by)
+
+    def constraints(self) -> Iterator[tuple[str, str]]:
+        yield self.kind, "which one in order"

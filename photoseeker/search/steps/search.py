@@ -1,0 +1,88 @@
+"""Every photo that shows something."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoseeker.search.context import Context, Sets
+from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.scoring import likeness
+from photoseeker.search.scoring.cut import cut, sigmoid
+from photoseeker.search.scoring.finding import Finding, absent_belief, belief_in
+from photoseeker.search.scoring.relevance import contrast, relevance
+from photoseeker.search.sets import PhotoSet
+from photoseeker.wording import photos_of, quoted
+
+CONTRAST_ALLOWANCE = 1.0
+# People name a clue because it is something other than what they want.
+CLUE_NUDGE = -1.5
+
+
+@dataclass(frozen=True)
+class Search(Step):
+    """All photos that show `text` (or any of `alternatives`), `also` and not `without`.
+
+    `unlike` is a look to contrast with; `photos` is a set of examples.
+    """
+
+    text: str = ""
+    within: str | None = set_name(default=None)
+    alternatives: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    unlike: str = ""
+    photos: str | None = set_name(default=None)
+
+    vital = ("text",)
+    judges_content = True
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        texts: Sequence[str] = [text for text in (self.text, *self.alternatives) if text.strip()]
+        if not (texts or self.photos or self.without):
+            raise InvalidStep("search needs text, or a set of example photos.")
+        rows = context.searchable(sets, self.within)
+        if self.photos:
+            rows = np.setdiff1d(rows, sets[self.photos].rows)
+        if not len(rows):
+            return PhotoSet()
+        scorer = context.get_scorer()
+        parts = [part for part in (texts, *([text] for text in self.also)) if part]
+        finding = Finding(
+            rows,
+            [
+                belief_in(relevance(scorer, context.labels, part, rows), rows, context)
+                for part in parts
+            ],
+            [absent_belief(context, text, rows) for text in self.without],
+        )
+        if self.photos:
+            resemblance = likeness.resemblance(context, sets[self.photos], rows)
+            if not finding.wanted and not finding.unwanted:
+                return cut(rows, resemblance, min(1.0, 2 * float(resemblance.max())))
+            finding.factor *= resemblance
+        if self.unlike and texts:
+            leaning = np.max([contrast(scorer, text, self.unlike, rows) for text in texts], axis=0)
+            finding.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
+        for belief in finding.wanted:
+            belief.nudges[np.isin(rows, context.scope(sets, self.within).clues)] = CLUE_NUDGE
+        if self.name in context.marked_sets:
+            finding.learn(context)
+        finding.look_closer(context)
+        return finding.result()
+
+    def phrase(self) -> str:
+        parts = [
+            self.text and f"that show {quoted(self.text, *self.alternatives)}",
+            self.also and f"and also {quoted(*self.also, joint='and')}",
+            self.photos and f"that look like @{self.photos}",
+            self.without and f"without {quoted(*self.without)}",
+            self.unlike and f"rather than {quoted(self.unlike)}",
+        ]
+        return " ".join([photos_of(self.within), *(str(part) for part in parts if part)])
+
+    def constraints(self) -> Iterator[tuple[str, str]]:
+        if self.unlike or self.without:
+            yield "exclusion", "what to leave out"
+        if self.text:
+            yield "target", f"the subject {quoted(self.text)}"

@@ -1,0 +1,35 @@
+"""Counts, lists and dates as they are written in a sentence."""
+
+import calendar
+from collections.abc import Sequence
+from datetime import date
+
+
+def count(number: int, noun: str = "photo") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def quoted(*texts: str, joint: str = "or") -> str:
+    return listed([f"“{text}”" for text in texts if text], joint)
+
+
+def long_date(day: date, with_year: bool = True) -> str:
+    return f"{day.day} {calendar.month_name[day.month]}" + (f" {day.year}" if with_year else "")
+
+
+def period(first: date, last: date, with_year: bool = True) -> str:
+    if first == last:
+        return long_date(first, with_year)
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day}–{long_date(last, with_year)}"
+    return (
+        f"{long_date(first, with_year and first.year != last.year)} to {long_date(last, with_year)}"
+    )
+
+
+def photos_of(within: str | None) -> str:
+    return f"Photos in @{within}" if within else "Photos"
