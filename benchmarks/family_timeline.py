@@ -1,21 +1,25 @@
-"""Event boundaries on a generated family's times and places, where the true events are known.
+"""Events on a generated family's times and places, where the true ones are known.
 
     python benchmarks/family_timeline.py
 
-Everyday photos at home lie between day trips, holidays in other time zones with quiet days
-inside them, parties past midnight and bursts. A second camera has no GPS.
+Everyday photos and outings near home lie between day trips, holidays in other time zones with
+quiet days inside them, parties past midnight and bursts. A second camera has no GPS. Halfway
+through, the family moves house, and now and then goes back to visit.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from photoseeker.events.timeline import DAY, HOUR, MINUTE, Timeline, find_events
+from photoseeker.events.clock import DAY, HOUR, MINUTE, NO_EVENT
+from photoseeker.events.timeline import Timeline, find_events
 
-HOME, FIRST_DAY, DEGREES_A_KM = np.array([51.45, -2.59]), 18_000, 1 / 111
+HOMES, FIRST_DAY, DEGREES_A_KM = ((51.45, -2.59), (54.97, -1.61)), 18_000, 1 / 111
 # Position, and hours ahead of home.
 HOLIDAYS = (((41.39, 2.17), 1), ((40.71, -74.0), -5), ((35.0, 135.77), 9), ((57.48, -4.22), 0))
 SECOND_CAMERA_SHARE = 0.25
+# A trip counts as found when this much of its photos and of the found one's are shared.
+LEAST_OVERLAP = 0.8
 
 
 class _Diary:
@@ -43,54 +47,83 @@ class _Diary:
             hours, photos = self.random.uniform(0.2, 1.6), self.random.integers(2, 15)
             self.visit(day, hour, hours, photos, self.near(centre, 1, 15), zone)
 
-    def live(self, day):
+    def holiday(self, day, centre, zone, length):
+        quiet = self.random.integers(0, 4)
+        for number in range(length):
+            if not 2 <= number < 2 + min(quiet, length - 4):
+                self.outing(day + number, centre, zone)
+        return length + 1
+
+    def live(self, day, home, other_home):
         """Returns how many days that took."""
-        chance, self.trip = self.random.random(), self.trip + 1
+        chance, self.trip = self.random.random(), day
         if chance < 0.012:
-            centre, zone = HOLIDAYS[self.random.integers(len(HOLIDAYS))]
-            length, quiet = self.random.integers(5, 15), self.random.integers(0, 4)
-            for number in range(length):
-                if not 2 <= number < 2 + min(quiet, length - 4):
-                    self.outing(day + number, centre, zone)
-            return length + 1
-        if chance < 0.03:
-            self.visit(day, 20, self.random.uniform(4.5, 6.5), 30, self.near(HOME, 2, 10))
-        elif chance < 0.08:
-            self.outing(day, self.near(HOME, 60, 140))
-        elif chance < 0.5:
-            self.visit(day, self.random.uniform(7, 21), 0.3, self.random.integers(1, 4), HOME)
+            place = HOLIDAYS[self.random.integers(len(HOLIDAYS))]
+            return self.holiday(day, *place, self.random.integers(5, 15))
+        if chance < 0.017:
+            return self.holiday(day, other_home, 0, 3)
+        if chance < 0.067:
+            self.outing(day, self.near(home, 60, 140))
+            return 1
+        self.trip = NO_EVENT
+        if chance < 0.085:
+            self.visit(day, 20, self.random.uniform(4.5, 6.5), 30, self.near(home, 2, 10))
+        elif chance < 0.11:
+            self.outing(day, home)
+        elif chance < 0.53:
+            self.visit(day, self.random.uniform(7, 21), 0.3, self.random.integers(1, 4), home)
         return 1
 
 
 def family(seed, years):
     diary, day = _Diary(seed), FIRST_DAY
-    while day < FIRST_DAY + 365 * years:
-        day += diary.live(day)
+    while (lived := (day - FIRST_DAY) / (365 * years)) < 1:
+        day += diary.live(day, *(HOMES if lived < 0.5 else HOMES[::-1]))
     rows = np.array(sorted(diary.rows, key=lambda row: row[0]))
     known = np.ones(len(rows), bool)
     timeline = Timeline(rows[:, 0].astype(np.int64), known, known, rows[:, 3], rows[:, 1:3])
-    return timeline, dict(zip(("stop", "day", "trip"), rows[:, 4:].T, strict=True))
+    return timeline, dict(zip(("stop", "day", "trip"), rows[:, 4:].T.astype(int), strict=True))
+
+
+def _scores(right, found, true):
+    return right / max(found, 1), right / true, 2 * right / (found + true)
 
 
 def boundary_scores(found, true):
     """Precision, recall and F1 of the places where one event gives way to the next."""
     found, true = np.diff(found) != 0, np.diff(true) != 0
-    both = (found & true).sum()
-    return both / found.sum(), both / true.sum(), 2 * both / (found.sum() + true.sum())
+    return _scores((found & true).sum(), found.sum(), true.sum())
+
+
+def trip_scores(found, true):
+    """Precision, recall and F1 of whole trips. A day at home that is called one is an error."""
+    found_trips, true_trips = (np.unique(trips[trips != NO_EVENT]) for trips in (found, true))
+    right = sum(
+        ((found == one) & (true == other)).sum()
+        >= LEAST_OVERLAP * ((found == one) | (true == other)).sum()
+        for other in true_trips
+        for one in np.intersect1d(found[true == other], found_trips)
+    )
+    return _scores(right, len(found_trips), len(true_trips))
+
+
+SCORERS = {"stop": boundary_scores, "day": boundary_scores, "trip": trip_scores}
 
 
 def main():
     families = [family(seed, years=4) for seed in range(5)]
     print(f"{sum(len(timeline.taken) for timeline, _ in families):,} photos")
     for has_gps in (True, False):
-        for level in ("stop", "day", "trip"):
+        for level, scorer in SCORERS.items():
             scores = []
             for timeline, truth in families:
                 bare = replace(timeline, position=timeline.position * np.nan)
                 events = find_events(timeline if has_gps else bare)
-                scores.append(boundary_scores(getattr(events, level), truth[level]))
+                scores.append(scorer(getattr(events, level), truth[level]))
             precision, recall, f1 = np.mean(scores, axis=0)
             print(f"GPS {has_gps!s:5} {level:4} P={precision:.3f} R={recall:.3f} F1={f1:.3f}")
+    every_day = np.mean([trip_scores(truth["day"], truth["trip"])[2] for _, truth in families])
+    print(f"calling every day a trip: F1={every_day:.3f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fits photoseeker/search/scoring/cut.json, the weights that turn CLIP scores into probabilities.
+"""Fits models/clip/siglip_cut.json, the weights that turn CLIP scores into probabilities.
 
     python benchmarks/fit_cut.py --libraries DIR --wide OBJECTS --narrow HISTORIES [QUESTIONS...]
 
@@ -16,12 +16,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-import photoseeker.search.scoring
 from photoseeker.agent.answer import Answer, Question
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.evaluation.dataset import Query, load_queries, photo_folder
+from photoseeker.models.clip.calibration import SIGLIP_CALIBRATION
 from photoseeker.search.scoring.cut import cut, narrowness, sigmoid
 from photoseeker.search.scoring.relevance import features
 from photoseeker.search.steps import Search
@@ -142,7 +142,7 @@ def main() -> None:
         fitted[f"photo_{name}"] = fit_photos(cases).round(3).tolist()
         fitted[f"presence_{name}"] = fit_presence(cases).round(3).tolist()
     lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fitted.items())
-    Path(photoseeker.search.scoring.__file__).with_name("cut.json").write_text(f"{{\n{lines}\n}}\n")
+    SIGLIP_CALIBRATION.cut_path.write_text(f"{{\n{lines}\n}}\n")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from photoseeker.agent.answer import Question
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
+from photoseeker.indexing.indexer import Indexer, add_folders
 from photoseeker.library.neighbours import Graph
 from photoseeker.search.scoring.scorer import PROMPTS
 
@@ -78,8 +79,11 @@ def build(folder, count):
     encoders = Encoders()
     encoders.loaded["siglip"] = GeneratedVectors(encoders.for_asking("siglip").bank())
     with open_library(folder, encoders) as engine:
-        engine.library.user.set_setting("text", False)
-        return {"index": seconds_for(lambda: list(engine.indexer().run([folder / "photos"])))}
+        engine.library.user.switch("text", False)
+        scan = engine.new_scan()
+        add_folders(engine.library, [folder / "photos"])
+        with engine.library.writing(), scan.decoders:  # The graph is built, and timed, apart.
+            return {"index": seconds_for(lambda: list(Indexer(scan).run()))}
 
 
 def walk_and_stat(folder):
@@ -118,8 +122,8 @@ def measure(folder, count):
 
 def neighbours(folder, count):
     with open_library(folder) as engine:
-        seconds = seconds_for(lambda: list(engine.extend_graph()))
-        graph, matrix = engine._graph, engine.context().get_scorer().vectors.matrix
+        seconds = seconds_for(lambda: list(engine.space.extend_graph()))
+        graph, matrix = engine.space._graph, engine.context().get_scorer().vectors.matrix
         assert isinstance(graph, Graph)
         queries, exact, found = matrix[:: count // 200], [], []
 

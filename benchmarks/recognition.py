@@ -16,6 +16,7 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
+from photoseeker.indexing.wordless import is_wordless
 from PIL import Image
 
 from photoseeker.agent.answer import Question
@@ -23,8 +24,7 @@ from photoseeker.agent.conversation import Conversation
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings
 from photoseeker.evaluation.scores import set_f1
-from photoseeker.indexing.wordless import is_wordless
-from photoseeker.library.words import plain_words
+from photoseeker.library.index.words import plain_words
 from photoseeker.models.ocr import line_reader
 from photoseeker.photos import pixels
 from photoseeker.search.plan import Plan
@@ -40,7 +40,7 @@ def stem(engine, photo_id):
 
 def faces(engine, folder):
     list(engine.index([folder / "images"]))
-    engine.library.user.set_setting("faces", True)
+    engine.library.user.switch("faces", True)
     started = time.perf_counter()
     list(engine.index())
     seconds, central = time.perf_counter() - started, {}
@@ -51,7 +51,7 @@ def faces(engine, folder):
     pairs = list(combinations(truth, 2))
     right = {(a, b) for a, b in pairs if truth[a] == truth[b]}
     found = {(a, b) for a, b in pairs if central.get(a, a) == central.get(b, b)}
-    both, model = len(found & right), engine.library.index.state("face_model")
+    both, model = len(found & right), engine.library.index.state.face_model
     print(f"{model}: precision {both / len(found):.3f}, recall {both / len(right):.3f}")
     print(f"{seconds / len(truth):.2f} s a photo")
 

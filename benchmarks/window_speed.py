@@ -53,7 +53,7 @@ def stalls(library, photos):
     window = MainWindow(library)
     window.show()
     window.bridge.working.connect(lambda work: stages.add(work.progress and work.progress.stage))
-    window.bridge.client.scan((photos,))
+    window.session.scan([photos])
     bar = window.results.grid.verticalScrollBar()
 
     def tick():
@@ -66,11 +66,11 @@ def stalls(library, photos):
     while "embedding" not in stages:
         QTimer.singleShot(500, (loop := QEventLoop()).quit)
         loop.exec()
-    window.chat.ask("photos from 2015")
+    window.session.chat.ask("photos from 2015")
     QTimer.singleShot(RUN_SECONDS * 1000, window.close)
     app.exec()
-    assert window.chat.turns[0].answer
-    return window.state.photos, sorted(b - a for a, b in pairwise(ticks))
+    assert window.session.chat.turns[0].answer
+    return window.session.state.photos, sorted(b - a for a, b in pairwise(ticks))
 
 
 def main(library, photos):

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from photoseeker.agent.answer import Answer, Question
 from photoseeker.app.engine import Engine
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.originals import path_to_show
 from photoseeker.paths import default_library
 
 __all__ = ["PhotoLibrary", "PhotoSeekerError", "Result"]
@@ -33,7 +34,7 @@ class PhotoLibrary:
         """Adds or refreshes folders (with none, all). Returns the number of readable files."""
         for _ in self._engine.index([Path(folder) for folder in folders]):
             pass
-        return self._engine.library.index.counts()[0]
+        return self._engine.library.index.files.counts()[0]
 
     def ask(
         self,
@@ -44,12 +45,12 @@ class PhotoLibrary:
     ) -> Result:
         *_, answer = self._engine.ask(Question(question, planner, verify))
         assert isinstance(answer, Answer)
-        catalog = self._engine.context().catalog
-        paths = tuple(Path(catalog.paths[row]) for row in catalog.rows(answer.ids))
+        library, catalog = self._engine.library, self._engine.catalog()
+        paths = tuple(path_to_show(library, catalog, row) for row in catalog.rows(answer.ids))
         return Result(paths, answer.sentence, tuple(r.sentence for r in answer.sets), answer.notes)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self._engine.__exit__(kind, error, traceback)
+        self._engine.close()

@@ -4,6 +4,7 @@ Plain subprocesses, not multiprocessing: that would re-import the caller's main 
 """
 
 import contextlib
+import logging
 import os
 import pickle
 import queue
@@ -13,6 +14,12 @@ import sys
 import threading
 from collections.abc import Callable
 from typing import IO, Any
+
+from photoseeker.cooperation import take
+
+LONGEST_LOG_LINE = 2000
+# Else a program that sets up no log would have every child's remarks on its own stderr.
+logging.getLogger("photoseeker").addHandler(logging.NullHandler())
 
 
 class ChildDied(Exception):
@@ -30,24 +37,35 @@ def _pump(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
     deliver(Ended())
 
 
+def _log_lines(stream: IO[bytes], module: str) -> None:
+    with stream, contextlib.suppress(OSError, ValueError):
+        while line := stream.readline(LONGEST_LOG_LINE):
+            logging.getLogger(module).warning("%s", line.decode(errors="replace").rstrip())
+
+
 class Child:
-    """Runs `python -m module`. `deliver`, if given, is called on a reader thread."""
+    """Runs `python -m module`. `deliver`, if given, is called on a reader thread.
+
+    What the child prints goes to this process's log.
+    """
 
     def __init__(self, module: str, deliver: Callable[[Any], None] | None = None) -> None:
         self._inbox: queue.Queue[Any] = queue.Queue()
         self._sending = threading.Lock()
         self._process = subprocess.Popen(
             # -P: a script in the user's current folder must not shadow an import.
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-X", "faulthandler", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("PHOTOSEEKER_DEBUG") else subprocess.DEVNULL,
+            stderr=None if os.environ.get("PHOTOSEEKER_DEBUG") else subprocess.PIPE,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._reader = threading.Thread(
             target=_pump, args=(self._process.stdout, deliver or self._inbox.put), daemon=True
         )
         self._reader.start()
+        if errors := self._process.stderr:
+            threading.Thread(target=_log_lines, args=(errors, module), daemon=True).start()
 
     @property
     def pid(self) -> int:
@@ -61,10 +79,7 @@ class Child:
             self._process.stdin.flush()
 
     def receive(self, timeout: float | None = None) -> Any:
-        try:
-            message = self._inbox.get(timeout=timeout)
-        except queue.Empty:
-            raise TimeoutError from None
+        message = take(self._inbox, timeout)
         if isinstance(message, Ended):
             self._inbox.put(message)
             raise ChildDied

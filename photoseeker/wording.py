@@ -1,6 +1,7 @@
 """Counts, lists and dates as they are written in a sentence."""
 
 import calendar
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -33,3 +34,8 @@ def period(first: date, last: date, with_year: bool = True) -> str:
 
 def photos_of(within: str | None) -> str:
     return f"Photos in @{within}" if within else "Photos"
+
+
+def printable(text: str) -> str:
+    """A file name must not be able to steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", "?", text)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -11,12 +12,14 @@ from hypothesis import settings
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
+from photoseeker.models.faces import face_finder
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.vision_specs import vision_specs
 from photoseeker.paths import models_folder
-from tests.support.fakes import ColourEncoder
+from tests.support.owner import Owner
 from tests.support.pictures import write_history
 from tests.support.running import finish
+from tests.support.servers import stand_in
 
 os.environ["PHOTOSEEKER_MODELS"] = str(models_folder())
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -79,12 +82,22 @@ def engine(library, encoders):
 
 
 @pytest.fixture
-def bare_engine(tmp_path):
-    """An empty library with a stand-in for CLIP, for tests about files."""
-    encoders = model_choice.Encoders()
-    encoders.loaded = {name: ColourEncoder(name) for name in ("siglip", "siglip2")}
-    with Engine(tmp_path / "bare", NO_VISION, encoders=encoders) as opened:
-        yield opened
+def owner(tmp_path):
+    """Of an empty library with a stand-in for CLIP, for tests about files."""
+    with closing(Owner(tmp_path / "bare")) as made:
+        yield made
+
+
+@pytest.fixture
+def asker(library, encoders):
+    """The owner of the sample history, with the real CLIP model."""
+    with closing(Owner(library, encoders)) as made:
+        yield made
+
+
+@pytest.fixture
+def bare_engine(owner):
+    return owner.engine
 
 
 @pytest.fixture(scope="session")
@@ -98,3 +111,12 @@ def small(small_spec):
     model = LocalVision(small_spec)
     yield model
     model.close()
+
+
+@pytest.fixture
+def no_face_download(monkeypatch, tmp_path):
+    """The usual face model cannot be had everywhere, so tests use the fall-back."""
+    with stand_in(lambda request: (403, {}, b"")) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setattr(type(face_finder.OPENCV_FILES), "folder", tmp_path / "faces")
+        yield

@@ -1,12 +1,10 @@
 """An answer as plain data: what the window, the command line and the user's file all read."""
 
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
-from photoseeker.search.plan import Plan
-from photoseeker.search.step_json import step_from_json, step_to_json
-from photoseeker.search.steps import Step
-from photoseeker.web.lookup import Lookup, Region, Source
+from photoseeker.search.plan import Plan, Step
+from photoseeker.web.lookup import Lookup
 
 Wish = Literal["photos", "when", "where", "count"]
 
@@ -52,6 +50,7 @@ class SetReport:
     rivals: tuple[RivalReport, ...] = ()
     lookup: Lookup | None = None
     days: tuple[int, ...] = ()
+    note: str = ""
 
     @property
     def name(self) -> str:
@@ -95,6 +94,14 @@ class Answer:
     def ids(self) -> tuple[str, ...]:
         return self.final.ids if self.final else ()
 
+    def standalone_plan(self, name: str) -> Plan | None:
+        """The steps up to that set, if they need no other turn and send nothing anywhere."""
+        names = [report.name for report in self.sets]
+        if name not in names or any(report.lookup for report in self.sets):
+            return None
+        steps = self.plan.steps[: names.index(name) + 1]
+        return Plan(steps) if all(n in names for step in steps for n in step.inputs) else None
+
     def lineage(self) -> list[SetReport]:
         """The sets that the answer was made from, in the order made."""
         wanted, found = {self.answer_name}, []
@@ -106,41 +113,3 @@ class Answer:
 
 
 Event = Status | SetReport | Answer
-
-
-def _tuples(kind: Any, record: dict[str, Any], **replaced: Any) -> Any:
-    known = {entry.name for entry in fields(kind)}
-    values = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items() if k in known}
-    return kind(**values | replaced)
-
-
-def answer_to_json(answer: Answer) -> dict[str, Any]:
-    sets = [
-        vars(report)
-        | {"step": step_to_json(report.step), "rivals": list(map(asdict, report.rivals))}
-        | {"lookup": report.lookup and asdict(report.lookup)}
-        for report in answer.sets
-    ]
-    return vars(answer) | {"question": asdict(answer.question), "sets": sets}
-
-
-def _lookup_from_json(record: dict[str, Any]) -> Any:
-    sources = tuple(_tuples(Source, source) for source in record["sources"])
-    regions = tuple(_tuples(Region, region) for region in record["regions"])
-    return _tuples(Lookup, record, sources=sources, regions=regions)
-
-
-def answer_from_json(record: dict[str, Any], turn: int) -> Answer:
-    sets = tuple(
-        _tuples(
-            SetReport,
-            entry,
-            step=step_from_json(entry["step"]),
-            rivals=tuple(RivalReport(**rival) for rival in entry["rivals"]),
-            lookup=entry["lookup"] and _lookup_from_json(entry["lookup"]),
-        )
-        for entry in record["sets"]
-    )
-    question = _tuples(Question, record["question"])
-    answer: Answer = _tuples(Answer, record, sets=sets, question=question, turn=turn)
-    return answer

@@ -1,6 +1,6 @@
 """Answers a question: the rule planner at once, then a closer look or the agent."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -14,15 +14,17 @@ from photoseeker.agent.knowledge import background, hints, knowledge, library_se
 from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.rules.followups import Previous
 from photoseeker.agent.rules.planner import Draft, NotUnderstood, check_question, draft_plans
+from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.vlm.vision import ModelFailed, VisionModel
+from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.search.attachment import attach
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
-from photoseeker.search.sets import PhotoSet
+from photoseeker.search.sets import LazySets
 from photoseeker.search.steps import STEP_TYPES, Search
+from photoseeker.web.lookup import Lookup
 from photoseeker.wording import count, listed, quoted
 
 ATTACHED = "attached"
@@ -47,6 +49,23 @@ def with_marks(context: Context, marks: Mapping[str, bool], plan: Plan) -> Conte
     return replace(context, marks=by_row, marked_sets=frozenset(targets[-1:]))
 
 
+def _recalled(answer: Answer, plan: Plan) -> dict[str, Lookup]:
+    """What was looked up by the steps that a correction leaves as they were, inputs and all."""
+    names, found, changed = _renamed(answer, plan), {}, set[str]()
+    for report, step in zip(answer.sets, plan.steps, strict=False):
+        is_same = replace(report.step.reading(names), name=step.name) == step
+        if not is_same or changed & set(step.inputs):
+            changed.add(step.name)
+        elif report.lookup:
+            found[step.name] = report.lookup
+    return found
+
+
+def _renamed(answer: Answer, plan: Plan) -> dict[str, str]:
+    pairs = zip(answer.sets, plan.steps, strict=False)
+    return {report.name: step.name for report, step in pairs if report.name != step.name}
+
+
 class Asker:
     """`on_status` reports from inside a step, where nothing can be yielded."""
 
@@ -54,14 +73,13 @@ class Asker:
         self,
         context: Context,
         conversation: Conversation,
-        model: VisionModel | None,
         options: Options,
         on_status: Callable[[Status], None] = lambda status: None,
     ) -> None:
-        self._context, self._conversation, self._model = context, conversation, model
+        self._context, self._conversation, self._model = context, conversation, context.model
         self._options, self._on_status = options, on_status
 
-    def ask(self, question: Question) -> Iterator[Event]:
+    def ask(self, question: Question) -> Generator[Event, None, None]:
         """The last event is the final answer, already recorded in the conversation."""
         question = replace(question, text=check_question(question.text))
         if not self._model and (question.planner == "model" or question.verify):
@@ -107,10 +125,13 @@ class Asker:
         others = (f"Also sent to {query}" for query in dict.fromkeys(sent) if query not in shown)
         return replace(answer, notes=(*answer.notes, *others))
 
-    def revise(self, answer: Answer, plan: Plan, look_closer: bool = False) -> Iterator[Event]:
-        """Runs a corrected plan in an earlier answer's place. Known verdicts are reused."""
+    def revise(
+        self, answer: Answer, plan: Plan, look_closer: bool = False
+    ) -> Generator[Event, None, None]:
+        """Runs a corrected plan in an earlier answer's place. Verdicts and look-ups are reused."""
         sets = self._known_sets(answer.question, answer.turn)
         context = with_marks(self._context, answer.marks, plan)
+        context = replace(context, recalled=_recalled(answer, plan))
         verifier = self._verifier(answer.question, self._options.verify_seconds * look_closer)
         try:
             revised = yield from self._run(
@@ -119,13 +140,14 @@ class Asker:
         except ModelFailed as error:
             revised = yield from self._run(answer, plan, sets, context, quiet=True)
             revised = replace(revised, notes=(*revised.notes, str(error)))
-        yield self._conversation.record(revised)
+        yield self._conversation.record(revised, _renamed(answer, plan))
 
-    def _known_sets(self, question: Question, turn: int | None) -> dict[str, PhotoSet]:
-        sets = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)
+    def _known_sets(self, question: Question, turn: int | None) -> Sets:
+        makers = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)
         if question.photo:
-            sets[ATTACHED] = attach(Path(question.photo), question.region, self._context)
-        return sets
+            attached = attach(Path(question.photo), question.region, self._context)
+            makers[ATTACHED] = lambda: attached
+        return LazySets(makers)
 
     def _best_draft(self, question: Question, sets: Sets) -> Draft:
         previous = (
@@ -146,7 +168,7 @@ class Asker:
             return None
 
         def on_check(statement: str) -> None:
-            self._context.check_cancelled()
+            checkpoint()
             self._on_status(
                 Status(f"Looking closer for {quoted(statement)} (photo {verifier.checked + 1})…")
             )
@@ -163,7 +185,8 @@ class Asker:
         answer = self._conversation.record(replace(answer, can_look_harder=True))
         yield replace(answer, is_final=False)
         try:
-            context = replace(self._context, verifier=verifier)
+            recalled = _recalled(answer, answer.plan)
+            context = replace(self._context, verifier=verifier, recalled=recalled)
             return (yield from self._run(answer, answer.plan, sets, context, quiet=True))
         except ModelFailed as error:
             note = f"{error} This answer was not checked by it."
@@ -208,7 +231,7 @@ class Asker:
             if needs_vectors
             else len(catalog)
         )
-        total = len(catalog) + context.library.index.state("unread", 0)
+        total = len(catalog) + context.library.index.state.unread
         notes, dated = [], catalog.day[catalog.day > 0]
         if searched < total:
             notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
@@ -220,6 +243,7 @@ class Asker:
             )
             notes.append(f"I could not use {listed(unused)}.")
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
+        notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
         notes += hints(answer.question.text, context, self._options.today)
         if answer.marks:
             marks = count(len(answer.marks), "mark")

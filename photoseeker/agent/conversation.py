@@ -1,18 +1,31 @@
 """A conversation: its answers, and the named sets that last as long as it does."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from photoseeker.agent.answer import Answer, SetReport, answer_from_json, answer_to_json
+from photoseeker.agent.answer import Answer
 from photoseeker.agent.memory import Summary
 from photoseeker.agent.rules.followups import Previous
 from photoseeker.agent.rules.phrases import Look
+from photoseeker.agent.saved_answers import (
+    SUMMARIES,
+    answer_from_json,
+    answer_to_json,
+    summary_from_json,
+)
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.user import UserData
+from photoseeker.library.database import Unwritable
+from photoseeker.library.user.user_store import UserData
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Expand, Search
+
+GONE = "That answer is no longer in the conversation."
+NOT_SAVED = "This conversation is not saved, since the library's disk is full or read-only."
 
 
 def to_set(catalog: Catalog, ids: Iterable[str], probabilities: tuple[float, ...] = ()) -> PhotoSet:
@@ -29,30 +42,59 @@ def to_set(catalog: Catalog, ids: Iterable[str], probabilities: tuple[float, ...
 
 
 class Conversation:
-    """Without `user`, nothing is saved."""
+    """Reads a saved turn only when it is needed, so a long one costs no more than a short one.
+
+    Without `user`, or from the moment that the disk refuses, turns are kept in memory.
+    """
 
     def __init__(self, user: UserData | None = None, number: int | None = None) -> None:
         self.number, self._user = number, user
-        self.answers: list[Answer] = []
-        self.summary = Summary()
-        if user and number is not None:
-            self.answers = [
-                answer_from_json(record, turn) for turn, record in user.turns(number).items()
-            ]
-            self.summary = Summary.from_json(user.summary(number) or {})
+        self.is_saved = user is not None
+        self._unsaved: dict[int, Answer] = {}
+        stored = user.turns.summary(number) if user and number is not None else None
+        self.summary: Summary = summary_from_json(stored)
 
-    def before(self, turn: int | None) -> list[Answer]:
-        return [a for a in self.answers if turn is None or (a.turn or 0) < turn]
+    def turns(self) -> list[int]:
+        saved = self._user.turns.numbers(self.number) if self._user and self.number else []
+        return sorted({*saved, *self._unsaved})
 
-    def reports(self, before: int | None = None) -> dict[str, SetReport]:
-        return {report.name: report for answer in self.before(before) for report in answer.sets}
+    def answer(self, turn: int) -> Answer:
+        if turn in self._unsaved:
+            return self._unsaved[turn]
+        if not self._user or (record := self._user.turns.record(turn)) is None:
+            raise PhotoSeekerError(GONE)
+        return answer_from_json(record, turn)
 
-    def sets(self, catalog: Catalog, before: int | None = None) -> dict[str, PhotoSet]:
-        reports = self.reports(before).values()
-        return {r.name: to_set(catalog, r.ids, r.probabilities) for r in reports}
+    def newest_first(self, before: int | None = None) -> Iterator[Answer]:
+        return (self.answer(t) for t in reversed(self.turns()) if before is None or t < before)
+
+    def latest(self, most: int, before: int | None = None) -> list[Answer]:
+        """In the order asked."""
+        return list(islice(self.newest_first(before), most))[::-1]
+
+    def set_names(self, before: int | None = None) -> dict[str, int]:
+        """The latest turn that made each set."""
+        names = (
+            self._user.turns.set_names(self.number, before) if self._user and self.number else {}
+        )
+        names = {name: turn for name, turn in names.items() if turn not in self._unsaved}
+        for turn, answer in sorted(self._unsaved.items()):
+            if before is None or turn < before:
+                names |= {report.name: turn for report in answer.sets}
+        return names
+
+    def _set(self, catalog: Catalog, turn: int, name: str) -> PhotoSet:
+        report = self.answer(turn).set_named(name)
+        return to_set(catalog, report.ids, report.probabilities) if report else PhotoSet()
+
+    def sets(
+        self, catalog: Catalog, before: int | None = None
+    ) -> dict[str, Callable[[], PhotoSet]]:
+        names = self.set_names(before).items()
+        return {name: partial(self._set, catalog, turn, name) for name, turn in names}
 
     def previous(self) -> Previous | None:
-        last = next((answer for answer in reversed(self.answers) if answer.final), None)
+        last = next((answer for answer in self.newest_first() if answer.final), None)
         if last is None:
             return None
         searches = [r.step for r in last.lineage() if isinstance(r.step, Search) and r.step.text]
@@ -63,16 +105,43 @@ class Conversation:
         look = Look((step.text, *step.alternatives), step.also, step.without, step.unlike)
         return Previous(last.answer_name, step.within, look)
 
-    def record(self, answer: Answer) -> Answer:
-        """Adds an answer, or replaces the one with the same turn."""
-        if self._user:
-            if self.number is None or self.number not in dict(self._user.conversations()):
-                self.number = self._user.start_conversation(answer.question.text)
-            record, summary = answer_to_json(answer), asdict(self.summary)
-            turn = self._user.save_turn(self.number, record, answer.turn, summary)
-        else:
-            turn = answer.turn or len(self.answers) + 1
-        answer = replace(answer, turn=turn)
-        others = (other for other in self.answers if other.turn != turn)
-        self.answers = sorted([*others, answer], key=lambda entry: entry.turn or 0)
+    def _after_renaming(self, turn: int, names: dict[str, str]) -> Iterator[Answer]:
+        """The later answers that read those sets, now reading them by their new names."""
+        for later in (self.answer(number) for number in self.turns() if number > turn and names):
+            reports = []
+            for report in later.sets:
+                if (step := report.step.reading(names)) != report.step:
+                    report = replace(report, step=step, sentence=step.sentence)
+                names = {old: new for old, new in names.items() if old != report.name}
+                reports.append(report)
+            if tuple(reports) != later.sets:
+                yield replace(later, sets=tuple(reports))
+
+    def _save(self, user: UserData, answer: Answer, followers: list[Answer]) -> int:
+        with user.file.changing():
+            if (number := self.number) is None or not user.turns.has_conversation(number):
+                number = user.turns.start_conversation(answer.question.text)
+            user.turns.save_summary(number, SUMMARIES.write(self.summary))
+            turns = [
+                user.turns.save(number, a.turn, answer_to_json(a), (r.name for r in a.sets))
+                for a in (answer, *followers)
+            ]
+        self.number = number
+        return turns[0]
+
+    def record(self, answer: Answer, renamed: dict[str, str] | None = None) -> Answer:
+        """Adds an answer, or replaces the one with the same turn.
+
+        `renamed` has the new name of each of its sets that had another before.
+        """
+        followers = list(self._after_renaming(answer.turn or 0, renamed)) if renamed else []
+        if self._user and self.is_saved:
+            try:
+                return replace(answer, turn=self._save(self._user, answer, followers))
+            except Unwritable:
+                self.is_saved = False
+        if self._user and NOT_SAVED not in answer.notes:
+            answer = replace(answer, notes=(*answer.notes, NOT_SAVED))
+        answer = replace(answer, turn=answer.turn or max(self.turns(), default=0) + 1)
+        self._unsaved |= {entry.turn or 0: entry for entry in (answer, *followers)}
         return answer

@@ -2,9 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from photoseeker.agent.rules.conditions import Knowledge
 from photoseeker.agent.rules.dates import Conditions
 from photoseeker.agent.rules.outside import public_event
 from photoseeker.agent.rules.written import lift_written
-from photoseeker.library.people import Profile
+from photoseeker.events.clock import NO_EVENT, Level
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.user.records import Profile, split_key
 from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.sets import PhotoSet
@@ -23,20 +25,24 @@ from photoseeker.wording import count
 EARLIER_ANSWERS = 3
 
 
-def library_sets(context: Context) -> dict[str, PhotoSet]:
+def _event_of(catalog: Catalog, level: Level, photo_id: str) -> PhotoSet:
+    events, row = catalog.events(level), catalog.row_of[photo_id]
+    return PhotoSet.certain(np.flatnonzero((events == events[row]) & (events != NO_EVENT)))
+
+
+def library_sets(context: Context) -> dict[str, Callable[[], PhotoSet]]:
     """Albums, named events and the examples of named things. Every conversation can use them."""
-    catalog, user, sets = context.catalog, context.library.user, {}
-    for key, name in user.notes("event_name").items():
-        level, _, photo_id = key.partition(":")
+    catalog, user = context.catalog, context.library.user
+    sets: dict[str, Callable[[], PhotoSet]] = {}
+    for key, named in user.event_names.all().items():
+        level, photo_id = split_key(key)
         if photo_id in catalog.row_of:
-            events = {"stop": catalog.stop, "day": catalog.day, "trip": catalog.trip}[level]
-            sets[name] = PhotoSet.certain(
-                np.flatnonzero(events == events[catalog.row_of[photo_id]])
-            )
-    sets |= {name: to_set(catalog, [t["photo_id"]]) for name, t in user.notes("thing").items()}
-    return sets | {
-        name: to_set(catalog, album["ids"]) for name, album in user.notes("album").items()
-    }
+            sets[named.name] = partial(_event_of, catalog, level, photo_id)
+    for name, thing in user.things.all().items():
+        sets[name] = partial(to_set, catalog, [thing.photo_id])
+    for name, album in user.albums.all().items():
+        sets[name] = partial(to_set, catalog, album.ids)
+    return sets
 
 
 def _people(context: Context) -> dict[str, Profile] | None:
@@ -52,7 +58,7 @@ def _people(context: Context) -> dict[str, Profile] | None:
 
 def _own_names(context: Context) -> tuple[str, ...]:
     people = [p.profile.name for p in context.get_people().everyone if p.profile.name]
-    return (*people, *(name.split()[0] for name in people), *context.library.user.notes("thing"))
+    return (*people, *(name.split()[0] for name in people), *context.library.user.things.all())
 
 
 def knowledge(context: Context, today: date) -> Knowledge:
@@ -69,9 +75,9 @@ def knowledge(context: Context, today: date) -> Knowledge:
     first, last = (catalog.time(row).year for row in (0, -1))
     names: dict[str, Conditions] = {name.lower(): {"set": name} for name in library_sets(context)}
     years = range(max(first, 1900), max(last, 1900) + 1)
-    for name, thing in context.library.user.notes("thing").items():
-        same = {"same_as": name, "region": tuple(thing["region"])}
-        names[name.lower()] = {"near": name} if thing["is_place"] else same
+    for name, thing in context.library.user.things.all().items():
+        same = {"same_as": name, "region": thing.region}
+        names[name.lower()] = {"near": name} if thing.is_place else same
     return Knowledge(
         today,
         years,
@@ -81,7 +87,7 @@ def knowledge(context: Context, today: date) -> Knowledge:
         names,
         _people(context),
         _own_names(context),
-        has_read_text=context.library.index.scanned_count("text") > 0,
+        has_read_text=context.library.index.work.has_scanned("text"),
         may_use_web=context.researcher is not None,
         may_geocode=bool(context.researcher and context.researcher.may_geocode),
     )
@@ -89,11 +95,11 @@ def knowledge(context: Context, today: date) -> Knowledge:
 
 def hints(question: str, context: Context, today: date) -> Iterator[str]:
     """What is switched off, or unfinished, that this question could have used."""
-    index = context.library.index
+    work = context.library.index.work
     if lift_written(question, lambda phrase, words: "") != question:
-        if not (read := index.scanned_count("text")):
+        if not (read := work.scanned_count("text")):
             yield "Words in photos are not read yet (index --text), so this goes by looks alone."
-        elif waiting := len(index.unscanned("text")):
+        elif waiting := len(work.unscanned("text")):
             yield f"Words have been read in {read:,} of {read + waiting:,} photos so far."
     if not context.researcher and public_event(question, Knowledge(today)):
         yield "If that was a public event, outside knowledge (see Settings) can look up its date."
@@ -109,11 +115,11 @@ def background(context: Context, conversation: Conversation, today: date, attach
     if people := _people(context):
         told = (f"{n}{f' (born {p.birthday})' * bool(p.birthday)}" for n, p in people.items())
         lines.append(f"Names for filter's people: {', '.join(list(told)[:30])}.")
-    if context.library.index.scanned_count("text"):
+    if context.library.index.work.has_scanned("text"):
         lines.append("filter's words finds what is written in the photos.")
     if conversation.summary.findings:
         lines.append(f"Earlier findings: {conversation.summary.findings}")
-    for answer in conversation.answers[-EARLIER_ANSWERS:]:
+    for answer in conversation.latest(EARLIER_ANSWERS):
         sets = "; ".join(f"{r.name} ({len(r.ids)}): {r.sentence}" for r in answer.lineage())
         lines.append(f"Earlier question: {answer.question.text} Its sets: {sets}")
     if attached:

@@ -12,11 +12,11 @@ from photoseeker.agent import prompting, reporting
 from photoseeker.agent.answer import Answer, Question, SetReport, Status
 from photoseeker.agent.constraints import unused_constraints
 from photoseeker.agent.memory import SUMMARY_SCHEMA, Memory, Summary
+from photoseeker.library.originals import load_picture
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture, VisionModel
 from photoseeker.search.context import StepResult
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import InvalidStep, Plan
-from photoseeker.search.scoring.verifier import load_image
 from photoseeker.search.step_json import step_from_json, step_to_json
 from photoseeker.search.steps import Anchor, Step, View
 from photoseeker.wording import count, listed
@@ -174,7 +174,7 @@ class Agent:
             rows = rows[: GLIMPSED if is_answer else int(isinstance(result.step, Anchor))]
         found = []
         for row in rows if self._model.info.can_see else ():
-            if image := load_image(context.library, context.catalog, row, GLIMPSE_SIDE):
+            if image := load_picture(context.library, context.catalog.ids[row], GLIMPSE_SIDE):
                 found.append(Picture(f"{context.catalog.ids[row]}@{GLIMPSE_SIDE}", image))
         return found
 

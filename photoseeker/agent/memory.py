@@ -3,8 +3,7 @@
 Named sets are the other memory. They are kept apart, so rewriting this one never loses a photo.
 """
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
 from photoseeker.models.vlm.reply_shapes import object_schema
 from photoseeker.models.vlm.vision import Message, ModelInfo
@@ -23,10 +22,6 @@ class Summary:
     findings: str = ""
     plan: str = ""
     failed_calls: tuple[str, ...] = ()
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> "Summary":
-        return replace(cls(**record), failed_calls=tuple(record.get("failed_calls", ())))
 
     def render(self) -> str:
         failed = "; ".join(self.failed_calls[-FAILED_CALLS_KEPT:])

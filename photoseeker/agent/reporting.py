@@ -3,16 +3,13 @@
 import numpy as np
 
 from photoseeker.agent.answer import Answer, RivalReport, SetReport
-from photoseeker.library.catalog import NO_EVENT, Catalog, Rows
+from photoseeker.events.clock import NO_EVENT, Rows
+from photoseeker.library.catalog import Catalog
 from photoseeker.search import describe, steps
 from photoseeker.search.context import StepResult
 from photoseeker.wording import count, listed, quoted
 
 STRIP_PHOTOS = 8
-
-
-def _ids(catalog: Catalog, rows: Rows) -> tuple[str, ...]:
-    return tuple(map(catalog.ids.__getitem__, rows.tolist()))
 
 
 def days_of(catalog: Catalog, rows: Rows) -> tuple[int, ...]:
@@ -33,10 +30,10 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
     return SetReport(
         result.step,
         result.step.sentence,
-        _ids(catalog, photos.rows),
+        catalog.ids_of(photos.rows),
         () if is_certain else tuple(photos.probability.round(3).tolist()),
-        _ids(catalog, best),
-        _ids(catalog, photos.maybe),
+        catalog.ids_of(best),
+        catalog.ids_of(photos.maybe),
         detail,
         tuple(
             RivalReport(
@@ -49,6 +46,7 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
         ),
         photos.lookup if result.step.looks_up else None,
         days_of(catalog, photos.rows),
+        photos.note,
     )
 
 

@@ -13,7 +13,7 @@ from photoseeker.agent import prompting
 from photoseeker.agent.loop import REPLY_TOKENS
 from photoseeker.app.model_choice import Encoders, open_vision
 from photoseeker.app.settings import Settings
-from photoseeker.errors import PhotoSeekerError, explain
+from photoseeker.errors import Cancelled, PhotoSeekerError, explain
 from photoseeker.models import hardware
 from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
 from photoseeker.models.vlm.server_vision import privacy_warning
@@ -50,6 +50,8 @@ def _test_card() -> Image.Image:
 def _attempt(model: str, task: str, work: Callable[[], tuple[str, float, str]]) -> Finding:
     try:
         return Finding(model, task, True, *work())
+    except Cancelled:
+        raise
     except Exception as error:  # Finding out what fails is this module's whole job.
         return Finding(model, task, False, detail=explain(error) or repr(error))
 
@@ -89,8 +91,9 @@ def _plan(model: VisionModel) -> tuple[str, float, str]:
 
 
 def examine(
-    settings: Settings, encoders: Encoders, check_cancelled: Callable[[], None] = lambda: None
+    settings: Settings, encoders: Encoders, in_use: VisionModel | None = None
 ) -> Iterator[Finding]:
+    """The vision model that is `in_use` is tried as it is, and stays loaded."""
     gpu = hardware.find_gpu()
     card = f"{gpu.name}, {gpu.total_bytes / 2**30:.0f} GB" if gpu else "no NVIDIA or Apple GPU"
     advice = f"The vision model to install is '{recommended(gpu.total_bytes if gpu else 0).name}'."
@@ -101,16 +104,17 @@ def examine(
     names = [name for name, spec in vision_specs().items() if spec.is_installed]
     for name in names + [settings.vision_model] * (settings.vision_model in ("own", "server")):
         try:
-            model = open_vision(replace(settings, vision_model=name), check_cancelled)
+            model = open_vision(replace(settings, vision_model=name))
         except PhotoSeekerError as error:
             yield Finding(name, "open", False, detail=str(error))
             continue
         assert model
+        model = in_use if in_use and in_use.info == model.info else model
         if name == "server" and (warning := privacy_warning(settings.server_url)):
             yield Finding(name, "privacy", True, detail=warning)
         try:
             for task, work in (("check", _check), ("plan", _plan))[not model.info.can_see :]:
                 yield _attempt(name, task, partial(work, model))
-                check_cancelled()
         finally:
-            model.close()
+            if model is not in_use:
+                model.close()

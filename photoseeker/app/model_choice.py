@@ -10,6 +10,7 @@ from photoseeker.app.views import Offer
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import hardware
 from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
+from photoseeker.models.clip.hosted import open_here
 from photoseeker.models.download import Bundle
 from photoseeker.models.faces.face_finder import OPENCV_FILES
 from photoseeker.models.sentences import MINILM
@@ -19,7 +20,7 @@ from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.models.vlm.vision_specs import VisionSpec, own_spec, recommended, vision_specs
 from photoseeker.progress import Progress
 from photoseeker.web.guard import origin
-from photoseeker.web.researcher import USUAL_ADDRESSES, Permissions
+from photoseeker.web.permissions import USUAL_ADDRESSES, Permissions
 
 Spec = Bundle | VisionSpec
 
@@ -78,17 +79,17 @@ def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings
     return replace(settings, vision_model="own", own_model=str(model), own_projector=detail)
 
 
-def open_vision(settings: Settings, check_cancelled: Callable[[], None]) -> VisionModel | None:
+def open_vision(settings: Settings) -> VisionModel | None:
     if settings.vision_model == "none":
         return None
     if settings.vision_model == "server":
         return ServerVision(settings.server_url, settings.server_model)
     if settings.vision_model == "own":
         projector = Path(settings.own_projector) if settings.own_projector else None
-        return LocalVision(own_spec(Path(settings.own_model), projector), check_cancelled)
+        return LocalVision(own_spec(Path(settings.own_model), projector))
     installed = {name: spec for name, spec in vision_specs().items() if spec.is_installed}
     spec = installed.get(settings.vision_model) or next(reversed(installed.values()), None)
-    return LocalVision(spec, check_cancelled) if spec else None
+    return LocalVision(spec) if spec else None
 
 
 def web_permissions(settings: Settings) -> Permissions | None:
@@ -106,25 +107,20 @@ def web_permissions(settings: Settings) -> Permissions | None:
     )
 
 
-def open_clip_model(name: str) -> Encoder:
-    from photoseeker.models.clip.towers import Clip
-
-    return Clip(clip_spec(name))
-
-
 class Encoders:
     """One of each CLIP model in use: two while a library moves to another."""
 
-    def __init__(self) -> None:
+    def __init__(self, open_model: Callable[[str], Encoder] = open_here) -> None:
         self.loaded: dict[str, Encoder] = {}
+        self._open = open_model
 
     def for_indexing(self, name: str) -> Generator[Progress, None, Encoder]:
         if name not in self.loaded:
             yield from clip_spec(name).install()
             yield Progress("preparing", "Starting the search model")
-            self.loaded[name] = open_clip_model(name)
-        yield from self.loaded[name].prepare()
-        return self.loaded[name]
+        encoder = self.for_asking(name)
+        yield from encoder.prepare()
+        return encoder
 
     def for_asking(self, name: str) -> Encoder:
         """Never downloads: asking must not touch the network."""
@@ -134,5 +130,5 @@ class Encoders:
                     "The search model is not downloaded yet; run 'photoseeker models "
                     f"install {name}'."
                 )
-            self.loaded[name] = open_clip_model(name)
+            self.loaded[name] = self._open(name)
         return self.loaded[name]

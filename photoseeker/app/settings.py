@@ -1,10 +1,13 @@
 """Choices that belong to the machine, not to one library."""
 
 import json
-from contextlib import suppress
+import shutil
+import time
 from dataclasses import asdict, dataclass, fields
+from pathlib import Path
 
 from photoseeker.paths import home, replacing
+from photoseeker.wording import listed
 
 
 @dataclass(frozen=True)
@@ -28,19 +31,51 @@ class Settings:
     web_places: bool = False
 
 
-def _stored() -> dict[str, object]:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((home() / "settings.json").read_bytes()))
-    return {}
+def _path() -> Path:
+    return home() / "settings.json"
+
+
+def _read() -> tuple[dict[str, object], str]:
+    """What is stored, and what is wrong with it."""
+    try:
+        content = _path().read_bytes()
+        try:
+            stored = json.loads(content)
+        except json.JSONDecodeError:
+            import json5  # For what a person editing by hand leaves: a last comma, a comment.
+
+            stored = json5.loads(content.decode(json.detect_encoding(content)))
+    except FileNotFoundError:
+        return {}, ""
+    except (OSError, ValueError, RecursionError) as error:
+        reason = getattr(error, "strerror", None) or str(error).replace("<string>:", "line ")
+        return {}, f"cannot be read ({reason}), so the usual settings are in use"
+    if not isinstance(stored, dict):
+        return {}, "holds no settings, so the usual ones are in use"
+    wrong = [
+        f.name
+        for f in fields(Settings)
+        if type(stored.get(f.name, f.default)) is not type(f.default)
+    ]
+    usable = {name: value for name, value in stored.items() if name not in wrong}
+    return usable, f"has the wrong kind of value for {listed(wrong)}" if wrong else ""
 
 
 def load_settings() -> Settings:
-    """A value of the wrong type falls back to its default, which is always the private one."""
-    stored = _stored()
-    usable = (f.name for f in fields(Settings) if type(stored.get(f.name)) is type(f.default))
-    return Settings(**{name: stored[name] for name in usable})  # type: ignore[arg-type]
+    """What cannot be read falls back to its default, which is always the private one."""
+    stored, _ = _read()
+    return Settings(**{f.name: stored[f.name] for f in fields(Settings) if f.name in stored})  # type: ignore[arg-type]
+
+
+def settings_problem() -> str:
+    """A sentence, or nothing if all is well."""
+    _, problem = _read()
+    return problem and f"{_path()} {problem}. A copy is kept if the settings are saved again."
 
 
 def save_settings(settings: Settings) -> None:
-    with replacing(home() / "settings.json") as scratch:
-        scratch.write_text(json.dumps(_stored() | asdict(settings), indent=2), "utf-8")
+    stored, problem = _read()
+    if problem:
+        shutil.copyfile(_path(), _path().with_name(f"settings.damaged-{time.time_ns()}.json"))
+    with replacing(_path()) as scratch:
+        scratch.write_text(json.dumps(stored | asdict(settings), indent=2), "utf-8")

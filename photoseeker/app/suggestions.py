@@ -4,6 +4,7 @@ import calendar
 
 import numpy as np
 
+from photoseeker.events.clock import date_of
 from photoseeker.models.clip.clip_specs import bank_subjects
 from photoseeker.search.context import Context
 
@@ -12,7 +13,7 @@ SAMPLE, LEAST_STRENGTH = 3000, 3.5
 
 def suggestions(context: Context) -> list[str]:
     catalog = context.catalog
-    if not len(catalog) or not context.library.index.has_vectors():
+    if not len(catalog) or context.library.index.vectors.is_empty():
         return []
     scorer = context.get_scorer()
     rows = scorer.embedded(context.everything.rows)
@@ -35,7 +36,7 @@ def suggestions(context: Context) -> list[str]:
             break
     for common in commonest[1:2]:
         if len(own := rows[(subject == common) & dated]):
-            time, town = catalog.time(own[0]), catalog.address(own[0]).town
+            time, town = date_of(catalog.day[own[0]]), catalog.address(own[0]).town
             questions.append(f"{names[common]} in {calendar.month_name[time.month]} {time.year}")
             questions += [f"photos from the last day in {town}"] * bool(town)
     return questions

@@ -1,6 +1,8 @@
 """Sentences about indexing, shared by the window and the command line."""
 
-from photoseeker.indexing.indexer import IndexReport
+import os
+
+from photoseeker.indexing.scan_report import IndexReport
 from photoseeker.wording import count
 
 
@@ -22,7 +24,12 @@ def index_sentence(report: IndexReport) -> str:
 
 
 def index_remarks(report: IndexReport) -> list[str]:
-    lines = [f"{folder} is offline; its photos stay searchable." for folder in report.offline]
+    lines = [
+        f"Photos that were in {folder} are offline; they stay searchable until you forget them."
+        if os.path.isdir(folder)
+        else f"{folder} is offline; its photos stay searchable."
+        for folder in report.offline
+    ]
     lines += [f"{folder} could not be listed; its photos are kept." for folder in report.unlisted]
     lines += [f"{warning}." for warning in report.warnings[:20]]
     lines += report.skipped

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
+
+EventLevel = Literal["trip", "home", "day", "stop"]
 
 
 @dataclass(frozen=True)
@@ -17,14 +20,18 @@ class PhotoDetails:
 
 @dataclass(frozen=True)
 class EventEntry:
-    """`key` is "level:id of its first photo"."""
+    """A trip, a month's days at home, a day or a stop, known by its first photo."""
 
-    key: str
+    level: EventLevel
+    first: str
     title: str
     detail: str
     cover: str
     size: int
-    has_children: bool
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.level, self.first
 
 
 @dataclass(frozen=True)
@@ -70,3 +77,25 @@ class PersonEntry:
 class FaceEntry:
     number: int
     portrait: bytes
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Conversations by number and title, albums with their sizes, and the named things."""
+
+    conversations: tuple[tuple[int, str], ...] = ()
+    albums: tuple[tuple[str, int], ...] = ()
+    things: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TurnKey:
+    conversation: int
+    turn: int
+
+
+@dataclass(frozen=True)
+class InConversation:
+    """Comes before each answer."""
+
+    number: int

@@ -13,40 +13,42 @@ from photoseeker.agent.rules.planner import check_question
 from photoseeker.app.engine import Engine
 from photoseeker.cli.output import emit, existing_library, remark, say, show_notices
 from photoseeker.errors import PhotoSeekerError, explain
-from photoseeker.library.catalog import Catalog
-from photoseeker.library.database import is_damage
+from photoseeker.library.originals import path_to_show
 from photoseeker.search.step_json import step_to_json
 from photoseeker.wording import count
 
 PATHS_PER_STEP = 8
 
 
-def _paths(catalog: Catalog, ids: tuple[str, ...]) -> list[str]:
-    return [str(catalog.reachable_path(row) or catalog.paths[row]) for row in catalog.rows(ids)]
+def _paths(engine: Engine, ids: tuple[str, ...]) -> list[str]:
+    catalog = engine.catalog()
+    return [str(path_to_show(engine.library, catalog, row)) for row in catalog.rows(ids)]
 
 
-def _step_record(report: SetReport, catalog: Catalog) -> dict[str, Any]:
+def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
     rivals = [
-        asdict(rival) | {"path": _paths(catalog, (rival.photo_id,))[0]} for rival in report.rivals
+        asdict(rival) | {"path": path}
+        for rival in report.rivals
+        for path in _paths(engine, (rival.photo_id,))
     ]
     return step_to_json(report.step) | {
         "sentence": report.sentence,
         "size": len(report.ids),
         "detail": report.detail,
-        "examples": _paths(catalog, report.best[:PATHS_PER_STEP]),
+        "examples": _paths(engine, report.best[:PATHS_PER_STEP]),
         "rivals": rivals,
         "lookup": report.lookup
         and {k: v for k, v in asdict(report.lookup).items() if k != "preview"},
     }
 
 
-def answer_record(answer: Answer, catalog: Catalog) -> dict[str, Any]:
+def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
     return {
         "question": answer.question.text,
-        "photos": _paths(catalog, answer.ids),
-        "maybe": _paths(catalog, answer.final.maybe if answer.final else ()),
+        "photos": _paths(engine, answer.ids),
+        "maybe": _paths(engine, answer.final.maybe if answer.final else ()),
         "answer": answer.sentence,
-        "steps": [_step_record(report, catalog) for report in answer.sets],
+        "steps": [_step_record(report, engine) for report in answer.sets],
         "planner": answer.planner,
         "notes": list(answer.notes),
         "unused": list(answer.unused),
@@ -70,7 +72,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         _show_query,
     )
     assert isinstance(answer, Answer)
-    record = answer_record(answer, engine.context().catalog) | {"question": text}
+    record = answer_record(answer, engine) | {"question": text}
     show_notices(engine.library)
     if args.json:
         emit(record)
@@ -102,7 +104,7 @@ def _lines() -> Iterator[str]:
 def _conversation(engine: Engine, args: Namespace) -> Conversation:
     user = engine.library.user
     if args.follow_up:
-        return Conversation(user, next((number for number, _ in user.conversations()), None))
+        return Conversation(user, next((number for number, _ in user.turns.conversations()), None))
     return Conversation(user if args.new else None)
 
 
@@ -123,11 +125,9 @@ def run(args: Namespace) -> int:
             except BrokenPipeError:
                 raise
             except Exception as error:  # One question must not cost the others their replies.
-                if is_damage(error):
-                    engine.library.mark_damaged()
                 message = explain(error) or f"PhotoSeeker hit a bug ({error!r})."
                 if args.json:
                     emit({"question": line, "photos": [], "steps": [], "error": message})
                 else:
                     remark(message)
-        return 0 if len(engine.context().catalog) else 1
+        return 0 if len(engine.catalog()) else 1

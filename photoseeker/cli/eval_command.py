@@ -34,8 +34,8 @@ def _line(row: dict[str, Any]) -> str:
 def _mmsearch(folder: Path, args: Namespace) -> int:
     samples = web_tasks.load_samples(folder)
     settings = load_settings()
-    allowed, model = web_permissions(settings), open_vision(settings, lambda: None)
-    researcher = Researcher(Services(allowed, lambda: None), model, remark) if allowed else None
+    allowed, model = web_permissions(settings), open_vision(settings)
+    researcher = Researcher(Services(allowed), model, remark) if allowed else None
     reader = Reader(model if model and model.info.can_plan else None)
     try:
         rows: list[dict[str, Any]] = with_bars(

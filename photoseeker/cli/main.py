@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from photoseeker import __version__
+from photoseeker.app.log import start_logging
+from photoseeker.app.settings import settings_problem
 from photoseeker.errors import explain
+from photoseeker.wording import printable
 
 INTERRUPTED = 130
 
@@ -41,15 +44,18 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     switch = argparse.BooleanOptionalAction
-    index = command("index", "index:index", "add or refresh folders")
+    index = command("index", "index:run", "add or refresh folders")
     index.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="default: all known")
     index.add_argument("--text", action=switch, help="read the words in photos, from now on")
     index.add_argument("--faces", action=switch, help="find and group faces, from now on")
     index.add_argument("--model", help="embed with this search model from now on")
     index.add_argument("--forget", action="store_true", help="take the folders out of the library")
+    index.add_argument(
+        "--forget-offline", action="store_true", help="take out the photos that are offline"
+    )
     index.add_argument("--rebuild", action="store_true", help="compute the whole index again")
 
-    photos = command("photos", "index:photos", "list the library's files")
+    photos = command("photos", "photos:run", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
 
     people = command("people", "people:run", "list the people in the library")
@@ -116,6 +122,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     module, _, function = args.handler.partition(":")
+    if module != "window":  # It has its own log, and its own way to tell.
+        start_logging("command")
+        if problem := settings_problem():
+            print(printable(problem), file=sys.stderr)
     try:
         return int(getattr(import_module(f"photoseeker.cli.{module}_command"), function)(args))
     except KeyboardInterrupt:
@@ -128,5 +138,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("PHOTOSEEKER_DEBUG"):
             raise
         bug = f"PhotoSeeker hit a bug ({error!r}); set PHOTOSEEKER_DEBUG=1 to see where."
-        print(explain(error) or bug, file=sys.stderr)
+        print(printable(explain(error) or bug), file=sys.stderr)
         return 1

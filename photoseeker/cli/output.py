@@ -1,7 +1,6 @@
 """Results go to stdout; progress and remarks to stderr."""
 
 import json
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Generator, Iterator
@@ -14,6 +13,7 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.library import Library
 from photoseeker.paths import default_library
 from photoseeker.progress import Progress
+from photoseeker.wording import printable
 
 Result = TypeVar("Result")
 
@@ -32,21 +32,16 @@ def existing_library(args: Namespace) -> Path:
     return folder
 
 
-def _printable(text: str) -> str:
-    """A file name must not be able to steer the terminal."""
-    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", "?", text)
-
-
 def emit(record: dict[str, Any]) -> None:
     print(json.dumps(record), flush=True)
 
 
 def say(text: str) -> None:
-    print(_printable(text), flush=True)
+    print(printable(text), flush=True)
 
 
 def remark(text: str) -> None:
-    tqdm.write(_printable(text), file=sys.stderr)
+    tqdm.write(printable(text), file=sys.stderr)
 
 
 def show_notices(library: Library) -> None:

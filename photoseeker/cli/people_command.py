@@ -4,18 +4,20 @@ from argparse import Namespace
 from dataclasses import replace
 
 from photoseeker.app.engine import Engine
-from photoseeker.cli.output import emit, existing_library, remark, say
-from photoseeker.library.people import forget_faces
+from photoseeker.app.erasure import erase_faces
+from photoseeker.cli.output import emit, existing_library, remark, say, show_notices
 from photoseeker.wording import count
 
 
 def run(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         if args.forget:
-            with engine.library.writing():
-                forget_faces(engine.library)
+            engine.library.mending(lambda: erase_faces(engine.library))
+            show_notices(engine.library)
             remark("All face data is deleted.")
             return 0
+        engine.library.mending(lambda: engine.context().get_people())
+        show_notices(engine.library)
         context = engine.context()
         if args.name:
             people, (key, name) = context.get_people(), args.name

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from photoseeker.app.model_choice import web_permissions
 from photoseeker.app.settings import load_settings, save_settings
 from photoseeker.cli.output import emit, say
-from photoseeker.web.researcher import USUAL_ADDRESSES
+from photoseeker.web.permissions import USUAL_ADDRESSES
 
 
 def run(args: Namespace) -> int:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from photoseeker.app.engine import Engine
-from photoseeker.events.timeline import EPOCH_ORDINAL
-from photoseeker.indexing.moments import with_events
-from photoseeker.library.catalog import NO_EVENT, Catalog
+from photoseeker.events.clock import EPOCH_ORDINAL, NO_EVENT
+from photoseeker.library.catalog import Catalog
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Search
 
@@ -18,13 +17,13 @@ FULL, BASELINE = "photoseeker", "one search"
 def _without_gps(engine: Engine, catalog: Catalog) -> Catalog:
     unknown = np.full_like(catalog.recorded, np.nan)
     bare = replace(catalog, recorded=unknown, offset_minutes=unknown[:, 0])
-    return with_events(bare, engine.gazetteer)
+    return engine.cataloguer.with_events(bare, {})[0]
 
 
 def _without_events(engine: Engine, catalog: Catalog) -> Catalog:
     """Only the calendar is left: every stop and trip is a date."""
     dates = np.where(catalog.is_guess, NO_EVENT, catalog.taken // 86400 + EPOCH_ORDINAL)
-    return replace(catalog, stop=dates, day=dates, trip=dates)
+    return replace(catalog, stop=dates, day=dates, trip=dates, outing=dates)
 
 
 def _without_named_sets(plan: Plan) -> Plan:

@@ -19,7 +19,6 @@ from photoseeker.evaluation.dataset import Query, Supplement, photo_folder
 from photoseeker.evaluation.methods import ABLATIONS, BASELINE, FULL, Method
 from photoseeker.evaluation.outcomes import Journal, Outcome
 from photoseeker.evaluation.scores import RANKS, ranking_scores, set_f1
-from photoseeker.indexing.indexer import Indexer
 from photoseeker.progress import Meter, Progress
 from photoseeker.search.context import Context
 from photoseeker.search.steps import Anchor, Search
@@ -118,19 +117,16 @@ class Evaluation:
     def _index(self, engine: Engine, user: str, folder: Path) -> Iterator[Progress]:
         supplement = Supplement(self._run.folder / "metadata" / f"{user}.jsonl")
         self.problems += supplement.problems
-        loader = self._encoders.for_indexing
-        indexer = Indexer(engine.library, engine.gazetteer, loader, supplement=supplement)
-        yield from indexer.run([folder])
         if self._run.reads_text:
-            engine.library.user.set_setting("text", True)
-            yield from engine.index_details(indexer.report)
-        if indexer.report.failed:
-            self.problems.append(f"{user}: {indexer.report.failed} photos could not be read.")
+            engine.library.user.switch("text", True)
+        scan = replace(engine.new_scan(), supplement=supplement)
+        if (report := (yield from engine.index([folder], scan=scan))).failed:
+            self.problems.append(f"{user}: {report.failed} photos could not be read.")
 
     def _ask_all(self, engine: Engine, queries: list[Query]) -> Iterator[Progress]:
         whole = engine.context()
         models = (
-            engine.library.index.state("model"),
+            engine.library.index.state.model,
             engine.vision and engine.vision.info.identity,
         )
         for method in self._methods:

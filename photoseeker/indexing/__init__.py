@@ -1,1 +1,1 @@
-"""From folders to a library, and from photos to events."""
+"""From folders to a library."""

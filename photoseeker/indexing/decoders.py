@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import islice
 from typing import Any, Self, TypeVar
 
@@ -13,6 +14,7 @@ import psutil
 from photoseeker.child import Child, ChildDied, Parent
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.formats import UnreadablePhoto
+from photoseeker.photos.identity import FileChanged
 
 Result = TypeVar("Result")
 Task = tuple[Any, ...]
@@ -20,12 +22,20 @@ DECODE_SECONDS = 90
 START_SECONDS = 120
 
 
+class Cause(Enum):
+    CONTENT = auto()
+    # The system refused: permissions, or a drive that has just left.
+    SYSTEM = auto()
+    # It crashed, hung or was killed, which may or may not be this file's doing.
+    DECODER = auto()
+    # The file is no longer the one that was meant.
+    CHANGE = auto()
+
+
 @dataclass(frozen=True)
 class Failure:
-    """`may_pass`: the system refused (permissions, an unplugged drive), not the content."""
-
     reason: str
-    may_pass: bool = False
+    cause: Cause
 
 
 class _Decoder:
@@ -36,10 +46,15 @@ class _Decoder:
 
 
 class Decoders:
+    """The processes start when first needed, and end with each `with` block."""
+
     def __init__(self, count: int = 0, seconds: float = DECODE_SECONDS) -> None:
         self._count = count or min(8, os.cpu_count() or 2)
         self._seconds = seconds
         self._decoders: dict[int, _Decoder] = {}
+
+    def fewer(self, count: int) -> Self:
+        return type(self)(count, self._seconds)
 
     def map(
         self, function: Callable[..., Result], tasks: Iterable[Task], ahead: int = 16
@@ -71,9 +86,9 @@ class Decoders:
                 raise PhotoSeekerError("The helper that reads photos could not start.") from None
             for function, task in list(decoder.waiting)[1:]:
                 self._send(number, function, task)
-            if isinstance(error, TimeoutError):
-                return Failure(f"the decoder gave no result within {self._seconds:g} seconds")
-            return Failure("the decoder crashed on this file")
+            hung = f"the decoder gave no result within {self._seconds:g} seconds"
+            crashed = "the decoder crashed on this file"
+            return Failure(hung if isinstance(error, TimeoutError) else crashed, Cause.DECODER)
         decoder.waiting.popleft()
         if isinstance(result, Exception):
             raise result
@@ -87,6 +102,26 @@ class Decoders:
             self._decoders.popitem()[1].child.kill()
 
 
+def _cause_of(error: Exception) -> Cause:
+    origin = error.__cause__ or error
+    if isinstance(error, FileChanged):
+        return Cause.CHANGE
+    if isinstance(origin, MemoryError):
+        return Cause.DECODER
+    return Cause.CONTENT if getattr(origin, "errno", None) is None else Cause.SYSTEM
+
+
+def perform(function: Callable[..., Result], task: Task) -> Result | Failure | PhotoSeekerError:
+    try:
+        return function(*task)
+    except UnreadablePhoto as error:
+        return Failure(str(error), _cause_of(error))
+    except PhotoSeekerError as error:  # A model, not the photo.
+        return error
+    except Exception as error:
+        return Failure(f"cannot be read ({type(error).__name__}: {error})", _cause_of(error))
+
+
 def serve() -> None:
     parent = Parent()
     parent.send(True)
@@ -94,13 +129,4 @@ def serve() -> None:
     with suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
     while True:
-        function, task = parent.inbox.get()
-        try:
-            result = function(*task)
-        except UnreadablePhoto as error:
-            result = Failure(str(error), getattr(error.__cause__, "errno", None) is not None)
-        except (OSError, PhotoSeekerError) as error:  # The disk or a model, not the photo.
-            result = error
-        except Exception as error:
-            result = Failure(f"cannot be read ({type(error).__name__}: {error})")
-        parent.send(result)
+        parent.send(perform(*parent.inbox.get()))

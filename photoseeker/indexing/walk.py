@@ -2,16 +2,23 @@
 
 import os
 import stat
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from photoseeker.cooperation import aside
+from photoseeker.indexing.volumes import Volumes
 from photoseeker.photos.formats import PHOTO_EXTENSIONS, VIDEO_EXTENSIONS
+from photoseeker.photos.identity import signature
 from photoseeker.photos.sidecars import SidecarFinder
 
 SYSTEM_FOLDERS = frozenset(
     {"@eadir", "#recycle", "#snapshot", "$recycle.bin", "system volume information", "__macosx"}
 )
+# A folder with one of these is a library, this one or another, and its thumbnails are no photos.
+LIBRARY_FILES = frozenset({"index.sqlite", "user.sqlite"})
 APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")
 APPLE_ORIGINALS = ("originals", "masters")
 # Windows: offline, recall on open, recall on data access. macOS: dataless.
@@ -20,13 +27,33 @@ WINDOWS_PLACEHOLDER, MACOS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000, 0x40000000
 
 @dataclass
 class Listing:
-    """`signatures` has every photo file found. Rows under `unlisted` must be kept."""
+    """`marks` has each photo file's volume and signature, and `folders` each folder's volume.
 
-    signatures: dict[str, str] = field(default_factory=dict)
+    What lies in or under `unseen` was not looked at: it is in the cloud, or was `refused`.
+    `barred` are the folders that are never to be indexed.
+    """
+
+    marks: dict[str, str] = field(default_factory=dict)
+    folders: dict[str, str] = field(default_factory=dict)
     sidecars: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
-    unlisted: list[str] = field(default_factory=list)
+    unseen: set[str] = field(default_factory=set)
+    refused: list[str] = field(default_factory=list)
+    barred: set[str] = field(default_factory=set)
     videos: int = 0
     placeholders: int = 0
+
+    def volume_and_signature(self, path: str) -> tuple[str, str]:
+        volume, _, own = self.marks.get(path, "").partition(" ")
+        return volume, own
+
+    def has_photos_in(self, folder: str) -> bool:
+        start = os.path.join(folder, "")
+        return any(path.startswith(start) for path in reversed(self.marks))
+
+
+def size_and_date(own_signature: str) -> str:
+    """Without the sidecars and the inode."""
+    return ":".join(own_signature.partition("|")[0].split(":")[:2])
 
 
 def is_placeholder(status: os.stat_result) -> bool:
@@ -44,34 +71,44 @@ def is_skipped(name: str) -> bool:
 class Walker:
     """Each file belongs to its innermost root, so nested roots list nothing twice."""
 
-    def __init__(self, all_roots: Sequence[Path], excluded: Sequence[Path]) -> None:
+    def __init__(self, all_roots: Sequence[Path], library: Path, volumes: Volumes) -> None:
         self.listing = Listing()
-        self._roots = all_roots
-        self._barred = {str(path) for path in (*all_roots, *excluded)}
+        self._roots, self._library, self._volumes = all_roots, str(library), volumes
+        self._root_names = set(map(str, all_roots))
         self._visited: set[object] = set()
 
     def walk(self, root: Path) -> Iterator[int]:
         """Yields the running count after each folder."""
         folders, links = [str(root)], list[str]()
         while folders or links:
-            folder = (folders or links).pop()
-            try:
-                status = os.stat(folder)
-                # Some network drives report inode 0 for everything.
-                key = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(folder)
-                if key in self._visited:
-                    continue
-                self._visited.add(key)
-                with os.scandir(folder) as found:
-                    entries = list(found)
-            except OSError:
-                self.listing.unlisted.append(folder)
-                continue
-            if folder.lower().endswith(APPLE_LIBRARIES):
-                entries = [entry for entry in entries if entry.name.lower() in APPLE_ORIGINALS]
-            for entry in sorted(self._list(entries), key=lambda entry: entry.name, reverse=True):
+            with aside():
+                subfolders = self._visit((folders or links).pop())
+            for entry in sorted(subfolders, key=lambda entry: entry.name, reverse=True):
                 (links if entry.is_symlink() else folders).append(entry.path)
-            yield len(self.listing.signatures)
+            yield len(self.listing.marks)
+
+    def _visit(self, folder: str) -> list[os.DirEntry[str]]:
+        listing = self.listing
+        try:
+            status = os.stat(folder)
+            # Some network drives report inode 0 for everything.
+            key = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(folder)
+            if key in self._visited:
+                return []
+            with os.scandir(folder) as found:
+                entries = list(found)
+            self._visited.add(key)
+        except OSError:
+            if folder not in self._root_names:
+                listing.unseen.add(folder)
+                listing.refused += [folder] * os.path.isdir(folder)
+            return []
+        volume = listing.folders[folder] = self._volumes.at(folder, status.st_dev)
+        if folder.lower().endswith(APPLE_LIBRARIES):
+            entries = [entry for entry in entries if entry.name.lower() in APPLE_ORIGINALS]
+        if folder == self._library or LIBRARY_FILES & {entry.name for entry in entries}:
+            listing.barred.add(os.path.join(folder, "thumbnails"))
+        return self._list(entries, volume)
 
     def _leads_into_a_root(self, link: str) -> bool:
         target = Path(os.path.realpath(link))
@@ -80,7 +117,7 @@ class Walker:
             for root in self._roots
         )
 
-    def _list(self, entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+    def _list(self, entries: list[os.DirEntry[str]], volume: str) -> list[os.DirEntry[str]]:
         """Records one folder's photos, and returns its subfolders."""
         listing, subfolders, photos, sidecars = self.listing, [], [], {}
         for entry in entries:
@@ -88,7 +125,7 @@ class Walker:
             if name[0] == ".":
                 if name.endswith(".icloud"):
                     listing.placeholders += 1
-                    listing.unlisted.append(entry.path[: -len(name)] + name[1:-7])
+                    listing.unseen.add(entry.path[: -len(name)] + name[1:-7])
                 continue
             extension = name[name.rfind(".") :].lower()
             try:
@@ -97,27 +134,37 @@ class Walker:
                         continue
                     entry.stat()  # Raises for a link to an unplugged drive.
                 if entry.is_dir():
-                    if not is_skipped(name) and entry.path not in self._barred:
+                    is_other = entry.path in self._root_names or entry.path in listing.barred
+                    if not is_skipped(name) and not is_other:
                         subfolders.append(entry)
                 elif extension in PHOTO_EXTENSIONS:
                     status = entry.stat()
                     if is_placeholder(status):
                         listing.placeholders += 1
-                        listing.unlisted.append(entry.path)
+                        listing.unseen.add(entry.path)
                     elif stat.S_ISREG(status.st_mode):
-                        listing.signatures[entry.path] = f"{status.st_size}:{status.st_mtime_ns}"
+                        listing.marks[entry.path] = f"{volume} {signature(status)}"
                         photos.append(entry)
                 elif extension in (".xmp", ".json"):
                     status = entry.stat()
                     if stat.S_ISREG(status.st_mode) and not is_placeholder(status):
-                        sidecars[name] = f"{status.st_size}:{status.st_mtime_ns}"
+                        sidecars[name] = signature(status)
                 elif extension in VIDEO_EXTENSIONS:
                     listing.videos += 1
             except OSError:
-                listing.unlisted.append(entry.path)
+                listing.unseen.add(entry.path)
+        self._tell_apart(photos)
         if sidecars:
             self._pair(photos, sidecars)
         return subfolders
+
+    def _tell_apart(self, photos: list[os.DirEntry[str]]) -> None:
+        """Files of one size and date could swap names unseen, so theirs has the inode too."""
+        marks = self.listing.marks
+        counts = Counter(marks[photo.path] for photo in photos)
+        for photo in photos if len(counts) < len(photos) else ():
+            with suppress(OSError):
+                marks[photo.path] += f":{photo.inode()}" if counts[marks[photo.path]] > 1 else ""
 
     def _pair(self, photos: list[os.DirEntry[str]], sidecars: dict[str, str]) -> None:
         finder = SidecarFinder(sidecars)
@@ -125,6 +172,6 @@ class Walker:
             names = (finder.xmp(photo.name), finder.takeout(photo.name))
             if any(names):
                 self.listing.sidecars[photo.path] = names
-                self.listing.signatures[photo.path] += "".join(
+                self.listing.marks[photo.path] += "".join(
                     f"|{sidecars[name] if name else ''}" for name in names
                 )

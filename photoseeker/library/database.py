@@ -1,19 +1,43 @@
-"""Opening a versioned SQLite file."""
+"""One versioned SQLite file. Every failure of it says which file failed."""
 
+import os
+import shutil
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.cooperation import aside, uninterrupted
+from photoseeker.errors import DISK_FULL, PhotoSeekerError
 
-BUSY_SECONDS = 20
+BUSY_SECONDS, BATCH = 20, 4096
+PARTS = ("-wal", "-shm", "")
+CANNOT_WRITE = "The library cannot be written. Check that its disk is not full or read-only."
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_SIGNS_OF_DAMAGE = ("Could not decode", "unsupported file format", "no such table")
+_REFUSALS = (
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_PERM,
+)
 
 
 class NewerLibrary(PhotoSeekerError):
     """The file is left untouched."""
+
+
+class Unwritable(PhotoSeekerError):
+    """The disk is full or read-only. Reading still works."""
+
+
+class Damaged(PhotoSeekerError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged, and could not be repaired.")
+        self.path = path
 
 
 @dataclass(frozen=True)
@@ -24,81 +48,274 @@ class Migration:
     statements: tuple[str, ...]
 
 
-def is_damage(error: BaseException) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+def _code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def is_intact(db: sqlite3.Connection) -> bool:
-    try:
-        return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
-    except sqlite3.DatabaseError as error:
-        if is_damage(error):
-            return False
-        raise
+def _file_identity(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
 
 
-@contextmanager
-def transaction(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
-    db.execute("BEGIN IMMEDIATE")
-    with db:
-        yield db
-
-
-@contextmanager
-def snapshot(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
-    """Several reads that see one state, whatever a writer does meanwhile."""
-    db.execute("BEGIN")
-    with db:
-        yield db
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _use_wal(db: sqlite3.Connection) -> None:
+def _use_wal(connection: sqlite3.Connection) -> None:
     """Two first openings can collide here, where SQLite ignores its busy timeout."""
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
-            db.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
 
 
-def connect(path: Path, migrations: Sequence[Migration], durable: bool) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-    try:
-        if _version(db) > len(migrations):
+class Database:
+    """Opens on first use, for reading only if the disk allows no more. One thread at a time."""
+
+    def __init__(self, path: Path, migrations: Sequence[Migration], durable: bool = False) -> None:
+        self.path = path
+        self._migrations, self._durable = migrations, durable
+        self._open: sqlite3.Connection | None = None
+        self._identity: tuple[int, int] | None = None
+        self._is_read_only, self._openings = False, 0
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeDecodeError as error:  # SQLite's own message quoted a garbled schema.
+            raise Damaged(self.path) from error
+        except sqlite3.Error as error:
+            code = _code(error)
+            if code in _DAMAGE or str(error).startswith(_SIGNS_OF_DAMAGE):
+                raise Damaged(self.path) from error
+            if code == sqlite3.SQLITE_FULL or code in _REFUSALS:
+                raise Unwritable(CANNOT_WRITE if code in _REFUSALS else DISK_FULL) from error
+            if code == sqlite3.SQLITE_BUSY:
+                busy = "Another program is holding the library. Try again in a moment."
+                raise PhotoSeekerError(busy) from error
+            raise
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Stored values that make no sense are damage that SQLite cannot see."""
+        try:
+            yield
+        except (ValueError, TypeError, OverflowError) as error:
+            raise Damaged(self.path) from error
+
+    def _connect(self, options: str = "") -> sqlite3.Connection:
+        target = f"{self.path.absolute().as_uri()}?{options}" if options else self.path
+        return sqlite3.connect(
+            target, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=bool(options)
+        )
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        version = int(connection.execute("PRAGMA user_version").fetchone()[0])
+        if version > len(self._migrations):
             raise NewerLibrary(
-                f"The library in {path.parent} was saved by a newer PhotoSeeker; "
+                f"The library in {self.path.parent} was saved by a newer PhotoSeeker; "
                 "update the app to open it."
             )
-        _use_wal(db)
-        db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        db.execute("PRAGMA foreign_keys = ON")
-        db.execute("PRAGMA secure_delete = ON")
-        if _version(db) < len(migrations):
-            with transaction(db):
-                for migration in migrations[_version(db) :]:
+        return version
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        if self._version(connection) < len(self._migrations):
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                for migration in self._migrations[self._version(connection) :]:
                     for statement in migration.statements:
-                        db.execute(statement)
-                db.execute(f"PRAGMA user_version = {len(migrations)}")
-        db.execute("SELECT count(*) FROM sqlite_schema")
-    except BaseException:
-        db.close()
-        raise
-    return db
+                        connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {len(self._migrations)}")
 
+    @contextmanager
+    def _trying(self, options: str = "") -> Iterator[sqlite3.Connection]:
+        with self._blaming():
+            connection = self._connect(options)
+            try:
+                yield connection
+                connection.execute("SELECT count(*) FROM sqlite_schema")
+            except BaseException:
+                connection.close()
+                raise
 
-def set_aside(path: Path) -> Path:
-    """Moves a damaged database out of the way, deleting nothing."""
-    kept = path.with_name(f"{path.stem}.damaged-{time.time_ns()}{path.suffix}")
-    for suffix in ("-wal", "-shm", ""):
-        if (part := Path(f"{path}{suffix}")).exists():
-            part.replace(f"{kept}{suffix}")
-    return kept
+    def _open_to_write(self) -> sqlite3.Connection:
+        with suppress(OSError):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._trying() as connection:
+            self._version(connection)
+            _use_wal(connection)
+            connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
+            # Without recursive triggers, the row that REPLACE deletes fires none.
+            for switch in ("foreign_keys", "secure_delete", "recursive_triggers"):
+                connection.execute(f"PRAGMA {switch} = ON")
+            self._migrate(connection)
+        return connection
+
+    def _open_to_read(self) -> sqlite3.Connection:
+        """A file that is missing or in an older format is brought up to date in memory."""
+        # A log left by a crash can be read without its shared memory only with locks off.
+        unlocked = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+        attempts = ["mode=ro", unlocked, "immutable=1"] if self.path.exists() else []
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        for options in attempts:
+            try:
+                with self._trying(options) as connection:
+                    if options == unlocked:
+                        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+                    if self._version(connection) == len(self._migrations):
+                        return connection
+                    connection.backup(copy)
+                connection.close()
+                break
+            except Unwritable:
+                if options == attempts[-1]:
+                    raise PhotoSeekerError(f"{self.path} cannot be read.") from None
+        with self._blaming():
+            self._migrate(copy)
+            copy.execute("PRAGMA query_only = ON")
+        return copy
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if self._open is None:
+            try:
+                self._open, self._is_read_only = self._open_to_write(), False
+            except Unwritable:
+                self._open, self._is_read_only = self._open_to_read(), True
+            self._identity, self._openings = _file_identity(self.path), self._openings + 1
+        return self._open
+
+    def as_stored(self) -> "Database":
+        """The same file in whatever format it has, for when damage stops its migration."""
+        with self._blaming(), closing(self._connect()) as connection:
+            return Database(self.path, self._migrations[: self._version(connection)])
+
+    def alike(self, path: Path) -> "Database":
+        """Another file of this format."""
+        return Database(path, self._migrations)
+
+    def follow(self) -> None:
+        """Lets go of a file that a repair in another process has replaced."""
+        is_idle = self._open and not self._open.in_transaction
+        if is_idle and self._identity != _file_identity(self.path):
+            self.close()
+
+    @property
+    def edition(self) -> tuple[int, int]:
+        """Changes whenever another connection has written."""
+        version = self.value("PRAGMA data_version")
+        return self._openings, version
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._blaming():
+            return self._connection.execute(query, values).fetchall()
+
+    def batches(self, query: str, *values: object, size: int = BATCH) -> Iterator[list[Any]]:
+        with self._blaming(), closing(self._connection.execute(query, values)) as cursor:
+            while rows := cursor.fetchmany(size):
+                yield rows
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *values)]
+
+    def value(self, query: str, *values: object) -> Any:
+        return next(iter(self.column(query, *values)), None)
+
+    def run(self, statement: str, *values: object) -> int:
+        """Returns the id of the row that it inserted."""
+        with self.transaction():
+            return self._connection.execute(statement, values).lastrowid or 0
+
+    def run_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            self._connection.executemany(statement, rows)
+
+    @contextmanager
+    def _begun(self, begin: str) -> Iterator[None]:
+        with self._blaming(), uninterrupted():
+            if self._connection.in_transaction:
+                yield
+                return
+            with self._connection as connection:
+                connection.execute(begin)
+                yield
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """May be nested."""
+        if self._is_read_only:  # Room may have been made since.
+            writable = self._open_to_write()
+            self.close()
+            self._open, self._is_read_only = writable, False
+            self._identity, self._openings = _file_identity(self.path), self._openings + 1
+        self.follow()
+        with self._begun("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several reads that see one state, whatever a writer does meanwhile."""
+        with self._begun("BEGIN"):
+            yield
+
+    def check(self) -> None:
+        """Reads every page, past this connection's cache. Raises Damaged."""
+        self.value("PRAGMA user_version")
+        other = Database(self.path, self._migrations)
+        with aside(), closing(other):
+            if other.value("PRAGMA quick_check(1)") != "ok":
+                raise Damaged(self.path)
+
+    def overwrite_with(self, source: "Database") -> None:
+        """In one transaction, so that a program which has this file open sees old or new."""
+        source.value("SELECT count(*) FROM sqlite_schema")
+        with self._blaming():
+            source._connection.backup(self._connection)
+        self._openings += 1
+        self.empty_log()
+
+    def empty_log(self) -> None:
+        """Deleted text lingers in the log until this is done."""
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def set_aside(self, successor: "Database | None" = None) -> Path:
+        """Keeps the damaged file under another name, and puts `successor` in its place."""
+        self.close()
+        kept = self.path.with_name(f"{self.path.stem}.damaged-{time.time_ns()}{self.path.suffix}")
+        parts = [suffix for suffix in PARTS if os.path.exists(f"{self.path}{suffix}")]
+        try:
+            for suffix in reversed(parts):
+                os.replace(f"{self.path}{suffix}", f"{kept}{suffix}")
+        except PermissionError:  # Windows renames no file that another program has open.
+            if successor is None:
+                raise
+            for suffix in set(parts) - {"-shm"}:
+                shutil.copyfile(f"{self.path}{suffix}", f"{kept}{suffix}")
+            with self._blaming(), closing(self._connect()) as damaged:
+                successor._connection.backup(damaged)
+            successor.delete()
+            return kept
+        if successor:
+            successor.move_to(self.path)
+        return kept
+
+    def move_to(self, path: Path) -> None:
+        self.empty_log()
+        self.close()
+        for suffix in PARTS[:-1]:
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        self.path.replace(path)
+
+    def delete(self) -> None:
+        self.close()
+        for suffix in PARTS:
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        if self._open:
+            self._open.close()
+        self._open, self._is_read_only = None, False

@@ -1,29 +1,50 @@
-"""A library folder: its files, its one writer, and recovery from damage."""
+"""A library folder: its stores, its one writer, and carrying on after damage."""
 
-import shutil
-import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from filelock import FileLock, Timeout
 
+from photoseeker.cooperation import uninterrupted
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.library.database import connect, is_damage, is_intact, set_aside
-from photoseeker.library.index import Index
-from photoseeker.library.schema import INDEX_MIGRATIONS, USER_MIGRATIONS
+from photoseeker.library import recovery
+from photoseeker.library.database import CANNOT_WRITE, Damaged, Unwritable
+from photoseeker.library.index.index_store import Index
+from photoseeker.library.index.ledger import Ledger
+from photoseeker.library.model_cache import ModelCache
 from photoseeker.library.thumbnails import Thumbnails
-from photoseeker.library.user import UserData
-from photoseeker.library.verdicts import Verdicts
+from photoseeker.library.user import backups
+from photoseeker.library.user.user_store import UserData
 
-# A larger index takes too long to check before every scan; its damage shows when it is read.
-ALWAYS_CHECKED_BYTES = 8 * 2**20
-ASKED = "asked for"
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# A larger index takes too long to check before every scan, so it is checked once a day.
+ALWAYS_CHECKED_BYTES, CHECK_SECONDS = 8 * 2**20, 86400
+REPAIR_WAIT_SECONDS, MOST_REPAIRS = 60, 2
 
 
 class LibraryBusy(PhotoSeekerError):
     """Another process is the writer."""
+
+
+@contextmanager
+def _holding(lock: FileLock, seconds: float) -> Iterator[None]:
+    """The system drops the lock with the process, so a crash leaves nothing to clean up."""
+    try:
+        lock.acquire(timeout=seconds)
+    except Timeout:
+        raise LibraryBusy(
+            "Another PhotoSeeker is indexing this library; try again when it has finished."
+        ) from None
+    except OSError:
+        raise Unwritable(CANNOT_WRITE) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 class Library:
@@ -32,107 +53,122 @@ class Library:
     def __init__(self, folder: Path) -> None:
         if folder.exists() and not folder.is_dir():
             raise PhotoSeekerError(f"{folder} is a file, not a library folder.")
-        self.folder = folder.resolve()
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder = folder.resolve()
+        folder.mkdir(parents=True, exist_ok=True)
         self.notices: list[str] = []
-        self.thumbnails = Thumbnails(self.folder / "thumbnails")
-        self.verdicts = Verdicts(self.folder / "verdicts.sqlite")
-        self._index_path = self.folder / "index.sqlite"
-        self._damage_marker = self.folder / "index.needs-rebuild"
-        self._lock = FileLock(self.folder / "writer.lock", thread_local=False)
-        self.user = self._open_user_data()
+        self.needs_scan = False
+        self.thumbnails = Thumbnails(folder / "thumbnails")
+        self.cache = ModelCache(folder / "verdicts.sqlite")
+        self.user = UserData(folder, self.notices.append)
+        self.index = Index(folder / "index.sqlite")
+        self.ledger = Ledger(folder / "backups" / "files.sqlite")
+        self.rebuild_path = folder / "index.rebuild.sqlite"
+        self.graph_path = folder / "neighbours.graph"
+        self._writer = FileLock(folder / "writer.lock", thread_local=False)
+        self._repairer = FileLock(folder / "repair.lock", thread_local=False)
         try:
-            self.index = Index(connect(self._index_path, INDEX_MIGRATIONS, durable=False))
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error):
-                raise
-            with self._locked():
-                self._start_new_index()
+            self.mending(self._check_user_file)
+            with suppress(LibraryBusy):
+                self.mending(self._open_index)
+        except BaseException:
+            self._close_files()
+            raise
 
     @staticmethod
     def exists(folder: Path) -> bool:
         return any((folder / name).exists() for name in ("index.sqlite", "user.sqlite"))
 
-    def _open_user_data(self) -> UserData:
-        path, backup = self.folder / "user.sqlite", self.folder / "backups" / "user.sqlite"
-        is_lost = backup.exists() and not (path.exists() and path.stat().st_size)
-        if not is_lost and (db := self._intact_user_file(path)):
-            return UserData(db, backup)
-        kept = f" The damaged file is kept as {set_aside(path).name}." if path.exists() else ""
-        if backup.exists():
-            shutil.copyfile(backup, path)
-            if db := self._intact_user_file(path):
-                self.notices.append(f"Your albums and names were restored from a backup.{kept}")
-                return UserData(db, backup)
-            path.unlink()
-            set_aside(backup)
-        self.notices.append(f"Your albums and names were damaged and had no good backup.{kept}")
-        return UserData(connect(path, USER_MIGRATIONS, durable=True), backup)
+    def _check_user_file(self) -> None:
+        file = self.user.file
+        is_gone = not (file.db.path.exists() and file.db.path.stat().st_size)
+        if is_gone and file.backups.newest_first():
+            raise Damaged(file.db.path)
+        backups.check(file.db)
 
-    @staticmethod
-    def _intact_user_file(path: Path) -> sqlite3.Connection | None:
-        try:
-            db = connect(path, USER_MIGRATIONS, durable=True)
-        except sqlite3.DatabaseError as error:
-            if is_damage(error):
-                return None
-            raise
-        if is_intact(db):
-            return db
-        db.close()
-        return None
+    def _open_index(self) -> None:
+        if self.ledger.is_ahead_of(self.index):
+            raise Damaged(self.index.db.path)
 
-    def _start_new_index(self) -> None:
-        """The old one is not kept: it can be computed again, and may hold faces."""
-        was_asked_for = self._damage_marker.exists() and self._damage_marker.read_text() == ASKED
-        for suffix in ("-wal", "-shm", ""):
-            Path(f"{self._index_path}{suffix}").unlink(missing_ok=True)
-        self._damage_marker.unlink(missing_ok=True)
-        self.index = Index(connect(self._index_path, INDEX_MIGRATIONS, durable=False))
-        if not was_asked_for:
-            self.notices.append(
-                "The index was damaged and is rebuilt by the next scan of your folders; "
-                "albums, names and conversations are kept."
-            )
+    def follow(self) -> None:
+        """Call before reading: another process may have repaired a store."""
+        self.index.db.follow()
+        self.user.file.db.follow()
 
-    def mark_damaged(self, was_asked_for: bool = False) -> None:
-        """The next writer rebuilds the index."""
-        self._damage_marker.write_text(ASKED * was_asked_for)
+    def repair(self, error: Damaged) -> None:
+        """Raises `error` again if it is not about one of the library's two stores."""
+        with uninterrupted():
+            if error.path == self.user.file.db.path:
+                with _holding(self._repairer, REPAIR_WAIT_SECONDS):
+                    self.user.file.db.close()
+                    try:
+                        self._check_user_file()  # Another process may have been quicker.
+                    except Damaged:
+                        self.notices.append(recovery.repair_user_file(self.user, self.index))
+            elif error.path == self.index.db.path:
+                with _holding(self._writer, 0.2):
+                    self.notices.append(recovery.repair_index(self.index, self.ledger))
+                self.needs_scan = True
+            else:
+                raise error
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        try:
-            self._lock.acquire(timeout=0.2)
-        except Timeout:
-            raise LibraryBusy(
-                "Another PhotoSeeker is indexing this library; try again when it has finished."
-            ) from None
-        try:
-            yield
-        finally:
-            self._lock.release()
+    def mending(self, work: Callable[[], Result]) -> Result:
+        """Does the work again after repairing what it found damaged."""
+        for _ in range(MOST_REPAIRS):
+            try:
+                return work()
+            except Damaged as error:
+                self.repair(error)
+        return work()
+
+    def mending_each(
+        self, work: Callable[[], Generator[Item, None, Result]]
+    ) -> Generator[Item, None, Result]:
+        """As `mending`, for work that yields. It starts again from its beginning."""
+        for _ in range(MOST_REPAIRS):
+            try:
+                return (yield from work())
+            except Damaged as error:
+                self.repair(error)
+        return (yield from work())
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """The system drops the lock with the process, so a crash leaves nothing to clean up."""
-        with self._locked():
-            is_small = self._index_path.stat().st_size < ALWAYS_CHECKED_BYTES
-            if self._damage_marker.exists() or (is_small and not is_intact(self.index.db)):
-                self.index.db.close()
-                self._start_new_index()
+        """Only the holder changes which photos the index has. May be nested."""
+        with _holding(self._writer, 0.2):
+            self.follow()
+            self._open_index()
             yield
 
+    def check_index(self) -> None:
+        """Raises Damaged."""
+        index, ledger, now = self.index, self.ledger.db, int(time.time())
+        is_small = index.db.path.stat().st_size < ALWAYS_CHECKED_BYTES
+        if is_small or abs(now - index.state.checked_at) > CHECK_SECONDS:
+            index.db.check()
+            try:
+                ledger.check()
+            except Damaged:
+                ledger.set_aside()
+            index.state.checked_at = 0 if is_small else now
+
+    def set_aside_files(self, store: str) -> list[Path]:
+        """The damaged copies of "index" or "user" that were kept."""
+        return sorted(self.folder.glob(f"{store}.damaged-*")) + sorted(
+            self.folder.glob(f"backups/{store}*.damaged-*")
+        )
+
+    def _close_files(self) -> None:
+        for db in (self.cache.db, self.index.db, self.ledger.db):
+            db.close()
+        self.user.close()
+
     def close(self) -> None:
-        with suppress(OSError, sqlite3.Error):  # A full disk must not hide the first error.
+        with suppress(PhotoSeekerError):  # The next opening finds the damage, and says so.
             self.user.back_up()
-        self.verdicts.close()
-        self.index.db.close()
-        self.user.db.close()
+        self._close_files()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if error and is_damage(error):
-            self.mark_damaged()
+    def __exit__(self, *details: object) -> None:
         self.close()

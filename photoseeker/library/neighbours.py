@@ -11,7 +11,7 @@ import hnswlib
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.library.vectors import Floats
+from photoseeker.library.index.vectors import Floats
 from photoseeker.paths import replacing
 
 LINKS, BUILD_EFFORT, SEARCH_EFFORT = 16, 200, 500

@@ -1,6 +1,5 @@
 """Who is in which photo: the computed groups of faces, under the user's corrections."""
 
-import json
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,42 +9,15 @@ from datetime import date
 import numpy as np
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.library.catalog import Catalog, Rows
+from photoseeker.events.clock import Rows
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.index.faces import Face
+from photoseeker.library.index.vectors import Floats
 from photoseeker.library.library import Library
-from photoseeker.library.vectors import Floats
+from photoseeker.library.user.records import FacePin, Profile
 
 # A face pinned to this stands alone, and draws no others after it.
 NOBODY = ""
-
-
-@dataclass(frozen=True)
-class Face:
-    number: int
-    photo_id: str
-    box: tuple[float, ...]
-
-    @property
-    def key(self) -> str:
-        """The photo and the face's centre, which outlast any detector."""
-        left, top, right, bottom = self.box
-        return f"{self.photo_id}:{(left + right) / 2:.3f}:{(top + bottom) / 2:.3f}"
-
-    @property
-    def area(self) -> float:
-        return (self.box[2] - self.box[0]) * (self.box[3] - self.box[1])
-
-    def holds(self, x: float, y: float) -> bool:
-        return self.box[0] <= x <= self.box[2] and self.box[1] <= y <= self.box[3]
-
-
-@dataclass(frozen=True)
-class Profile:
-    """What the user said about a person. `birthday` is YYYY-MM-DD or empty."""
-
-    name: str = ""
-    birthday: str = ""
-    is_me: bool = False
-    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,16 +32,14 @@ class People:
 
     def __init__(self, library: Library, catalog: Catalog) -> None:
         self._library, self._catalog = library, catalog
-        self._profiles = {key: Profile(**p) for key, p in library.user.notes("person").items()}
+        self._user, self._profiles = library.user, dict(library.user.profiles.all())
         self._in_photo: dict[int, list[Face]] = defaultdict(list)
         groups: dict[int, list[Face]] = defaultdict(list)
-        query = "SELECT number, photo_id, grouping, box FROM faces ORDER BY number"
-        for number, photo_id, group, box in library.index.db.execute(query):
-            row = catalog.row_of.get(photo_id)
-            if row is not None and catalog.ids[row] == photo_id:
-                face = Face(number, photo_id, tuple(json.loads(box)))
+        for face, group in library.index.faces.with_groups():
+            row = catalog.row_of.get(face.photo_id)
+            if row is not None and catalog.ids[row] == face.photo_id:
                 self._in_photo[row].append(face)
-                groups[group or number].append(face)
+                groups[group].append(face)
         pinned, members = self._pins() if groups else {}, defaultdict(list)
         for faces in groups.values():
             for face, key in zip(faces, self._owners(faces, pinned), strict=True):
@@ -90,21 +60,17 @@ class People:
         """Names from the files' own face regions, then the user's word over those."""
         by_name = {profile.name.lower(): key for key, profile in self._profiles.items()}
         pins: dict[Face | None, str] = {}
-        query = "SELECT photo_id, named_faces FROM files WHERE named_faces != '[]'"
-        for photo_id, named in self._library.index.db.execute(query):
-            for name, x, y in json.loads(named):
-                key = by_name.get(name.lower(), f"named:{name.lower()}")
-                self._profiles.setdefault(key, Profile(name))
-                pins[self._face_at(photo_id, x, y)] = key
-        for note, key in self._library.user.notes("face").items():
-            photo_id, x, y = note.split(":")
-            pins[self._face_at(photo_id, float(x), float(y))] = key
+        for photo_id, name, x, y in self._library.index.files.named_faces():
+            key = by_name.get(name.lower(), f"named:{name.lower()}")
+            self._profiles.setdefault(key, Profile(name))
+            pins[self._face_at(photo_id, x, y)] = key
+        for note, pin in self._user.face_pins.all().items():
+            photo_id, across, down = note.split(":")
+            pins[self._face_at(photo_id, float(across), float(down))] = pin.person
         return {face: key for face, key in pins.items() if face}
 
     def vectors(self, faces: Iterable[Face]) -> Floats:
-        query, db = "SELECT vector FROM faces WHERE number = ?", self._library.index.db
-        stored = (db.execute(query, (face.number,)).fetchone()[0] for face in faces)
-        return np.array([np.frombuffer(vector, "<f4") for vector in stored], np.float32)
+        return self._library.index.faces.vectors(faces)
 
     def _owners(self, group: list[Face], pinned: dict[Face, str]) -> list[str]:
         """A face that nobody has placed follows the nearest one in its group that somebody has."""
@@ -140,13 +106,14 @@ class People:
         return np.sort(self._catalog.rows(face.photo_id for face in person.faces))
 
     def _pin(self, faces: Iterable[Face], key: str) -> None:
-        self._library.user.save_notes("face", {face.key: key for face in faces})
+        self._user.face_pins.save({face.key: FacePin(key) for face in faces})
 
     def _settle(self, person: Person) -> str:
         """Gives a computed group a lasting identity, which holds its present faces."""
         key = uuid.uuid4().hex if person.key.startswith("group:") else person.key
-        self._library.user.save_notes("person", {key: asdict(person.profile)})
-        self._pin(person.faces, key)
+        with self._user.file.changing():
+            self._user.profiles.save({key: person.profile})
+            self._pin(person.faces, key)
         return key
 
     def describe(self, key: str, profile: Profile) -> str:
@@ -170,8 +137,9 @@ class People:
     def _join(self, person: Person, other: Person) -> str:
         merged = {k: v or getattr(person.profile, k) for k, v in asdict(other.profile).items()}
         profile = replace(Profile(**merged), is_hidden=other.profile.is_hidden)
-        self._library.user.save_notes("person", {person.key: None})
-        return self._settle(Person(other.key, profile, (*other.faces, *person.faces)))
+        with self._user.file.changing():
+            self._user.profiles.save({person.key: None})
+            return self._settle(Person(other.key, profile, (*other.faces, *person.faces)))
 
     def separate(self, key: str, numbers: Sequence[int], as_new_person: bool) -> str:
         """Takes faces from a person: "not this person", or a split."""
@@ -179,15 +147,3 @@ class People:
         key, leaving = self._settle(person), [f for f in person.faces if f.number in numbers]
         self._pin(leaving, uuid.uuid4().hex if as_new_person else NOBODY)
         return key
-
-
-def forget_faces(library: Library) -> None:
-    """Every face, name and correction, the backup's copy included, and the wish to find more."""
-    user, index = library.user, library.index
-    user.set_setting("faces", False)
-    user.save_notes("face", dict.fromkeys(user.notes("face")))
-    user.save_notes("person", dict.fromkeys(user.notes("person")))
-    user.back_up()
-    index.forget_faces()
-    for db in (user.db, index.db):
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

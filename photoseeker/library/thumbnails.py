@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from photoseeker.paths import replacing
+
 THUMBNAIL_SIDE = 384
 
 
@@ -15,6 +17,10 @@ class Thumbnails:
 
     def path(self, photo_id: str) -> Path:
         return self.folder / photo_id[:2] / f"{photo_id}.jpg"
+
+    def save(self, photo_id: str, encoded: bytes) -> None:
+        with replacing(self.path(photo_id)) as scratch:
+            scratch.write_bytes(encoded)
 
     def damaged(self, sizes: Mapping[str, int]) -> list[str]:
         """The photos whose thumbnail is missing, or is not the size that was written."""
@@ -27,6 +33,9 @@ class Thumbnails:
                 pass
             damaged.append(photo_id)
         return damaged
+
+    def stored_ids(self) -> set[str]:
+        return {path.stem for path in self.folder.glob("*/*.jpg")}
 
     def remove(self, photo_ids: Iterable[str]) -> None:
         for photo_id in photo_ids:

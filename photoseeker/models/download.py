@@ -5,22 +5,20 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
+from photoseeker import __version__
+from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
+from photoseeker.remote import in_child
 
-if TYPE_CHECKING:
-    import requests
-
-CHUNK_BYTES = 2**20
-TIMEOUTS = (20, 120)
-ATTEMPTS = 3
+CHUNK_BYTES, REPORT_SECONDS = 2**20, 0.2
 
 
 class DownloadFailed(PhotoSeekerError):
@@ -37,12 +35,6 @@ class RemoteFile:
     sha256: str | None = None
     revision: str = "main"
 
-    def urls(self) -> list[str]:
-        hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-        # Some mirrors hold only the main branch; the checksum still pins the content.
-        revisions = dict.fromkeys([self.revision, "main"] if self.sha256 else [self.revision])
-        return [f"{hub}/{self.repository}/resolve/{r}/{self.name}" for r in revisions]
-
 
 def megabytes(size: float) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
@@ -53,7 +45,10 @@ def _partial(folder: Path, file: RemoteFile) -> Path:
 
 
 def _bytes_at(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
 
 
 def is_fetched(files: Sequence[RemoteFile], folder: Path) -> bool:
@@ -84,63 +79,81 @@ def fetch(
                 f"There is no room for {title}: it needs {megabytes(needed)} "
                 f"and the disk has {megabytes(free)} free."
             )
-        meter = Meter("downloading", f"Downloading {title}", total, have)
+        meter, sizes = Meter("downloading", f"Downloading {title}", total, have), have
         yield meter.advance(0)
-        for file in missing:
-            yield from map(meter.advance, _fetch_file(file, folder, title))
+        try:
+            for now in in_child(_download, missing, folder, title):
+                yield meter.advance(now - sizes)
+                sizes = now
+        except ChildDied:
+            raise DownloadFailed(f"The download of {title} stopped; please try again.") from None
 
 
-def _fetch_file(file: RemoteFile, folder: Path, title: str) -> Iterator[int]:
-    import requests
+def _download(files: Sequence[RemoteFile], folder: Path, title: str) -> Iterator[int]:
+    """Yields the bytes so far. Run in a child, since the hub's client cannot be stopped."""
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+    def fetch_all() -> None:
+        for file in files:
+            _fetch_file(file, folder, title)
+
+    transfer = ThreadPoolExecutor(1).submit(fetch_all)
+    while True:
+        is_over = wait([transfer], REPORT_SECONDS).done
+        yield sum(_bytes_at(_partial(folder, f)) or _bytes_at(folder / f.name) for f in files)
+        if is_over:
+            transfer.result()
+            return
+
+
+def _transfer(file: RemoteFile, revision: str, partial: Path) -> str | None:
+    """Returns the checksum that it should have.
+
+    hf_hub_download would throw an interrupted file away, so its lower half is used instead.
+    """
+    import huggingface_hub
+    from huggingface_hub.file_download import http_get
+
+    huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = CHUNK_BYTES
+    url = huggingface_hub.hf_hub_url(file.repository, file.name, revision=revision)
+    headers = {"User-Agent": f"PhotoSeeker/{__version__}", "Accept-Encoding": "identity"}
+    wanted, size = file.sha256, file.size if file.sha256 else None
+    if not wanted:
+        about = huggingface_hub.get_hf_file_metadata(url, token=False)
+        size = about.size
+        wanted = about.etag if re.fullmatch("[0-9a-f]{64}", about.etag or "") else None
+    if size is not None and _bytes_at(partial) > size:
+        partial.unlink()
+    with partial.open("ab") as out:
+        http_get(url, out, resume_size=out.tell(), headers=headers, expected_size=size)
+    return wanted
+
+
+def _fetch_file(file: RemoteFile, folder: Path, title: str) -> None:
+    from huggingface_hub.errors import HfHubHTTPError
 
     partial = _partial(folder, file)
     partial.parent.mkdir(exist_ok=True)
-    for attempt in range(ATTEMPTS):
+    # Some mirrors hold only the main branch; the checksum still pins the content.
+    for revision in dict.fromkeys([file.revision, "main"] if file.sha256 else [file.revision]):
         try:
-            with _request(file, _bytes_at(partial), title) as response:
-                if response.status_code != 206:
-                    yield -_bytes_at(partial)
-                with partial.open("ab" if response.status_code == 206 else "wb") as out:
-                    for chunk in response.iter_content(CHUNK_BYTES):
-                        out.write(chunk)
-                        yield len(chunk)
-                wanted = file.sha256 or _hub_checksum(response)
+            wanted = _transfer(file, revision, partial)
             break
-        except requests.RequestException:
-            if attempt == ATTEMPTS - 1:
-                raise DownloadFailed(
-                    f"Could not download {title}: check the internet connection and try again."
-                ) from None
+        except HfHubHTTPError as error:
+            problem = f"the server answered {error.response.status_code} for {file.repository}"
+        except Exception as error:  # Which HTTP library's errors these are is the hub's affair.
+            if getattr(error, "errno", None):
+                raise
+            problem = "check the internet connection and try again"
+            raise DownloadFailed(f"Could not download {title}: {problem}.") from error
+    else:
+        raise DownloadFailed(f"Could not download {title}: {problem}.")
     with partial.open("rb") as written:
         digest = hashlib.file_digest(written, "sha256").hexdigest()
     if wanted and digest != wanted:
         partial.unlink()
         raise DownloadFailed(f"The download of {title} arrived damaged; please try again.")
     partial.replace(folder / file.name)
-
-
-def _request(file: RemoteFile, start: int, title: str) -> "requests.Response":
-    import requests
-
-    for url in file.urls():
-        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-        response = requests.get(url, headers=headers, stream=True, timeout=TIMEOUTS)
-        if response.ok:
-            return response
-        response.close()
-        if response.status_code == 416 and start:
-            return _request(file, 0, title)
-    raise DownloadFailed(
-        f"Could not download {title}: the server answered {response.status_code} "
-        f"for {file.repository}."
-    )
-
-
-def _hub_checksum(response: "requests.Response") -> str | None:
-    """The hub names a large file's SHA-256 in the reply that redirects to it."""
-    first = (response.history or [response])[0]
-    tag = (first.headers.get("x-linked-etag") or first.headers.get("etag", "")).strip('W/"')
-    return tag if re.fullmatch("[0-9a-f]{64}", tag) else None
 
 
 @dataclass(frozen=True)

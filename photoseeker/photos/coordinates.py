@@ -54,3 +54,11 @@ def distance_km(
     a, b, c, d = (np.radians(value) for value in (lat, lon, other_lat, other_lon))
     chord = np.sin((c - a) / 2) ** 2 + np.cos(a) * np.cos(c) * np.sin((d - b) / 2) ** 2
     return np.asarray(2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(chord, 1))))
+
+
+def km_between(a: Point, b: Point) -> float:
+    """For one pair, where numpy's overhead would be most of the work. NaN gives NaN."""
+    lat, other_lat = math.radians(a[0]), math.radians(b[0])
+    across = math.cos(lat) * math.cos(other_lat) * math.sin(math.radians(b[1] - a[1]) / 2) ** 2
+    chord = math.sin((other_lat - lat) / 2) ** 2 + across
+    return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(min(chord, 1)))

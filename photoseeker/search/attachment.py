@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.pictures import WORKING_SIDE
+from photoseeker.indexing.rendering import WORKING_SIDE
 from photoseeker.photos import pixels
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import photo_id
@@ -19,7 +20,8 @@ def attach(path: Path, region: tuple[float, ...], context: Context) -> PhotoSet:
     """If the library has this photo, the set holds it, so its day and trip can be asked for."""
     encoder = context.get_scorer().encoder
     try:
-        picture = pixels.load(path, DETAIL_SIDE if region else WORKING_SIDE, encoder.image_side)
+        with aside():
+            picture = pixels.load(path, DETAIL_SIDE if region else WORKING_SIDE, encoder.image_side)
     except UnreadablePhoto as error:
         raise PhotoSeekerError(f"The photo {path} cannot be used: {error}.") from None
     vectors = encoder.embed_pixels(square(crop(picture, region), encoder.image_side)[None])

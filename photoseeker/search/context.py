@@ -6,17 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from photoseeker.library.catalog import Catalog, Rows
+from photoseeker.events.clock import Rows
+from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.people import People
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.models.vlm.vision import VisionModel
+from photoseeker.search.plan import Step
 from photoseeker.search.scoring.scorer import Scorer
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.steps import Step
 from photoseeker.search.text.labels import Labels
+from photoseeker.web.lookup import Lookup
 from photoseeker.web.researcher import Researcher
 
 Sets = Mapping[str, PhotoSet]
@@ -27,6 +29,7 @@ class Context:
     """`get_scorer` is called only by steps that need CLIP, so a date needs no model.
 
     `marks` are the user's right and wrong photos, by row, for the sets named in `marked_sets`.
+    `recalled` has what the steps of those names looked up before, so that nothing is sent twice.
     """
 
     library: Library
@@ -41,7 +44,7 @@ class Context:
     researcher: Researcher | None = None
     marks: Mapping[int, bool] = field(default_factory=dict)
     marked_sets: frozenset[str] = frozenset()
-    check_cancelled: Callable[[], None] = lambda: None
+    recalled: Mapping[str, Lookup] = field(default_factory=dict)
 
     @cached_property
     def everything(self) -> PhotoSet:

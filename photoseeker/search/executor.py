@@ -1,11 +1,13 @@
 """The one executor. It runs any plan, whoever wrote it, and yields each step's result."""
 
 import math
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Level
 from photoseeker.search.context import Context, Rival, Sets, StepResult
 from photoseeker.search.plan import InvalidStep, Plan, Step
@@ -42,12 +44,13 @@ class Executor:
 
     def __init__(self, context: Context, sets: Sets | None = None) -> None:
         self.context = context
-        self.sets: dict[str, PhotoSet] = dict(sets or {})
+        # A chain, since copying the earlier sets would have them all read.
+        self.sets = ChainMap[str, PhotoSet]({}, sets or {})  # type: ignore[arg-type]
 
     def run(self, plan: Plan) -> Iterator[StepResult]:
         """Raises InvalidStep at the first step that cannot run; earlier sets stay."""
         for number, step in enumerate(plan.steps):
-            self.context.check_cancelled()
+            checkpoint()
             step.check(self.sets)
             if isinstance(step, Anchor):
                 result = self._anchor(step, plan.steps[number + 1 :], plan.answer_name)
@@ -60,14 +63,16 @@ class Executor:
 
     def support(self, plan: Plan) -> float:
         """How well the library bears a plan out, as a log probability. Uses CLIP alone."""
-        return self._follow(plan.steps, dict(self.sets), plan.answer_name, whole=True)[0]
+        return self._follow(plan.steps, self.sets.new_child(), plan.answer_name, whole=True)[0]
 
     def _anchor(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
         """Each rival is a branch: the rest of the plan runs on it, and the best-supported wins."""
         found = step.candidates(self.sets, self.context, _level(step, later))
         if len(found) < 2:
             return StepResult(step, found[0].photos if found else PhotoSet())
-        ends = [self._follow(later, self.sets | {step.name: c.photos}, answer) for c in found]
+        ends = [
+            self._follow(later, self.sets.new_child({step.name: c.photos}), answer) for c in found
+        ]
         weights = np.array(
             [c.chance * math.exp(end[0]) for c, end in zip(found, ends, strict=True)]
         )
@@ -81,12 +86,16 @@ class Executor:
         return StepResult(step, found[best].photos, tuple(rivals))
 
     def _follow(
-        self, remaining: Sequence[Step], sets: dict[str, PhotoSet], answer: str, whole: bool = False
+        self,
+        remaining: Sequence[Step],
+        sets: ChainMap[str, PhotoSet],
+        answer: str,
+        whole: bool = False,
     ) -> tuple[float, int]:
         """The support for the best way to finish the plan, and the size of its answer."""
         context = self.context.unverified
         for number, step in enumerate(remaining):
-            context.check_cancelled()
+            checkpoint()
             later = remaining[number + 1 :]
             try:
                 step.check(sets)
@@ -103,7 +112,7 @@ class Executor:
             branches = []
             for candidate in found:
                 support, size = self._follow(
-                    later, sets | {step.name: candidate.photos}, answer, whole
+                    later, sets.new_child({step.name: candidate.photos}), answer, whole
                 )
                 # Between readings, what counts is that the clue exists, not which event it is.
                 odds = (

@@ -1,5 +1,6 @@
 """Sets of photos, each photo with a probability."""
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -7,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.library.catalog import Mask, Rows
-from photoseeker.library.vectors import Floats
+from photoseeker.events.clock import Mask, Rows
+from photoseeker.library.index.vectors import Floats
 from photoseeker.web.lookup import Lookup
 
 Probabilities = NDArray[np.float64]
@@ -33,7 +34,7 @@ class PhotoSet:
 
     `evidence` is the chance that the set should hold anything; rival readings compete on it.
     `days` are dates that it stands for even with no photo, so that the day after can be found.
-    `clues` are the anchor's photos that led to it.
+    `clues` are the anchor's photos that led to it. `note` is a caveat for the user.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -44,6 +45,7 @@ class PhotoSet:
     lookup: Lookup | None = None
     days: tuple[int, ...] = ()
     clues: Rows = field(default_factory=_no_rows)
+    note: str = ""
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":
@@ -89,3 +91,24 @@ def combine(
     else:
         maybe = np.concatenate([a.maybe[in_b[a.maybe]], b.maybe[in_a[b.maybe]]])
     return PhotoSet(rows, probability, maybe, float(probability.max(initial=0)))
+
+
+class LazySets(Mapping[str, PhotoSet]):
+    """Named sets that are made only when a step reads them, since most never are."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], PhotoSet]]) -> None:
+        self._makers, self._made = makers, dict[str, PhotoSet]()
+
+    def __getitem__(self, name: str) -> PhotoSet:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)

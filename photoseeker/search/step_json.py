@@ -2,21 +2,23 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import MISSING, Field, asdict, fields
+from dataclasses import MISSING, Field, fields
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from photoseeker.models.vlm.reply_shapes import object_schema
-from photoseeker.search.plan import LONGEST_NAME, InvalidStep, Step
+from photoseeker.search.plan import LONGEST_NAME, InvalidStep, Step, StepForm
 from photoseeker.search.steps import STEP_TYPES
 
 LONGEST_TEXT, LONGEST_LIST = 80, 4
 
 
 def step_to_json(step: Step) -> dict[str, Any]:
-    values = asdict(step)
+    values = step.arguments
+    if isinstance(step, StepForm):
+        return {"step": step.kind} | values
     given = (f.name for f in fields(step) if f.name in step.vital or values[f.name] != f.default)
     return dict(json.loads(json.dumps({"step": step.kind} | {n: values[n] for n in given})))
 

@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from photoseeker.events.clock import Level
-from photoseeker.events.timeline import Numbers
-from photoseeker.library.catalog import NO_EVENT, Catalog, Rows
+from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, months_of
+from photoseeker.library.catalog import Catalog
 
 
 def numbers(catalog: Catalog, unit: str) -> Numbers:
-    """Each photo's stop, day, trip, month or year, as a number that grows with time."""
+    """Each photo's stop, day, trip, month or year, as a number that grows with time.
+
+    A day at home counts as a trip here; `catalog.trip` has the real ones alone.
+    """
     if unit == "photo":
         return np.arange(len(catalog))
     if unit in ("month", "year"):
-        dates = catalog.taken.astype("datetime64[s]").astype(f"datetime64[{unit[0].upper()}]")
-        return np.where(catalog.is_guess, NO_EVENT, dates.astype(np.int64) + 10_000)
-    return catalog.events("stop" if unit == "stop" else "trip" if unit == "trip" else "day")
+        months = months_of(catalog.day)
+        return np.where(catalog.is_guess, NO_EVENT, months if unit == "month" else months // 12)
+    return catalog.events(level_of(unit))
 
 
 def own_events(events: Numbers, rows: Rows) -> Numbers:

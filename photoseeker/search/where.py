@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from photoseeker.library.catalog import Catalog, Mask
+from photoseeker.events.clock import Mask
+from photoseeker.library.catalog import Catalog
 from photoseeker.library.places.gazetteer import Gazetteer, Place
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.search.context import Context
@@ -24,11 +25,12 @@ def _covered(catalog: Catalog, place: Place, near_km: float) -> Mask:
     if place.kind != "town":
         return _by_address(catalog, place.country, place.kind, place.name)
     distance = distance_km(place.lat, place.lon, *catalog.position.T)
-    if near_km:
-        return distance <= place.radius_km + near_km
-    named = _by_address(catalog, place.country, "town", place.name) & (distance <= 50)
+    named = _by_address(catalog, place.country, "town", place.name)
     in_region = _by_address(catalog, place.country, "region", place.region)
-    return named | (in_region & (distance <= place.radius_km))
+    inherited = named & in_region & np.isnan(distance)
+    if near_km:
+        return inherited | (distance <= place.radius_km + near_km)
+    return inherited | (named & (distance <= 50)) | (in_region & (distance <= place.radius_km))
 
 
 def photos_in(catalog: Catalog, gazetteer: Gazetteer, name: str, near_km: float = 0) -> Mask | None:
@@ -52,10 +54,12 @@ def photos_in(catalog: Catalog, gazetteer: Gazetteer, name: str, near_km: float 
     return wanted
 
 
-def mapped_place(name: str, context: Context) -> PhotoSet:
+def mapped_place(name: str, context: Context, recalled: Lookup | None) -> PhotoSet:
     assert context.researcher
-    lookup, bounds = Lookup(), list[float]()
+    lookup, bounds = recalled or Lookup(), list[float]()
     if not context.researcher.geocoder.knows(name):
+        if recalled:
+            return PhotoSet(lookup=recalled)
         context.researcher.announce(f"Nominatim: {name}")
     if f"Nominatim: {name}" in context.researcher.sent:
         lookup = Lookup(sent=(f"Nominatim: {name}",))

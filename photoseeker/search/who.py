@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from photoseeker.library.catalog import Mask
+from photoseeker.cooperation import aside
+from photoseeker.events.clock import Mask
 from photoseeker.library.people import People, Person
 from photoseeker.models.faces import face_finder
 from photoseeker.photos import pixels
@@ -41,10 +42,11 @@ def _is_in(box: tuple[float, ...], region: tuple[float, ...]) -> bool:
 def _stranger(source: PhotoSet, people: People, context: Context) -> Person | None:
     """Who is in an attached photo that the library does not have."""
     assert source.outside
-    model = context.library.index.state("face_model")
-    found = face_finder.find_faces(
-        pixels.load(source.outside.path, face_finder.FINDING_SIDE), model
-    )
+    if not (model := context.library.index.state.face_model):
+        return None
+    with aside():
+        picture = pixels.load(source.outside.path, face_finder.FINDING_SIDE)
+        found = face_finder.find_faces(picture, model)
     found = [face for face in found if _is_in(face[0], source.outside.region)]
     if not found:
         return None

@@ -1,12 +1,11 @@
 """Opens the window, or raises the one that already shows this library."""
 
 import hashlib
-import logging
 import os
 import sys
 from pathlib import Path
 
-from photoseeker.app.log import start_logging
+from photoseeker.app.log import sentence_for, start_logging
 from photoseeker.app.settings import load_settings
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.paths import default_library
@@ -48,9 +47,6 @@ def open_window(library: Path | None) -> int:
     server.listen(name)
 
     start_logging("window")
-    sys.excepthook = lambda *details: logging.getLogger(__name__).error(
-        "Uncaught", exc_info=details
-    )
     app.setApplicationName("PhotoSeeker")
     app.setDesktopFileName("photoseeker")
     app.setWindowIcon(app_icon())
@@ -58,6 +54,7 @@ def open_window(library: Path | None) -> int:
     apply_theme(load_settings().theme)
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(load_settings().theme))
     window = MainWindow(folder)
+    sys.excepthook = lambda kind, error, trace: window.session.tell(sentence_for(error))
     server.newConnection.connect(window.come_forward)
     window.show()
     return app.exec()

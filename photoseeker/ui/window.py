@@ -1,19 +1,18 @@
 """The main window: puts the panes together."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
-from photoseeker.agent.answer import SetReport
-from photoseeker.app.messages import LibraryState, Working
+from photoseeker.app.requests.about_library import ListFailures
+from photoseeker.app.requests.about_models import CheckModels
+from photoseeker.app.session.window_session import Notice
+from photoseeker.app.worker.messages import LibraryState
 from photoseeker.paths import home
 from photoseeker.ui.chat.chat_pane import ChatPane
-from photoseeker.ui.chat.turn_widget import Turn
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.widgets import (
@@ -41,18 +40,19 @@ Keys = QKeySequence.StandardKey
 class MainWindow(QMainWindow):
     def __init__(self, library: Path) -> None:
         super().__init__()
-        self.state = LibraryState(0, 0, (), (), "")
-        self._shows_everything = True
         self._layout = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
         self.bridge, self.thumbnails = Bridge(library, self), ThumbnailCache(library, self)
+        self.session = self.bridge.session
         self.chat = ChatPane(self.bridge, self.thumbnails)
         self.results = ResultsPane(self.bridge, self.thumbnails)
         self.sidebar = Sidebar(
-            self.bridge, self.thumbnails, self.choose_folder, partial(self.show_conversation, None)
+            self.bridge,
+            self.thumbnails,
+            self.choose_folder,
+            self.new_conversation,
+            self.open_people,
         )
-        self.status = StatusBar(
-            self.bridge, partial(self.open_report, "Unreadable Files", "failed_files")
-        )
+        self.status = StatusBar(self.bridge, self.show_failures)
         self.pages = QStackedWidget()
         self.pages.addWidget(welcome_page(self.choose_folder))
         self.pages.addWidget(self.results)
@@ -92,24 +92,20 @@ class MainWindow(QMainWindow):
         menus: dict[str, tuple[tuple[str, Keys | str, Callable[[], object]], ...]] = {
             "&File": (
                 ("Add Folder…", Keys.Open, self.choose_folder),
-                ("Look for Changes", Keys.Refresh, self.bridge.client.scan),
+                ("Look for Changes", Keys.Refresh, self.session.scan),
                 ("Export These Photos…", "Ctrl+E", self.results.choose_export_folder),
-                ("People…", "Ctrl+Shift+P", partial(self._go_to, "people", None)),
+                ("People…", "Ctrl+Shift+P", self.open_people),
                 ("Settings…", "Ctrl+,", self.open_settings),
                 ("Quit", "Ctrl+Q", self.close),
             ),
             "&Ask": (
-                ("New Conversation", Keys.New, partial(self.show_conversation, None)),
+                ("New Conversation", Keys.New, self.new_conversation),
                 ("Go to the Question Box", Keys.Find, self.chat.input.setFocus),
-                ("Stop", Keys.Cancel, self.chat.stop),
+                ("Stop", Keys.Cancel, self.session.chat.stop),
             ),
             "&Help": (
-                ("Check Models…", "", partial(self.open_report, "Check Models", "doctor")),
-                (
-                    "Unreadable Files…",
-                    "",
-                    partial(self.open_report, "Unreadable Files", "failed_files"),
-                ),
+                ("Check Models…", "", self.check_models),
+                ("Unreadable Files…", "", self.show_failures),
             ),
         }
         for title, entries in menus.items():
@@ -119,103 +115,44 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         self.bridge.state_changed.connect(self._take_state)
-        self.bridge.working.connect(self._take_work)
-        self.bridge.failed.connect(self.show_notice)
-        self.chat.set_opened.connect(self._show_set)
-        self.chat.conversation_started.connect(self.sidebar.refresh)
+        self.bridge.noticed.connect(self._show_notice)
         self.results.photo_opened.connect(self.open_viewer)
-        self.results.library_changed.connect(self.sidebar.reload)
-        self.results.said.connect(partial(self.show_notice, is_warning=False))
-        self.sidebar.chosen.connect(self._go_to)
 
-    def show_notice(self, text: str, is_warning: bool = True) -> None:
-        self.notice.setProperty("role", "warning" if is_warning else "strong")
+    def _show_notice(self, notice: Notice) -> None:
+        self.notice.setProperty("role", "warning" if notice.is_warning else "strong")
         self.notice.style().polish(self.notice)
-        self.notice.setText(text)
+        self.notice.setText(notice.text)
         self._banner.show()
 
     def _take_state(self, state: LibraryState) -> None:
-        before, self.state = self.state, state
         self.pages.setCurrentIndex(int(bool(state.folders or state.photos)))
         self.thumbnails.retry_missing()
-        self.sidebar.add_missing_covers()
-        if state.notices:
-            self.show_notice(" ".join(state.notices))
-        if state.photos != before.photos or not before.devices:
-            self.sidebar.refresh()
-            if self._shows_everything:
-                self._go_to("all", None)
 
-    def _take_work(self, working: Working) -> None:
-        if working.is_error:
-            self.show_notice(working.message)
-        elif working.progress is None and not working.pause:
-            self.sidebar.refresh()
-            if not self.chat.turns:
-                self.bridge.call(
-                    self, "suggestions", then=self.chat.suggest, end=lambda ending: None
-                )
-
-    def _show_set(self, turn: Turn, report: SetReport) -> None:
-        self._shows_everything = False
-        self.results.show_set(turn, report)
-
-    def _go_to(self, kind: str, key: Any) -> None:
-        self._shows_everything = kind == "all"
-        if kind == "conversation":
-            self.show_conversation(key)
-        elif kind == "people":
-            self.open_people()
-        elif kind == "thing":
-            self.chat.ask(key)
-        elif kind == "album":
-            self.results.load(key, "", "album_photos", key)
-        elif kind == "event":
-            self.results.load(key.title, key.detail, "event_photos", key.key)
-        else:
-            self.results.load("All Photos", "", "photos", None)
-
-    def show_conversation(self, number: int | None) -> None:
-        self.results.turn = None
-        self.chat.show_conversation(number)
-        if number is None:
-            self._go_to("all", None)
+    def new_conversation(self) -> None:
+        self.session.open_conversation(None)
+        self.chat.input.setFocus()
 
     def open_viewer(self, ids: Sequence[str], photo_id: str) -> None:
-        answer = self.results.turn.answer if self.results.turn else None
-        phrase = " ".join(
-            getattr(step, "words", "") for step in (answer.plan.steps if answer else ())
-        )
-        viewer = Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, self)
-        viewer.asked.connect(self._ask_about)
-        viewer.day_wanted.connect(self._show_day)
-        viewer.library_changed.connect(self.sidebar.reload)
-        viewer.open()
-
-    def _ask_about(self, question: str, path: str, region: tuple[float, ...]) -> None:
-        self.chat.attach(path, region)
-        self.chat.ask(question)
-
-    def _show_day(self, photo_id: str) -> None:
-        self._shows_everything = False
-        self.results.load("That Day", "", "event_photos", f"day:{photo_id}")
+        turn = self.session.gallery.turn
+        reports = turn.answer.sets if turn and turn.answer else ()
+        phrase = " ".join(report.step.arguments.get("words", "") for report in reports)
+        Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, self).open()
 
     def open_people(self) -> None:
-        dialog = PeopleDialog(self.bridge, self)
-        dialog.photos_wanted.connect(
-            lambda name, key: self.results.load(name, "", "person_photos", key)
-        )
-        dialog.open()
+        PeopleDialog(self.bridge, self).open()
 
     def open_settings(self) -> None:
-        SettingsDialog(self.bridge, self.state, self.choose_folder, self).open()
+        SettingsDialog(self.bridge, self.choose_folder, self).open()
 
-    def open_report(self, title: str, action: str) -> None:
-        ReportDialog(title, self.bridge, action, self).open()
+    def check_models(self) -> None:
+        ReportDialog("Check Models", self.bridge, CheckModels(), self).open()
+
+    def show_failures(self) -> None:
+        ReportDialog("Unreadable Files", self.bridge, ListFailures(), self).open()
 
     def choose_folder(self) -> None:
         if folder := choose_folder(self, "Add a Folder of Photos"):
-            self.bridge.client.scan((Path(folder),))
+            self.session.scan([Path(folder)])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -225,11 +162,12 @@ class MainWindow(QMainWindow):
         """Folders join the library; one photo is attached to the next question."""
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if folders := tuple(path for path in paths if path.is_dir()):
-            self.bridge.client.scan(folders)
-        elif len(paths) == 1 and self.state.photos:
-            self.chat.attach(str(paths[0]))
+            self.session.scan(folders)
+        elif len(paths) == 1 and self.session.state.photos:
+            self.session.chat.attach(str(paths[0]))
+            self.chat.input.setFocus()
         else:
-            self.show_notice("Drop the folder that holds these photos, not the files themselves.")
+            self.session.tell("Drop the folder that holds these photos, not the files themselves.")
         self._accept_as_copy(event)
 
     @staticmethod

@@ -11,6 +11,7 @@ from urllib.parse import urlencode, urljoin
 
 from defusedxml import ElementTree
 
+from photoseeker.cooperation import aside
 from photoseeker.web.fetch import Fetcher
 from photoseeker.web.lookup import LookupFailed, Source
 
@@ -119,7 +120,8 @@ class Ddgs:
         if DDGS_ENGINE not in ENGINES["text"]:  # It would ask several other companies instead.
             raise LookupFailed("This release of ddgs cannot search DuckDuckGo.")
         try:
-            hits = DDGS(timeout=10).text(query, backend=DDGS_ENGINE, max_results=RESULTS)
+            with aside():
+                hits = DDGS(timeout=10).text(query, backend=DDGS_ENGINE, max_results=RESULTS)
         except DDGSException as error:
             if "no results" in str(error).lower():
                 return []

@@ -1,7 +1,7 @@
 """Loading an address through the guard, within limits on size, time and redirects."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -11,7 +11,8 @@ import certifi
 import urllib3
 
 from photoseeker import __version__
-from photoseeker.web.guard import Guard, origin
+from photoseeker.cooperation import aside, checkpoint
+from photoseeker.web.guard import Guard, Origin, origin
 from photoseeker.web.lookup import LookupFailed
 
 MOST_BYTES, MOST_SECONDS, MOST_HOPS, LONGEST_WAIT = 5 * 2**20, 15.0, 6, 5
@@ -48,25 +49,26 @@ class Fetched:
 
 
 class Fetcher:
-    """One request at a time, with no cookies."""
+    """One request at a time, with no cookies. `contacts` says which server is told which."""
 
     def __init__(
         self,
         guard: Guard,
-        contact: str = "",
+        contacts: Mapping[Origin, str] | None = None,
         seconds: float = MOST_SECONDS,
-        check_cancelled: Callable[[], None] = lambda: None,
     ) -> None:
-        self.user_agent = user_agent(contact)
-        self._guard, self._seconds, self._check_cancelled = guard, seconds, check_cancelled
+        self._guard, self._contacts, self._seconds = guard, contacts or {}, seconds
         self._quiet_until: dict[str, float] = {}
 
     def get(self, url: str, seconds: float = 0, also_good: tuple[int, ...] = ()) -> Fetched:
         deadline = time.monotonic() + (seconds or self._seconds)
         for _ in range(MOST_HOPS):
             host = origin(url).host
-            self._wait_for(host)
-            reply = self._request(url, deadline)
+            checkpoint()
+            with aside():
+                self._wait_for(host)
+            with aside():
+                reply = self._request(url, deadline)
             if reply.status in REDIRECTS and "location" in reply.headers:
                 with suppress(ValueError):
                     url = urljoin(url, reply.headers["location"])
@@ -79,7 +81,6 @@ class Fetcher:
         raise LookupFailed(f"{origin(url).host} kept redirecting or asking to wait.")
 
     def _wait_for(self, host: str) -> None:
-        self._check_cancelled()
         wait = self._quiet_until.get(host, 0) - time.monotonic()
         if wait > LONGEST_WAIT:
             raise LookupFailed(f"{host} is busy, and asks to wait {wait:.0f} seconds.")
@@ -107,7 +108,8 @@ class Fetcher:
             pool = urllib3.HTTPSConnectionPool(
                 address, place.port, server_hostname=place.host, ca_certs=certifi.where()
             )
-        headers = {"Host": parsed.netloc or place.host, "User-Agent": self.user_agent}
+        agent = user_agent(self._contacts.get(place, ""))
+        headers = {"Host": parsed.netloc or place.host, "User-Agent": agent}
         with (
             pool,
             pool.request(

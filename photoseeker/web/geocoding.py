@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from photoseeker.cooperation import aside
 from photoseeker.paths import replacing
 from photoseeker.web.lookup import LookupFailed
 
@@ -30,7 +31,8 @@ class Geocoder:
     def bounds(self, name: str) -> list[float]:
         """South, north, west and east; empty when there is no such place."""
         if not self.knows(name):
-            self._known[name.lower()] = self._ask(name)
+            with aside():
+                self._known[name.lower()] = self._ask(name)
             with suppress(OSError), replacing(self._cache) as scratch:
                 scratch.write_text(json.dumps(self._known))
         return self._known[name.lower()]

@@ -1,45 +1,30 @@
 """The outside services that the user has switched on, for the length of one question."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import home
 from photoseeker.web.backends import Backend, Ddgs, Kiwix, MediaWiki
-from photoseeker.web.fetch import Fetcher
+from photoseeker.web.fetch import Fetcher, user_agent
 from photoseeker.web.geocoding import Geocoder
 from photoseeker.web.guard import Guard, origin
 from photoseeker.web.lookup import Lookup
 from photoseeker.web.mmsearch import Pipeline
-
-USUAL_ADDRESSES = {
-    "kiwix": "http://localhost:8080",
-    "mediawiki": "https://en.wikipedia.org",
-    "ddgs": "",
-}
-
-
-@dataclass(frozen=True)
-class Permissions:
-    """`service` is a key of USUAL_ADDRESSES. `places` allows Nominatim."""
-
-    service: str
-    address: str = ""
-    contact: str = ""
-    coordinates: bool = False
-    places: bool = False
+from photoseeker.web.permissions import USUAL_ADDRESSES, Permissions
 
 
 class Services:
     """Outlives a question, since the servers' limits do."""
 
-    def __init__(self, allowed: Permissions, check_cancelled: Callable[[], None]) -> None:
+    def __init__(self, allowed: Permissions) -> None:
         address = allowed.address or USUAL_ADDRESSES[allowed.service]
         own = origin(address) if allowed.service != "ddgs" else None
         guard = Guard(own, only_own=allowed.service == "kiwix")
         self.allowed = allowed
-        self.fetcher = Fetcher(guard, allowed.contact, check_cancelled=check_cancelled)
-        self.geocoder = Geocoder(home() / "nominatim.json", self.fetcher.user_agent)
+        # The contact is given for a wiki's operators, so nobody else is told it.
+        is_wiki = allowed.service == "mediawiki"
+        self.fetcher = Fetcher(guard, {own: allowed.contact} if own and is_wiki else {})
+        self.geocoder = Geocoder(home() / "nominatim.json", user_agent())
         wiki = Kiwix if allowed.service == "kiwix" else MediaWiki
         self.backend: Backend = wiki(address, self.fetcher) if own else Ddgs()
 

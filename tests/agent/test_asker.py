@@ -43,7 +43,7 @@ def test_sentences(engine, question, sentence):
 
 
 def test_an_answer_during_indexing_says_how_much_it_covers(engine):
-    engine.library.index.db.execute("DELETE FROM vectors WHERE number > 10")
+    engine.library.index.db.run("DELETE FROM vectors WHERE number > 10")
     assert ask(engine, "cats").notes == ("Indexing is not finished: searched 10 of 15.",)
 
 
@@ -52,7 +52,7 @@ def test_follow_ups_work_on_earlier_sets_even_after_a_restart(engine):
     conversation = Conversation(user)
     assert found(engine, "cats from the day we saw the rocket", conversation) == "a2 a3"
     conversation = Conversation(user, conversation.number)
-    assert stems(engine, conversation.answers[0].ids) == ["a2", "a3"]
+    assert stems(engine, conversation.latest(1)[0].ids) == ["a2", "a3"]
     assert found(engine, "and the day after?", conversation) == "b2"
     assert found(engine, "everything in @that_day", conversation) == "a1 a2 a3 a4 a5"
     assert found(engine, "more like the fourth", conversation) == "c2"

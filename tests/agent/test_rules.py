@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from photoseeker.agent.rules.conditions import Knowledge
 from photoseeker.agent.rules.planner import NotUnderstood, check_question, draft_plans
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.library.people import Profile
+from photoseeker.library.user.records import Profile
 
 KNOWLEDGE = Knowledge(
     date(2024, 3, 10),

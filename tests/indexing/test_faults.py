@@ -1,7 +1,6 @@
 """Real processes and real damage."""
 
 import ctypes
-import os
 import resource
 import sqlite3
 import subprocess
@@ -10,13 +9,16 @@ from contextlib import closing, suppress
 
 import pytest
 
-from photoseeker.errors import DISK_FULL, explain
-from photoseeker.indexing.decoders import Decoders, Failure
+from photoseeker.errors import DISK_FULL
+from photoseeker.indexing.decoders import Cause, Decoders, Failure, perform
+from photoseeker.indexing.edits import read_file
+from photoseeker.library.database import Unwritable
 from photoseeker.library.library import Library
+from tests.support.owner import InlineDecoders
 from tests.support.pictures import marked, save
-from tests.support.running import COMMAND, cli, finish, wait_until
+from tests.support.running import COMMAND, cli, wait_until
 
-PHOTOS = 40
+PHOTOS = 20
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +35,7 @@ def rows(library, query):
 
 
 def contents(library):
-    tables = {"files": "*", "moments": "*", "thumbnails": "*", "vectors": "photo_id, vector"}
+    tables = {"files": "*", "addresses": "*", "thumbnails": "*", "vectors": "photo_id, vector"}
     return [rows(library, f"SELECT {what} FROM {name} ORDER BY 1") for name, what in tables.items()]
 
 
@@ -69,7 +71,7 @@ def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
     folder, uninterrupted, tmp_path
 ):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
 
     library = tmp_path / "library"
     refused = cli("index", folder, "--library", library, preexec_fn=limit, text=True)
@@ -79,12 +81,11 @@ def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
     assert contents(library) == uninterrupted
 
 
-def test_sqlite_running_out_of_room_is_a_full_disk(bare_engine, folder):
-    db = bare_engine.library.index.db
-    db.execute(f"PRAGMA max_page_count = {db.execute('PRAGMA page_count').fetchone()[0]}")
-    with pytest.raises(sqlite3.Error) as raised:
-        finish(bare_engine.index([folder]))
-    assert explain(raised.value) == DISK_FULL
+def test_sqlite_running_out_of_room_is_a_full_disk(owner):
+    db = owner.engine.library.index.db
+    db.rows(f"PRAGMA max_page_count = {db.value('PRAGMA page_count')}")
+    with pytest.raises(Unwritable, match=DISK_FULL):
+        db.run("INSERT INTO state VALUES ('large', zeroblob(1000000))")
 
 
 @pytest.mark.parametrize(
@@ -105,18 +106,16 @@ def test_a_second_writer_is_told_to_wait_but_may_read(library):
         assert cli("ask", "photos in Paris", "--library", library).stdout.count(b".jpg") == 7
 
 
-@pytest.mark.parametrize("offset", [0, 8192])
-def test_a_damaged_index_is_rebuilt_and_albums_survive(bare_engine, folder, offset):
-    finish(bare_engine.index([folder]))
-    library = bare_engine.library
-    album = {"kept": {"ids": bare_engine.context().catalog.ids[:3], "steps": []}}
-    library.user.save_notes("album", album)
-    library.close()
-    with (library.folder / "index.sqlite").open("r+b") as file:
-        file.seek(offset)
-        file.write(os.urandom(20_000))
-    bare_engine.library = Library(library.folder)
-    assert finish(bare_engine.index()).photos == PHOTOS
-    assert len(bare_engine.context().catalog.rows(album["kept"]["ids"])) == 3
-    assert bare_engine.library.user.notes("album") == album
-    assert "rebuilt" in bare_engine.library.notices[0]
+def test_a_file_that_always_hangs_is_tried_ever_more_seldom(owner, folder, monkeypatch):
+    class Hanging(InlineDecoders):
+        def map(self, function, tasks, ahead=0):
+            for task in tasks:
+                hangs = task[0].name == "3.jpg" and function is not read_file
+                tries.extend([task[0]] * hangs)
+                yield Failure("it hung", Cause.DECODER) if hangs else perform(function, task)
+
+    tries, owner.decoders = [], Hanging()
+    assert [owner.scan(folder).failed for _ in range(5)] == [1] * 5 and len(tries) == 3
+    later, owner.decoders = time.time() + 2 * 86400, InlineDecoders()
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert owner.scan().failed == 0 and len(owner.photos) == PHOTOS

@@ -17,20 +17,25 @@ GIGABYTE = 2**30
 def hub(monkeypatch):
     def respond(request):
         start = int(request.headers.get("range", "bytes=0-")[6:-1])
+        if request.command == "HEAD":
+            return 200, {"ETag": server.checksum, "Content-Length": len(CONTENT)}, b""
+        if start >= server.serves_until:
+            return 503, {}, b""
         sent = CONTENT[start : start + server.at_most]
         return 206 if start else 200, {"Content-Length": len(CONTENT) - start}, sent
 
     with stand_in(respond) as server:
-        server.at_most = len(CONTENT)
+        server.at_most = server.serves_until = len(CONTENT)
+        server.checksum = FILE.sha256
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         yield server
 
 
 def test_a_broken_download_resumes_and_a_whole_one_is_not_repeated(hub, tmp_path):
-    hub.at_most = 2**20 + 5
-    with pytest.raises(DownloadFailed, match="check the internet connection"):
+    hub.at_most, hub.serves_until = 2**20 + 5, 3 * 2**20
+    with pytest.raises(DownloadFailed, match="answered 503"):
         list(fetch([FILE], tmp_path, "it"))
-    hub.at_most = len(CONTENT)
+    hub.at_most = hub.serves_until = len(CONTENT)
     progress = list(fetch([FILE], tmp_path, "it"))
     assert progress[0].done >= 3 * 2**20 and progress[-1].done == progress[-1].total
     assert (tmp_path / "w.bin").read_bytes() == CONTENT
@@ -46,6 +51,17 @@ def test_a_wrong_checksum_or_no_room_installs_nothing(hub, tmp_path, file, messa
     with pytest.raises(DownloadFailed, match=message):
         list(fetch([file], tmp_path, "it"))
     assert not list(tmp_path.glob("w.bin*"))
+
+
+def test_a_file_with_no_pinned_checksum_is_held_to_the_hubs(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "the user's own")
+    unpinned = replace(FILE, sha256=None, size=5_000_000)
+    list(fetch([unpinned], tmp_path / "good", "it"))
+    assert (tmp_path / "good" / "w.bin").read_bytes() == CONTENT
+    hub.checksum = "0" * 64
+    with pytest.raises(DownloadFailed, match="arrived damaged"):
+        list(fetch([unpinned], tmp_path / "bad", "it"))
+    assert not any("authorization" in request.headers for request in hub.requests)
 
 
 def test_tiers_and_layers_follow_the_cards_memory():

@@ -1,6 +1,7 @@
 """Stand-ins for models, where a test is about the code around them."""
 
 import json
+import zlib
 
 import numpy as np
 
@@ -35,9 +36,9 @@ class ScriptedModel:
 
 
 class ColourEncoder:
-    """A picture's vector is its mean colour. Counts what it embeds."""
+    """A picture's vector is its colours on a coarse grid. Counts what it embeds."""
 
-    image_side, batch_size, device_label = 16, 4, "nowhere"
+    image_side, batch_size, device_label = 4, 4, "nowhere"
 
     def __init__(self, name="siglip"):
         self.name, self.embedded = name, 0
@@ -47,5 +48,13 @@ class ColourEncoder:
 
     def embed_pixels(self, pixels):
         self.embedded += len(pixels)
-        means = pixels.mean(axis=(1, 2)) + 1
-        return (means / np.linalg.norm(means, axis=1, keepdims=True)).astype(np.float32)
+        colours = pixels.reshape(len(pixels), -1) - 127.5
+        return (colours / np.linalg.norm(colours, axis=1, keepdims=True)).astype(np.float32)
+
+    def embed_texts(self, texts):
+        seeds = (zlib.crc32(text.encode()) for text in texts)
+        grids = [np.random.default_rng(seed).integers(256, size=(4, 4, 3)) for seed in seeds]
+        return ColourEncoder().embed_pixels(np.array(grids))
+
+    def bank(self):
+        return self.embed_texts(list("abcdefghijkl"))

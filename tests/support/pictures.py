@@ -4,7 +4,8 @@ from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 
-from PIL import ExifTags, Image, ImageDraw, ImageFont
+import numpy as np
+from PIL import ExifTags, Image, ImageDraw, ImageEnhance, ImageFont
 
 SAMPLES = Path(find_spec("skimage").origin).parent / "data"
 LISBON, PARIS = (38.7139, -9.1394), (48.8566, 2.3522)
@@ -65,6 +66,16 @@ def marked(number=0, size=(96, 64)):
     image.paste("red", (0, 0, size[0] // 3, size[1] // 3))
     ImageDraw.Draw(image).text((40, 30), str(number), "black")
     return image
+
+
+def unrelated(number):
+    """Like no other number's."""
+    blocks = np.random.default_rng(number).integers(256, size=(6, 8, 3), dtype=np.uint8)
+    return Image.fromarray(blocks).resize((96, 72), Image.Resampling.BICUBIC)
+
+
+def retouched(image):
+    return ImageEnhance.Brightness(image).enhance(0.8)
 
 
 def is_upright(image):

@@ -58,7 +58,7 @@ def stand_in(respond):
             for part in [body] if isinstance(body, bytes) else body:
                 self.wfile.write(part)
 
-        do_POST = do_GET
+        do_POST = do_HEAD = do_GET
 
         def log_message(self, *details):
             """Quiet."""

@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -13,6 +13,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
 from photoseeker.app.settings import load_settings
+from photoseeker.app.worker import client as worker_client
 from photoseeker.library.library import Library
 from photoseeker.photos.identity import photo_id
 from photoseeker.ui.chat.step_editor import StepEditor
@@ -24,7 +25,7 @@ from photoseeker.ui.settings.settings_dialog import SettingsDialog
 from photoseeker.ui.status.text_dialog import ReportDialog
 from photoseeker.ui.viewer.viewer_dialog import Viewer
 from photoseeker.ui.window import MainWindow
-from tests.support.pictures import sample, save
+from tests.support.pictures import sample, save, unrelated
 from tests.support.servers import stand_in
 
 QUESTION = "cats from the day we saw the rocket"
@@ -43,13 +44,13 @@ class User:
         self.bot.waitUntil(lambda: bool(condition()), timeout=180_000)
 
     def settle(self):
-        self.wait(lambda: not self.window.chat.is_busy)
+        self.wait(lambda: not self.window.session.chat.is_busy)
 
     def ask(self, text):
         self.bot.keyClicks(self.window.chat.input, text)
         self.bot.keyClick(self.window.chat.input, Qt.Key.Key_Return)
         self.settle()
-        return self.window.chat.turns[-1]
+        return self.window.chat.widgets[self.window.session.chat.turns[-1]]
 
     def drop(self, path):
         data = QMimeData()
@@ -82,7 +83,7 @@ class User:
 @pytest.fixture
 def user(qtbot, library, history):
     with Library(library) as opened:
-        opened.user.set_setting("text", False)
+        opened.user.switch("text", False)
     made = User(qtbot, library, history)
     made.wait(lambda: len(made.shown) == 15)
     return made
@@ -104,7 +105,7 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     turn = user.ask(QUESTION)
     assert [card.property("kind") for card in turn.cards] == ["anchor", "set", "answer"]
     assert user.shown == ["a2", "a3"] and turn.sentence.text().startswith("2 photos from 5 June")
-    assert turn.findChildren(YearsStrip)[-1].anchors == list(turn.answer.final.days)
+    assert turn.findChildren(YearsStrip)[-1].anchors == list(turn.turn.answer.final.days)
     qtbot.mouseClick(turn.cards[1], LEFT)
     assert len(user.shown) == 5
 
@@ -120,10 +121,10 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     user.wait(lambda: window.notice.text().startswith("Copied 2 photos"))
     assert sorted(os.listdir(tmp_path / "out")) == ["b2.jpg", "c3.jpg"]
 
-    number = window.chat.conversation
+    number = window.session.chat.conversation
     window.close()
     again = User(qtbot, tmp_path / "new", history)
-    again.window.show_conversation(number)
+    again.window.session.open_conversation(number)
     again.wait(lambda: again.shown == ["b2", "c3"])
 
 
@@ -165,29 +166,30 @@ def test_markup_stays_text_and_an_empty_answer_says_why(user):
     assert worded and all(label.textFormat() == Qt.TextFormat.PlainText for label in worded)
 
 
-def test_stop_and_a_crash_leave_the_window_working(user):
-    chat, client = user.window.chat, user.window.bridge.client
-    os.kill(client.pid, signal.SIGSTOP)
+def test_stop_and_a_crash_leave_the_window_working(user, monkeypatch):
+    chat, client = user.window.session.chat, user.window.bridge.client
+    monkeypatch.setattr(worker_client, "HUNG_SECONDS", 1)
+    os.kill(hung := client.pid, signal.SIGSTOP)
     chat.ask(QUESTION)
-    user.bot.mouseClick(chat.stop_button, LEFT)
+    user.bot.mouseClick(user.window.chat.stop_button, LEFT)
     user.settle()
-    assert chat.turns[0].status.text() == "Stopped."
-    user.wait(lambda: client.pid)
+    assert user.window.chat.widgets[chat.turns[0]].status.text() == "Stopped."
+    user.wait(lambda: client.pid not in (None, hung))
     chat.ask(QUESTION)
     os.kill(client.pid, signal.SIGKILL)
     user.settle()
-    assert "stopped unexpectedly" in chat.turns[1].notes.text()
-    assert len(user.ask("photos in Paris").answer.ids) == 7
+    assert "stopped unexpectedly" in user.window.chat.widgets[chat.turns[1]].notes.text()
+    assert len(user.ask("photos in Paris").turn.answer.ids) == 7
 
 
 def test_changes_on_disk_are_noticed_and_failures_listed(user, tmp_path):
     folder = tmp_path / "watched"
     folder.mkdir()
     user.drop(folder)
-    user.wait(lambda: len(user.window.state.folders) == 2)
+    user.wait(lambda: len(user.window.session.state.folders) == 2)
     save(sample("moon.png"), folder / "new.jpg")
     (folder / "bad.jpg").write_text("no")
-    user.wait(lambda: len(user.shown) == 16 and user.window.state.failed)
+    user.wait(lambda: len(user.shown) == 16 and user.window.session.state.failed)
     user.bot.mouseClick(user.window.status.failures, LEFT)
     user.wait(
         lambda: "bad.jpg: not a picture" in user.window.findChild(ReportDialog).text.toPlainText()
@@ -230,11 +232,11 @@ def test_faces_wait_for_agreement_and_can_then_be_named(qtbot, library, history,
     assert user.shown == ["c3"]
 
 
-def test_a_second_launch_hands_over_to_the_first(tmp_path, home, qtbot):
+def test_a_second_launch_hands_over_to_the_first(tmp_path, qtbot):
     command = [sys.executable, "-m", "photoseeker", "--library", tmp_path / "one"]
     with subprocess.Popen(command) as first:
         try:
-            qtbot.waitUntil((home / "logs" / "worker.log").exists, timeout=180_000)
+            qtbot.waitUntil((tmp_path / "one" / "user.sqlite").exists, timeout=180_000)
             assert subprocess.run(command, timeout=60, check=False).returncode == 0
             assert first.poll() is None
         finally:
@@ -247,16 +249,61 @@ def test_quick_corrections_all_count_and_a_selection_is_read_in_order(user):
     assert grid.selected_ids() == list(grid.ids)
     marks = dict.fromkeys(grid.ids[:3], False)
     for key in marks:
-        turn.revision_wanted.emit("mark", ({key: False},))
+        user.window.session.chat.mark(turn.turn, {key: False})
     user.settle()
-    assert turn.answer.marks == marks
+    assert turn.turn.answer.marks == marks
 
 
-def test_a_long_timeline_grows_as_it_is_scrolled(user):
-    sidebar = user.window.sidebar
-    user.wait(lambda: "library has" in user.window.status.text.text())
-    user.ask("photos in Paris")
-    sidebar._show_trips([replace(sidebar._trips[0], title=str(n)) for n in range(100)])
-    assert sidebar.timeline.childCount() == 60
+@pytest.fixture
+def collector(qtbot, owner, tmp_path, history):
+    """Has a hundred trips of two photos each, which the window's own scan leaves as they are."""
+    for number in range(200):
+        taken = datetime(2010, 1, 1, 12) + timedelta(days=number // 2 * 20, hours=number % 2)
+        save(unrelated(number), tmp_path / "many" / f"{number}.jpg", str(taken))
+    owner.switch_off("text")
+    owner.scan(tmp_path / "many")
+    made = User(qtbot, owner.folder, history)
+    made.wait(lambda: "library has" in made.window.status.text.text() and made.shown)
+    return made
+
+
+def test_a_long_timeline_grows_as_it_is_scrolled(collector):
+    sidebar = collector.window.sidebar
+    collector.wait(lambda: sidebar.timeline.childCount() == 60)
     sidebar.tree.scrollToBottom()
-    assert sidebar.timeline.child(99).text(0).startswith("99")
+    collector.wait(lambda: sidebar.timeline.childCount() == 100)
+    assert sidebar.timeline.child(99).text(0).startswith("1 January 2010")
+    sidebar.timeline.child(99).setExpanded(True)
+    collector.wait(lambda: sidebar.timeline.child(99).childCount() == 1)
+
+
+def test_the_selection_and_the_place_stay_while_photos_arrive(collector, tmp_path):
+    grid = collector.window.results.grid
+    collector.wait(lambda: grid.verticalScrollBar().maximum() > 5000)
+    grid.verticalScrollBar().setValue(3000)
+    in_view = grid.indexAt(QPoint(40, 40))
+    grid.setCurrentIndex(in_view)
+    selected, height = grid.selected_ids(), grid.visualRect(in_view).top()
+    for number in range(9):
+        save(
+            unrelated(900 + number), tmp_path / "many" / f"n{number}.jpg", f"2024-01-0{1 + number}"
+        )
+    collector.wait(lambda: len(grid.ids) == 209)
+    assert grid.selected_ids() == selected and len(selected) == 1
+    now = grid.model().index(grid.ids.index(selected[0]))
+    collector.wait(lambda: abs(grid.visualRect(now).top() - height) <= grid.gridSize().height())
+
+
+def test_an_exception_in_the_window_is_told(tmp_path):
+    script = """if True:
+        from PySide6.QtCore import QTimer
+        from photoseeker.cli.main import main
+        from photoseeker.ui.window import MainWindow
+        def show(window):
+            QTimer.singleShot(0, lambda: 1 / 0)
+            QTimer.singleShot(1, lambda: (print(window.notice.text()), window.close(), os._exit(0)))
+        import os
+        MainWindow.show = show
+        main([])"""
+    command = [sys.executable, "-u", "-c", script]
+    assert "ZeroDivisionError" in subprocess.run(command, capture_output=True, text=True).stdout

@@ -22,7 +22,7 @@ HTML = {"Content-Type": "text/html"}
 
 
 def fetcher(server):
-    return Fetcher(Guard(origin(server.url)), contact="me@example.org")
+    return Fetcher(Guard(origin(server.url)), {origin(server.url): "me@example.org"})
 
 
 def test_mediawiki_waits_when_told_to_and_follows_its_paging():

@@ -31,7 +31,7 @@ def test_the_day_of_a_public_event(online):
     assert lookup.answer.startswith("18 December 2022") and WITHOUT_MODEL in answer.notes
     assert lookup.sources[0].title == "2022 World Cup final" and lookup.sources[0].credit
     assert [status.text for status in statuses] == [f"Sent to {query}" for query in lookup.sent]
-    assert Conversation(online.library.user, conversation.number).answers == [answer]
+    assert Conversation(online.library.user, conversation.number).latest(9) == [answer]
     assert found(online, "coins from the day after Argentina won the World Cup") == "d2"
     assert "found nothing" in ask(online, "photos from the day Zorblax abdicated").notes[0]
 

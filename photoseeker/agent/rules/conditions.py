@@ -16,7 +16,7 @@ from photoseeker.agent.rules import dates, spelling
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.dates import DATE, DAY, MONTH, THROUGH, Conditions
 from photoseeker.agent.rules.persons import person_rules
-from photoseeker.library.people import Profile
+from photoseeker.library.user.records import Profile
 
 TOKEN = r"cond\d+"
 AT = r"(?:(?:back )?(?:in|on|at|from|during|over|around|dated|for|of) )"

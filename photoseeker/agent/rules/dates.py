@@ -81,6 +81,7 @@ class DateReader:
 
     def read_range(self, first: str, last: str) -> Conditions:
         """The ends lend each other the month and year that one of them leaves out."""
+        given = first, last
         for part in (MONTH, YEAR):
             in_first, in_last = re.search(part, first), re.search(part, last)
             if in_last and not in_first and (part == YEAR or re.fullmatch(f"(the )?{DAY}", first)):
@@ -90,10 +91,24 @@ class DateReader:
             elif in_first and not in_last and part == YEAR:
                 last = f"{last} {in_first[0]}"
         start, end = self._spans(first)[0], self._spans(last)[0]
-        begin = start.start
-        if begin > end.end and not start.is_yearly:  # "November to February 2020"
-            begin = date(begin.year - 1, begin.month, min(begin.day, 28))
-        return {"dates": (_Span(begin, end.end, start.is_yearly or end.is_yearly).written(),)}
+        if start.start > end.end:  # It passes into a new month or year, or was typed backwards.
+            if moved := self._moved(given[0], first, start, -1):
+                start = moved
+            elif moved := self._moved(given[1], last, end, 1):
+                end = moved
+            elif not (start.is_yearly or end.is_yearly):
+                start, end = end, start
+        return {"dates": (_Span(start.start, end.end, start.is_yearly or end.is_yearly).written(),)}
+
+    def _moved(self, given: str, completed: str, span: _Span, way: int) -> _Span | None:
+        """An end of a range, with the month or else the year that it borrowed moved on by one."""
+        if given == completed:
+            return None
+        if re.search(MONTH, given) or not re.search(MONTH, completed):
+            return self._spans(f"{given} {span.start.year + way}")[0]
+        year, month = divmod(span.start.year * 12 + span.start.month - 1 + way, 12)
+        name = next(name for name, number in c.MONTHS.items() if number == month + 1)
+        return self._spans(f"{span.start.day} {name}{'' if span.is_yearly else f' {year}'}")[0]
 
     def read_open(self, side: str, text: str) -> Conditions:
         spans = self._spans(text)

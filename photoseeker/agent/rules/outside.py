@@ -7,7 +7,7 @@ from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.conditions import Knowledge
 from photoseeker.agent.rules.phrases import ARTICLES
 from photoseeker.agent.rules.spelling import is_ordinary
-from photoseeker.library.words import plain_words
+from photoseeker.library.index.words import plain_words
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Identify, Same
 

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.dates import COUNT, Conditions
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.library.people import Profile
+from photoseeker.library.user.records import Profile
 from photoseeker.search.steps import DateRange
 
 Rule = tuple[str, Callable[[re.Match[str]], Conditions]]

@@ -1,16 +1,21 @@
 """Offline place names, both ways."""
 
 import math
-import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
+from photoseeker.child import ChildDied
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.database import Damaged, Database, Unwritable
 from photoseeker.library.places import geonames
 from photoseeker.paths import replacing
 from photoseeker.photos.coordinates import distance_km
+from photoseeker.remote import Remote
 
 SEARCH_DEGREES = (0.25, 1.0, 4.0)
 NEAR_KM = 5
@@ -23,6 +28,10 @@ class Address:
     region: str = ""
     country: str = ""
     label: str = ""
+
+    @property
+    def country_name(self) -> str:
+        return self.label.rpartition(", ")[2]
 
 
 @dataclass(frozen=True)
@@ -48,27 +57,53 @@ def town_radius_km(population: int) -> float:
     return float(1.5 + 0.06 * population**0.37)
 
 
+def _built(path: Path) -> Path:
+    with replacing(path) as scratch:
+        geonames.build(scratch)
+    return path
+
+
 class Gazetteer:
     """Its database is built in `folder` on first use, and again if it is damaged."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "places-1.sqlite"
+        self._db = Database(folder / "places-1.sqlite", ())
         self._addresses: dict[tuple[float, float], Address] = {}
+        self._builder: Remote | None = None
+        self._spare_folder: TemporaryDirectory[str] | None = None
 
-    @cached_property
-    def _db(self) -> sqlite3.Connection:
+    def _build(self) -> None:
+        """In a child, where it holds up nothing else and outlasts a cancelled question."""
+        builder = self._builder = self._builder or Remote(_built, self._db.path)
         try:
-            return self._connect()
-        except sqlite3.DatabaseError:
-            with replacing(self._path) as scratch:
-                geonames.build(scratch)
-            return self._connect()
+            builder.call("exists")
+        except (OSError, Unwritable, ChildDied):
+            self._builder = None
+            builder.close()
+            if self._spare_folder:
+                raise PhotoSeekerError("There is no room to prepare the place names.") from None
+            self._spare_folder = TemporaryDirectory()
+            self._db = Database(Path(self._spare_folder.name, self._db.path.name), ())
+            return self._build()
+        self._builder = None
+        return builder.close()
 
-    def _connect(self) -> sqlite3.Connection:
-        uri = f"{self._path.absolute().as_uri()}?mode=ro"
-        db = sqlite3.connect(uri, uri=True, check_same_thread=False)
-        db.execute("SELECT 1 FROM towns WHERE lat > 0 LIMIT 1")
-        return db
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        if self._db.path.exists():
+            try:
+                self._db.follow()
+                return self._db.rows(query, *values)
+            except Damaged:
+                with suppress(OSError):
+                    self._db.set_aside()
+        self._db.close()
+        self._build()
+        return self._db.rows(query, *values)
+
+    def close(self) -> None:
+        self._db.close()
+        if self._builder:
+            self._builder.close()
 
     def address(self, lat: float, lon: float) -> Address:
         cell = (round(lat, 2), round(lon, 2))
@@ -79,12 +114,12 @@ class Gazetteer:
     def _look_up(self, lat: float, lon: float) -> Address:
         for reach in SEARCH_DEGREES:
             across = reach / max(0.05, math.cos(math.radians(lat)))
-            towns = self._db.execute(
+            towns = self._rows(
                 "SELECT towns.name, county, region, country, countries.name, lat, lon, population"
                 " FROM towns JOIN countries ON code = country WHERE lat BETWEEN ? AND ?"
                 " AND abs(lon - ?) NOT BETWEEN ? AND ?",
-                (lat - reach, lat + reach, lon, across, 360 - across),
-            ).fetchall()
+                *(lat - reach, lat + reach, lon, across, 360 - across),
+            )
             if towns:
                 break
         else:
@@ -107,19 +142,19 @@ class Gazetteer:
         self, south: float, north: float, west: float, east: float
     ) -> list[tuple[float, float, str]]:
         """Longitude, latitude and name, largest first."""
-        return self._db.execute(
+        return self._rows(
             "SELECT lon, lat, name FROM towns WHERE lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?"
             " ORDER BY population DESC LIMIT 20000",
-            (south, north, west, east),
-        ).fetchall()
+            *(south, north, west, east),
+        )
 
     def places(self, name: str) -> list[Place]:
         """Every country, region, county and town that goes by this name."""
-        rows = self._db.execute(
+        rows = self._rows(
             "SELECT kind, coalesce(towns.name, target), names.country, is_main, region, lat, lon,"
             " population FROM names LEFT JOIN towns ON kind = 'town' AND towns.id = target"
             " WHERE names.name = ?",
-            (geonames.bare_key(name),),
+            geonames.bare_key(name),
         )
         return [
             Place(kind, target, country, bool(is_main), *(town if kind == "town" else ()))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.models.clip.calibration import SIGLIP_CALIBRATION, Calibration
 from photoseeker.models.download import Bundle, RemoteFile, fetch
 from photoseeker.paths import models_folder
 from photoseeker.progress import Progress
@@ -48,6 +49,7 @@ class ClipSpec(Bundle):
     architecture: str
     pad_token: int = 1
     pretrained: str = ""
+    calibration: Calibration = SIGLIP_CALIBRATION
 
     @property
     def folder(self) -> Path:

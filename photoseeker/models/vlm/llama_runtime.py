@@ -19,6 +19,7 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 from PIL import Image
 
+from photoseeker.cooperation import checkpoint
 from photoseeker.models.vlm.llama_sampling import Sampler
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture
 
@@ -43,6 +44,7 @@ class LoadOptions:
     gpu_layers: int
     threads: int
     encoder: Callable[[Image.Image], NDArray[np.float32]] | None = None
+    device_label: str = "CPU"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class LlamaRuntime:
     def __init__(self, options: LoadOptions) -> None:
         self.encodings: OrderedDict[str, NDArray[np.float16]] = OrderedDict()
         self.encode_count = self.evaluated_count = 0
+        self._device_label = options.device_label
         self._encoder, self._layout = options.encoder, list[int | _Tile]()
         try:
             self._llama = llama_cpp.Llama(
@@ -92,6 +95,9 @@ class LlamaRuntime:
             sorted({self._tokens(space + form)[0] for form in forms for space in ("", " ")})
             for forms in (("Yes", "yes"), ("No", "no"))
         )
+
+    def where(self) -> str:
+        return self._device_label
 
     def _load_projector(self, options: LoadOptions) -> Any:
         assert options.projector
@@ -199,6 +205,7 @@ class LlamaRuntime:
 
     def _evaluate(self, tokens: list[int]) -> None:
         for start in range(0, len(tokens), BATCH):
+            checkpoint()
             part = tokens[start : start + BATCH]
             batch = llama_cpp.llama_batch_init(len(part), 0, 1)
             batch.n_tokens = len(part)
@@ -229,6 +236,7 @@ class LlamaRuntime:
         return self.encodings[tile.key].astype(np.float32)
 
     def _evaluate_tile(self, tile: _Tile) -> None:
+        checkpoint()
         values, after = self._encoding(tile), llama_cpp.llama_pos()
         status = mtmd_cpp.mtmd_helper_decode_image_chunk(
             self._mtmd,

@@ -1,56 +1,54 @@
-"""A GGUF model in a process of its own: a native crash ends only that, and Stop can kill it."""
+"""A GGUF model in a process of its own, so that a native crash ends only that."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from photoseeker.child import Child, ChildDied
+from photoseeker.child import ChildDied
+from photoseeker.errors import Cancelled
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture
 from photoseeker.models.vlm.vision_specs import VisionSpec
+from photoseeker.remote import Remote
 
-POLL_SECONDS = 0.1
+NOT_LOADED = "not loaded yet"
+
+
+def _load(spec: VisionSpec) -> object:
+    from photoseeker.models.vlm.llama_loading import load
+
+    return load(spec)
 
 
 class LocalVision:
-    def __init__(
-        self, spec: VisionSpec, check_cancelled: Callable[[], None] = lambda: None
-    ) -> None:
-        self.info = spec.info
-        self.device_label = "not loaded yet"
-        self.child: Child | None = None
-        self._spec, self._check_cancelled = spec, check_cancelled
+    """A call that is cancelled leaves the model loaded, or loading."""
 
-    def _exchange(self, child: Child, message: object) -> Any:
-        child.send(message)
+    def __init__(self, spec: VisionSpec) -> None:
+        self.info, self.device_label = spec.info, NOT_LOADED
+        self.remote: Remote | None = None
+        self._spec = spec
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        remote = self.remote = self.remote or Remote(_load, self._spec)
         try:
-            while True:
-                try:
-                    reply = child.receive(POLL_SECONDS)
-                except TimeoutError:
-                    self._check_cancelled()
-                    continue
-                if isinstance(reply, Exception):
-                    raise reply
-                return reply
-        except ContextFull:
+            if self.device_label == NOT_LOADED:
+                self.device_label = remote.call("where")
+            return remote.call(method, *arguments)
+        except (Cancelled, ContextFull):
             raise
-        except BaseException as error:
-            self.close()
+        except Exception as error:  # A chat template can raise anything.
+            if remote is self.remote:
+                self.close()
             if isinstance(error, ChildDied):
                 raise ModelFailed(
                     f"{self._spec.title} stopped unexpectedly; its file may be damaged, "
                     "or memory ran out."
                 ) from None
-            raise
+            if isinstance(error, ModelFailed):
+                raise
+            raise ModelFailed(f"The model could not be used: {error}") from None
 
     def load(self) -> None:
-        if self.child is None:
-            self.child = Child("photoseeker.models.vlm.llama_process")
-            self.device_label = self._exchange(self.child, self._spec)
-
-    def _call(self, method: str, *arguments: object) -> Any:
-        self.load()
-        assert self.child
-        return self._exchange(self.child, (method, arguments))
+        if self.device_label == NOT_LOADED:
+            self._call("where")
 
     def check(self, picture: Picture, question: str) -> float:
         return float(self._call("check", picture, question))
@@ -61,6 +59,6 @@ class LocalVision:
         return str(self._call("chat", messages, schema, max_tokens))
 
     def close(self) -> None:
-        if self.child:
-            self.child.kill()
-            self.child = None
+        if self.remote:
+            self.remote.close()
+        self.remote, self.device_label = None, NOT_LOADED

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, ModelInfo, Picture
 
@@ -70,7 +71,7 @@ class ServerVision:
 
         key = os.environ.get("PHOTOSEEKER_API_KEY")
         try:
-            with requests.Session() as session:
+            with aside(), requests.Session() as session:
                 session.trust_env = bool(privacy_warning(self._address))  # No proxy for localhost.
                 response = session.request(
                     "POST" if body else "GET",

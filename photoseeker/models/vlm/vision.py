@@ -36,6 +36,22 @@ class Message:
 
 
 @dataclass(frozen=True)
+class VerdictScale:
+    """From a model's yes/no logit to the log likelihood ratio that it is worth.
+
+    Inside one event the wrong photos are near misses, and the centre lies `narrow_shift` higher.
+    """
+
+    centre: float = 0.0
+    slope: float = 1.0
+    narrow_shift: float = 0.0
+
+
+# For a model that has not been measured.
+AT_FACE_VALUE = VerdictScale()
+
+
+@dataclass(frozen=True)
 class ModelInfo:
     """`identity` changes whenever the weights may have; verdicts are cached under it."""
 
@@ -45,6 +61,7 @@ class ModelInfo:
     can_see: bool
     context_tokens: int = 8192
     tokens_per_picture: int = 256
+    verdicts: VerdictScale = AT_FACE_VALUE
 
     @property
     def can_ground(self) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.download import RemoteFile, fetch
-from photoseeker.models.vlm.vision import ModelInfo
+from photoseeker.models.vlm.vision import AT_FACE_VALUE, ModelInfo, VerdictScale
 from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
+from photoseeker.remote import in_child
 
 GIGABYTE = 2**30
 CONVERTED_TENSORS, CONVERTED_BYTES = 471, 400 * 10**6
@@ -27,6 +29,7 @@ class VisionSpec:
     files: tuple[RemoteFile, ...] = ()
     least_gpu_bytes: float = 0
     tokens_per_picture: int = 256
+    verdicts: VerdictScale = AT_FACE_VALUE
 
     @property
     def size(self) -> int:
@@ -46,7 +49,12 @@ class VisionSpec:
         identity = "|".join([self.name, *marks])
         can_see = self.projector is not None
         return ModelInfo(
-            self.name, identity, self.can_plan, can_see, tokens_per_picture=self.tokens_per_picture
+            self.name,
+            identity,
+            self.can_plan,
+            can_see,
+            tokens_per_picture=self.tokens_per_picture,
+            verdicts=self.verdicts,
         )
 
     def install(self) -> Iterator[Progress]:
@@ -57,7 +65,10 @@ class VisionSpec:
             return
         source = self.model.parent / "source"
         yield from fetch(self.files, source, self.title, spare_bytes=CONVERTED_BYTES)
-        yield from self._convert(source)
+        try:
+            yield from in_child(self._convert, source)  # It needs torch, which is slow to load.
+        except ChildDied:
+            raise PhotoSeekerError(f"{self.title} could not be prepared; try again.") from None
         shutil.rmtree(source, ignore_errors=True)
 
     def _convert(self, source: Path) -> Iterator[Progress]:
@@ -102,6 +113,7 @@ def _small() -> VisionSpec:
         can_plan=False,
         files=tuple(RemoteFile(repository, *file, revision) for file in files),
         tokens_per_picture=70,
+        verdicts=VerdictScale(centre=-2.9, slope=0.38, narrow_shift=2.5),
     )
 
 

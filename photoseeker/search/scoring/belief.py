@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.library.vectors import Floats
+from photoseeker.library.index.vectors import Floats
 from photoseeker.search.scoring.cut import Logits, narrowness, sigmoid
 from photoseeker.search.scoring.relevance import Relevance
 from photoseeker.search.sets import Probabilities

@@ -1,13 +1,10 @@
 """Where a set ends: probabilities from scores, then the cut with the best expected F1."""
 
-import json
-from functools import cache
-from importlib.resources import files
-
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.library.catalog import Rows
+from photoseeker.events.clock import Rows
+from photoseeker.models.clip.calibration import Calibration
 from photoseeker.search.sets import PhotoSet, Probabilities
 
 Logits = NDArray[np.float64]
@@ -17,14 +14,6 @@ NEGLIGIBLE = 0.01
 # A rough answer is still worth more to a person than "none" when something is probably there.
 LEAST_EXPECTED = 0.45
 MAYBE_SHARE, LEAST_MAYBE, MOST_MAYBE = 0.3, 0.06, 60
-
-
-@cache
-def weights() -> dict[str, list[float]]:
-    """Written by benchmarks/fit_cut.py."""
-    return dict(
-        json.loads(files("photoseeker.search.scoring").joinpath("cut.json").read_text("utf-8"))
-    )
 
 
 def sigmoid(logits: Logits) -> Probabilities:
@@ -41,9 +30,9 @@ def narrowness(scope_size: int) -> float:
     return float(np.clip(share, 0, 1))
 
 
-def blended(kind: str, scope_size: int) -> Logits:
+def blended(calibration: Calibration, kind: str, scope_size: int) -> Logits:
     narrow = narrowness(scope_size)
-    both = np.array([weights()[f"{kind}_wide"], weights()[f"{kind}_narrow"]])
+    both = np.array([calibration.cut_weights[f"{kind}_{scope}"] for scope in ("wide", "narrow")])
     return np.asarray((1 - narrow) * both[0] + narrow * both[1])
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from photoseeker.library.catalog import Rows
+from photoseeker.events.clock import Rows
 from photoseeker.search.context import Context
 from photoseeker.search.scoring.belief import Belief
 from photoseeker.search.scoring.cut import cut, expected_f1_size, narrowness
@@ -14,7 +14,7 @@ from photoseeker.search.sets import PhotoSet, Probabilities
 DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
 TOGETHERNESS = 0.6
-MARK_WEIGHT, MARK_REACH, MARK_LIKENESS = 6.0, 25.0, 0.65
+MARK_WEIGHT, MARK_REACH = 6.0, 25.0
 SHORTLIST = 2000
 
 
@@ -97,7 +97,8 @@ class Finding:
         belief, looks = self.wanted[0], context.get_scorer().distinctive_vectors
         near = np.argsort(-belief.relevance.logits)[:SHORTLIST]
         similarity = looks(self.rows[near]) @ looks(self.rows[marked]).T
-        pull = MARK_REACH * (similarity - MARK_LIKENESS).clip(min=0)
+        least = context.get_scorer().calibration.follows_mark
+        pull = MARK_REACH * (similarity - least).clip(min=0)
         belief.nudges[near] += (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
         for position, sign in zip(marked.tolist(), signs, strict=True):
             belief.observe(position, sign * MARK_WEIGHT)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.library.catalog import Rows
+from photoseeker.events.clock import Rows
 from photoseeker.search.scoring import cut
 from photoseeker.search.scoring.cut import Logits
 from photoseeker.search.scoring.scorer import Scorer
@@ -89,8 +89,8 @@ def relevance(scorer: Scorer, labels: Labels, texts: Sequence[str], rows: Rows) 
         presence = float(cut.sigmoid(logits.max()))
         return Relevance(logits, presence, tuple(texts), np.zeros(len(rows), np.intp))
     table, summary, wording = features(scorer, texts, rows)
-    logits = table @ cut.blended("photo", len(rows))
-    presence = float(cut.sigmoid(summary @ cut.blended("presence", len(rows))))
+    logits = table @ cut.blended(scorer.calibration, "photo", len(rows))
+    presence = float(cut.sigmoid(summary @ cut.blended(scorer.calibration, "presence", len(rows))))
     over_rivals = summary[PRESENCE_FEATURES.index("over_rivals")]
     presence = min(
         presence, float(cut.sigmoid(RIVALS_SHARPNESS * (over_rivals - LEAST_OVER_RIVALS)))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoseeker.library.catalog import Catalog, Rows
-from photoseeker.library.vectors import Floats, Vectors
-from photoseeker.models.clip.clip_specs import Encoder
+from photoseeker.cooperation import checkpoint
+from photoseeker.events.clock import Rows
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.index.vectors import Floats, Vectors
+from photoseeker.models.clip.clip_specs import Encoder, clip_spec
 
 PROMPTS = ("{}", "a photo of {}", "a photo with {} in it")
 BANK_BEST, LIBRARY_BEST, SAMPLE, BLOCK = 5, 3, 4000, 8192
@@ -34,6 +36,7 @@ def _best(values: Floats, count: int) -> float:
 class Scorer:
     def __init__(self, encoder: Encoder, vectors: Vectors) -> None:
         self.encoder, self.vectors = encoder, vectors
+        self.calibration = clip_spec(encoder.name).calibration
         self.slots: Rows = np.empty(0, np.intp)
         self._bank_statistics: Floats = np.empty((3, 0), np.float32)
         self._scores: OrderedDict[str, Scores] = OrderedDict()
@@ -67,6 +70,7 @@ class Scorer:
     def _statistics(self) -> Floats:
         matrix, parts = self.vectors.matrix, [self._bank_statistics]
         for start in range(parts[0].shape[1], len(matrix), BLOCK):
+            checkpoint()
             scores = matrix[start : start + BLOCK] @ self.encoder.bank().T
             best = np.partition(scores, -BANK_BEST, axis=1)[:, -BANK_BEST:]
             parts.append(np.stack([scores.mean(axis=1), scores.std(axis=1), best.mean(axis=1)]))

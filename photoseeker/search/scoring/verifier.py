@@ -5,32 +5,17 @@ from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
-from PIL import Image
 
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
+from photoseeker.library.originals import load_picture
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Picture, VisionModel
-from photoseeker.photos import pixels
-from photoseeker.photos.formats import UnreadablePhoto
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
-# From a verdict's logit to the log likelihood ratio that it is worth.
-VERDICT_CENTRE, VERDICT_SLOPE, VERDICT_LIMIT = -2.9, 0.38, 3.0
-# Inside one event the wrong photos are near misses, to which the model says yes more often.
-NARROW_SHIFT, NARROW_DOUBT = 2.5, 0.55
+# No verdict is worth more than this log likelihood ratio, and inside one event each is worth less.
+VERDICT_LIMIT, NARROW_DOUBT = 3.0, 0.55
 Share = Literal["anchor", "cut"]
 ANCHOR_SHARE = 0.4
-
-
-def load_image(library: Library, catalog: Catalog, row: int, side: int) -> Image.Image | None:
-    """From the original, or from the thumbnail when the drive is away."""
-    for path in (catalog.reachable_path(row), library.thumbnails.path(catalog.ids[row])):
-        try:
-            if path:
-                return pixels.load(path, side)
-        except UnreadablePhoto:
-            continue
-    return None
 
 
 class Verifier:
@@ -54,11 +39,11 @@ class Verifier:
     def _verdicts(self, statement: str) -> dict[str, float]:
         if statement not in self._known:
             identity, question = self._model.info.identity, QUESTION.format(statement)
-            self._known[statement] = self._library.verdicts.known(identity, question)
+            self._known[statement] = self._library.cache.verdicts(identity, question)
         return self._known[statement]
 
     def picture(self, row: int) -> Picture | None:
-        image = load_image(self._library, self._catalog, row, PICTURE_SIDE)
+        image = load_picture(self._library, self._catalog.ids[row], PICTURE_SIDE)
         return Picture(self._catalog.ids[row], image) if image else None
 
     def verdict(self, row: int, statement: str, share: Share = "cut") -> float | None:
@@ -73,11 +58,11 @@ class Verifier:
             self._model.load()
             started, question = time.monotonic(), QUESTION.format(statement)
             if not (picture := self.picture(row)):
-                return VERDICT_CENTRE
+                return self._model.info.verdicts.centre
             known[photo_id] = self._model.check(picture, question)
             self._last = time.monotonic() - started
             self._spent += self._last
-            self._library.verdicts.save(
+            self._library.cache.save_verdict(
                 self._model.info.identity, question, photo_id, known[photo_id]
             )
             self.checked += 1
@@ -90,7 +75,7 @@ class Verifier:
         verdict = self.verdict(row, statement, share)
         if verdict is None:
             return None
-        worth = VERDICT_SLOPE * (verdict - VERDICT_CENTRE - NARROW_SHIFT * narrowness)
-        return float(np.clip(worth, -VERDICT_LIMIT, VERDICT_LIMIT)) * (
-            1 - NARROW_DOUBT * narrowness
-        )
+        scale = self._model.info.verdicts
+        worth = scale.slope * (verdict - scale.centre - scale.narrow_shift * narrowness)
+        bounded = float(np.clip(worth, -VERDICT_LIMIT, VERDICT_LIMIT))
+        return bounded * (1 - NARROW_DOUBT * narrowness)

@@ -6,7 +6,7 @@ from photoseeker.search.steps.anchor import Anchor
 from photoseeker.search.steps.between import Between
 from photoseeker.search.steps.combine import Combine
 from photoseeker.search.steps.expand import DayPart, Expand, Extent
-from photoseeker.search.steps.filter import DateRange, Filter, Season
+from photoseeker.search.steps.filter import Filter, Season
 from photoseeker.search.steps.identify import Identify
 from photoseeker.search.steps.match import Match
 from photoseeker.search.steps.pick import Pick
@@ -15,6 +15,7 @@ from photoseeker.search.steps.search import Search
 from photoseeker.search.steps.verify import Verify
 from photoseeker.search.steps.view import Metadata, View
 from photoseeker.search.steps.web import Web
+from photoseeker.search.when import DateRange
 
 STEP_TYPES: dict[str, type[Step]] = {
     kind.__name__.lower(): kind

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoseeker.events.clock import Level
-from photoseeker.library.catalog import NO_EVENT, Rows
+from photoseeker.events.clock import NO_EVENT, Level, Rows
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
 from photoseeker.search.scoring.cut import Logits, sigmoid

@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.events.clock import Level
-from photoseeker.library.catalog import NO_EVENT
+from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, set_name
 from photoseeker.search.sets import PhotoSet

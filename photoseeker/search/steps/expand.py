@@ -6,9 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.events.clock import Level
-from photoseeker.events.timeline import EPOCH_ORDINAL, HOUR, Numbers
-from photoseeker.library.catalog import NO_EVENT, Catalog, Mask, Rows
+from photoseeker.events.clock import EPOCH_ORDINAL, HOUR, NO_EVENT, Level, Mask, Numbers, Rows
+from photoseeker.library.catalog import Catalog
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
@@ -68,6 +67,23 @@ class Expand(Step):
 
     vital = ("to",)
 
+    @property
+    def _moves(self) -> bool:
+        return self.shift > 0 or self.shift + self.span <= 0
+
+    def _counted(self, source: PhotoSet, catalog: Catalog) -> tuple[Numbers, Numbers]:
+        """Every photo's event, and the source's."""
+        rows, events = source.rows, numbers(catalog, self.to)
+        if self.to == "trip" and self._moves and (catalog.trip != NO_EVENT).any():
+            # From a day at home, the next trip is the first one after it.
+            dated, latest = rows[~catalog.is_guess[rows]], np.maximum.accumulate(catalog.trip)
+            is_home = catalog.trip[dated] == NO_EVENT
+            return catalog.trip, np.unique(latest[dated] + (is_home & (self.shift < 0)))
+        if self.to == "stop" and (events[rows] == NO_EVENT).all():
+            events = catalog.day  # A photo dated only to the day has no stop.
+        days = np.array(source.days if events is catalog.day else (), np.int64)
+        return events, np.union1d(own_events(events, rows), days)
+
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         source, catalog = sets[self.source], context.catalog
         if not 1 <= self.span <= LONGEST_SPAN or abs(self.shift) > LONGEST_SPAN:
@@ -83,13 +99,8 @@ class Expand(Step):
         elif self.to in DAY_PARTS and not self.shift:
             events, wanted = catalog.day, _day_part(catalog, rows, self.to)
         else:
-            events = numbers(catalog, self.to)
-            if self.to == "stop" and (events[rows] == NO_EVENT).all():
-                events = catalog.day  # A photo dated only to the day has no stop.
-            own = own_events(events, rows)
-            if events is catalog.day:
-                own = np.union1d(own, np.array(source.days, np.int64))
-            if self.shift > 0 or self.shift + self.span <= 0:
+            events, own = self._counted(source, catalog)
+            if self._moves:
                 # The day after a three-day stay is the day after its last.
                 own = own[~np.isin(own + np.sign(self.shift), own)]
             starts = own + self.shift

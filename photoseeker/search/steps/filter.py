@@ -1,23 +1,23 @@
 """Typed conditions on what is known about each photo."""
 
 import calendar
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Literal
 
 import numpy as np
 
-from photoseeker.library.catalog import Catalog, Mask, Rows
+from photoseeker.events.clock import DAY, HOUR, Mask, Rows
+from photoseeker.library.catalog import Catalog
 from photoseeker.library.places.gazetteer import Gazetteer
-from photoseeker.search import who
+from photoseeker.search import when, who
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.text.labels import Labels
+from photoseeker.search.when import DateRange
 from photoseeker.search.where import mapped_place, photos_in
-from photoseeker.wording import listed, long_date, period, photos_of, quoted
+from photoseeker.wording import count, listed, photos_of, quoted
 
 Season = Literal["spring", "summer", "autumn", "winter"]
 UNREAD = "The words in photos have not been read; run 'photoseeker index --text'."
@@ -27,50 +27,7 @@ CONSTRAINTS = {
     "place": ("place", "the place"),
     "hours": ("hours", "the time of day"),
 }
-NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
-LEAP_YEAR, LONGEST_OCCASION_DAYS = 2000, 31
-
-
-@dataclass(frozen=True)
-class DateRange:
-    """Inclusive. YYYY-MM-DD, or MM-DD for every year."""
-
-    start: str
-    end: str
-
-
-def parse_day(text: str) -> tuple[date, bool]:
-    """The date, and whether it stands for every year."""
-    is_yearly = bool(re.fullmatch(r"\d\d-\d\d", text))
-    try:
-        return date.fromisoformat(f"{LEAP_YEAR}-{text}" if is_yearly else text), is_yearly
-    except ValueError:
-        raise InvalidStep(f"{text!r} is not a date in the form YYYY-MM-DD or MM-DD.") from None
-
-
-def _in_range(catalog: Catalog, span: DateRange) -> Mask:
-    (start, is_yearly), (end, end_is_yearly) = parse_day(span.start), parse_day(span.end)
-    if is_yearly != end_is_yearly:
-        raise InvalidStep("Give both ends of a date range with a year, or both without.")
-    days = (catalog.taken // 86400).astype("datetime64[D]")
-    if not is_yearly:
-        return (days >= np.datetime64(start)) & (days <= np.datetime64(end))
-    months = days.astype("datetime64[M]")
-    key = (months.astype(int) % 12 + 1) * 100 + (days - months).astype(int) + 1
-    return _wrapping(key, start.month * 100 + start.day, end.month * 100 + end.day + 1)
-
-
-def _wrapping(values: np.typing.ArrayLike, start: float, end: float) -> Mask:
-    after, before = np.asarray(values) >= start, np.asarray(values) < end
-    return after & before if start < end else after | before
-
-
-def _in_season(catalog: Catalog, season: str) -> Mask:
-    """Photos without a position follow the hemisphere of most of the library."""
-    lat = catalog.position[:, 0]
-    is_south = np.where(np.isnan(lat), (lat < 0).sum() > (lat > 0).sum(), lat < 0)
-    month = catalog.taken.astype("datetime64[s]").astype("datetime64[M]").astype(int) % 12
-    return np.asarray((month + 1 + 6 * is_south) % 12 // 3 == NORTHERN_SEASONS.index(season))
+LONGEST_OCCASION_DAYS = 31
 
 
 def _mask(catalog: Catalog, rows: Rows) -> Mask:
@@ -82,17 +39,16 @@ def _knows_place(name: str, context: Context) -> bool:
     return bool(is_label or context.gazetteer.places(name.partition(",")[0]))
 
 
-def _dates(span: DateRange) -> str:
-    (start, is_yearly), (end, _) = parse_day(span.start), parse_day(span.end)
-    if start == date.min or end == date.max:
-        return f"up to {long_date(end)}" if start == date.min else f"from {long_date(start)}"
-    year = "" if is_yearly else f" {start.year}"
-    is_whole = start.day == 1 and end.day == calendar.monthrange(end.year, end.month)[1]
-    if is_whole and (start.year, start.month) == (end.year, end.month):
-        return f"in {calendar.month_name[start.month]}{year}"
-    if is_whole and (start.month, end.month) == (1, 12) and year:
-        return f"in{year}" + (f"–{end.year}" if end.year != start.year else "")
-    return f"on {period(start, end, not is_yearly)}"
+def _without_guesses(photos: PhotoSet, catalog: Catalog) -> PhotoSet:
+    """A file's own date is often only when it was copied, so such photos are near misses."""
+    if not len(guessed := photos.rows[catalog.is_guess[photos.rows]]):
+        return photos
+    sure = photos.keep(~catalog.is_guess)
+    note = (
+        f"Left out {count(len(guessed))} with no date but the file's own, which may be when it "
+        "was copied; they are under Maybe on that step."
+    )
+    return replace(sure, maybe=np.concatenate([sure.maybe, guessed]), note=note)
 
 
 def _clock(hour: float) -> str:
@@ -126,31 +82,33 @@ class Filter(Step):
     looks_up = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        if self.words and not context.library.index.scanned_count("text"):
+        if self.words and not context.library.index.work.has_scanned("text"):
             raise InvalidStep(UNREAD)
         wanted, lookup, step = np.ones(len(context.catalog), bool), None, self
         may_geocode = context.researcher and context.researcher.may_geocode
         if may_geocode and self.place and not _knows_place(self.place, context):
-            mapped = mapped_place(self.place, context)
+            mapped = mapped_place(self.place, context, context.recalled.get(self.name))
             wanted, lookup, step = mapped.mask(len(wanted)), mapped.lookup, replace(self, place="")
         for mask in step._conditions(context):
             wanted &= mask
         kept = context.scope(sets, self.within).keep(wanted)
+        if self.dates or self.season or self.weekdays or self.hours:
+            kept = _without_guesses(kept, context.catalog)
         return replace(kept, lookup=lookup, days=step._named_days())
 
     def _conditions(self, context: Context) -> Iterator[Mask]:
         catalog, labels = context.catalog, context.labels
+        days = when.days_or_guesses(catalog)
         if self.dates:
-            yield np.logical_or.reduce([_in_range(catalog, span) for span in self.dates])
+            yield np.logical_or.reduce([when.in_range(days, span) for span in self.dates])
         if self.season:
-            yield _in_season(catalog, self.season)
+            yield when.in_season(days, catalog, self.season)
         if self.weekdays:
-            yield np.isin((catalog.taken // 86400 + 3) % 7, self.weekdays)
+            yield np.isin((days - 1) % 7, self.weekdays)
         if self.hours:
             if len(self.hours) != 2:
                 raise InvalidStep("hours takes two numbers: from and until.")
-            has_hour = catalog.hour_is_known & ~catalog.is_guess
-            yield has_hour & _wrapping(catalog.taken % 86400 / 3600, *self.hours)
+            yield catalog.hour_is_known & when.wrapping(catalog.taken % DAY / HOUR, *self.hours)
         if self.place:
             yield self._in_place(catalog, context.gazetteer, labels)
         if self.folder:
@@ -180,12 +138,15 @@ class Filter(Step):
         """The days of a filter that is one short range of dates and nothing else."""
         if len(self.dates) != 1 or self != Filter(self.name, dates=self.dates):
             return ()
-        (start, is_yearly), (end, _) = parse_day(self.dates[0].start), parse_day(self.dates[0].end)
+        (start, is_yearly), (end, _) = (
+            when.parse_day(self.dates[0].start),
+            when.parse_day(self.dates[0].end),
+        )
         days = range(start.toordinal(), end.toordinal() + 1)
         return () if is_yearly or len(days) > LONGEST_OCCASION_DAYS else tuple(days)
 
     def _clauses(self) -> Iterator[str]:
-        yield listed([_dates(span) for span in self.dates], "or")
+        yield listed([when.range_in_words(span) for span in self.dates], "or")
         yield f"in {self.season}" if self.season else ""
         yield "on a " * bool(self.weekdays) + listed(
             [calendar.day_name[day % 7] for day in self.weekdays], "or"

@@ -1,18 +1,23 @@
 """A question about one photo."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+from PIL import Image
 
-from photoseeker.library.words import Words
+from photoseeker.cooperation import aside
+from photoseeker.events.clock import Positions
+from photoseeker.library.index.words import Line
+from photoseeker.library.originals import load_picture
 from photoseeker.models.ocr import line_reader
 from photoseeker.photos import pixels
 from photoseeker.photos.metadata import read_facts
 from photoseeker.search import who
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import Step, manual, set_name
+from photoseeker.search.plan import InvalidStep, Step, manual, set_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.web.assistant import Assistant, Hints
 from photoseeker.web.lookup import Lookup, LookupFailed
@@ -20,6 +25,25 @@ from photoseeker.web.passages import keywords
 from photoseeker.wording import quoted
 
 HINT_WORDS = 6
+
+
+def _seen(source: PhotoSet, context: Context) -> tuple[Image.Image, Positions, list[Line]]:
+    """The first photo's picture, its position, and the words already read in it."""
+    picture = pixels.load(source.outside.path, DETAIL_SIDE) if source.outside else None
+    if source.outside and picture and not len(source):
+        facts = read_facts(source.outside.path)
+        return picture, np.array([facts.lat, facts.lon], float), []
+    photo_id = context.catalog.ids[row := int(source.ranked()[0])]
+    if not (picture := picture or load_picture(context.library, photo_id, DETAIL_SIDE)):
+        raise InvalidStep("That photo is offline, and has no thumbnail yet.")
+    return picture, context.catalog.position[row], context.library.index.words.lines(photo_id)
+
+
+def _largest_words(picture: Image.Image, lines: Sequence[Line]) -> str:
+    with aside():
+        lines = lines or line_reader.read_lines(picture)
+    tallest = sorted(lines, key=lambda line: line[1][1] - line[1][7])
+    return " ".join(keywords(" ".join(text for text, _ in tallest if len(text) > 2))[:HINT_WORDS])
 
 
 @dataclass(frozen=True)
@@ -37,42 +61,31 @@ class Identify(Step):
     looks_up = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        source, catalog = sets[self.source], context.catalog
-        researcher = None if self.stays_here else context.researcher
-        row = int(source.ranked()[0]) if len(source) else None
-        if source.outside:
-            path, facts = source.outside.path, read_facts(source.outside.path)
-            point = np.array([facts.lat, facts.lon], float)
-        elif row is None:
+        source = sets[self.source]
+        if not (source.outside or len(source)):
             return PhotoSet()
-        else:
-            path = catalog.reachable_path(row) or context.library.thumbnails.path(catalog.ids[row])
-        point = point if row is None else catalog.position[row]
         region = source.outside.region if source.outside else ()
         if self.uses_faces:
-            return replace(source, evidence=1.0, lookup=Lookup(who.who(source, region, context)))
-        picture = pixels.load(path, DETAIL_SIDE)
-        lines = [] if row is None else Words(context.library.index.db).lines(catalog.ids[row])
-        tallest = sorted(
-            lines or line_reader.read_lines(picture), key=lambda line: line[1][1] - line[1][7]
-        )
-        hints = Hints(
-            words=" ".join(keywords(" ".join(t for t, _ in tallest if len(t) > 2))[:HINT_WORDS])
-        )
-        sent: tuple[str, ...] = ()
+            lookup = Lookup(who.who(source, region, context))
+        else:
+            lookup = context.recalled.get(self.name) or self._look(source, region, context)
+        return replace(source, evidence=1.0, lookup=lookup)
+
+    def _look(self, source: PhotoSet, region: tuple[float, ...], context: Context) -> Lookup:
+        researcher = None if self.stays_here else context.researcher
+        picture, point, lines = _seen(source, context)
+        hints, sent = Hints(words=_largest_words(picture, lines)), tuple[str, ...]()
         if np.isfinite(point).all():
-            hints = replace(
-                hints, place=context.gazetteer.address(*point).label.removeprefix("near ")
-            )
+            place = context.gazetteer.address(*point).label.removeprefix("near ")
+            hints = replace(hints, place=place)
             if researcher and (query := researcher.nearby_query(*point)):
                 sent = (query,)
                 with suppress(LookupFailed):
                     hints = replace(hints, nearby=researcher.nearby(*point))
-        assistant = Assistant(
-            self.question, picture, hints, researcher.pipeline if researcher else None
-        )
+        pipeline = researcher.pipeline if researcher else None
+        assistant = Assistant(self.question, picture, hints, pipeline)
         lookup = assistant.run(context.get_scorer().encoder, context.model, region)
-        return replace(source, evidence=1.0, lookup=replace(lookup, sent=(*sent, *lookup.sent)))
+        return replace(lookup, sent=(*sent, *lookup.sent))
 
     def phrase(self) -> str:
         return f"A close look at @{self.source} for {quoted(self.question)}"

@@ -5,18 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.events.clock import Level
-from photoseeker.events.timeline import Numbers
-from photoseeker.library.catalog import NO_EVENT, Rows
+from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, set_name
 from photoseeker.search.scoring.cut import sigmoid
-from photoseeker.search.scoring.likeness import SIMILAR_FLOOR, SIMILAR_MARGIN, SOFTNESS
 from photoseeker.search.scoring.relevance import contrast
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import listed
 
-SAME_THING, MATCH_MARGIN, MOST_PAIRED = 0.80, 0.04, 3000
+MOST_PAIRED = 3000
 
 
 def _side(context: Context, photos: PhotoSet) -> Rows:
@@ -41,17 +38,21 @@ class Match(Step):
         if not len(a) or not len(b):
             return PhotoSet()
         scorer = context.get_scorer()
+        scale = scorer.calibration
         similarity = scorer.photo_vectors(a) @ scorer.photo_vectors(b).T
         when_a, when_b = self._occasions(a, context)[:, None], self._occasions(b, context)
         similarity[(when_a == when_b) | (when_a == NO_EVENT) | (when_b == NO_EVENT)] = 0
         similarity[~np.isin(a, sets[self.a].rows)[:, None] & ~np.isin(b, sets[self.b].rows)] = 0
         best = float(similarity.max())
-        edge = max(SIMILAR_FLOOR + SIMILAR_MARGIN, min(SAME_THING, best - MATCH_MARGIN))
+        edge = max(
+            scale.least_similar + scale.similar_margin,
+            min(scale.matched, best - scale.match_margin),
+        )
         score = np.zeros(len(context.catalog))
         np.maximum.at(score, a, similarity.max(axis=1))
         np.maximum.at(score, b, similarity.max(axis=0))
         rows = np.flatnonzero(score >= edge)
-        probability = sigmoid((score[rows] - edge) / SOFTNESS)
+        probability = sigmoid((score[rows] - edge) / scale.softness)
         return PhotoSet(rows, probability, evidence=float(probability.max(initial=0)))
 
     def _occasions(self, rows: Rows, context: Context) -> Numbers:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.events.clock import Level
+from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
 from photoseeker.search.sets import PhotoSet
@@ -39,7 +39,10 @@ class Pick(Step):
         if not catalog.is_guess[rows].all():
             rows = rows[~catalog.is_guess[rows]]
         probability = source.spread(len(catalog))[rows]
-        found = own_events(events, rows[probability >= min(SURE, probability.max(initial=0))])
+        rows = rows[probability >= min(SURE, probability.max(initial=0))]
+        if self.by == "trip" and (catalog.trip[rows] != NO_EVENT).any():
+            events = catalog.trip  # Days at home stand in only when there is no trip to count.
+        found = own_events(events, rows)
         ordered = found if self.n > 0 else found[::-1]
         return source.keep(np.isin(events, ordered[abs(self.n) - 1 :][: self.count]))
 

@@ -5,33 +5,31 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.library.catalog import Rows
-from photoseeker.library.vectors import Floats
+from photoseeker.cooperation import checkpoint
+from photoseeker.events.clock import Rows
+from photoseeker.library.index.vectors import Floats
+from photoseeker.library.originals import load_picture
+from photoseeker.models.clip.calibration import Calibration
 from photoseeker.photos.regions import WINDOWS, closer_windows, crop, square
 from photoseeker.search import who
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, manual, set_name
 from photoseeker.search.scoring.cut import sigmoid
-from photoseeker.search.scoring.likeness import SOFTNESS, cosines, example_vectors
-from photoseeker.search.scoring.verifier import load_image
+from photoseeker.search.scoring.likeness import cosines, example_vectors
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import photos_of
 
-# Cosines between photos.
-FLOOR, SURE, BELOW_BEST, FRIENDS = 0.74, 0.93, 0.07, 3
-# The best of many crops resembles anything of its kind, so it has a higher bar than a photo.
-CROP_MATCH, CROP_GAIN, WORTH_CROPPING, WORTH_ZOOMING = 0.80, 0.06, 0.45, 0.70
-SHORTLIST, CROPPED, MAYBE = 500, 12, 8
+SHORTLIST, CROPPED, MAYBE, FRIENDS = 500, 12, 8, 3
 
 
 def region_vectors(context: Context, row: int, regions: tuple[tuple[float, ...], ...]) -> Floats:
     """Computed when first asked for, and kept: cropping every photo would slow indexing tenfold."""
-    encoder, cache = context.get_scorer().encoder, context.library.verdicts
+    encoder, cache = context.get_scorer().encoder, context.library.cache
     key = f"{encoder.name}|{context.catalog.ids[row]}|{regions}"
     if (stored := cache.crops(key)) is None:
-        context.check_cancelled()
-        picture = load_image(context.library, context.catalog, row, DETAIL_SIDE)
+        checkpoint()
+        picture = load_picture(context.library, context.catalog.ids[row], DETAIL_SIDE)
         if picture is None:
             return context.get_scorer().photo_vectors(np.array([row]))
         squares = [square(crop(picture, region), encoder.image_side) for region in regions]
@@ -40,7 +38,7 @@ def region_vectors(context: Context, row: int, regions: tuple[tuple[float, ...],
     return np.frombuffer(stored, "<f2").reshape(len(regions), -1).astype(np.float32)
 
 
-def margins(queries: Floats, candidates: Floats) -> Floats:
+def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
     """How far each candidate lies above the cut.
 
     The closest matches are nearly always the same thing, so they join the query: a back view
@@ -48,39 +46,47 @@ def margins(queries: Floats, candidates: Floats) -> Floats:
     """
     direct = (candidates @ queries.T).max(axis=1)
     friends = np.argsort(-direct)[:FRIENDS]
-    friends = friends[direct[friends] >= max(FLOOR, min(SURE, direct.max() - BELOW_BEST))]
+    friends = friends[
+        direct[friends]
+        >= max(scale.least_same, min(scale.surely_same, direct.max() - scale.same_margin))
+    ]
     through = candidates @ candidates[friends].T
     through[friends, np.arange(len(friends))] = direct[friends]
     score = (direct + through.sum(axis=1)) / (1 + len(friends))
-    return np.asarray(score - np.clip(score.max() - BELOW_BEST, FLOOR, SURE - BELOW_BEST))
+    return np.asarray(
+        score
+        - np.clip(
+            score.max() - scale.same_margin, scale.least_same, scale.surely_same - scale.same_margin
+        )
+    )
 
 
 def _best_crop(queries: Floats, row: int, direct: float, context: Context) -> float:
     """The thing itself matches better the closer one looks; a look-alike does not."""
     found = (region_vectors(context, row, WINDOWS) @ queries.T).max(axis=1)
-    best = float(found.max())
-    if best - direct < CROP_GAIN:  # The photo is all subject already.
+    best, scale = float(found.max()), context.get_scorer().calibration
+    if best - direct < scale.crop_gain:  # The photo is all subject already.
         return 0.0
-    if WORTH_ZOOMING <= best < CROP_MATCH:
+    if scale.worth_zooming <= best < scale.same_in_crop:
         closer = region_vectors(context, row, closer_windows(WINDOWS[int(found.argmax())]))
         best = max(best, float((closer @ queries.T).max()))
     return best
 
 
 def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool) -> PhotoSet:
-    direct = cosines(context, queries, rows)
+    direct, scale = cosines(context, queries, rows), context.get_scorer().calibration
     order = np.argsort(-direct, kind="stable")
-    order = order[: max(SHORTLIST, 2 * int((direct >= FLOOR).sum()))]
+    order = order[: max(SHORTLIST, 2 * int((direct >= scale.least_same).sum()))]
     rows, direct = rows[order], direct[order]
-    margin = margins(queries, context.get_scorer().photo_vectors(rows))
-    doubtful = np.flatnonzero((margin < 0) & (direct >= WORTH_CROPPING))
+    margin = margins(queries, context.get_scorer().photo_vectors(rows), scale)
+    doubtful = np.flatnonzero((margin < 0) & (direct >= scale.worth_cropping))
     for position in doubtful[: CROPPED * uses_crops]:
         best = _best_crop(queries, rows[position], direct[position], context)
-        margin[position] = max(margin[position], best - CROP_MATCH)
+        margin[position] = max(margin[position], best - scale.same_in_crop)
     kept = np.flatnonzero(margin >= 0)
     kept = kept[np.argsort(rows[kept])]
-    probability = sigmoid(margin[kept].astype(np.float64) / SOFTNESS)
-    maybe = rows[(margin < 0) & (margin > -2 * SOFTNESS)][:MAYBE]
+    probability = sigmoid(margin[kept].astype(np.float64) / scale.softness)
+    maybe = rows[(margin < 0) & (margin > -2 * scale.softness)][:MAYBE]
     return PhotoSet(rows[kept], probability, maybe, float(probability.max(initial=0)))
 
 

@@ -67,9 +67,13 @@ class Web(Step):
     looks_up = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
+        if recalled := context.recalled.get(self.name):
+            return replace(self._photos(recalled, sets, context), lookup=recalled)
         if not context.researcher:
             raise InvalidStep(SWITCHED_OFF)
-        lookup = context.researcher.answer(self.question)
+        return self._photos(context.researcher.answer(self.question), sets, context)
+
+    def _photos(self, lookup: Lookup, sets: Sets, context: Context) -> PhotoSet:
         if self.use == "fact":
             return PhotoSet(lookup=lookup)
         is_date = self.use == "date"

@@ -3,14 +3,16 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 
-from photoseeker.library.catalog import Catalog, Rows
+from photoseeker.events.clock import Mask, Rows
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.index.words import plain_words
+from photoseeker.library.library import Library
 from photoseeker.library.places.geonames import name_key
-from photoseeker.library.words import Words, plain_words
 from photoseeker.search.text.dictionary import is_english
 from photoseeker.search.text.signs import CLOSE, photos_saying, photos_spotted
 
@@ -27,49 +29,73 @@ def label_words(text: str) -> set[str]:
     return stems - {word.removesuffix("e") for word in EMPTY_WORDS} - {""}
 
 
-def _rows_with_all(postings: dict[str, list[int]], words: set[str]) -> Rows:
-    if not words or not words <= postings.keys():
-        return np.empty(0, np.intp)
-    return np.array(sorted(set.intersection(*(set(postings[word]) for word in words))), np.intp)
+class _Postings:
+    """By photos' serials, so that one catalog's words serve the next, and only gain a few."""
 
+    def __init__(self, edition: object) -> None:
+        self.edition = edition
+        self.own: dict[str, list[int]] = defaultdict(list)
+        self.in_folder: dict[str, list[int]] = defaultdict(list)
+        self._has: Mask = np.zeros(0, bool)
 
-class Labels:
-    def __init__(self, catalog: Catalog, roots: Sequence[str], words: Words) -> None:
-        self._catalog, self._words = catalog, words
-        self._roots = sorted(roots, key=len)
-
-    @cached_property
-    def _own(self) -> dict[str, list[int]]:
-        catalog, postings = self._catalog, defaultdict(list)
-        words_of: dict[str, set[str]] = {}
-        for row in range(len(catalog)):
-            names = (os.path.basename(path).rpartition(".")[0] for path in catalog.all_paths(row))
+    def add(self, catalog: Catalog) -> None:
+        more = max(0, catalog.serial.max(initial=-1) + 1 - len(self._has))
+        self._has = np.pad(self._has, (0, more))
+        rows, words_of = np.flatnonzero(~self._has[catalog.serial]), dict[str, set[str]]()
+        for row, serial in zip(rows.tolist(), catalog.serial[rows].tolist(), strict=True):
+            folders, names = zip(*map(os.path.split, catalog.all_paths(row)), strict=True)
+            stems = " ".join(name.rpartition(".")[0] for name in names)
             # Counters and hashes in file names are not words.
-            text = re.sub(r"[^\W_]*\d[^\W_]*", "", " ".join(names)) + " " + catalog.captions[row]
+            text = re.sub(r"[^\W_]*\d[^\W_]*", "", stems) + " " + catalog.captions[row]
             if catalog.keywords_json[row] != "[]":
                 text = " ".join([text, *catalog.keywords(row)])
             if text not in words_of:
                 words_of[text] = label_words(text)
             for word in words_of[text]:
-                postings[word].append(row)
-        return dict(postings)
+                self.own[word].append(serial)
+            for folder in folders:
+                self.in_folder[folder].append(serial)
+        self._has[catalog.serial] = True
+
+
+class Labels:
+    """`earlier` are the labels of the catalog before this one."""
+
+    def __init__(self, catalog: Catalog, library: Library, earlier: "Labels | None" = None) -> None:
+        self._catalog, self._library, self._words = catalog, library, library.index.words
+        self._roots = sorted(map(str, library.user.folders()), key=len)
+        is_related = earlier and earlier._shared.edition is catalog.edition
+        self._shared: _Postings = (
+            earlier._shared if earlier and is_related else _Postings(catalog.edition)
+        )
+        has_same_roots = earlier and earlier._roots == self._roots
+        self._parts: dict[str, list[set[str]]] = (
+            earlier._parts if earlier and has_same_roots else {}
+        )
 
     @cached_property
-    def _folders(self) -> list[tuple[list[set[str]], list[int]]]:
-        rows_in = defaultdict(list)
-        for row in range(len(self._catalog)):
-            for path in self._catalog.all_paths(row):
-                rows_in[os.path.dirname(path)].append(row)
-        return [(self._folder_words(folder), rows) for folder, rows in rows_in.items()]
+    def _postings(self) -> _Postings:
+        self._shared.add(self._catalog)
+        return self._shared
+
+    def _rows(self, serials: Collection[int]) -> Rows:
+        if not serials:
+            return np.empty(0, np.intp)
+        return np.flatnonzero(np.isin(self._catalog.serial, list(serials)))
 
     def _folder_words(self, folder: str) -> list[set[str]]:
         """What lies above the library's own folders says nothing about a photo."""
-        root = next((r for r in self._roots if (folder + os.sep).startswith(r + os.sep)), folder)
-        return [label_words(part) for part in folder[len(os.path.dirname(root)) :].split(os.sep)]
+        if folder not in self._parts:
+            inside = os.path.join(folder, "")
+            root = next((r for r in self._roots if inside.startswith(os.path.join(r, ""))), folder)
+            below = folder[len(os.path.dirname(root)) :]
+            self._parts[folder] = [label_words(part) for part in below.split(os.sep)]
+        return self._parts[folder]
 
     def tagged(self, text: str) -> Rows:
         """Photos whose own keywords, caption or name have every word."""
-        rows = _rows_with_all(self._own, label_words(text))
+        having = [set(self._postings.own.get(word, ())) for word in label_words(text)]
+        rows = self._rows(set.intersection(*having) if having else ())
         if not len(rows) and re.search(r"\d", text) and re.fullmatch(r"[\w.\-]{5,}", text):
             names = (os.path.basename(path).lower() for path in self._catalog.paths)
             rows = np.flatnonzero([text.lower() in name for name in names])
@@ -77,7 +103,7 @@ class Labels:
 
     def saying(self, phrase: str) -> Rows:
         rows = photos_saying(phrase, self._words, self._catalog)
-        return rows if len(rows) else photos_spotted(phrase, self._words, self._catalog)
+        return rows if len(rows) else photos_spotted(phrase, self._library, self._catalog)
 
     def showing_name(self, text: str) -> Rows:
         """Photos in which the description's names can be read: "the Stena ferry"."""
@@ -88,11 +114,12 @@ class Labels:
 
     def in_folder(self, text: str, whole_name: bool = False) -> Rows:
         words, found = label_words(text), set[int]()
-        for parts, rows in self._folders if words else ():
+        for folder, serials in self._postings.in_folder.items() if words else ():
+            parts = self._folder_words(folder)
             if whole_name:
                 fits = any(words <= part and all(map(str.isdigit, part - words)) for part in parts)
             else:
                 fits = words <= set().union(*parts)
             if fits:
-                found.update(rows)
-        return np.array(sorted(found), np.intp)
+                found.update(serials)
+        return self._rows(found)

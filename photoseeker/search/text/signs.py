@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,12 +10,14 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from photoseeker.library.catalog import Catalog, Rows
-from photoseeker.library.words import Line, Words, fold, plain_words
+from photoseeker.events.clock import Rows
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.index.words import Line, Words, fold, plain_words
+from photoseeker.library.library import Library
+from photoseeker.library.originals import use_original
 from photoseeker.models.ocr.line_reader import READING_SIDE
 from photoseeker.models.ocr.spotting import misfit
 from photoseeker.photos import pixels
-from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.search.text.dictionary import is_english
 
 EXACT, CLOSE, LOOSE = 3, 2, 1
@@ -68,9 +70,13 @@ def photos_saying(phrase: str, words: Words, catalog: Catalog, least: int = LOOS
     return np.sort(catalog.rows(key for key, score in scores.items() if score >= enough))
 
 
-def photos_spotted(phrase: str, words: Words, catalog: Catalog) -> Rows:
+def _misfit_in(corners: Sequence[float], word: str, path: Path) -> float:
+    return misfit(pixels.load(path, READING_SIDE), corners, word)
+
+
+def photos_spotted(phrase: str, library: Library, catalog: Catalog) -> Rows:
     """For one long word that OCR did not read: a second look at the lines most like it."""
-    word, alike = "".join(plain_words(phrase)), []
+    word, alike, words = "".join(plain_words(phrase)), [], library.index.words
     for photo_id, lines in words.candidates(word) if len(word) >= SHORTEST_SPOTTED else ():
         for text, corners in lines:
             read = plain_words(text)
@@ -79,7 +85,6 @@ def photos_spotted(phrase: str, words: Words, catalog: Catalog) -> Rows:
                 alike.append((likeness, catalog.row_of[photo_id], corners))
     found = set()
     for _, row, corners in heapq.nlargest(LINES_REREAD, alike):
-        with suppress(UnreadablePhoto):
-            picture = pixels.load(Path(catalog.paths[row]), READING_SIDE)
-            found |= {row} if misfit(picture, corners, word) <= MOST_MISFIT else set()
+        lost = use_original(library, catalog.ids[row], partial(_misfit_in, corners, word))
+        found |= {row} if lost is not None and lost <= MOST_MISFIT else set()
     return np.array(sorted(found), np.intp)

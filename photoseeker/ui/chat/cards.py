@@ -5,14 +5,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
 from photoseeker.agent.answer import RivalReport, SetReport
-from photoseeker.search.steps import Anchor, Identify
 from photoseeker.ui.chat.lookup_view import lookup_view
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.widgets import Strip, button, column, label, row
-
-
-def photos_text(number: int) -> str:
-    return f"{number:,} photo{'' if number == 1 else 's'}"
+from photoseeker.wording import count
 
 
 class SetCard(QFrame):
@@ -32,21 +28,19 @@ class SetCard(QFrame):
     ) -> None:
         super().__init__()
         self.report, self._thumbnails = report, thumbnails
-        is_anchor = isinstance(report.step, Anchor)
+        is_anchor = report.step.kind == "anchor"
         kind = "answer" if is_answer else "anchor" if is_anchor else "set"
         self.setObjectName("card")
         self.setProperty("kind", kind)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName(
-            f"{kind} {report.name}, {photos_text(len(report.ids))}. {report.sentence}"
-        )
+        self.setAccessibleName(f"{kind} {report.name}, {count(len(report.ids))}. {report.sentence}")
         name = label(f"@{report.name}", "strong", wraps=False)
         name.setMinimumWidth(1)
         heading = row(label(kind.upper(), "tag", wraps=False), name, None, spacing=6)
-        is_identified = isinstance(report.step, Identify)
+        is_identified = report.step.kind == "identify"
         if not (is_identified or (is_anchor and report.ids)):
-            heading.addWidget(label(photos_text(len(report.ids)), "quiet", wraps=False))
+            heading.addWidget(label(count(len(report.ids)), "quiet", wraps=False))
         if is_editable:
             heading.addWidget(button("Edit", self.edit_wanted.emit, "link"))
         body = column(heading, margin=10, spacing=5)
@@ -65,7 +59,7 @@ class SetCard(QFrame):
     def _anchor(self, event: SetReport | None) -> QLayout:
         words = column(label(self.report.sentence, "quiet"), label(self.report.detail), spacing=2)
         if event:
-            words.addWidget(label(f"Led to @{event.name}: {photos_text(len(event.ids))}", "quiet"))
+            words.addWidget(label(f"Led to @{event.name}: {count(len(event.ids))}", "quiet"))
         words.addStretch(1)
         return row(
             column(Strip(self._thumbnails, self.report.best[:1], 80), None), words, spacing=10
@@ -73,7 +67,7 @@ class SetCard(QFrame):
 
     def _rival(self, rival: RivalReport) -> QLayout:
         text = label(
-            f"Or {rival.detail or 'an undated photo'} ({photos_text(rival.answer_size)})", "quiet"
+            f"Or {rival.detail or 'an undated photo'} ({count(rival.answer_size)})", "quiet"
         )
         choose = button("Use this", lambda: self.rival_chosen.emit(rival.photo_id), "link")
         line = row(Strip(self._thumbnails, [rival.photo_id], 40), text, choose)

@@ -1,7 +1,6 @@
 """A form for changing one step."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
 from typing import Any
 
 from PySide6.QtWidgets import (
@@ -15,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from photoseeker.search.steps import Anchor, Step
+from photoseeker.search.plan import Step
 from photoseeker.ui.common.widgets import column
 
 LABELS = {
@@ -80,7 +79,7 @@ def _control(name: str, value: Any, sets: Sequence[str]) -> tuple[QWidget, Calla
         spin = QSpinBox(minimum=-9999, maximum=9999)
         spin.setValue(value)
         return spin, spin.value
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         items = QLineEdit(", ".join(value))
         return items, lambda: tuple(filter(None, map(str.strip, items.text().split(","))))
     line = QLineEdit(value)
@@ -93,9 +92,9 @@ class StepEditor(QDialog):
         self.setWindowTitle("Change This Step")
         self.setMinimumWidth(460)
         self.controls: dict[str, QWidget] = {}
-        self._step, self._readers, form = step, {}, QFormLayout()
-        for name in (field.name for field in fields(step) if field.name in LABELS):
-            self.controls[name], self._readers[name] = _control(name, getattr(step, name), sets)
+        self._values, self._readers, form = step.arguments, {}, QFormLayout()
+        for name in (name for name in self._values if name in LABELS):
+            self.controls[name], self._readers[name] = _control(name, self._values[name], sets)
             form.addRow(LABELS[name], self.controls[name])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Run Again", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
@@ -103,8 +102,8 @@ class StepEditor(QDialog):
         buttons.rejected.connect(self.reject)
         self.setLayout(column(form, buttons, margin=16, spacing=14))
 
-    def step(self) -> Step:
-        changed = replace(self._step, **{name: read() for name, read in self._readers.items()})
-        if isinstance(changed, Anchor) and changed.clue != getattr(self._step, "clue", ""):
-            return replace(changed, photo_id="")
-        return changed
+    def changes(self) -> dict[str, Any]:
+        """Other words for a clue also undo the choice of its photo."""
+        values = {name: read() for name, read in self._readers.items()}
+        changed = {name: value for name, value in values.items() if value != self._values[name]}
+        return changed | {"photo_id": ""} if "clue" in changed else changed

@@ -1,60 +1,64 @@
-"""The worker's messages as callbacks on the window's thread."""
+"""Joins the session to Qt: the worker's messages arrive on the window's thread, as signals."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from photoseeker.app.client import WorkerClient
-from photoseeker.app.messages import Finished, LibraryState, Reply, Working
-
-OnValue = Callable[[Any], object]
-OnEnd = Callable[[Finished], object]
+from photoseeker.app.requests.kinds import Request, Value
+from photoseeker.app.session.chat import Chat, Turn
+from photoseeker.app.session.gallery import Gallery
+from photoseeker.app.session.link import OnEnd
+from photoseeker.app.session.shelves import Shelves
+from photoseeker.app.session.window_session import Notice, Session
+from photoseeker.app.worker.client import WorkerClient
+from photoseeker.app.worker.messages import Finished, LibraryState, Working
 
 
 class Bridge(QObject):
     working = Signal(Working)
     state_changed = Signal(LibraryState)
-    failed = Signal(str)
+    noticed = Signal(Notice)
+    gallery_changed = Signal(Gallery)
+    shelves_changed = Signal(Shelves)
+    chat_changed = Signal(Chat)
+    turn_changed = Signal(Turn)
     _arrived = Signal(object)
 
     def __init__(self, library: Path, parent: QObject) -> None:
         super().__init__(parent)
+        signals = {
+            Working: self.working,
+            LibraryState: self.state_changed,
+            Notice: self.noticed,
+            Gallery: self.gallery_changed,
+            Shelves: self.shelves_changed,
+            Chat: self.chat_changed,
+            Turn: self.turn_changed,
+        }
         self.client = WorkerClient(library, self._arrived.emit)
-        self._waiting: dict[int, tuple[QObject, OnValue | None, OnEnd | None]] = {}
-        self._arrived.connect(self._dispatch, Qt.ConnectionType.QueuedConnection)
+        self.session = Session(self.client, lambda part: signals[type(part)].emit(part))
+        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def _receive(self, message: object) -> None:
+        self.session.receive(message)
 
     def call(
         self,
         owner: QObject,
-        action: str,
-        *arguments: object,
-        then: OnValue | None = None,
+        request: Request[Value],
+        then: Callable[[Value], object] | None = None,
         end: OnEnd | None = None,
     ) -> int:
-        """Replies are dropped once `owner` is gone. Without `end`, errors go to `failed`."""
-        number = self.client.request(action, *arguments)
-        self._waiting[number] = owner, then, end
-        return number
+        """For a dialog's own needs. Once `owner` is gone, only an error is still shown."""
 
-    def forget(self, number: int) -> None:
-        """For a request whose reply would now be stale."""
-        self._waiting.pop(number, None)
+        def on_end(ending: Finished) -> None:
+            if end and isValid(owner):
+                end(ending)
+            elif ending.error:
+                self.session.tell(ending.error)
 
-    def _dispatch(self, message: object) -> None:
-        if isinstance(message, Working):
-            self.working.emit(message)
-        elif isinstance(message, LibraryState):
-            self.state_changed.emit(message)
-        elif isinstance(message, Reply | Finished) and message.number in self._waiting:
-            owner, then, end = self._waiting[message.number]
-            if isinstance(message, Finished):
-                del self._waiting[message.number]
-                if end and isValid(owner):
-                    end(message)
-                elif message.error:
-                    self.failed.emit(message.error)
-            elif then and isValid(owner):
-                then(message.value)
+        return self.session.link.send(
+            request, lambda v: then and isValid(owner) and then(v), on_end
+        )

@@ -1,8 +1,9 @@
 """People: agreeing to look for faces, then naming and correcting them."""
 
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -17,11 +18,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from photoseeker.app.messages import Finished, Working
+from photoseeker.app.requests.about_library import IsOn, SetSwitch
+from photoseeker.app.requests.about_people import (
+    DescribePerson,
+    EraseFaces,
+    ListFaces,
+    ListPeople,
+    MergePeople,
+    PersonPhotos,
+    SeparateFaces,
+)
+from photoseeker.app.requests.kinds import Write
 from photoseeker.app.views import FaceEntry, PersonEntry
-from photoseeker.ui.chat.cards import photos_text
+from photoseeker.app.worker.messages import Finished, Working
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.widgets import button, column, confirm, label, panel, row
+from photoseeker.wording import count
 
 OFFER = (
     "PhotoSeeker can group the faces in your photos, so that you can name people and ask for "
@@ -29,6 +41,10 @@ OFFER = (
     "you can delete all of it here at any time."
 )
 WAITING = "No faces yet. They appear here once every photo has been looked at."
+ERASING = (
+    "Delete every face, name and birthday? Names are also blanked in the conversations that asked "
+    "about people, and albums of people stop being brought up to date. No photo is affected."
+)
 FACES_AT_ONCE, MERGE_CHOICES = 200, 40
 
 
@@ -42,8 +58,6 @@ def _title(person: PersonEntry) -> str:
 
 
 class PeopleDialog(QDialog):
-    photos_wanted = Signal(str, str)
-
     def __init__(self, bridge: Bridge, parent: QWidget) -> None:
         super().__init__(parent)
         self.entries: list[PersonEntry] = []
@@ -104,8 +118,8 @@ class PeopleDialog(QDialog):
     def person(self) -> PersonEntry:
         return self.entries[self.people.currentRow()]
 
-    def _change(self, action: str, *arguments: object) -> None:
-        self._bridge.call(self, action, *arguments, then=self._reload, end=self._ended)
+    def _change(self, request: Write[Any]) -> None:
+        self._bridge.call(self, request, self._reload, self._ended)
 
     def _ended(self, ending: Finished) -> None:
         self.message.setText(ending.error)
@@ -116,19 +130,19 @@ class PeopleDialog(QDialog):
             self.message.setText(working.message if working.is_error else "")
 
     def _reload(self, key: str | None = None) -> None:
-        self._bridge.call(self, "choices", then=self._show_choice)
-        self._bridge.call(self, "people", then=partial(self._show_people, key))
+        self._bridge.call(self, IsOn("faces"), self._show_choice)
+        self._bridge.call(self, ListPeople(), partial(self._show_people, key))
 
-    def _show_choice(self, choices: dict[str, bool]) -> None:
-        self._intro.setText(WAITING if choices["faces"] else OFFER)
-        self.agree.setVisible(not choices["faces"])
-        self.forget.setVisible(choices["faces"])
+    def _show_choice(self, is_on: bool) -> None:
+        self._intro.setText(WAITING if is_on else OFFER)
+        self.agree.setVisible(not is_on)
+        self.forget.setVisible(is_on)
 
     def _show_people(self, key: str | None, entries: list[PersonEntry]) -> None:
         self.people.clear()
         self.entries = entries
         for person in entries:
-            text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{photos_text(person.size)}"
+            text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{count(person.size)}"
             self.people.addItem(QListWidgetItem(_icon(person.portrait), text))
         self.pages.setCurrentIndex(int(bool(entries)))
         self.people.setFocus()
@@ -136,7 +150,7 @@ class PeopleDialog(QDialog):
         self.people.setCurrentRow(next((n for n, p in enumerate(entries) if p.key == key), 0))
 
     def _show_person(self, already: int = 0) -> None:
-        self._bridge.forget(self._faces_request)
+        self._bridge.session.link.drop(self._faces_request)
         self.faces.clear()
         if self.people.currentRow() < 0:
             return
@@ -147,14 +161,12 @@ class PeopleDialog(QDialog):
         self.is_hidden.setChecked(person.is_hidden)
         menu.clear()
         for other in [other for other in self.entries if other is not person][:MERGE_CHOICES]:
-            merge = partial(self._change, "merge_people", person.key, other.key)
+            merge = partial(self._change, MergePeople(person.key, other.key))
             menu.addAction(_icon(other.portrait), _title(other).replace("&", "&&"), merge)
         most = already + FACES_AT_ONCE
         self._more.setVisible(person.size > most)
         self._enable_separations()
-        self._faces_request = self._bridge.call(
-            self, "faces", person.key, most, then=self._show_faces
-        )
+        self._faces_request = self._bridge.call(self, ListFaces(person.key, most), self._show_faces)
 
     def _show_faces(self, faces: list[FaceEntry]) -> None:
         for position, face in enumerate(faces, 1):
@@ -168,20 +180,23 @@ class PeopleDialog(QDialog):
             tool.setEnabled(bool(self.faces.selectedItems()))
 
     def _agree(self) -> None:
-        self._change("choose", "faces", True)
+        self._change(SetSwitch("faces", True))
 
     def save(self) -> None:
         told = self.name.text(), self.birthday.text(), self.is_me.isChecked()
-        self._change("describe_person", self.person.key, *told, self.is_hidden.isChecked())
+        self._change(DescribePerson(self.person.key, *told, self.is_hidden.isChecked()))
 
     def separate(self, as_new_person: bool) -> None:
         numbers = [item.data(Qt.ItemDataRole.UserRole) for item in self.faces.selectedItems()]
-        self._change("separate_faces", self.person.key, numbers, as_new_person)
+        self._change(SeparateFaces(self.person.key, tuple(numbers), as_new_person))
 
     def _open(self) -> None:
-        self.photos_wanted.emit(_title(self.person), self.person.key)
+        self._bridge.session.gallery.show(_title(self.person), PersonPhotos(self.person.key))
         self.accept()
 
     def _forget(self) -> None:
-        if confirm(self, "Delete every face, name and birthday? No photo is affected.", "Delete"):
-            self._change("forget_faces")
+        if confirm(self, ERASING, "Delete"):
+            session = self._bridge.session
+            self._change(EraseFaces())
+            session.open_conversation(None)
+            session.shelves.refresh_overview()

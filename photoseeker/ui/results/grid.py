@@ -1,14 +1,19 @@
 """The thumbnail grid. Only what is on screen is ever loaded or painted."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import groupby
 
 from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
+    QSignalBlocker,
     QSize,
     QStringListModel,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter, QPen, QResizeEvent
@@ -18,7 +23,7 @@ from photoseeker.app.views import Shown
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 
 Index = QModelIndex | QPersistentModelIndex
-PADDING = 4
+PADDING, PATIENCE_MILLISECONDS = 4, 500
 
 
 class _Delegate(QStyledItemDelegate):
@@ -57,6 +62,7 @@ class _Delegate(QStyledItemDelegate):
 class PhotoGrid(QListView):
     opened = Signal(str)
     dragged = Signal()
+    selection_changed = Signal()
 
     def __init__(self, thumbnails: ThumbnailCache, name: str, cell: int) -> None:
         super().__init__()
@@ -64,7 +70,10 @@ class PhotoGrid(QListView):
         self._stacks: Mapping[str, int] = {}
         self._marks: Mapping[str, bool] = {}
         self._starts: list[int] = []  # Where each cell begins in `ids`, when there are stacks.
-        self._cell = cell
+        self._cell, self._cells = cell, list[str]()
+        self._wanted_place: int | None = None
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._stop_returning)
         # Qt's own model: one written in Python would be called for each of 100,000 photos.
         self._model = QStringListModel(self)
         self.setObjectName("grid")
@@ -88,18 +97,78 @@ class PhotoGrid(QListView):
         bar = self.verticalScrollBar()  # It keeps its room, so that cells do not jump in size.
         bar.setEnabled(False)
         bar.rangeChanged.connect(lambda start, end: bar.setEnabled(end > start))
+        bar.rangeChanged.connect(self._return_to_place)
         self.clicked.connect(self._on_click)
         thumbnails.loaded.connect(self.viewport().update)
 
-    def show_photos(self, shown: Shown, marks: Mapping[str, bool] | None = None) -> None:
-        self.ids, self._stacks, self._marks = shown.ids, shown.stacks, marks or {}
+    def show_photos(
+        self,
+        shown: Shown,
+        marks: Mapping[str, bool] | None = None,
+        selected: Collection[str] = (),
+        keeps_place: bool = False,
+    ) -> None:
+        """With `keeps_place`, the photo that is at the top stays there."""
+        self._marks = marks or {}
+        if keeps_place and (shown.ids, shown.stacks) == (self.ids, self._stacks):
+            self.viewport().update()
+            return
+        top, offset = self._top() if keeps_place else (None, 0)
+        self.ids, self._stacks = shown.ids, shown.stacks
         visible, skip, self._starts = [], 0, []
         for position, photo_id in enumerate(shown.ids if shown.stacks else ()):
             if not skip:
                 visible.append(photo_id)
                 self._starts.append(position)
             skip = (skip or shown.stacks.get(photo_id, 1)) - 1
-        self._model.setStringList(visible or list(shown.ids))
+        self._cells = visible or list(shown.ids)
+        with QSignalBlocker(self):
+            self._model.setStringList(self._cells)
+            self._select(set(selected))
+        line = self._cells.index(top) // self._columns() if top in self._cells else 0
+        self._wanted_place = line * self.gridSize().height() + offset
+        self._return_to_place()
+
+    def _columns(self) -> int:
+        return max(1, (self.viewport().width() - 2) // self.gridSize().width())
+
+    def _top(self) -> tuple[str | None, int]:
+        """The first photo in view, and how far it is scrolled past. None at the very top."""
+        place = self._wanted_place or self.verticalScrollBar().value()
+        line, offset = divmod(place, self.gridSize().height())
+        first = self._cells[line * self._columns() :][:1] if place else []
+        return next(iter(first), None), offset
+
+    def _return_to_place(self) -> None:
+        """A long grid is laid out a part at a time, and is not painted until it gets there."""
+        bar, place = self.verticalScrollBar(), self._wanted_place
+        if place is None:
+            return
+        lines = -(-len(self._cells) // self._columns())
+        place = min(place, max(0, lines * self.gridSize().height() - self.viewport().height()))
+        bar.setValue(place)
+        if bar.maximum() >= place:
+            self._stop_returning()
+        else:
+            self.viewport().setUpdatesEnabled(False)
+            self._patience.start()
+
+    def _stop_returning(self) -> None:
+        self._wanted_place = None
+        self.viewport().setUpdatesEnabled(True)
+
+    def _select(self, ids: set[str]) -> None:
+        selection, start = QItemSelection(), 0
+        for is_selected, run in groupby(self._cells if ids else (), ids.__contains__):
+            end = start + len(list(run))
+            if is_selected:
+                selection.select(self._model.index(start), self._model.index(end - 1))
+            start = end
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.selection_changed.emit()
 
     def badge(self, photo_id: str) -> str:
         if photo_id in self._stacks:

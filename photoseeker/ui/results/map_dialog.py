@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QDialog, QWidget
 
+from photoseeker.app.requests.about_photos import GetMap
 from photoseeker.app.views import MapData
 from photoseeker.ui.common.bridge import Bridge
 
@@ -20,7 +21,7 @@ class MapDialog(QDialog):
         self.setWindowTitle("Map (places from GeoNames)")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(820, 580)
-        bridge.call(self, "map", ids, then=self._show)
+        bridge.call(self, GetMap(tuple(ids)), self._show)
 
     def _show(self, data: MapData) -> None:
         self.data = data

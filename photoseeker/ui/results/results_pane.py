@@ -1,6 +1,7 @@
 """The pane that shows one set as a grid, and what can be done with its photos."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,40 +9,33 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QDrag
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
 
-from photoseeker.agent.answer import Answer, SetReport
+from photoseeker.app.requests.about_albums import SaveAlbum
+from photoseeker.app.requests.about_events import SplitEvent
+from photoseeker.app.requests.about_photos import ExportCopies, ExportList, GetPaths
+from photoseeker.app.session.chat import Turn
 from photoseeker.app.views import Shown
-from photoseeker.search.plan import Plan
-from photoseeker.search.steps import Anchor
-from photoseeker.ui.chat.cards import photos_text
-from photoseeker.ui.chat.turn_widget import Turn
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import button, choose_folder, column, label, panel, row
+from photoseeker.ui.common.widgets import (
+    button,
+    choose_folder,
+    column,
+    label,
+    panel,
+    row,
+    without_arguments,
+)
 from photoseeker.ui.results.grid import PhotoGrid
 from photoseeker.ui.results.map_dialog import MapDialog
 
 
-def _live_plan(answer: Answer, name: str) -> Plan | None:
-    """None for a follow-up, whose steps read sets that only its conversation has."""
-    if any(report.lookup for report in answer.sets):  # Opening an album must send nothing.
-        return None
-    names = [report.name for report in answer.sets]
-    steps = answer.plan.steps[: names.index(name) + 1] if name in names else ()
-    return Plan(steps) if steps and all(n in names for step in steps for n in step.inputs) else None
-
-
 class ResultsPane(QWidget):
-    """`turn` is the question that marks and "why" refer to. It outlives a look at other photos."""
-
     photo_opened = Signal(object, str)
-    library_changed = Signal()
-    said = Signal(str)
 
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache) -> None:
         super().__init__()
-        self.turn: Turn | None = None
-        self._report: SetReport | None = None
-        self._bridge, self._loading = bridge, 0
+        self._bridge, self._session, self._gallery = bridge, bridge.session, bridge.session.gallery
+        self._subject: object = None
         self.title, self.subtitle = label(role="title"), label(role="quiet")
         self.grid = PhotoGrid(thumbnails, "Photos", 190)
         self.maybe_grid = PhotoGrid(thumbnails, "Photos just under the cut", 104)
@@ -71,6 +65,8 @@ class ResultsPane(QWidget):
             )
             grid.customContextMenuRequested.connect(partial(self._pop_up, grid))
             grid.dragged.connect(partial(self._drag, grid))
+        self.grid.selection_changed.connect(lambda: self._gallery.select(self.grid.selected_ids()))
+        bridge.gallery_changed.connect(self._redraw)
 
     def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
         made, menu = QPushButton(text), QMenu(self)
@@ -79,85 +75,55 @@ class ResultsPane(QWidget):
         made.setMenu(menu)
         return made
 
-    def _display(
-        self, title: str, subtitle: str, shown: Shown, report: SetReport | None = None
-    ) -> None:
-        self._report = report
-        self.title.setText(title)
-        self.subtitle.setText(subtitle or photos_text(len(shown.ids)))
-        answer = self.turn.answer if self.turn else None
-        self.grid.show_photos(shown, answer.marks if answer and report else None)
-        self.maybe_grid.show_photos(Shown(report.maybe if report else (), {}))
-        self._maybe.setVisible(bool(report and report.maybe))
+    def _redraw(self) -> None:
+        exhibit = self._gallery.exhibit
+        is_same, self._subject = exhibit.subject == self._subject, exhibit.subject
+        maybe = exhibit.report.maybe if exhibit.report else ()
+        self.title.setText(exhibit.title)
+        self.subtitle.setText(exhibit.subtitle)
+        self.grid.show_photos(exhibit.shown, exhibit.marks, self._gallery.selection, is_same)
+        self.maybe_grid.show_photos(Shown(maybe, {}), keeps_place=is_same)
+        self._maybe.setVisible(bool(maybe))
         for tool in (self._map, self._save, self._export):
-            tool.setEnabled(bool(shown.ids))
+            tool.setEnabled(bool(exhibit.shown.ids))
 
-    def show_set(self, turn: Turn, report: SetReport) -> None:
-        self._bridge.forget(self._loading)
-        self.turn, answer = turn, turn.answer
-        about = (
-            answer.sentence
-            if answer and report is answer.final
-            else f"{photos_text(len(report.ids))}. {report.sentence}"
-        )
-        self._display(f"@{report.name}", about, Shown(report.ids, {}), report)
-
-    def load(self, title: str, subtitle: str, action: str, *arguments: object) -> None:
-        self._bridge.forget(self._loading)
-        self._loading = self._bridge.call(
-            self, action, *arguments, then=partial(self._display, title, subtitle)
-        )
+    def _add_corrections(self, menu: QMenu, turn: Turn, ids: list[str]) -> None:
+        chat, answer, first = self._session.chat, turn.answer, ids[0]
+        assert answer
+        for text, is_right in (("Mark as Right", True), ("Mark as Wrong", False)):
+            menu.addAction(text, partial(chat.mark, turn, dict.fromkeys(ids, is_right)))
+        if answer.marks:
+            menu.addAction("Forget My Marks", partial(chat.mark, turn, None))
+        why = "Why This Photo?" if first in answer.ids else "Why Not This One?"
+        menu.addAction(why, partial(self._gallery.explain, first))
+        for name in (report.name for report in answer.sets if report.step.kind == "anchor"):
+            choose = partial(chat.change_step, turn, name, {"photo_id": first})
+            menu.addAction(f"Use as the Anchor @{name}", choose)
+        menu.addSeparator()
 
     def photo_menu(self, ids: list[str], parent: QWidget) -> QMenu:
-        menu, turn, first = QMenu(parent), self.turn, ids[0]
+        menu, turn, first = QMenu(parent), self._gallery.turn, ids[0]
         if turn and turn.answer:
-            for text, is_right in (("Mark as Right", True), ("Mark as Wrong", False)):
-                menu.addAction(
-                    text,
-                    partial(turn.revision_wanted.emit, "mark", (dict.fromkeys(ids, is_right),)),
-                )
-            if turn.answer.marks:
-                forget = partial(turn.revision_wanted.emit, "forget_marks", ())
-                menu.addAction("Forget My Marks", forget)
-            why = "Why This Photo?" if first in turn.answer.ids else "Why Not This One?"
-            menu.addAction(
-                why,
-                partial(
-                    self._bridge.call, self, "why", turn.answer, first, then=self.subtitle.setText
-                ),
-            )
-            for report in (r for r in turn.answer.sets if isinstance(r.step, Anchor)):
-                menu.addAction(
-                    f"Use as the Anchor @{report.name}", partial(turn.use_anchor, report, first)
-                )
-            menu.addSeparator()
-        for level in ("stop", "trip"):
-            change = partial(
-                self._bridge.call,
-                self,
-                "set_boundary",
-                f"{level}:{first}",
-                True,
-                then=self._changed,
-            )
-            menu.addAction(f"Start a New {level.title()} Here", change)
-        menu.addAction(
-            "Show in Folder", partial(self._bridge.call, self, "paths", [first], then=self._reveal)
-        )
+            self._add_corrections(menu, turn, ids)
+        for split in (SplitEvent("stop", first), SplitEvent("trip", first)):
+            text = f"Start a New {split.level.title()} Here"
+            menu.addAction(text, partial(self._session.change, split))
+        reveal = partial(self._bridge.call, self, GetPaths((first,)), self._reveal)
+        menu.addAction("Show in Folder", without_arguments(reveal))
         return menu
-
-    def _changed(self, _: object) -> None:
-        self.library_changed.emit()
 
     def _pop_up(self, grid: PhotoGrid, where: QPoint) -> None:
         if ids := grid.selected_ids():
             self.photo_menu(ids, grid).popup(grid.viewport().mapToGlobal(where))
 
+    def _say(self, text: str) -> None:
+        self._session.tell(text, is_warning=False)
+
     def _reveal(self, paths: list[str]) -> None:
         if paths:
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(Path(paths[0]).parent)))
         else:
-            self.said.emit("That photo's folder is offline.")
+            self._say("That photo's folder is offline.")
 
     def _drag(self, grid: PhotoGrid) -> None:
         def start(paths: list[str]) -> None:
@@ -166,40 +132,33 @@ class ResultsPane(QWidget):
             drag.setMimeData(data)
             drag.exec(Qt.DropAction.CopyAction)  # Never a move: originals stay where they are.
 
-        self._bridge.call(self, "paths", grid.selected_ids(), then=start)
+        self._bridge.call(self, GetPaths(tuple(grid.selected_ids())), start)
 
     def _fill_save(self, menu: QMenu) -> None:
-        menu.addAction("As an Album…", partial(self._ask_album_name, None))
-        answer = self.turn.answer if self.turn else None
-        if answer and self._report and (plan := _live_plan(answer, self._report.name)):
-            menu.addAction(
-                "As an Album That Stays Up to Date…", partial(self._ask_album_name, plan)
-            )
+        turn, exhibit = self._gallery.turn, self._gallery.exhibit
+        fixed = SaveAlbum("", exhibit.shown.ids)
+        menu.addAction("As an Album…", partial(self._save_album, fixed))
+        name = exhibit.report.name if exhibit.report else ""
+        if turn and turn.answer and turn.answer.standalone_plan(name):
+            live = replace(fixed, turn=turn.key, set_name=name)
+            menu.addAction("As an Album That Stays Up to Date…", partial(self._save_album, live))
 
-    def _ask_album_name(self, plan: Plan | None) -> None:
+    def _save_album(self, unnamed: SaveAlbum) -> None:
         name, is_given = QInputDialog.getText(self, "Save as Album", "Name:")
         if is_given:
-            answer = self.turn.answer if self.turn else None
-            marks = answer.marks if answer and self._report is answer.final else {}
-            self._bridge.call(
-                self, "save_album", name, self.grid.ids, plan, marks, then=self._changed
-            )
+            self._session.change(replace(unnamed, name=name))
 
     def _fill_export(self, menu: QMenu) -> None:
         menu.addAction("Copy the Originals to a Folder…", self.choose_export_folder)
         menu.addAction("Write a List (CSV)…", self._choose_list_file)
 
     def choose_export_folder(self) -> None:
-        if self.grid.ids and (folder := choose_folder(self, "Copy the Originals To")):
-            self.export("export_copies", Path(folder))
+        ids = self._gallery.exhibit.shown.ids
+        if ids and (folder := choose_folder(self, "Copy the Originals To")):
+            self._bridge.call(self, ExportCopies(ids, Path(folder)), self._say)
 
     def _choose_list_file(self) -> None:
-        if target := QFileDialog.getSaveFileName(self, "Write a List", "photos.csv", "CSV (*.csv)")[
-            0
-        ]:
-            self.export("export_list", Path(target))
-
-    def export(self, action: str, target: Path) -> None:
-        self._bridge.call(
-            self, action, self.grid.ids, target, then=lambda status: self.said.emit(status.text)
-        )
+        ids = self._gallery.exhibit.shown.ids
+        target, _ = QFileDialog.getSaveFileName(self, "Write a List", "photos.csv", "CSV (*.csv)")
+        if target:
+            self._bridge.call(self, ExportList(ids, Path(target)), self._say)

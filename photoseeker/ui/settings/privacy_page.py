@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from photoseeker.app.settings import Settings
 from photoseeker.ui.common.widgets import choice, column, label
+from photoseeker.web.permissions import USUAL_ADDRESSES
 
 PROMISE = (
     "Your photos and questions stay on this machine. PhotoSeeker uses the network only to "
@@ -22,7 +23,6 @@ SERVICES = {
     "mediawiki": "Wikipedia, or another wiki",
     "ddgs": "DuckDuckGo",
 }
-EXAMPLES = {"kiwix": "http://localhost:8080", "mediawiki": "https://en.wikipedia.org"}
 
 
 class PrivacyPage(QWidget):
@@ -52,8 +52,8 @@ class PrivacyPage(QWidget):
 
     def _show_relevant_fields(self) -> None:
         service = self.service.currentData()
-        self.address.setPlaceholderText(EXAMPLES.get(service, ""))
-        self._form.setRowVisible(self.address, service in EXAMPLES)
+        self.address.setPlaceholderText(usual := USUAL_ADDRESSES.get(service, ""))
+        self._form.setRowVisible(self.address, bool(usual))
         self._form.setRowVisible(self.contact, service == "mediawiki")
         self._form.setRowVisible(self.coordinates, service == "mediawiki")
         self._form.setRowVisible(self.places, bool(service))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -12,18 +11,27 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLineEdit,
-    QListWidget,
     QSpinBox,
     QTabWidget,
     QWidget,
 )
+from shiboken6 import isValid
 
-from photoseeker.app.messages import Finished, LibraryState
+from photoseeker.app.requests.about_library import IsOn, SetSwitch
+from photoseeker.app.requests.about_models import (
+    ChooseSearchModel,
+    InstallModel,
+    ListOffers,
+    UseSettings,
+)
 from photoseeker.app.settings import load_settings
 from photoseeker.app.views import Offer
+from photoseeker.app.worker.messages import Finished
+from photoseeker.progress import Progress
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.theme import apply_theme
-from photoseeker.ui.common.widgets import button, choice, clear, column, confirm, label, panel, row
+from photoseeker.ui.common.widgets import button, choice, clear, column, label, panel, row
+from photoseeker.ui.settings.folders_page import FoldersPage
 from photoseeker.ui.settings.privacy_page import PrivacyPage
 from photoseeker.ui.status.status_bar import progress_text
 
@@ -46,14 +54,13 @@ TEXT_FIELDS = {
 
 
 class SettingsDialog(QDialog):
-    def __init__(
-        self, bridge: Bridge, state: LibraryState, add_folder: Callable[[], None], parent: QWidget
-    ) -> None:
+    def __init__(self, bridge: Bridge, add_folder: Callable[[], None], parent: QWidget) -> None:
         super().__init__(parent)
         self._bridge, self._settings, self._download = bridge, load_settings(), 0
         self._warned_about = ""
         self.message, self.tabs = label(role="warning"), QTabWidget()
-        self.tabs.addTab(self._folders_page(add_folder), "Folders")
+        self.folders = FoldersPage(bridge, add_folder)
+        self.tabs.addTab(self.folders, "Folders")
         self.tabs.addTab(self._models_page(), "Models")
         self.privacy = PrivacyPage(self._settings)
         self.tabs.addTab(self.privacy, "Privacy")
@@ -63,32 +70,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(720, 580)
-        self._show_state(state)
-        bridge.state_changed.connect(self._show_state)
         self._load_offers()
-
-    def _folders_page(self, add_folder: Callable[[], None]) -> QWidget:
-        self.folders = QListWidget()
-        self.folders.setAccessibleName("Folders in the library")
-        tools = row(
-            button("Add Folder…", add_folder), button("Remove from Library…", self._forget), None
-        )
-        return panel("page", column(self.folders, tools, margin=12))
-
-    def _show_state(self, state: LibraryState) -> None:
-        lines = [path + " (offline)" * (path in state.offline) for path in state.folders]
-        if lines != [self.folders.item(n).text() for n in range(self.folders.count())]:
-            self._paths = state.folders
-            self.folders.clear()
-            self.folders.addItems(lines)
-
-    def _forget(self) -> None:
-        number = self.folders.currentRow()
-        path = self._paths[number] if number >= 0 else ""
-        if path and confirm(
-            self, f"Remove {path} from the library? The files stay where they are.", "Remove"
-        ):
-            self._bridge.call(self, "forget_folder", Path(path))
 
     def _models_page(self) -> QWidget:
         self._offers, self._form = QGridLayout(), QFormLayout()
@@ -110,7 +92,7 @@ class SettingsDialog(QDialog):
             self._form.setRowVisible(self.texts[name], kind == self.vision.currentData())
 
     def _load_offers(self, _: object = None) -> None:
-        self._bridge.call(self, "offers", then=lambda reply: self._show_offers(*reply))
+        self._bridge.call(self, ListOffers(), lambda reply: self._show_offers(*reply))
 
     def _show_offers(self, offers: list[Offer], search_model: str) -> None:
         clear(self._offers)
@@ -122,13 +104,7 @@ class SettingsDialog(QDialog):
             self._offers.addWidget(label(offer.role + advice, "quiet", wraps=False), line, 1)
             size, action = f"{offer.download_bytes / 1e6:,.0f} MB", QWidget()
             if offer.role == "search" and offer.name != search_model:
-                switch = partial(
-                    self._bridge.call,
-                    self,
-                    "choose_search_model",
-                    offer.name,
-                    then=self._load_offers,
-                )
+                switch = partial(self._switch_to, offer.name)
                 action = button("Switch" + f" ({size})" * (not offer.is_installed), switch)
             elif offer.is_installed or offer.role == "search":
                 action = label("In use" if offer.role == "search" else "Installed", wraps=False)
@@ -136,17 +112,28 @@ class SettingsDialog(QDialog):
                 action = button(f"Download ({size})", partial(self._install, offer.name))
             self._offers.addWidget(action, line, 2)
 
-    def _install(self, name: str) -> None:
-        if not self._download:
-            show = self.message.setText
-            self._download = self._bridge.call(
-                self, "install", name, then=lambda p: show(progress_text(p)), end=self._installed
-            )
+    def _switch_to(self, name: str) -> None:
+        self._bridge.call(self, ChooseSearchModel(name), self._load_offers)
 
-    def _installed(self, ending: Finished) -> None:
-        self._download = 0
-        self.message.setText(ending.error)
-        self._load_offers()
+    def _install(self, name: str) -> None:
+        """It goes on if the dialog is closed, and then reports in the window."""
+        session = self._bridge.session
+
+        def show(progress: Progress) -> None:
+            if isValid(self):
+                self.message.setText(progress_text(progress))
+            else:
+                session.tell(progress_text(progress), is_warning=False)
+
+        def end(ending: Finished) -> None:
+            if isValid(self):
+                self._download = 0
+                self.message.setText(ending.error)
+                self._load_offers()
+            elif not ending.was_cancelled:
+                session.tell(ending.error or "The model is installed.", bool(ending.error))
+
+        self._download = self._download or session.link.send(InstallModel(name), show, end)
 
     def _general_page(self) -> QWidget:
         self.theme, self._battery = (
@@ -156,7 +143,7 @@ class SettingsDialog(QDialog):
         self._battery.setChecked(self._settings.pause_on_battery)
         self.reads_text = QCheckBox("Read the words in photos, so that signs can be searched")
         self.reads_text.setEnabled(False)
-        self._bridge.call(self, "choices", then=self._show_choices)
+        self._bridge.call(self, IsOn("text"), self._show_choice)
         form = QFormLayout()
         form.addRow("Appearance", self.theme)
         return panel(
@@ -170,16 +157,13 @@ class SettingsDialog(QDialog):
             ),
         )
 
-    def _show_choices(self, choices: dict[str, bool]) -> None:
-        self.reads_text.setChecked(choices["text"])
+    def _show_choice(self, is_on: bool) -> None:
+        self.reads_text.setChecked(is_on)
         self.reads_text.setEnabled(True)
 
     def save(self) -> None:
-        if self._download:
-            self.message.setText("Wait for the download to end, or press Cancel to pause it.")
-            return
         if self.reads_text.isEnabled():
-            self._bridge.call(self, "choose", "text", self.reads_text.isChecked())
+            self._bridge.call(self, SetSwitch("text", self.reads_text.isChecked()))
         settings = replace(
             self.privacy.applied_to(self._settings),
             vision_model=self.vision.currentData(),
@@ -190,9 +174,7 @@ class SettingsDialog(QDialog):
         )
         self._bridge.call(
             self,
-            "use_settings",
-            settings,
-            self._warned_about,
+            UseSettings(settings, self._warned_about),
             then=self._saved,
             end=lambda ending: self.message.setText(ending.error) if ending.error else None,
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from photoseeker.app.messages import LibraryState, Working
+from photoseeker.app.worker.messages import LibraryState, Working
 from photoseeker.progress import Progress
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.widgets import button, label
@@ -43,7 +43,7 @@ class StatusBar(QStatusBar):
         self.text, self.devices = label("Starting…", wraps=False), label(role="quiet", wraps=False)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pause = button("Pause", lambda: bridge.client.pause(not self._is_paused), "link")
-        self.retry = button("Try Again", bridge.client.scan, "link")
+        self.retry = button("Try Again", bridge.session.scan, "link")
         self.failures = button("", show_failures, "link")
         self.setContentsMargins(8, 2, 8, 2)
         self.addWidget(self.bar)

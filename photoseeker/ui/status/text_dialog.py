@@ -3,13 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from photoseeker.app.messages import Finished
+from photoseeker.app.requests.kinds import Request
+from photoseeker.app.worker.messages import Finished
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.widgets import button, column, label, row
 
 
 class ReportDialog(QDialog):
-    def __init__(self, title: str, bridge: Bridge, action: str, parent: QWidget) -> None:
+    def __init__(self, title: str, bridge: Bridge, request: Request[str], parent: QWidget) -> None:
         super().__init__(parent)
         self.text, self._status = (
             QPlainTextEdit(readOnly=True),
@@ -22,10 +23,8 @@ class ReportDialog(QDialog):
             column(self.text, row(self._status, None, button("Close", self.accept)), margin=14)
         )
         self.resize(760, 380)
-        self._is_done = False
-        number = bridge.call(self, action, then=self.text.appendPlainText, end=self._end)
-        self.finished.connect(lambda: None if self._is_done else bridge.client.cancel(number))
+        number = bridge.call(self, request, self.text.appendPlainText, self._end)
+        self.finished.connect(lambda: bridge.session.link.drop(number))
 
     def _end(self, ending: Finished) -> None:
-        self._is_done = True
         self._status.setText(ending.error)

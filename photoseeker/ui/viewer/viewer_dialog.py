@@ -1,9 +1,11 @@
 """One photo, large, with its details."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QDateTime, Qt, QTimer, Signal
+from PySide6.QtCore import QDateTime, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QPixmap, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -13,6 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from photoseeker.app.requests.about_events import CorrectTime, EventPhotos
+from photoseeker.app.requests.about_people import NameThing
+from photoseeker.app.requests.about_photos import GetDetails, GetHighlights, GetPicture
 from photoseeker.app.views import PhotoDetails
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
@@ -23,10 +28,6 @@ HELP = "Arrow keys move; scroll to zoom. Shift and drag a box to mean only that 
 
 
 class Viewer(QDialog):
-    asked = Signal(str, str, object)
-    day_wanted = Signal(str)
-    library_changed = Signal()
-
     def __init__(
         self,
         bridge: Bridge,
@@ -38,6 +39,7 @@ class Viewer(QDialog):
     ) -> None:
         """`phrase` is highlighted where it can be read."""
         super().__init__(parent)
+        self._session = bridge.session
         self._phrase, self._region = phrase, tuple[float, ...]()
         self.details: PhotoDetails | None = None
         self._bridge, self._thumbnails, self._ids = bridge, thumbnails, ids
@@ -103,17 +105,17 @@ class Viewer(QDialog):
         self._rest.start()
         self.canvas.highlight(())
         for number in self._requests:
-            self._bridge.forget(number)
+            self._session.link.drop(number)
         self._requests = [
-            self._bridge.call(self, "details", self.photo_id, then=self._show_details),
+            self._bridge.call(self, GetDetails(self.photo_id), self._show_details),
             self._bridge.call(
-                self, "highlights", self.photo_id, self._phrase, then=self.canvas.highlight
+                self, GetHighlights(self.photo_id, self._phrase), self.canvas.highlight
             ),
         ]
 
     def _load_picture(self) -> None:
         self._requests.append(
-            self._bridge.call(self, "picture", self.photo_id, then=self._show_picture)
+            self._bridge.call(self, GetPicture(self.photo_id), self._show_picture)
         )
 
     def _show_details(self, details: PhotoDetails) -> None:
@@ -136,7 +138,7 @@ class Viewer(QDialog):
 
         def save() -> None:
             told = name.text(), self.photo_id, self._region, is_place.isChecked()
-            self._bridge.call(self, "name_thing", *told, then=self._corrected)
+            self._bridge.call(self, NameThing(*told), self._corrected)
 
         ask_in_dialog(self, "Give It a Name", save, about, name, is_place)
 
@@ -144,13 +146,13 @@ class Viewer(QDialog):
         if not question:
             return
         original = self.details.original if self.details else None
-        self.asked.emit(
-            question, original or str(self._thumbnails.files.path(self.photo_id)), self._region
-        )
+        path = original or str(self._thumbnails.files.path(self.photo_id))
+        self._session.chat.attach(path, self._region)
+        self._session.chat.ask(question)
         self.accept()
 
     def _show_day(self) -> None:
-        self.day_wanted.emit(self.photo_id)
+        self._session.gallery.show("That Day", EventPhotos("day", self.photo_id))
         self.accept()
 
     def _correct_date(self) -> None:
@@ -165,17 +167,12 @@ class Viewer(QDialog):
         about = label("Only the library changes, never the file.", "quiet")
 
         def save() -> None:
-            self._bridge.call(
-                self,
-                "correct_time",
-                self.photo_id,
-                time.dateTime().toPython(),
-                camera.isChecked(),
-                then=self._corrected,
-            )
+            taken = cast(datetime, time.dateTime().toPython())
+            correction = CorrectTime(self.photo_id, taken, camera.isChecked())
+            self._bridge.call(self, correction, self._corrected)
 
         ask_in_dialog(self, "Correct the Date", save, about, time, camera)
 
     def _corrected(self, _: object) -> None:
-        self.library_changed.emit()
+        self._session.refresh()
         self.step(0)

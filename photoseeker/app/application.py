@@ -1,0 +1,87 @@
+"""What requests act on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from photoseeker.app import doctor, export, model_choice
+from photoseeker.app.albums import Albums
+from photoseeker.app.browsing import Browser
+from photoseeker.app.dialogue import Dialogue
+from photoseeker.app.engine import Engine
+from photoseeker.app.erasure import erase_faces
+from photoseeker.app.outline import Outline
+from photoseeker.app.roster import Roster
+from photoseeker.app.settings import Settings, save_settings
+from photoseeker.app.suggestions import suggestions
+from photoseeker.app.views import Offer, Overview
+from photoseeker.indexing import removal
+from photoseeker.indexing.indexer import add_folders
+from photoseeker.library.user.user_store import Switch
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.vlm.server_vision import privacy_warning
+from photoseeker.progress import Progress
+
+
+class Application:
+    """`rescan` ends a scan that is under way, and has another begin."""
+
+    def __init__(self, engine: Engine, rescan: Callable[[], None]) -> None:
+        self.engine, self.rescan, self.library = engine, rescan, engine.library
+        self.browser, self.outline, self.roster = Browser(engine), Outline(engine), Roster(engine)
+        self.dialogue, self.albums = Dialogue(engine), Albums(engine)
+
+    def overview(self) -> Overview:
+        user = self.library.user
+        albums = ((name, len(album.ids)) for name, album in user.albums.all().items())
+        return Overview(tuple(user.turns.conversations()), tuple(albums), tuple(user.things.all()))
+
+    def suggestions(self) -> list[str]:
+        return suggestions(self.engine.context())
+
+    def add_folders(self, folders: Sequence[Path]) -> None:
+        add_folders(self.library, folders)
+        self.rescan()
+
+    def forget(self, folder: Path, only_offline: bool) -> Iterator[Progress]:
+        forget = removal.forget_offline if only_offline else removal.forget_folders
+        return self.library.mending_each(lambda: forget(self.library, [folder]))
+
+    def switch(self, switch: Switch, is_on: bool) -> None:
+        if bool(self.library.user.is_on(switch)) != is_on:
+            self.library.user.switch(switch, is_on)
+            self.rescan()
+
+    def erase_faces(self) -> None:
+        self.rescan()
+        erase_faces(self.library)
+        self.dialogue.forget_unsaved()
+
+    def export_copies(self, ids: Sequence[str], folder: Path) -> Iterator[str]:
+        return export.copy_photos(self.library, self.browser.current_ids(ids), folder)
+
+    def export_list(self, ids: Sequence[str], target: Path) -> None:
+        catalog = self.engine.catalog()
+        export.write_list(catalog, catalog.rows(ids), target)
+
+    def offers(self) -> tuple[list[Offer], str]:
+        """Also the search model that the library has chosen."""
+        return model_choice.offers(), self.library.user.search_model or DEFAULT_CLIP
+
+    def install(self, name: str) -> Iterator[Progress]:
+        yield from model_choice.install(name)
+        self.engine.use_settings(self.engine.settings)
+
+    def use_settings(self, settings: Settings, agreed_to: str) -> str:
+        """Settings that send photos off this machine give a warning, until it is agreed to."""
+        model_choice.open_vision(settings)
+        model_choice.web_permissions(settings)
+        warning = privacy_warning(settings.server_url) if settings.vision_model == "server" else ""
+        if warning and warning != agreed_to:
+            return warning
+        save_settings(settings)
+        self.engine.use_settings(settings)
+        return ""
+
+    def check_models(self) -> Iterator[str]:
+        engine = self.engine
+        return map(str, doctor.examine(engine.settings, engine.encoders, engine.open_vision()))

@@ -1,0 +1,136 @@
+"""The timeline of trips, days and stops, and the user's corrections to it."""
+
+import calendar
+from datetime import datetime
+
+import numpy as np
+
+from photoseeker.app.browsing import row_of, shown
+from photoseeker.app.engine import Engine
+from photoseeker.app.views import EventEntry, EventLevel, Shown
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, date_of, months_of, to_seconds
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.user.records import Boundary, CorrectedTime, EventName, split_key
+from photoseeker.search import describe
+from photoseeker.wording import count
+
+MOST_HOME_DAYS_JOINED = 7
+
+
+def _chapters(catalog: Catalog) -> Numbers:
+    """Each trip is one, and so are a month's days at home between trips."""
+    dated = np.flatnonzero(catalog.outing != NO_EVENT)
+    firsts = dated[np.unique(catalog.outing[dated], return_index=True)[1]]
+    is_trip, month = catalog.trip[firsts] != NO_EVENT, months_of(catalog.day[firsts])
+    opens = is_trip | np.append(True, is_trip[:-1] | (month[1:] != month[:-1]))[: len(firsts)]
+    return np.append(np.cumsum(opens) - 1, NO_EVENT)[catalog.outing]
+
+
+def _numbers(catalog: Catalog, level: EventLevel) -> Numbers:
+    return _chapters(catalog) if level == "home" else catalog.events(level)
+
+
+def _rows(catalog: Catalog, level: EventLevel, photo_id: str) -> Rows:
+    numbers, row = _numbers(catalog, level), catalog.row_of.get(photo_id)
+    if row is None or numbers[row] == NO_EVENT:
+        return catalog.rows([photo_id])
+    return np.flatnonzero(numbers == numbers[row])
+
+
+def _entry(catalog: Catalog, level: EventLevel, rows: Rows, name: str) -> EventEntry:
+    first, where = int(rows[0]), describe.where(catalog, rows, most=2)
+    when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, rows)
+    if level == "home":
+        day = date_of(catalog.day[first])
+        when, where = f"{calendar.month_name[day.month]} {day.year}", "At home" if where else ""
+    detail = " · ".join(filter(None, [name and when, count(len(rows)), where]))
+    ratings = catalog.rating[rows]
+    cover = catalog.ids[rows[np.argmax(ratings) if ratings.any() else len(rows) // 2]]
+    return EventEntry(level, catalog.ids[first], name or when, detail, cover, len(rows))
+
+
+class Outline:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._user = engine, engine.library.user
+
+    def _names(self, catalog: Catalog) -> dict[tuple[str, int], str]:
+        """A name that was given to a trip which turns out to be a day at home goes to that day."""
+        names: dict[tuple[str, int], str] = {}
+        for key, named in self._user.event_names.all().items():
+            level, photo_id = split_key(key)
+            if (row := catalog.row_of.get(photo_id)) is not None:
+                level = "day" if level == "trip" and catalog.trip[row] == NO_EVENT else level
+                names[level, int(catalog.events(level)[row])] = named.name
+        return names
+
+    def entries(self, parent: EventEntry | None, most: int | None = None) -> list[EventEntry]:
+        """The newest trips and months at home; or the days of one, or the stops of a day."""
+        catalog = self._engine.catalog()
+        level: EventLevel = "home" if not parent else "stop" if parent.level == "day" else "day"
+        numbers, names, entries = _numbers(catalog, level), self._names(catalog), []
+        rows = _rows(catalog, parent.level, parent.first) if parent else np.arange(len(catalog))
+        rows = rows[numbers[rows] != NO_EVENT]
+        rows = rows[np.argsort(numbers[rows], kind="stable")]
+        groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
+        for group in (groups if parent else groups[::-1])[:most]:
+            own = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
+            name = "" if own == "home" else names.get((own, catalog.events(own)[group[0]]), "")
+            entries.append(_entry(catalog, own, group, name))
+        return entries
+
+    def photos(self, level: EventLevel, photo_id: str) -> Shown:
+        catalog = self._engine.catalog()
+        return shown(catalog, _rows(catalog, level, photo_id))
+
+    def rename(self, level: Level, photo_id: str, name: str) -> None:
+        catalog = self._engine.catalog()
+        members, old = set(_rows(catalog, level, photo_id).tolist()), dict[str, EventName | None]()
+        is_home = catalog.trip[row_of(catalog, photo_id)] == NO_EVENT
+        for key in self._user.event_names.all():
+            own_level, named = split_key(key)
+            is_same = own_level == level or (is_home and {own_level, level} == {"trip", "day"})
+            if is_same and catalog.row_of.get(named) in members:
+                old[key] = None
+        name = name.strip().encode(errors="replace").decode()
+        self._user.event_names.save(
+            old | {f"{level}:{photo_id}": EventName(name) if name else None}
+        )
+
+    def split(self, level: Level, photo_id: str) -> None:
+        self._user.boundaries.save({f"{level}:{photo_id}": Boundary("split")})
+
+    def merge(self, level: Level, photo_id: str) -> None:
+        """With the one before. A few days at home between two trips become part of the trip."""
+        catalog, boundaries = self._engine.catalog(), self._user.boundaries
+        events, row = catalog.events(level), row_of(catalog, photo_id)
+        is_earlier = (events < events[row]) & (events != NO_EVENT)
+        is_earlier &= catalog.trip != NO_EVENT if level == "trip" else True
+        if not is_earlier.any():
+            raise PhotoSeekerError(f"There is no {level} before this one.")
+        joining = range(events[is_earlier].max() + 1, events[row] + 1)
+        if len(joining) - 1 > MOST_HOME_DAYS_JOINED:
+            raise PhotoSeekerError("More than a week at home lies between these two trips.")
+        changes: dict[str, Boundary | None] = {}
+        splits = {
+            catalog.row_of.get(split_key(key)[1]): key
+            for key, boundary in boundaries.all().items()
+            if boundary.action == "split" and split_key(key)[0] == level
+        }
+        for first in (int(np.argmax(events == event)) for event in joining):
+            if first in splits:
+                changes[splits[first]] = Boundary("join_if_first")
+            else:
+                changes[f"{level}:{catalog.ids[first]}"] = Boundary("join")
+        boundaries.save(changes)
+
+    def correct_time(self, photo_id: str, taken: datetime, whole_camera: bool) -> None:
+        """`whole_camera` moves that camera's other photos of the trip by the same amount."""
+        catalog = self._engine.catalog()
+        rows = [row := row_of(catalog, photo_id)]
+        if whole_camera:
+            on_trip = _rows(catalog, "trip", photo_id).tolist()
+            rows = [other for other in on_trip if catalog.cameras[other] == catalog.cameras[row]]
+        shift = to_seconds(taken) - int(catalog.taken[row])
+        times = {catalog.ids[r]: CorrectedTime(int(catalog.taken[r]) + shift) for r in rows}
+        self._user.times.save(times)

@@ -1,0 +1,1 @@
+"""Everything that the window can ask the worker for. Importing these loads nothing heavy."""

@@ -1,0 +1,62 @@
+"""Albums."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from photoseeker.app.requests.kinds import Inquiry, Read, Write
+from photoseeker.app.views import (
+    Shown,
+    TurnKey,
+)
+
+if TYPE_CHECKING:
+    from photoseeker.app.application import Application
+
+
+@dataclass(frozen=True)
+class AlbumPhotos(Read[Shown]):
+    name: str
+
+    def run(self, app: Application) -> Shown:
+        return app.albums.photos(self.name)
+
+
+@dataclass(frozen=True)
+class IsAlbumLive(Read[bool]):
+    name: str
+
+    def run(self, app: Application) -> bool:
+        return app.albums.is_live(self.name)
+
+
+@dataclass(frozen=True)
+class UpdateAlbum(Inquiry[Shown]):
+    name: str
+
+    def run(self, app: Application, reply: Callable[[Shown], None]) -> Iterator[Shown]:
+        yield app.library.mending(lambda: app.albums.bring_up_to_date(self.name))
+
+
+@dataclass(frozen=True)
+class SaveAlbum(Write[None]):
+    """With `turn`, the steps behind that set keep it up to date."""
+
+    name: str
+    ids: tuple[str, ...]
+    turn: TurnKey | None = None
+    set_name: str = ""
+
+    def run(self, app: Application) -> None:
+        answer = app.dialogue.answer(self.turn) if self.turn else None
+        app.albums.save(self.name, self.ids, answer, self.set_name)
+
+
+@dataclass(frozen=True)
+class DeleteAlbum(Write[None]):
+    name: str
+
+    def run(self, app: Application) -> None:
+        app.albums.delete(self.name)

@@ -1,0 +1,96 @@
+"""Questions, and corrections to their answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from photoseeker.agent.answer import Answer, Event, Question, Status
+from photoseeker.app.requests.kinds import Inquiry, Job, Read, Write
+from photoseeker.app.views import (
+    InConversation,
+    TurnKey,
+)
+
+if TYPE_CHECKING:
+    from photoseeker.app.application import Application
+
+News = Event | InConversation
+
+
+@dataclass(frozen=True)
+class Ask(Inquiry[News]):
+    conversation: int | None
+    question: Question
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        if not app.engine.encoders.loaded:
+            yield Status("Starting the search model…")
+        yield from app.dialogue.ask(self.conversation, self.question, reply)
+
+
+@dataclass(frozen=True)
+class LookHarder(Inquiry[News]):
+    turn: TurnKey
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.look_harder(self.turn, reply)
+
+
+@dataclass(frozen=True)
+class Mark(Inquiry[News]):
+    """None forgets every mark."""
+
+    turn: TurnKey
+    marks: Mapping[str, bool] | None
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.mark(self.turn, self.marks, reply)
+
+
+@dataclass(frozen=True)
+class ChangeStep(Inquiry[News]):
+    turn: TurnKey
+    name: str
+    changes: Mapping[str, object]
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.change_step(self.turn, self.name, self.changes, reply)
+
+
+@dataclass(frozen=True)
+class Why(Read[str]):
+    turn: TurnKey
+    photo_id: str
+
+    def run(self, app: Application) -> str:
+        return app.dialogue.why(self.turn, self.photo_id)
+
+
+@dataclass(frozen=True)
+class ListAnswers(Read[list[Answer]]):
+    """The latest, in the order asked."""
+
+    conversation: int
+    most: int
+    before: int | None = None
+
+    def run(self, app: Application) -> list[Answer]:
+        return app.dialogue.answers(self.conversation, self.most, self.before)
+
+
+@dataclass(frozen=True)
+class DeleteConversation(Write[None]):
+    conversation: int
+
+    def run(self, app: Application) -> None:
+        app.library.user.turns.delete_conversation(self.conversation)
+
+
+@dataclass(frozen=True)
+class Suggest(Job[list[str]]):
+    is_heavy = True
+
+    def run(self, app: Application) -> Iterator[list[str]]:
+        yield app.library.mending(app.suggestions)

@@ -1,0 +1,71 @@
+"""The library as a whole, and its folders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from photoseeker.app.requests.kinds import SCAN_LANE, Job, Read, Write
+from photoseeker.app.views import (
+    Overview,
+)
+from photoseeker.progress import Progress
+
+if TYPE_CHECKING:
+    from photoseeker.app.application import Application
+    from photoseeker.library.user.user_store import Switch
+
+
+@dataclass(frozen=True)
+class GetOverview(Read[Overview]):
+    def run(self, app: Application) -> Overview:
+        return app.overview()
+
+
+@dataclass(frozen=True)
+class ScanFolders(Write[None]):
+    """Adds those folders, and looks for changes in all."""
+
+    new: tuple[Path, ...] = ()
+
+    outlives_crash = True
+
+    def run(self, app: Application) -> None:
+        app.add_folders(self.new)
+
+
+@dataclass(frozen=True)
+class ForgetFolder(Job[Progress]):
+    folder: Path
+    only_offline: bool = False
+
+    lane = SCAN_LANE
+
+    def run(self, app: Application) -> Iterator[Progress]:
+        return app.forget(self.folder, self.only_offline)
+
+
+@dataclass(frozen=True)
+class ListFailures(Read[str]):
+    def run(self, app: Application) -> str:
+        lines = (f"{file.path}: {file.error}" for file in app.library.index.files.failed())
+        return "\n".join(lines) or "Every file could be read."
+
+
+@dataclass(frozen=True)
+class IsOn(Read[bool]):
+    switch: Switch
+
+    def run(self, app: Application) -> bool:
+        return bool(app.library.user.is_on(self.switch))
+
+
+@dataclass(frozen=True)
+class SetSwitch(Write[None]):
+    switch: Switch
+    is_on: bool
+
+    def run(self, app: Application) -> None:
+        app.switch(self.switch, self.is_on)

@@ -1,0 +1,141 @@
+"""The scan that keeps the library up to date in the background."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from photoseeker.app.engine import Engine
+from photoseeker.app.log import sentence_for
+from photoseeker.app.requests.kinds import SCAN_LANE, Urgency
+from photoseeker.app.summaries import index_remarks, index_sentence
+from photoseeker.app.worker.messages import Working
+from photoseeker.app.worker.scheduler import Scheduler, Task
+from photoseeker.app.worker.watching import Watcher
+from photoseeker.cooperation import aside, checkpoint
+from photoseeker.errors import Cancelled
+from photoseeker.indexing.scan_report import IndexReport
+from photoseeker.library.library import LibraryBusy
+from photoseeker.models.hardware import is_on_battery
+from photoseeker.progress import Progress
+
+TICK_SECONDS, REPORT_SECONDS, BUSY_RETRY_SECONDS = 0.5, 0.15, 5.0
+
+
+class Scanner:
+    """`send_state` is called with whether the window must hear now, or only if it is due to.
+
+    Any thread may call the public methods.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        scheduler: Scheduler,
+        send: Callable[[Working], None],
+        send_state: Callable[[bool], None],
+    ) -> None:
+        self._engine, self._scheduler = engine, scheduler
+        self._send, self._send_state = send, send_state
+        self._watcher, self._folders = Watcher(engine.library.folder), list[Path]()
+        self._lock = threading.RLock()
+        self._task: Task | None = None
+        self._progress: Progress | None = None
+        self._is_paused = self._ignores_battery = False
+        self._pause, self._retry_at = "", 0.0
+        self._is_closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def restart(self) -> None:
+        """A scan under way loses only the batch in hand."""
+        with self._lock:
+            if self._task:
+                self._scheduler.cancel(self._task)
+            task = Task(lambda: self._scan(task), Urgency.JOB, SCAN_LANE, is_heavy=True)
+            self._task, self._progress, self._retry_at = task, None, 0.0
+            self._update_pause()
+            self._scheduler.submit(task)
+
+    def pause(self, is_paused: bool) -> None:
+        """Resuming what the user did not pause means: go on, on battery too."""
+        with self._lock:
+            self._ignores_battery |= not is_paused and not self._is_paused
+            self._is_paused = is_paused
+            self._update_pause()
+
+    @property
+    def _is_long(self) -> bool:
+        return self._progress is not None and self._progress.stage == "embedding"
+
+    def _update_pause(self) -> None:
+        with self._lock:
+            minds_battery = self._engine.settings.pause_on_battery and not self._ignores_battery
+            on_battery = self._is_long and minds_battery and is_on_battery()
+            pause = "Paused" if self._is_paused else "Paused on battery" * on_battery
+            if self._task:
+                self._scheduler.hold(self._task, bool(pause))
+            if (pause := pause * bool(self._task)) != self._pause:
+                self._pause = pause
+                self._send(Working(self._progress, pause))
+
+    def _watch(self) -> None:
+        """On a thread of its own, since a share that has gone can keep it waiting."""
+        while not self._is_closed.wait(TICK_SECONDS):
+            self._watcher.watch(self._folders)
+            self._update_pause()
+            may_restart = not self._task or (self._is_long and self._watcher.has_changes)
+            is_retry = self._retry_at and time.monotonic() > self._retry_at
+            if is_retry or (may_restart and self._watcher.scan_is_due()):
+                self.restart()
+        self._watcher.close()
+
+    def _run(self) -> IndexReport:
+        engine, reported_at = self._engine, 0.0
+        self._folders = engine.library.mending(engine.library.user.folders)
+        with aside():  # First, so that no change falls between the listing and the watching.
+            self._watcher.watch(self._folders)
+        with closing(engine.index()) as work:
+            while True:
+                try:
+                    progress = next(work)
+                except StopIteration as end:
+                    report: IndexReport = end.value
+                    return report
+                is_new_stage = not self._progress or self._progress.label != progress.label
+                self._progress = progress
+                if is_new_stage:
+                    self._update_pause()
+                if is_new_stage or time.monotonic() - reported_at > REPORT_SECONDS:
+                    reported_at = time.monotonic()
+                    self._send(Working(progress, self._pause))
+                self._send_state(is_new_stage)
+                checkpoint()
+
+    def _scan(self, task: Task) -> None:
+        checkpoint()
+        try:
+            report = self._run()
+            self._folders = self._engine.library.user.folders()
+            message = " ".join([index_sentence(report), *index_remarks(report)[:3]])
+            ending = Working(None, message=message, is_error=bool(report.skipped))
+        except Cancelled:
+            raise
+        except LibraryBusy as error:
+            self._retry_at = time.monotonic() + BUSY_RETRY_SECONDS
+            ending = Working(None, message=str(error))
+        except Exception as error:
+            ending = Working(None, message=sentence_for(error), is_error=True)
+        with self._lock:
+            if self._task is not task:
+                return
+            self._task = self._progress = None
+            self._pause = ""
+        self._send_state(True)
+        self._send(ending)
+
+    def close(self) -> None:
+        self._is_closed.set()
+        with self._lock:
+            if self._task:
+                self._scheduler.cancel(self._task)

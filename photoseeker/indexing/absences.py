@@ -1,0 +1,205 @@
+"""Whether a file that is no longer where it was has been deleted, or is only away.
+
+It is away when another volume is at its place, or none is. Where volumes tell nothing, a folder
+in which no known photo is left is away too: if it is one of the library's own, if it is empty as
+a mount point would be, or if other photos now go by its photos' names.
+"""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cached_property
+
+from photoseeker.indexing.walk import Listing, size_and_date
+from photoseeker.library.index.files import FileKey, Files
+
+BATCH = 2000
+
+
+def _ancestors(path: str) -> Iterator[str]:
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)
+
+
+def _folders_above(paths: Iterable[str]) -> set[str]:
+    folders = {path.rpartition(os.sep)[0] or os.sep for path in paths}
+    return {above for folder in folders for above in _ancestors(os.path.join(folder, "*"))}
+
+
+def _is_in(path: str, folder: str) -> bool:
+    return path.startswith(os.path.join(folder, ""))
+
+
+def _batches(files: Sequence[FileKey]) -> Iterator[Sequence[FileKey]]:
+    return (files[start : start + BATCH] for start in range(0, len(files), BATCH))
+
+
+class Absences:
+    """Call `before_reading`, read what it leaves to read, then call `after_reading`.
+
+    Both work from what is stored and listed alone, so a scan may be stopped anywhere. They yield
+    between transactions. `removed` counts the files whose rows have gone.
+    """
+
+    def __init__(self, files: Files, listing: Listing, roots: Iterable[str]) -> None:
+        self.removed = 0
+        self._files, self._listing, self._roots = files, listing, set(roots)
+        self._deleted: list[FileKey] = []
+
+    @cached_property
+    def _with_photos(self) -> set[str]:
+        return _folders_above(self._listing.marks)
+
+    def _route(self, path: str) -> list[str]:
+        """The folders from the path's root down to its own; none if it is in no root."""
+        route = []
+        for folder in _ancestors(path):
+            route.append(folder)
+            if folder in self._roots:
+                return route[::-1]
+        return []
+
+    def _is_on_another_volume(self, file: FileKey) -> bool:
+        volumes = self._listing.folders
+        here = next((volumes[above] for above in _ancestors(file.path) if above in volumes), None)
+        return bool(file.volume) and file.volume != here
+
+    def _is_as_known(self, file: FileKey, wholly: bool = True) -> bool:
+        volume, signature = self._listing.volume_and_signature(file.path)
+        known = file.signature
+        if not wholly:
+            signature, known = size_and_date(signature), size_and_date(known)
+        return bool(known) and signature == known and file.volume in ("", volume)
+
+    def _away_from(self, files: Sequence[FileKey], alive: Set[str]) -> dict[FileKey, str]:
+        """For each of these that is away, the folder. `alive` are those with a known photo."""
+        listing, found = self._listing, {}
+        reused = _folders_above(file.path for file in files if file.path in listing.marks)
+        for file in (file for file in files if file.photo_id):
+            route = self._route(file.path) or [os.path.dirname(file.path)]
+            if not listing.barred.isdisjoint(route):
+                continue
+            deserted = [folder for folder in route if folder not in alive]
+            if route[0] not in listing.folders or self._is_on_another_volume(file):
+                found[file] = (deserted or route[-1:])[0]
+                continue
+            for folder in (folder for folder in deserted if folder in listing.folders):
+                if folder == route[0] or folder in reused or folder not in self._with_photos:
+                    found[file] = folder
+                    break
+        return found
+
+    def _send_away(self, away: Mapping[FileKey, str]) -> Iterator[None]:
+        together = defaultdict(list)
+        for file, folder in away.items():
+            together[folder, file.volume].append(file)
+        absence = max([time.time_ns(), *self._files.absences()])
+        for (folder, _), files in together.items():
+            absence += 1
+            for batch in _batches(files):
+                self._files.send_away(batch, absence, folder)
+                yield
+
+    def _remove(self, files: Sequence[FileKey]) -> Iterator[None]:
+        for batch in _batches(files):
+            gone = (file.path for file in batch if file.path not in self._listing.marks)
+            self.removed += sum(not self._is_unseen(path) for path in gone)
+            self._files.remove(batch)
+            yield
+
+    def _is_unseen(self, path: str) -> bool:
+        """It was not looked for, which says nothing about whether it is there."""
+        return not self._listing.unseen.isdisjoint([path, *self._route(path)])
+
+    def _adopt_volumes(self, files: Iterable[FileKey]) -> Iterator[None]:
+        """Format 1 did not record them."""
+        on_volume = defaultdict(list)
+        for file in files:
+            on_volume[self._listing.volume_and_signature(file.path)[0]].append(file)
+        for volume, same in on_volume.items():
+            for batch in _batches([file for file in same if file.volume != volume]):
+                self._files.set_volume(batch, volume)
+                yield
+
+    def _notice_leavers(self, known: Mapping[str, str]) -> Iterator[None]:
+        marks = self._listing.marks
+        differing = {path for path, mark in known.items() if marks.get(path) != mark}
+        files = self._files.keys_at(sorted(p for p in differing if not self._is_unseen(p)))
+        yield from self._adopt_volumes(filter(self._is_as_known, files))
+        staying = {file.path for file in files if self._is_as_known(file, wholly=False)}
+        if files := [file for file in files if file.path not in staying]:
+            alive = _folders_above([*(known.keys() - differing), *staying])
+            yield from self._send_away(away := self._away_from(files, alive))
+            # They go only after reading, so that a photo which has moved is never missing.
+            self._deleted = [f for f in files if f not in away and f.path not in marks]
+
+    def _settle(
+        self, rest: Sequence[FileKey], returned: Iterable[str]
+    ) -> Generator[None, None, list[FileKey]]:
+        """Others of their absence are back, at `returned`. Gives those not away or gone."""
+        yield from self._send_away(away := self._away_from(rest, _folders_above(returned)))
+        rest = [file for file in rest if file not in away]
+        there = {f for f in rest if f.path in self._listing.marks or self._is_unseen(f.path)}
+        yield from self._remove([file for file in rest if file not in there])
+        return list(there)
+
+    def _looked_for(self) -> Iterator[tuple[str, list[FileKey]]]:
+        """The absences whose root was listed."""
+        for absence, folder in self._files.absences().items():
+            if any(
+                root in self._listing.folders for root in self._route(os.path.join(folder, "*"))
+            ):
+                yield folder, self._files.keys_in(absence)
+
+    def _notice_returns(self) -> Iterator[None]:
+        for _, files in self._looked_for():
+            if back := list(filter(self._is_as_known, files)):
+                rest = [file for file in files if not self._is_as_known(file)]
+                changed = yield from self._settle(rest, (file.path for file in back))
+                yield from self._adopt_volumes(back)
+                # A folder's files come together: the changed ones alone would look like strangers.
+                for batch in _batches(sorted([*back, *changed], key=lambda file: file.path)):
+                    self._files.bring_back(batch)
+                    yield
+
+    def before_reading(self, known: Mapping[str, str]) -> Iterator[None]:
+        """`known` has the mark of each file that was at hand."""
+        yield from self._notice_leavers(known)
+        yield from self._notice_returns()
+
+    def after_reading(self, successors: Mapping[str, str]) -> Iterator[None]:
+        yield from self._remove(self._deleted)
+        for folder, files in self._looked_for():
+            at_hand = {}
+            for batch in _batches(files):
+                for file in batch:
+                    edit = successors.get(file.photo_id or "")
+                    at_hand[file] = self._files.at_hand(file.photo_id, edit)
+                yield
+            yield from self._reconsider(folder, at_hand)
+
+    def _reconsider(self, folder: str, at_hand: Mapping[FileKey, list[FileKey]]) -> Iterator[None]:
+        """`at_hand` has, for each file of one absence, those that hold its photo or its edit."""
+        files = list(at_hand)
+        if self._is_on_another_volume(files[0]):
+            yield from self._remove(
+                [
+                    file
+                    for file, copies in at_hand.items()
+                    if any(c.path == file.path or c.volume == file.volume for c in copies)
+                ]
+            )
+            return
+        inside = {f: [c.path for c in at_hand[f] if _is_in(c.path, folder)] for f in files}
+        if returned := [path for paths in inside.values() for path in paths]:
+            others = yield from self._settle([file for file in files if not inside[file]], returned)
+            self._files.bring_back(others)
+            yield from self._remove([*others, *(file for file in files if inside[file])])
+        elif all(at_hand.values()) or self._was_deleted(folder, files[0]):
+            yield from self._remove(files)
+
+    def _was_deleted(self, folder: str, file: FileKey) -> bool:
+        """An emptied folder that was no mount point has since been removed as well."""
+        is_gone = folder not in self._listing.folders and not self._is_unseen(file.path)
+        return bool(file.volume) and is_gone

@@ -1,0 +1,104 @@
+"""Whether new content at a known path is an edit of the photo that was there."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from photoseeker.events.clock import DAY, to_seconds
+from photoseeker.indexing.rendering import WORKING_SIDE, as_thumbnail
+from photoseeker.library.index.departures import Former
+from photoseeker.library.thumbnails import Thumbnails
+from photoseeker.photos import pixels
+from photoseeker.photos.facts import Facts, TimeSource
+from photoseeker.photos.formats import UnreadablePhoto
+from photoseeker.photos.identity import signature, unchanging
+from photoseeker.photos.metadata import read_facts
+
+# A time from a name or a sidecar belongs to the path, so any photo there would have it.
+OWN_TIMES = (TimeSource.EXIF, TimeSource.XMP, TimeSource.DIGITIZED, TimeSource.GPS_CLOCK)
+MINIATURE_SIDE, EDGE_SIDE = 32, 16
+# Out of 255, in any pixel; and the correlation of edges. See docs/benchmarks.md.
+SAME_PIXELS, NEAR_EDGES = 12, 0.7
+CROPS = [(0.0, 1.0)] + [
+    ((1 - size) * start, size + (1 - size) * start)
+    for size, start in product((0.9, 0.8, 0.7), (0, 0.25, 0.5, 0.75, 1))
+]
+
+
+def miniature(thumbnail: Image.Image) -> bytes:
+    return thumbnail.resize((MINIATURE_SIDE, MINIATURE_SIDE), Image.Resampling.BOX).tobytes()
+
+
+def stored_miniature(thumbnail: Path) -> bytes | None:
+    with suppress(OSError, ValueError), Image.open(thumbnail) as picture:
+        return miniature(picture.convert("RGB"))
+    return None
+
+
+def _edges(grey: Image.Image, box: tuple[float, ...] = (0, 0, 1, 1)) -> NDArray[np.float32]:
+    """With whole rows and columns taken out, since every landscape has a horizon."""
+    left, top, right, bottom = (min(1.0, side) * MINIATURE_SIDE for side in box)
+    small = grey.resize((EDGE_SIDE,) * 2, Image.Resampling.BILINEAR, (left, top, right, bottom))
+    steps = [np.diff(np.asarray(small), axis=axis) for axis in (0, 1)]
+    edges = np.concatenate(
+        [(s - s.mean(axis=1 - n, keepdims=True)).ravel() for n, s in enumerate(steps)]
+    )
+    edges = np.sign(edges) * np.sqrt(np.abs(edges) * (np.abs(edges) > 0.01))
+    return np.asarray(edges / (np.linalg.norm(edges) + 1e-6))
+
+
+def is_same_picture(old: bytes, new: bytes) -> bool:
+    a, b = (np.frombuffer(values, np.uint8).astype(int) for values in (old, new))
+    return bool(np.abs(a - b).max() <= SAME_PIXELS)
+
+
+def is_near_picture(old: bytes, new: bytes) -> bool:
+    """Allows for colour, exposure, a turn or a flip, and a crop that keeps most of it."""
+    before, after = (
+        Image.frombytes("RGB", (MINIATURE_SIDE,) * 2, values).convert("F") for values in (old, new)
+    )
+    views = [_edges(before, (x[0], y[0], x[1], y[1])) for x, y in product(CROPS, CROPS)]
+    views += [_edges(before.transpose(turn)) for turn in Image.Transpose]
+    return is_same_picture(old, new) or bool((views @ _edges(after)).max() >= NEAR_EDGES)
+
+
+def _is_same_shot(former: Former, facts: Facts) -> bool | None:
+    """None unless both tell when they were taken."""
+    if not (former.time_source in OWN_TIMES and facts.time_source in OWN_TIMES):
+        return None
+    same_camera = former.camera == facts.camera or not (former.camera and facts.camera)
+    if former.taken != to_seconds(facts.taken) or not same_camera:
+        return False
+    # Midnight is what a scan is stamped with, and where a clock that was reset begins.
+    return True if facts.hour_is_known and former.taken % DAY else None
+
+
+def edited_photos(
+    path: Path, facts: Facts, formers: Sequence[Former], thumbnails: Thumbnails
+) -> list[str]:
+    """The ids of those that this file is an edit of."""
+    found, new = [], None
+    for former in (former for former in formers if former.photo_id != facts.photo_id):
+        if is_same_shot := _is_same_shot(former, facts):
+            found.append(former.photo_id)
+        elif old := former.miniature or stored_miniature(thumbnails.path(former.photo_id)):
+            with suppress(UnreadablePhoto):
+                new = new or miniature(Image.open(as_thumbnail(pixels.load(path, WORKING_SIDE))))
+                # With another time it is an edit only if nothing but the time was changed.
+                if (is_near_picture if is_same_shot is None else is_same_picture)(old, new):
+                    found.append(former.photo_id)
+    return found
+
+
+def read_file(
+    path: Path, sidecars: Sequence[str | None], formers: Sequence[Former], thumbnails: Thumbnails
+) -> tuple[Facts, list[str], str]:
+    """A decoder's task: the facts, the photos that it is an edit of, and its size and date."""
+    with unchanging(path):
+        facts = read_facts(path, *sidecars)
+        return facts, edited_photos(path, facts, formers, thumbnails), signature(path.stat())

@@ -1,0 +1,101 @@
+"""Reading the dates and places of new and changed files into the index."""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from photoseeker.events.clock import to_seconds
+from photoseeker.indexing.decoders import Cause, Failure
+from photoseeker.indexing.edits import read_file
+from photoseeker.indexing.scan import Scan, batches, failed
+from photoseeker.indexing.walk import Listing, size_and_date
+from photoseeker.library.index.departures import Former
+from photoseeker.library.index.files import AT_HAND, FileRecord
+from photoseeker.library.places.address_book import AddressBook
+from photoseeker.photos.facts import Facts
+from photoseeker.progress import Meter, Progress
+
+READ_BATCH = 64
+
+
+class Intake:
+    """`known` are the paths at hand that the index has."""
+
+    def __init__(self, scan: Scan, listing: Listing, known: Set[str]) -> None:
+        self._scan, self._index, self._listing, self._known = scan, scan.index, listing, known
+        self._departed = scan.index.departures.by_path()
+        self._has_absences = bool(scan.index.files.absences())
+
+    def _records_at(self, path: str) -> list[FileRecord]:
+        return self._index.files.at(path) if path in self._known or self._has_absences else []
+
+    def _formers(self, path: str) -> list[Former]:
+        """A photo from another volume only ever shared the path by chance."""
+        volume, _ = self._listing.volume_and_signature(path)
+        stored = (
+            Former(
+                facts.photo_id, r.volume, to_seconds(facts.taken), facts.time_source, facts.camera
+            )
+            for r in self._records_at(path)
+            if (facts := r.facts)
+        )
+        return [f for f in (*stored, *self._departed.get(path, ())) if f.volume in ("", volume)]
+
+    def _task(self, path: str) -> tuple[Any, ...]:
+        sidecars = self._listing.sidecars.get(path, ())
+        return Path(path), sidecars, self._formers(path), self._scan.library.thumbnails
+
+    def _is_new_to_the_library(self, photo_id: str, path: str) -> bool:
+        """A photo that was elsewhere has been moved here, however like the last one it looks."""
+        elsewhere = any(file.path != path for file in self._index.files.of_photo(photo_id))
+        return not (elsewhere or self._index.departures.was_elsewhere(photo_id, path))
+
+    def _record(
+        self, path: str, result: tuple[Facts, list[str], str] | Failure
+    ) -> FileRecord | None:
+        """None for a file that has changed again since it was listed."""
+        volume, signature = self._listing.volume_and_signature(path)
+        old = next((r for r in self._records_at(path) if r.absence == AT_HAND), None)
+        tries = old.tries if old and old.signature == signature else 0
+        record = FileRecord(path, signature, volume=volume, tries=tries)
+        if isinstance(result, Failure):
+            if result.cause is Cause.CHANGE:
+                return None
+            # It may be half saved, so the photo stays until something readable takes its place.
+            return failed(replace(record, facts=old.facts if old else None), result)
+        facts, _, as_read = result
+        if as_read != size_and_date(signature):
+            return None
+        facts = self._scan.supplement(Path(path), facts)
+        self._scan.report.warnings += [facts.warning] if facts.warning else []
+        return replace(record, facts=facts)
+
+    def read(self, paths: Sequence[str]) -> Iterator[Progress]:
+        scan, index = self._scan, self._index
+        addresses = AddressBook(index, scan.gazetteer)
+        meter = Meter("reading", "Reading dates and places", len(paths))
+        index.state.unread = sum(path not in self._known for path in paths)
+        results = scan.decoders.map(read_file, map(self._task, paths), READ_BATCH)
+        for batch in batches(zip(paths, results, strict=True), lambda: READ_BATCH):
+            records, edits = [], dict[str, str]()
+            for path, result in batch:
+                if not (record := self._record(path, result)):
+                    scan.saw_change = True
+                    continue
+                records.append(record)
+                if not isinstance(result, Failure) and (edited := result[1]):
+                    photo_id = result[0].photo_id
+                    if self._is_new_to_the_library(photo_id, path):
+                        edits |= dict.fromkeys(edited, photo_id)
+            facts = [record.facts for record in records if record.facts]
+            addresses.learn(
+                (f.lat, f.lon) for f in facts if f.lat is not None and f.lon is not None
+            )
+            if edits:
+                scan.library.user.record_edits(edits)
+            with index.db.transaction():
+                index.files.save(records)
+                index.state.unread -= sum(path not in self._known for path, _ in batch)
+            scan.report.read += len(batch)
+            yield meter.advance(len(batch))

@@ -1,0 +1,95 @@
+"""What a pass is, and the one loop that runs them all."""
+
+import os
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from photoseeker.cooperation import aside
+from photoseeker.indexing.decoders import Cause, Failure
+from photoseeker.indexing.scan import Scan, batches
+from photoseeker.library.index.files import AT_HAND, FileRecord
+from photoseeker.photos.identity import holding
+from photoseeker.progress import Meter, Progress
+
+
+@dataclass(frozen=True)
+class Task:
+    """A decoder calls `function` with a file that holds the photo, then `arguments`.
+
+    When there is no such file, `fallback` is another picture and the task to do on that.
+    """
+
+    function: Callable[..., Any]
+    arguments: tuple[object, ...] = ()
+    fallback: "tuple[Path, Task] | None" = None
+
+
+class Pass(Protocol):
+    label: str
+    # How many decoders of its own it needs; 0 to share the scan's.
+    decoders: int
+
+    @property
+    def batch_size(self) -> int:
+        """How many results `save` is given at once."""
+
+    def prepare(self) -> Generator[Progress, None, list[str]]:
+        """Returns the photos to look at, in order."""
+
+    def task(self, photo_id: str) -> Task: ...
+
+    def save(self, results: Mapping[str, Any]) -> None:
+        """In one transaction."""
+
+    def fail(self, photo_id: str, file: FileRecord, failure: Failure) -> None: ...
+
+    def finish(self) -> Iterator[Progress]: ...
+
+
+def _perform(path: Path, photo_id: str | None, task: Task) -> Any:
+    with holding(path, photo_id) if photo_id else nullcontext():
+        return task.function(path, *task.arguments)
+
+
+def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
+    files, waiting = scan.index.files, (yield from work.prepare())
+    sent: list[tuple[str, FileRecord | None]] = []
+
+    def tasks() -> Iterator[tuple[Path, str | None, Task]]:
+        for photo_id in waiting:
+            task = work.task(photo_id)
+            usable = [f for f in files.of_photo(photo_id) if f.absence == AT_HAND and not f.error]
+            with aside():
+                file = next((file for file in usable if os.path.isfile(file.path)), None)
+            if file:
+                sent.append((photo_id, file))
+                yield Path(file.path), photo_id, task
+            elif usable:
+                scan.saw_change = True
+            elif task.fallback and task.fallback[0].exists():
+                sent.append((photo_id, None))
+                yield task.fallback[0], None, task.fallback[1]
+
+    if waiting:
+        meter = Meter("embedding", work.label, len(waiting))
+        yield meter.advance(0)
+        own = scan.decoders.fewer(work.decoders) if work.decoders else nullcontext(scan.decoders)
+        with own as decoders:
+            results = enumerate(decoders.map(_perform, tasks(), 2 * work.batch_size))
+            for batch in batches(results, lambda: work.batch_size):
+                done = {}
+                for number, result in batch:
+                    photo_id, file = sent[number]
+                    if not isinstance(result, Failure):
+                        done[photo_id] = result
+                    elif file and result.cause is Cause.CHANGE:
+                        scan.saw_change = True
+                        files.doubt(file.path)
+                    elif file:
+                        work.fail(photo_id, file, result)
+                work.save(done)
+                yield meter.advance(len(batch))
+    yield from work.finish()

@@ -1,0 +1,96 @@
+"""Which photos each pass has yet to see."""
+
+import time
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from photoseeker.library.database import Database
+from photoseeker.library.index.files import Files
+from photoseeker.library.index.retries import retry_time
+from photoseeker.library.index.state import State
+
+Stage = Literal["text", "faces"]
+
+
+class Worklists:
+    """The lists are newest first."""
+
+    def __init__(self, db: Database) -> None:
+        self._db, self._state, self._files = db, State(db), Files(db)
+
+    def _is_settled(self, work: str) -> bool:
+        """Whether that work had nothing left to do, and no file has changed since."""
+        return self._state.settled.get(work) == self._files.last_change()
+
+    def settle(self, work: str) -> None:
+        self._state.settled = self._state.settled | {work: self._files.last_change()}
+
+    def _unsettle(self) -> None:
+        self._state.settled = {}
+
+    def unfinished(self, space: str) -> dict[str, tuple[bool, bool]]:
+        """Whether each photo needs a thumbnail, and whether it needs a vector."""
+        if self._is_settled(space):
+            return {}
+        rows = self._db.rows(
+            """SELECT photo_id, no_thumbnail, no_vector FROM (
+                SELECT photo_id, taken,
+                photo_id NOT IN (SELECT photo_id FROM thumbnails) AS no_thumbnail,
+                NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND photo_id = files.photo_id)
+                    AS no_vector
+                FROM files WHERE photo_id IS NOT NULL
+            ) WHERE no_thumbnail OR no_vector
+            GROUP BY photo_id ORDER BY max(taken) DESC, photo_id""",
+            space,
+        )
+        return {key: (bool(thumbnail), bool(vector)) for key, thumbnail, vector in rows}
+
+    def thumbnail_sizes(self, after: str = "", most: int = -1) -> dict[str, int]:
+        query = "SELECT photo_id, bytes FROM thumbnails WHERE photo_id > ? ORDER BY 1 LIMIT ?"
+        return dict(self._db.rows(query, after, most))
+
+    def note_thumbnails(self, sizes: Mapping[str, int]) -> None:
+        self._db.run_each("INSERT OR REPLACE INTO thumbnails VALUES (?, ?)", sizes.items())
+
+    def forget_thumbnails(self, photo_ids: Iterable[str]) -> None:
+        with self._db.transaction():
+            self._db.run_each("DELETE FROM thumbnails WHERE photo_id = ?", zip(photo_ids))
+            self._unsettle()
+
+    def unscanned(self, stage: Stage) -> list[str]:
+        """Of the photos that are at hand."""
+        due = "SELECT 1 FROM scanned WHERE stage = ? AND retry_at <= ?"
+        if self._is_settled(stage) and not self._db.rows(f"{due} LIMIT 1", stage, time.time()):
+            return []
+        return self._db.column(
+            """SELECT photo_id FROM files WHERE error IS NULL AND +absence = 0 AND NOT EXISTS (
+                SELECT 1 FROM scanned WHERE stage = ? AND photo_id = files.photo_id
+                AND (retry_at IS NULL OR retry_at > ?)
+            ) GROUP BY photo_id ORDER BY max(taken) DESC, photo_id""",
+            *(stage, time.time()),
+        )
+
+    def has_scanned(self, stage: Stage) -> bool:
+        return bool(self._db.rows("SELECT 1 FROM scanned WHERE stage = ? LIMIT 1", stage))
+
+    def scanned_count(self, stage: Stage) -> int:
+        return int(self._db.value("SELECT count(*) FROM scanned WHERE stage = ?", stage))
+
+    def mark_scanned(self, stage: Stage, photo_ids: Iterable[str]) -> None:
+        insert = "INSERT OR REPLACE INTO scanned (stage, photo_id) VALUES (?, ?)"
+        self._db.run_each(insert, ((stage, photo_id) for photo_id in photo_ids))
+
+    def mark_failed(self, stage: Stage, photo_id: str) -> None:
+        query = "SELECT tries FROM scanned WHERE stage = ? AND photo_id = ?"
+        tries = 1 + (self._db.value(query, stage, photo_id) or 0)
+        insert = "INSERT OR REPLACE INTO scanned VALUES (?, ?, ?, ?)"
+        self._db.run(insert, stage, photo_id, tries, retry_time(tries))
+
+    def forget_scans(self, stage: Stage, photo_ids: Iterable[str] | None = None) -> None:
+        """With no ids, of every photo."""
+        with self._db.transaction():
+            if photo_ids is None:
+                self._db.run("DELETE FROM scanned WHERE stage = ?", stage)
+            delete = "DELETE FROM scanned WHERE stage = ? AND photo_id = ?"
+            self._db.run_each(delete, ((stage, photo_id) for photo_id in photo_ids or ()))
+            self._unsettle()

@@ -1,0 +1,128 @@
+"""The copies of the user's file: a mirror that follows every change, and older generations."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.database import Damaged, Database
+from photoseeker.library.user.user_schema import USER_MIGRATIONS
+
+Counters = tuple[int, int]
+Statement = tuple[str, tuple[object, ...]]
+LATEST_KEPT, DAYS_KEPT = 3, 4
+# Conversations alone earn a new generation only this often.
+TALK_SECONDS = 3600
+
+
+def counters(db: Database) -> Counters:
+    """They count the changes to what the user made, and to what was said."""
+    with db.decoding():
+        ((made, said),) = db.rows("SELECT made, said FROM counters")
+    return made, said
+
+
+def check(db: Database) -> None:
+    """SQLite does not look inside long values, so their JSON is checked as well."""
+    db.check()
+    counters(db)
+    garbled = """SELECT 1 FROM notes WHERE NOT json_valid(value) UNION ALL
+        SELECT 1 FROM turns WHERE NOT json_valid(record) UNION ALL
+        SELECT 1 FROM conversations WHERE NOT json_valid(coalesce(summary, 0)) LIMIT 1"""
+    if db.rows(garbled):
+        raise Damaged(db.path)
+
+
+def _taken_at(generation: Path) -> float:
+    return int(generation.stem.partition("-")[2]) / 1e9
+
+
+class Backups:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.mirror = Database(folder / "user.sqlite", USER_MIGRATIONS, durable=True)
+
+    def _generations(self) -> list[Path]:
+        """Newest first."""
+        found = (p for p in self._folder.glob("user-*.sqlite") if p.stem[5:].isdigit())
+        return sorted(found, key=_taken_at, reverse=True)
+
+    def newest_first(self) -> list[Database]:
+        paths = [self.mirror.path, *self._generations()]
+        self.mirror.close()
+        return [Database(p, USER_MIGRATIONS) for p in paths if p.exists() and p.stat().st_size]
+
+    @contextmanager
+    def _minding_mirror(self) -> Iterator[None]:
+        try:
+            self.mirror.follow()
+            yield
+        except Damaged as error:
+            if error.path != self.mirror.path:
+                raise
+            self.mirror.set_aside()
+
+    def repeat(self, main: Database, before: Counters, statements: Sequence[Statement]) -> None:
+        """Statements, not pages, are repeated: damage cannot spread, and size does not matter.
+
+        The change itself is saved already, so nothing here may fail it.
+        """
+        with suppress(PhotoSeekerError, OSError):
+            with self._minding_mirror(), self.mirror.transaction():
+                if counters(self.mirror) == before:
+                    for statement, values in statements:
+                        self.mirror.run(statement, *values)
+                    return
+            self.catch_up(main)
+
+    def catch_up(self, main: Database) -> None:
+        """Raises Damaged if `main` is, and then leaves the mirror as it was."""
+        with self._minding_mirror():
+            if counters(self.mirror) == counters(main):
+                return
+        check(main)
+        with self._minding_mirror():
+            self.mirror.overwrite_with(main)
+            check(self.mirror)
+
+    def _is_due(self, main: Database) -> bool:
+        for newest in self._generations()[:1]:
+            with suppress(Damaged), closing(Database(newest, USER_MIGRATIONS)) as db:
+                (made, said), (made_then, said_then) = counters(main), counters(db)
+                is_old = abs(time.time() - _taken_at(newest)) > TALK_SECONDS
+                return made != made_then or (said != said_then and is_old)
+        return True
+
+    def add_generation(self, main: Database) -> None:
+        """If anything has changed. It counts, and pushes an older one out, only once checked."""
+        if not self._is_due(main):
+            return
+        with self._minding_mirror():
+            check(self.mirror)
+        self.catch_up(main)
+        copy = Database(self._folder / f".{time.time_ns()}.sqlite", USER_MIGRATIONS, durable=True)
+        try:
+            check(main)
+            copy.overwrite_with(main)
+            check(copy)
+            latest = max([time.time(), *(_taken_at(p) + 1e-3 for p in self._generations())])
+            copy.move_to(self._folder / f"user-{int(latest * 1e9)}.sqlite")
+        except Damaged as error:
+            raise Damaged(main.path) from error
+        finally:
+            copy.delete()
+        generations = self._generations()
+        days = groupby(generations, lambda path: _taken_at(path) // 86400)
+        firsts = [list(of_day)[-1] for _, of_day in days][:DAYS_KEPT]
+        for path in set(generations[LATEST_KEPT:]) - set(firsts):
+            Database(path, USER_MIGRATIONS).delete()
+
+    def start_afresh(self, main: Database) -> None:
+        """After something was erased that no copy may keep."""
+        older = self._generations()
+        self.add_generation(main)
+        for path in older if self._generations() != older else older[1:]:
+            Database(path, USER_MIGRATIONS).delete()
+        self.mirror.empty_log()

@@ -1,0 +1,52 @@
+"""The user's file, with every change repeated in its mirror."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from photoseeker.cooperation import uninterrupted
+from photoseeker.library.database import Database
+from photoseeker.library.user.backups import Backups, Statement, counters
+from photoseeker.library.user.user_schema import USER_MIGRATIONS
+
+
+class Mirrored:
+    """Read through `db`, and write only through `write`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.db = Database(folder / "user.sqlite", USER_MIGRATIONS, durable=True)
+        self.backups = Backups(folder / "backups")
+        self._statements: list[Statement] | None = None
+        self._failures = 0
+
+    @property
+    def edition(self) -> object:
+        """Changes when what was read earlier may be wrong for a reason other than `write`."""
+        self.db.follow()
+        return self.db.edition, self._failures
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """All or nothing. May be nested."""
+        if self._statements is not None:
+            yield
+            return
+        self._statements = statements = list[Statement]()
+        try:
+            with self.db.transaction():
+                before = counters(self.db)
+                yield
+        except BaseException:
+            self._failures += 1
+            raise
+        finally:
+            self._statements = None
+        with uninterrupted():
+            self.backups.repeat(self.db, before, statements)
+
+    def write(self, statement: str, *values: object) -> int:
+        """Returns the id of the row that it inserted."""
+        with self.changing():
+            assert self._statements is not None
+            self._statements.append((statement, values))
+            return self.db.run(statement, *values)

@@ -1,0 +1,136 @@
+"""What the user's notes hold, and how a note in an older shape is read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from photoseeker.events.boundaries import Action
+from photoseeker.events.clock import Level
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
+Upgrade = Callable[[Any], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Shape(Generic[Record]):
+    """To change a record, append a function from the last version's JSON to the new one's.
+
+    JSON that names no version is version 1.
+    """
+
+    kind: str
+    record: type[Record]
+    upgrades: tuple[Upgrade, ...] = ()
+
+    @property
+    def version(self) -> int:
+        return 1 + len(self.upgrades)
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Record]:
+        return TypeAdapter(self.record)
+
+    def upgraded(self, stored: Any) -> Any:
+        version = stored.get("version", 1) if isinstance(stored, Mapping) else 1
+        if version not in range(1, self.version + 1):
+            raise ValueError(f"version {version} of a {self.kind} is unknown")
+        for upgrade in self.upgrades[version - 1 :]:
+            stored = upgrade(stored)
+        return stored
+
+    def validated(self, current: Any) -> Record:
+        return self._adapter.validate_python(current)
+
+    def read(self, stored: Any) -> Record:
+        """Raises ValueError."""
+        return self.validated(self.upgraded(stored))
+
+    def write(self, record: Record) -> dict[str, Any]:
+        return {"version": self.version} | asdict(record)
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: bool | str
+
+
+@dataclass(frozen=True)
+class Album:
+    """One with `steps` stays up to date, and `ids` is what they last gave."""
+
+    ids: tuple[str, ...]
+    steps: tuple[dict[str, Any], ...] = ()
+    marks: dict[str, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Thing:
+    photo_id: str
+    region: tuple[float, ...] = ()
+    is_place: bool = False
+
+
+def split_key(key: str) -> tuple[Level, str]:
+    """An event is known by its level and one of its photos, as "level:photo id"."""
+    level, _, photo_id = key.partition(":")
+    return "stop" if level == "stop" else "day" if level == "day" else "trip", photo_id
+
+
+@dataclass(frozen=True)
+class EventName:
+    name: str
+
+
+@dataclass(frozen=True)
+class Boundary:
+    action: Action
+
+
+@dataclass(frozen=True)
+class CorrectedTime:
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the user said about a person. `birthday` is YYYY-MM-DD or empty."""
+
+    name: str = ""
+    birthday: str = ""
+    is_me: bool = False
+    is_hidden: bool = False
+
+
+@dataclass(frozen=True)
+class FacePin:
+    """`person` is a person's key, or empty for nobody."""
+
+    person: str
+
+
+@dataclass(frozen=True)
+class Drive:
+    """One of the library's folders was on this volume, while that was mounted at `mount`."""
+
+    volume: str
+    mount: str
+    folder: str
+
+
+CHOICES = Shape("setting", Choice, (lambda value: {"value": value},))
+ALBUMS = Shape("album", Album)
+THINGS = Shape("thing", Thing)
+EVENT_NAMES = Shape("event_name", EventName, (lambda name: {"name": name},))
+BOUNDARIES = Shape(
+    "boundary", Boundary, (lambda begins: {"action": "split" if begins else "join_if_first"},)
+)
+TIMES = Shape("time", CorrectedTime, (lambda seconds: {"seconds": seconds},))
+PROFILES = Shape("person", Profile)
+FACE_PINS = Shape("face", FacePin, (lambda person: {"person": person},))
+DRIVES = Shape("drive", Drive)

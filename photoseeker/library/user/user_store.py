@@ -1,0 +1,98 @@
+"""user.sqlite, and what it holds."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from photoseeker.library.database import Unwritable
+from photoseeker.library.user import records
+from photoseeker.library.user.mirrored import Mirrored
+from photoseeker.library.user.notes import Notes
+from photoseeker.library.user.turns import Turns
+
+Switch = Literal["text", "faces"]
+
+
+class UserData:
+    """Event names and boundaries are keyed "level:photo id", and face pins "photo id:x:y"."""
+
+    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+        self.file = file = Mirrored(folder)
+        self.turns = Turns(file)
+        self.albums = Notes(file, records.ALBUMS, notify)
+        self.things = Notes(file, records.THINGS, notify)
+        self.event_names = Notes(file, records.EVENT_NAMES, notify)
+        self.boundaries = Notes(file, records.BOUNDARIES, notify)
+        self.times = Notes(file, records.TIMES, notify)
+        self.profiles = Notes(file, records.PROFILES, notify)
+        self.face_pins = Notes(file, records.FACE_PINS, notify)
+        self.drives = Notes(file, records.DRIVES, notify)
+        self._choices = Notes(file, records.CHOICES, notify)
+        self._successors: tuple[object, dict[str, str]] = (None, {})
+
+    def back_up(self) -> None:
+        """Raises Damaged if the file is. A disk with no room for a backup stops nothing."""
+        with suppress(Unwritable, OSError):
+            self.file.backups.catch_up(self.file.db)
+            self.file.backups.add_generation(self.file.db)
+
+    def erase_traces(self) -> None:
+        """What was deleted is then in no backup, log or free page."""
+        self.file.db.empty_log()
+        self.file.backups.start_afresh(self.file.db)
+
+    def folders(self) -> list[Path]:
+        paths = self.file.db.column("SELECT path FROM folders ORDER BY path")
+        return [Path(os.fsdecode(path)) for path in paths]
+
+    def add_folder(self, folder: Path) -> None:
+        if folder not in self.folders():
+            self.file.write("INSERT OR IGNORE INTO folders VALUES (?)", os.fsencode(folder))
+
+    def remove_folder(self, folder: Path) -> None:
+        drives = self.drives.all()
+        with self.file.changing():
+            self.file.write("DELETE FROM folders WHERE path = ?", os.fsencode(folder))
+            self.drives.save({key: None for key, d in drives.items() if d.folder == str(folder)})
+
+    def is_on(self, switch: Switch) -> bool | None:
+        """None until the user has chosen."""
+        choice = self._choices.get(switch)
+        return bool(choice.value) if choice else None
+
+    def switch(self, switch: Switch, is_on: bool) -> None:
+        self._choices.save({switch: records.Choice(is_on)})
+
+    @property
+    def search_model(self) -> str | None:
+        choice = self._choices.get("clip")
+        return str(choice.value) if choice else None
+
+    @search_model.setter
+    def search_model(self, name: str) -> None:
+        self._choices.save({"clip": records.Choice(name)})
+
+    def successors(self) -> Mapping[str, str]:
+        """Editing a file gives its photo a new id; this leads from the old one.
+
+        It is the same object for as long as it does not change.
+        """
+        if (edition := self.file.edition) != self._successors[0]:
+            found = dict(self.file.db.rows("SELECT old_id, new_id FROM successors"))
+            known = self._successors[1]
+            self._successors = edition, known if found == known else found
+        return self._successors[1]
+
+    def record_edits(self, new_ids: Mapping[str, str]) -> None:
+        with self.file.changing():
+            for old, new in new_ids.items():
+                self.file.write("DELETE FROM successors WHERE old_id = ?", new)  # An undone edit.
+                self.file.write("UPDATE successors SET new_id = ? WHERE new_id = ?", new, old)
+                self.file.write("INSERT OR REPLACE INTO successors VALUES (?, ?)", old, new)
+        self._successors = None, self._successors[1]
+
+    def close(self) -> None:
+        self.file.backups.mirror.close()
+        self.file.db.close()

@@ -1,0 +1,75 @@
+"""Which photos a date, a season or a time of day covers."""
+
+import calendar
+import re
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from photoseeker.events.clock import DAY, EPOCH_ORDINAL, Mask, Numbers, months_of
+from photoseeker.library.catalog import Catalog
+from photoseeker.search.plan import InvalidStep
+from photoseeker.wording import long_date, period
+
+NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
+LEAP_YEAR = 2000
+
+
+@dataclass(frozen=True)
+class DateRange:
+    """Inclusive. YYYY-MM-DD, or MM-DD for every year."""
+
+    start: str
+    end: str
+
+
+def parse_day(text: str) -> tuple[date, bool]:
+    """The date, and whether it stands for every year."""
+    is_yearly = bool(re.fullmatch(r"\d\d-\d\d", text))
+    try:
+        return date.fromisoformat(f"{LEAP_YEAR}-{text}" if is_yearly else text), is_yearly
+    except ValueError:
+        raise InvalidStep(f"{text!r} is not a date in the form YYYY-MM-DD or MM-DD.") from None
+
+
+def days_or_guesses(catalog: Catalog) -> Numbers:
+    """Each photo's day as its events have it, or else its file's date."""
+    return np.where(catalog.is_guess, catalog.taken // DAY + EPOCH_ORDINAL, catalog.day)
+
+
+def wrapping(values: np.typing.ArrayLike, start: float, end: float) -> Mask:
+    after, before = np.asarray(values) >= start, np.asarray(values) < end
+    return after & before if start < end else after | before
+
+
+def in_range(days: Numbers, span: DateRange) -> Mask:
+    (start, is_yearly), (end, end_is_yearly) = parse_day(span.start), parse_day(span.end)
+    if is_yearly != end_is_yearly:
+        raise InvalidStep("Give both ends of a date range with a year, or both without.")
+    if not is_yearly:
+        return (days >= start.toordinal()) & (days <= end.toordinal())
+    dates = (days - EPOCH_ORDINAL).astype("datetime64[D]")
+    key = (months_of(days) % 12 + 1) * 100 + (dates - dates.astype("datetime64[M]")).astype(int) + 1
+    return wrapping(key, start.month * 100 + start.day, end.month * 100 + end.day + 1)
+
+
+def in_season(days: Numbers, catalog: Catalog, season: str) -> Mask:
+    """Photos without a position follow the hemisphere of most of the library."""
+    lat = catalog.position[:, 0]
+    is_south = np.where(np.isnan(lat), (lat < 0).sum() > (lat > 0).sum(), lat < 0)
+    quarter = (months_of(days) + 1 + 6 * is_south) % 12 // 3
+    return np.asarray(quarter == NORTHERN_SEASONS.index(season))
+
+
+def range_in_words(span: DateRange) -> str:
+    (start, is_yearly), (end, _) = parse_day(span.start), parse_day(span.end)
+    if start == date.min or end == date.max:
+        return f"up to {long_date(end)}" if start == date.min else f"from {long_date(start)}"
+    year = "" if is_yearly else f" {start.year}"
+    is_whole = start.day == 1 and end.day == calendar.monthrange(end.year, end.month)[1]
+    if is_whole and (start.year, start.month) == (end.year, end.month):
+        return f"in {calendar.month_name[start.month]}{year}"
+    if is_whole and (start.month, end.month) == (1, 12) and year:
+        return f"in{year}" + (f"–{end.year}" if end.year != start.year else "")
+    return f"on {period(start, end, not is_yearly)}"

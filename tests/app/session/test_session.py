@@ -1,0 +1,101 @@
+"""The window's behaviour, with no window: requests are served when the test says so."""
+
+import pytest
+
+from photoseeker.app.requests.about_events import EventPhotos
+from photoseeker.app.session.chat import TURNS_AT_ONCE
+from photoseeker.app.session.window_session import Session
+from photoseeker.app.worker.messages import Finished, LibraryState, Reply
+from photoseeker.errors import PhotoSeekerError
+from tests.support.pictures import save, unrelated
+
+
+class Desk:
+    def __init__(self, owner):
+        self.owner, self.waiting, self._count = owner, {}, 0
+        self.session = Session(self, lambda part: None)
+
+    def request(self, request):
+        self._count += 1
+        self.waiting[self._count] = request
+        return self._count
+
+    def cancel(self, number):
+        if self.waiting.pop(number, None):
+            self.session.receive(Finished(number, was_cancelled=True))
+
+    def serve(self):
+        while self.waiting:
+            number, error = min(self.waiting), ""
+            try:
+                self.waiting.pop(number).serve(
+                    self.owner.app, lambda value, n=number: self.session.receive(Reply(n, value))
+                )
+            except PhotoSeekerError as refusal:
+                error = str(refusal)
+            self.session.receive(Finished(number, error))
+        return self.session
+
+
+@pytest.fixture
+def desk(owner, tmp_path):
+    for number in range(4):
+        save(unrelated(number), tmp_path / "in" / f"{number}.jpg", f"202{number}-01-01 12:00")
+    owner.scan(tmp_path / "in")
+    made = Desk(owner)
+    made.session.receive(LibraryState(4, revision="first"))
+    return made
+
+
+def test_what_loads_says_so_and_a_late_reply_is_dropped(desk):
+    gallery = desk.session.gallery
+    assert (gallery.exhibit.title, gallery.exhibit.subtitle) == ("All Photos", "Loading…")
+    gallery.show("That Day", EventPhotos("day", min(desk.owner.photos)))
+    desk.serve()
+    assert (gallery.exhibit.title, gallery.exhibit.subtitle) == ("That Day", "1 photo")
+
+
+def test_a_selection_outlives_new_photos_but_not_another_view(desk, tmp_path):
+    gallery = desk.serve().gallery
+    gallery.select(chosen := gallery.exhibit.shown.ids[:2])
+    save(unrelated(9), tmp_path / "in" / "new.jpg")
+    desk.owner.scan()
+    desk.session.receive(LibraryState(5, revision="second"))
+    assert len(desk.serve().gallery.exhibit.shown.ids) == 5 and gallery.selection == chosen
+    gallery.show("That Day", EventPhotos("day", chosen[0]))
+    assert gallery.selection == ()
+
+
+def test_a_new_question_takes_over_from_the_last_but_waits_for_a_correction(desk):
+    chat = desk.serve().chat
+    chat.ask("photos from 2020")
+    chat.ask("photos from 2021")
+    desk.serve()
+    stopped, answered = chat.turns
+    assert (stopped.status, stopped.answer) == ("Stopped.", None)
+    chat.mark(answered, {answered.answer.ids[0]: False})
+    chat.ask("photos from 2022")
+    desk.serve()
+    assert answered.answer.ids == () and not chat.is_busy
+
+
+def test_a_long_conversation_is_shown_from_its_end(desk):
+    chat = desk.serve().chat
+    for number in range(3 * TURNS_AT_ONCE):
+        chat.ask(f"photos from {1950 + number}")
+        desk.serve()
+    assert len(chat.turns) == 2 * TURNS_AT_ONCE and chat.has_earlier
+    desk.session.open_conversation(chat.conversation)
+    for pages in (1, 2, 3):
+        assert len(desk.serve().chat.turns) == pages * TURNS_AT_ONCE
+        chat.show_earlier()
+    assert chat.turns[0].question == "photos from 1950" and not chat.has_earlier
+
+
+def test_later_turns_show_a_renamed_set_by_its_new_name(desk):
+    chat = desk.serve().chat
+    for question in ("photos from 2020", "photos in January in @in_period"):
+        chat.ask(question)
+        desk.serve()
+    chat.change_step(chat.turns[0], "in_period", {"name": "early"})
+    assert "@early" in desk.serve().chat.turns[1].answer.final.sentence
