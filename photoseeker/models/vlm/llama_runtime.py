@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from photoseeker.cooperation import checkpoint
+from photoseeker.models.vlm.llama_messages import keep_only_problems
 from photoseeker.models.vlm.llama_sampling import Sampler
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture
 
@@ -66,6 +67,7 @@ class LlamaRuntime:
         self.encode_count = self.evaluated_count = 0
         self._device_label = options.device_label
         self._encoder, self._layout = options.encoder, list[int | _Tile]()
+        keep_only_problems()
         try:
             self._llama = llama_cpp.Llama(
                 str(options.model),

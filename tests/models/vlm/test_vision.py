@@ -29,10 +29,13 @@ CAT = Picture("cat", sample("chelsea.png"))
 IS_CAT, IS_BUS = QUESTION.format("a cat"), QUESTION.format("a bus")
 
 
-def test_a_check_encodes_once_and_both_encoders_agree(small_spec, small):
+def test_a_check_encodes_once_and_both_encoders_agree(small_spec, small, capfd):
     runtime = LlamaRuntime(LoadOptions(small_spec.model, small_spec.projector, 2048, 0, 2))
     yes, no = runtime.check(CAT, IS_CAT), runtime.check(CAT, IS_BUS)
     assert yes > 1 > -1 > no and runtime.encode_count == 1
+    assert (
+        len(capfd.readouterr().err.splitlines()) < 5
+    )  # Chatter would crowd errors out of the log.
     assert [small.check(CAT, q) for q in (IS_CAT, IS_BUS)] == pytest.approx([yes, no], abs=1.5)
     turns = [Message("user", "Count to five. " * 60)]
     turns += [Message("assistant", runtime.chat(turns, None, 8)), Message("user", "Again.")]
