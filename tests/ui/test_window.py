@@ -12,6 +12,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
+from photoseeker.app.requests.about_albums import SaveAlbum
 from photoseeker.app.settings import load_settings
 from photoseeker.app.worker import client as worker_client
 from photoseeker.library.library import Library
@@ -275,6 +276,16 @@ def test_a_long_timeline_grows_as_it_is_scrolled(collector):
     assert sidebar.timeline.child(99).text(0).startswith("1 January 2010")
     sidebar.timeline.child(99).setExpanded(True)
     collector.wait(lambda: sidebar.timeline.child(99).childCount() == 1)
+
+
+def test_the_sidebar_keeps_its_selection_when_an_album_is_added(user):
+    sidebar, session = user.window.sidebar, user.window.session
+    session.change(SaveAlbum("Zoo", tuple(user.stems)))
+    user.wait(lambda: sidebar.albums.childCount() == 1)
+    sidebar.tree.setCurrentItem(sidebar.albums.child(0))
+    session.change(SaveAlbum("Alps", tuple(user.stems)))
+    user.wait(lambda: sidebar.albums.childCount() == 2)
+    assert [item.text(0) for item in sidebar.tree.selectedItems()] == ["Zoo (15)"]
 
 
 def test_the_selection_and_the_place_stay_while_photos_arrive(collector, tmp_path):

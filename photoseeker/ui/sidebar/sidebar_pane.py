@@ -79,10 +79,15 @@ class Sidebar(QWidget):
         item.setHidden(True)
         return item
 
-    def _fill(self, section: QTreeWidgetItem, items: Sequence[_Item]) -> None:
+    def _fill(
+        self, section: QTreeWidgetItem, items: Sequence[_Item], chosen: Write[None] | None = None
+    ) -> None:
+        """An item is known by its `deletion`, which a new size or title does not change."""
         section.takeChildren()
         for item in items:
-            QTreeWidgetItem(section, [item.text]).setData(0, MEANING, item)
+            (row := QTreeWidgetItem(section, [item.text])).setData(0, MEANING, item)
+            if item.deletion and item.deletion == chosen:
+                self.tree.setCurrentItem(row)
         section.setHidden(not items)
 
     def _redraw(self) -> None:
@@ -105,11 +110,15 @@ class Sidebar(QWidget):
         things = [
             _Item(n, partial(session.chat.ask, n), "name", DeleteThing(n)) for n in overview.things
         ]
-        self._fill(self.conversations, conversations[:CONVERSATIONS_SHOWN])
+        current = self.tree.currentItem()
+        meaning = current.data(0, MEANING) if current else None
+        if chosen := meaning.deletion if isinstance(meaning, _Item) else None:
+            self.tree.selectionModel().clear()  # Else Qt selects whatever is next to it.
+        self._fill(self.conversations, conversations[:CONVERSATIONS_SHOWN], chosen)
         if older := conversations[CONVERSATIONS_SHOWN:]:
-            self._fill(QTreeWidgetItem(self.conversations, ["Older"]), older)
-        self._fill(self.albums, albums)
-        self._fill(self.things, things)
+            self._fill(QTreeWidgetItem(self.conversations, ["Older"]), older, chosen)
+        self._fill(self.albums, albums, chosen)
+        self._fill(self.things, things, chosen)
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if entry := entry_of(item):
