@@ -16,6 +16,7 @@ from photoseeker.models.faces import face_finder
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.vision_specs import vision_specs
 from photoseeker.paths import models_folder
+from tests.support.card import Card
 from tests.support.owner import Owner
 from tests.support.pictures import write_history
 from tests.support.running import finish
@@ -96,8 +97,8 @@ def asker(library, encoders):
 
 
 @pytest.fixture
-def bare_engine(owner):
-    return owner.engine
+def card(tmp_path):
+    return lambda name, *more, **options: Card(tmp_path / name, *more, **options)
 
 
 @pytest.fixture(scope="session")

@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
         show_notices(library)
         for file in files:
             record = _record(file, library, catalog, corrected)
-            if record["id"] and record["id"] not in finished:
+            if record["id"] and record["id"] not in finished and not file.absence:
                 waiting += 1
             elif args.json:
                 emit(record)

@@ -2,7 +2,8 @@
 
 It is away when another volume is at its place, or none is. Where volumes tell nothing, a folder
 in which no known photo is left is away too: if it is one of the library's own, if it is empty as
-a mount point would be, or if other photos now go by its photos' names.
+a mount point would be, or if other photos now go by its photos' names. Such a guess
+lapses after a month if the folder is plainly on the volume that it always was.
 """
 
 import os
@@ -14,7 +15,8 @@ from functools import cached_property
 from photoseeker.indexing.walk import Listing, size_and_date
 from photoseeker.library.index.files import FileKey, Files
 
-BATCH = 2000
+BATCH, GUESS_NANOSECONDS = 2000, 30 * 86400 * 10**9
+Arrivals = Set[tuple[str | None, str]]
 
 
 def _ancestors(path: str) -> Iterator[str]:
@@ -33,6 +35,10 @@ def _is_in(path: str, folder: str) -> bool:
 
 def _batches(files: Sequence[FileKey]) -> Iterator[Sequence[FileKey]]:
     return (files[start : start + BATCH] for start in range(0, len(files), BATCH))
+
+
+def _moved(files: Iterable[FileKey], arrivals: Arrivals) -> list[FileKey]:
+    return [file for file in files if file.volume and (file.photo_id, file.volume) in arrivals]
 
 
 class Absences:
@@ -79,6 +85,9 @@ class Absences:
         for file in (file for file in files if file.photo_id):
             route = self._route(file.path) or [os.path.dirname(file.path)]
             if not listing.barred.isdisjoint(route):
+                continue
+            if links := listing.broken_links.intersection([*route, file.path]):
+                found[file] = min(links)
                 continue
             deserted = [folder for folder in route if folder not in alive]
             if route[0] not in listing.folders or self._is_on_another_volume(file):
@@ -168,7 +177,8 @@ class Absences:
         yield from self._notice_leavers(known)
         yield from self._notice_returns()
 
-    def after_reading(self, successors: Mapping[str, str]) -> Iterator[None]:
+    def after_reading(self, successors: Mapping[str, str], arrivals: Arrivals) -> Iterator[None]:
+        """`arrivals` has the photo and the volume of each file that was read at a new path."""
         yield from self._remove(self._deleted)
         for folder, files in self._looked_for():
             at_hand = {}
@@ -177,9 +187,13 @@ class Absences:
                     edit = successors.get(file.photo_id or "")
                     at_hand[file] = self._files.at_hand(file.photo_id, edit)
                 yield
-            yield from self._reconsider(folder, at_hand)
+            yield from self._reconsider(folder, at_hand, arrivals)
+        for absence in self._files.absences() if arrivals else ():
+            yield from self._remove(_moved(self._files.keys_in(absence), arrivals))
 
-    def _reconsider(self, folder: str, at_hand: Mapping[FileKey, list[FileKey]]) -> Iterator[None]:
+    def _reconsider(
+        self, folder: str, at_hand: Mapping[FileKey, list[FileKey]], arrivals: Arrivals
+    ) -> Iterator[None]:
         """`at_hand` has, for each file of one absence, those that hold its photo or its edit."""
         files = list(at_hand)
         if self._is_on_another_volume(files[0]):
@@ -192,14 +206,24 @@ class Absences:
             )
             return
         inside = {f: [c.path for c in at_hand[f] if _is_in(c.path, folder)] for f in files}
-        if returned := [path for paths in inside.values() for path in paths]:
+        # One photo may have been carried to another card, so it takes most of them.
+        if 2 * sum(map(bool, inside.values())) > len(files):
+            returned = [path for paths in inside.values() for path in paths]
             others = yield from self._settle([file for file in files if not inside[file]], returned)
             self._files.bring_back(others)
             yield from self._remove([*others, *(file for file in files if inside[file])])
-        elif all(at_hand.values()) or self._was_deleted(folder, files[0]):
+        elif all(at_hand.values()) or self._were_deleted(folder, files, arrivals):
             yield from self._remove(files)
 
-    def _was_deleted(self, folder: str, file: FileKey) -> bool:
-        """An emptied folder that was no mount point has since been removed as well."""
-        is_gone = folder not in self._listing.folders and not self._is_unseen(file.path)
-        return bool(file.volume) and is_gone
+    def _were_deleted(self, folder: str, files: Sequence[FileKey], arrivals: Arrivals) -> bool:
+        """Of a folder that is on the volume that they were on."""
+        listing, first = self._listing, files[0]
+        if not first.volume or self._is_unseen(first.path) or folder in listing.broken_links:
+            return False
+        if folder not in listing.folders:
+            return True
+        if folder not in self._roots and 2 * len(_moved(files, arrivals)) > len(files):
+            return True
+        # Cards from one factory can share an identity, so one whose names are in use never lapses.
+        is_old = time.time_ns() - first.absence > GUESS_NANOSECONDS
+        return is_old and not any(file.path in listing.marks for file in files)

@@ -1,7 +1,8 @@
 """Whether new content at a known path is an edit of the photo that was there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
@@ -78,27 +79,42 @@ def _is_same_shot(former: Former, facts: Facts) -> bool | None:
     return True if facts.hour_is_known and former.taken % DAY else None
 
 
-def edited_photos(
-    path: Path, facts: Facts, formers: Sequence[Former], thumbnails: Thumbnails
-) -> list[str]:
-    """The ids of those that this file is an edit of."""
-    found, new = [], None
+@dataclass(frozen=True)
+class Evidence:
+    """That a file is an edit of `former`: a near picture, or else the same capture time."""
+
+    former: Former
+    is_near: bool
+
+
+def _weigh(
+    path: Path, volume: str, facts: Facts, formers: Sequence[Former], thumbnails: Thumbnails
+) -> Iterator[Evidence]:
+    new = None
     for former in (former for former in formers if former.photo_id != facts.photo_id):
-        if is_same_shot := _is_same_shot(former, facts):
-            found.append(former.photo_id)
-        elif old := former.miniature or stored_miniature(thumbnails.path(former.photo_id)):
+        is_same_shot, is_near = _is_same_shot(former, facts), False
+        # Another volume shares its paths by chance, so there one sign alone is not enough.
+        needs_both = former.volume not in ("", volume)
+        if needs_both and not is_same_shot:
+            continue
+        if old := former.miniature or stored_miniature(thumbnails.path(former.photo_id)):
             with suppress(UnreadablePhoto):
                 new = new or miniature(Image.open(as_thumbnail(pixels.load(path, WORKING_SIDE))))
                 # With another time it is an edit only if nothing but the time was changed.
-                if (is_near_picture if is_same_shot is None else is_same_picture)(old, new):
-                    found.append(former.photo_id)
-    return found
+                is_near = (is_same_picture if is_same_shot is False else is_near_picture)(old, new)
+        if is_near or (is_same_shot and not needs_both):
+            yield Evidence(former, is_near)
 
 
 def read_file(
-    path: Path, sidecars: Sequence[str | None], formers: Sequence[Former], thumbnails: Thumbnails
-) -> tuple[Facts, list[str], str]:
-    """A decoder's task: the facts, the photos that it is an edit of, and its size and date."""
+    path: Path,
+    volume: str,
+    sidecars: Sequence[str | None],
+    formers: Sequence[Former],
+    thumbnails: Thumbnails,
+) -> tuple[Facts, list[Evidence], str]:
+    """A decoder's task: the facts, the photos that it may be an edit of, and its size and date."""
     with unchanging(path):
         facts = read_facts(path, *sidecars)
-        return facts, edited_photos(path, facts, formers, thumbnails), signature(path.stat())
+        evidence = list(_weigh(path, volume, facts, formers, thumbnails))
+        return facts, evidence, signature(path.stat())

@@ -15,6 +15,7 @@ from photoseeker.indexing.passes.word_pass import WordPass
 from photoseeker.indexing.relocation import follow_drives, note_drives
 from photoseeker.indexing.removal import sweep
 from photoseeker.indexing.scan import Scan
+from photoseeker.indexing.succession import Succession
 from photoseeker.indexing.walk import Listing, Walker
 from photoseeker.library.database import Damaged
 from photoseeker.library.library import Library
@@ -60,6 +61,7 @@ class Indexer:
     def __init__(self, scan: Scan) -> None:
         self._scan, self._index, self._user = scan, scan.index, scan.library.user
         self._is_live, self._rounds_left = scan.index is scan.library.index, MOST_ROUNDS
+        self._succession = Succession(self._index, self._user)
 
     @property
     def _goes_round_again(self) -> bool:
@@ -98,9 +100,12 @@ class Indexer:
         known = known if files.last_change() == change else files.marks()
         wanted = {p for p, mark in listing.marks.items() if reads_all or known.get(p) != mark}
         wanted |= listing.marks.keys() & files.due_for_retry()
-        yield from Intake(scan, listing, known.keys()).read(sorted(wanted))
-        yield from (COMPARING for _ in absences.after_reading(self._user.successors()))
+        intake = Intake(scan, listing, known.keys())
+        yield from intake.read(sorted(wanted), self._succession)
+        for _ in absences.after_reading(self._user.successors(), intake.arrivals):
+            yield COMPARING
         if not self._goes_round_again:  # Else a photo that seems gone may only be unread.
+            self._succession.settle()
             yield from sweep(scan.library, self._index)
         missing = (r for r in roots if r not in listing.folders and r not in listing.unseen)
         scan.report.offline = sorted({*missing, *files.absences().values()})

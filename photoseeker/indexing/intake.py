@@ -7,8 +7,9 @@ from typing import Any
 
 from photoseeker.events.clock import to_seconds
 from photoseeker.indexing.decoders import Cause, Failure
-from photoseeker.indexing.edits import read_file
+from photoseeker.indexing.edits import Evidence, read_file
 from photoseeker.indexing.scan import Scan, batches, failed
+from photoseeker.indexing.succession import Succession
 from photoseeker.indexing.walk import Listing, size_and_date
 from photoseeker.library.index.departures import Former
 from photoseeker.library.index.files import AT_HAND, FileRecord
@@ -20,10 +21,14 @@ READ_BATCH = 64
 
 
 class Intake:
-    """`known` are the paths at hand that the index has."""
+    """`known` are the paths at hand that the index has.
+
+    While some file is away, `arrivals` collects the photo and the volume of each new path.
+    """
 
     def __init__(self, scan: Scan, listing: Listing, known: Set[str]) -> None:
         self._scan, self._index, self._listing, self._known = scan, scan.index, listing, known
+        self.arrivals: set[tuple[str | None, str]] = set()
         self._departed = scan.index.departures.by_path()
         self._has_absences = bool(scan.index.files.absences())
 
@@ -31,8 +36,6 @@ class Intake:
         return self._index.files.at(path) if path in self._known or self._has_absences else []
 
     def _formers(self, path: str) -> list[Former]:
-        """A photo from another volume only ever shared the path by chance."""
-        volume, _ = self._listing.volume_and_signature(path)
         stored = (
             Former(
                 facts.photo_id, r.volume, to_seconds(facts.taken), facts.time_source, facts.camera
@@ -40,19 +43,15 @@ class Intake:
             for r in self._records_at(path)
             if (facts := r.facts)
         )
-        return [f for f in (*stored, *self._departed.get(path, ())) if f.volume in ("", volume)]
+        return [*stored, *self._departed.get(path, ())]
 
     def _task(self, path: str) -> tuple[Any, ...]:
+        volume, _ = self._listing.volume_and_signature(path)
         sidecars = self._listing.sidecars.get(path, ())
-        return Path(path), sidecars, self._formers(path), self._scan.library.thumbnails
-
-    def _is_new_to_the_library(self, photo_id: str, path: str) -> bool:
-        """A photo that was elsewhere has been moved here, however like the last one it looks."""
-        elsewhere = any(file.path != path for file in self._index.files.of_photo(photo_id))
-        return not (elsewhere or self._index.departures.was_elsewhere(photo_id, path))
+        return Path(path), volume, sidecars, self._formers(path), self._scan.library.thumbnails
 
     def _record(
-        self, path: str, result: tuple[Facts, list[str], str] | Failure
+        self, path: str, result: tuple[Facts, list[Evidence], str] | Failure
     ) -> FileRecord | None:
         """None for a file that has changed again since it was listed."""
         volume, signature = self._listing.volume_and_signature(path)
@@ -71,7 +70,7 @@ class Intake:
         self._scan.report.warnings += [facts.warning] if facts.warning else []
         return replace(record, facts=facts)
 
-    def read(self, paths: Sequence[str]) -> Iterator[Progress]:
+    def read(self, paths: Sequence[str], succession: Succession) -> Iterator[Progress]:
         scan, index = self._scan, self._index
         addresses = AddressBook(index, scan.gazetteer)
         meter = Meter("reading", "Reading dates and places", len(paths))
@@ -84,10 +83,10 @@ class Intake:
                     scan.saw_change = True
                     continue
                 records.append(record)
-                if not isinstance(result, Failure) and (edited := result[1]):
-                    photo_id = result[0].photo_id
-                    if self._is_new_to_the_library(photo_id, path):
-                        edits |= dict.fromkeys(edited, photo_id)
+                if not isinstance(result, Failure):
+                    edits |= succession.edits(path, result[0].photo_id, result[1])
+                    if self._has_absences and path not in self._known:
+                        self.arrivals.add((result[0].photo_id, record.volume))
             facts = [record.facts for record in records if record.facts]
             addresses.learn(
                 (f.lat, f.lon) for f in facts if f.lat is not None and f.lon is not None

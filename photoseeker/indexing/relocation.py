@@ -1,17 +1,19 @@
 """Following a drive that has come back under another letter or mount point."""
 
 import hashlib
-import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from photoseeker.cooperation import aside
 from photoseeker.indexing.volumes import Volumes
+from photoseeker.library.index.files import FileKey
 from photoseeker.library.library import Library
 from photoseeker.library.user.records import Drive
 from photoseeker.library.user.user_store import UserData
+from photoseeker.photos.identity import photo_id
 
 FILES_TRIED = 200
 
@@ -24,18 +26,29 @@ def note_drives(user: UserData, drives: Iterable[Drive]) -> None:
     user.drives.save({_key(drive): drive for drive in drives if drive.volume})
 
 
-def _new_place(drive: Drive, known_paths: list[str], volumes: Volumes) -> Drive | None:
-    """A share's address may be a vague one, so a known file must be there too."""
+def _holds(path: Path, key: str | None) -> bool:
+    with suppress(OSError):
+        return path.is_file() and photo_id(path) == key
+    return False
+
+
+def _new_place(
+    drive: Drive, known: Sequence[FileKey], roots: Sequence[Path], volumes: Volumes
+) -> Drive | None:
+    """One volume can show different folders at its mount points, so a known photo must be there.
+
+    It may be one that has moved already, if that place is in the library.
+    """
     if not Path(drive.folder).is_relative_to(drive.mount):
-        return None
-    if volumes.is_mounted_at(drive.volume, drive.mount):
         return None
     for point in volumes.points_of(drive.volume):
         folder = Path(point, Path(drive.folder).relative_to(drive.mount))
-        for path in map(Path, known_paths):
-            was_in_folder = path.is_relative_to(drive.folder)
-            now = folder / path.relative_to(drive.folder) if was_in_folder else path
-            if now.is_relative_to(folder) and os.path.isfile(now):
+        for file in known:
+            if (path := Path(file.path)).is_relative_to(drive.folder):
+                path = folder / path.relative_to(drive.folder)
+            elif not (path.is_relative_to(folder) and any(map(folder.is_relative_to, roots))):
+                continue
+            if _holds(path, file.photo_id):
                 return replace(drive, mount=point, folder=str(folder))
     return None
 
@@ -58,14 +71,14 @@ def _move(library: Library, key: str, old: Drive, new: Drive) -> None:
 def follow_drives(library: Library, volumes: Volumes) -> dict[Path, Path]:
     """Returns each folder's new place."""
     user, files, moved = library.user, library.index.files, {}
-    for key, drive in list(user.drives.all().items()):
+    for key, drive in sorted(user.drives.all().items(), key=lambda item: item[1].folder):
         with aside():
             is_in_place = volumes.is_mounted_at(drive.volume, drive.mount)
             if is_in_place or not volumes.points_of(drive.volume):
                 continue
-        known_paths = files.paths_on(drive.volume, drive.folder, FILES_TRIED)
+        known, roots = files.keys_on(drive.volume, drive.folder, FILES_TRIED), user.folders()
         with aside():
-            now = _new_place(drive, known_paths, volumes)
+            now = _new_place(drive, known, roots, volumes)
         if now:
             _move(library, key, drive, now)
             moved[Path(drive.folder)] = Path(now.folder)

@@ -9,6 +9,7 @@ from photoseeker.library.index.files import FileKey
 from photoseeker.library.index.index_store import Index
 from photoseeker.library.library import Library
 from photoseeker.progress import Meter, Progress
+from photoseeker.wording import listed
 
 BATCH = 500
 # An editor has only a few files in hand, so more than this have simply been deleted.
@@ -63,11 +64,11 @@ def forget_offline(library: Library, folders: Sequence[Path]) -> Generator[Progr
     """The photos that are away from those folders, or from any if none is given."""
     files, wanted = library.index.files, [folder.expanduser().resolve() for folder in folders]
     with library.writing():
+        away = [file for absence in files.absences() for file in files.keys_in(absence)]
         gone = [
-            file
-            for absence, folder in files.absences().items()
-            if not wanted or any(map(Path(folder).is_relative_to, wanted))
-            for file in files.keys_in(absence)
+            file for file in away if not wanted or any(map(Path(file.path).is_relative_to, wanted))
         ]
+        if wanted and not gone:
+            raise PhotoSeekerError(f"No photos are offline from {listed(list(map(str, folders)))}.")
         yield from _remove(library, gone)
     return len(gone)

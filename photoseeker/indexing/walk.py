@@ -39,6 +39,7 @@ class Listing:
     unseen: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)
     barred: set[str] = field(default_factory=set)
+    broken_links: set[str] = field(default_factory=set)
     videos: int = 0
     placeholders: int = 0
 
@@ -132,7 +133,9 @@ class Walker:
                 if entry.is_symlink() and extension not in (".xmp", ".json"):
                     if self._leads_into_a_root(entry.path):
                         continue
-                    entry.stat()  # Raises for a link to an unplugged drive.
+                    if not os.path.exists(entry.path):  # Perhaps to an unplugged drive.
+                        listing.broken_links.add(entry.path)
+                        continue
                 if entry.is_dir():
                     is_other = entry.path in self._root_names or entry.path in listing.barred
                     if not is_skipped(name) and not is_other:

@@ -4,16 +4,16 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from photoseeker.cooperation import aside, uninterrupted
 from photoseeker.errors import DISK_FULL, PhotoSeekerError
+from photoseeker.library.migrations import Migration, has_its_tables, migrate, version_of
 
-BUSY_SECONDS, BATCH = 20, 4096
+BUSY_SECONDS, BATCH, HEADER_BYTES = 20, 4096, 100
 PARTS = ("-wal", "-shm", "")
 CANNOT_WRITE = "The library cannot be written. Check that its disk is not full or read-only."
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -38,14 +38,6 @@ class Damaged(PhotoSeekerError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is damaged, and could not be repaired.")
         self.path = path
-
-
-@dataclass(frozen=True)
-class Migration:
-    """A file's format version is the number of migrations applied. Released ones never change."""
-
-    name: str
-    statements: tuple[str, ...]
 
 
 def _code(error: sqlite3.Error) -> int:
@@ -73,10 +65,21 @@ def _use_wal(connection: sqlite3.Connection) -> None:
 
 
 class Database:
-    """Opens on first use, for reading only if the disk allows no more. One thread at a time."""
+    """Opens on first use, for reading only if the disk allows no more. One thread at a time.
 
-    def __init__(self, path: Path, migrations: Sequence[Migration], durable: bool = False) -> None:
-        self.path = path
+    A missing file is made, unless it `once_existed`; then it counts as damaged. So does one that
+    `is_copy` and claims a newer format, since its original would have been refused first.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        migrations: Sequence[Migration],
+        durable: bool = False,
+        is_copy: bool = False,
+        once_existed: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.path, self._is_copy, self._once_existed = path, is_copy, once_existed
         self._migrations, self._durable = migrations, durable
         self._open: sqlite3.Connection | None = None
         self._identity: tuple[int, int] | None = None
@@ -97,7 +100,22 @@ class Database:
             if code == sqlite3.SQLITE_BUSY:
                 busy = "Another program is holding the library. Try again in a moment."
                 raise PhotoSeekerError(busy) from error
+            if code == sqlite3.SQLITE_ERROR and not self._has_its_tables():
+                raise Damaged(self.path) from error
             raise
+
+    def _has_its_tables(self) -> bool:
+        try:
+            with closing(self._connect("mode=ro")) as connection:
+                return has_its_tables(connection, self._migrations)
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            return isinstance(error, sqlite3.Error) and _code(error) in _REFUSALS
+
+    @property
+    def is_missing(self) -> bool:
+        with suppress(OSError):
+            return self.path.stat().st_size < HEADER_BYTES
+        return True
 
     @contextmanager
     def decoding(self) -> Iterator[None]:
@@ -114,22 +132,15 @@ class Database:
         )
 
     def _version(self, connection: sqlite3.Connection) -> int:
-        version = int(connection.execute("PRAGMA user_version").fetchone()[0])
+        version = version_of(connection)
+        if version < 0 or (version > len(self._migrations) and self._is_copy):
+            raise Damaged(self.path)
         if version > len(self._migrations):
             raise NewerLibrary(
                 f"The library in {self.path.parent} was saved by a newer PhotoSeeker; "
                 "update the app to open it."
             )
         return version
-
-    def _migrate(self, connection: sqlite3.Connection) -> None:
-        if self._version(connection) < len(self._migrations):
-            connection.execute("BEGIN IMMEDIATE")
-            with connection:
-                for migration in self._migrations[self._version(connection) :]:
-                    for statement in migration.statements:
-                        connection.execute(statement)
-                connection.execute(f"PRAGMA user_version = {len(self._migrations)}")
 
     @contextmanager
     def _trying(self, options: str = "") -> Iterator[sqlite3.Connection]:
@@ -143,6 +154,8 @@ class Database:
                 raise
 
     def _open_to_write(self) -> sqlite3.Connection:
+        if self.is_missing and self._once_existed():
+            raise Damaged(self.path)
         with suppress(OSError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._trying() as connection:
@@ -152,7 +165,7 @@ class Database:
             # Without recursive triggers, the row that REPLACE deletes fires none.
             for switch in ("foreign_keys", "secure_delete", "recursive_triggers"):
                 connection.execute(f"PRAGMA {switch} = ON")
-            self._migrate(connection)
+            migrate(connection, self._migrations)
         return connection
 
     def _open_to_read(self) -> sqlite3.Connection:
@@ -175,7 +188,7 @@ class Database:
                 if options == attempts[-1]:
                     raise PhotoSeekerError(f"{self.path} cannot be read.") from None
         with self._blaming():
-            self._migrate(copy)
+            migrate(copy, self._migrations)
             copy.execute("PRAGMA query_only = ON")
         return copy
 
@@ -265,10 +278,12 @@ class Database:
     def check(self) -> None:
         """Reads every page, past this connection's cache. Raises Damaged."""
         self.value("PRAGMA user_version")
-        other = Database(self.path, self._migrations)
+        other = Database(self.path, self._migrations, is_copy=self._is_copy)
         with aside(), closing(other):
-            if other.value("PRAGMA quick_check(1)") != "ok":
-                raise Damaged(self.path)
+            is_whole = other.value("PRAGMA quick_check(1)") == "ok"
+            with other._blaming():
+                if not (is_whole and has_its_tables(other._connection, self._migrations)):
+                    raise Damaged(self.path)
 
     def overwrite_with(self, source: "Database") -> None:
         """In one transaction, so that a program which has this file open sees old or new."""

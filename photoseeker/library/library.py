@@ -59,8 +59,8 @@ class Library:
         self.needs_scan = False
         self.thumbnails = Thumbnails(folder / "thumbnails")
         self.cache = ModelCache(folder / "verdicts.sqlite")
-        self.user = UserData(folder, self.notices.append)
         self.index = Index(folder / "index.sqlite")
+        self.user = UserData(folder, self.notices.append, self._was_in_use)
         self.ledger = Ledger(folder / "backups" / "files.sqlite")
         self.rebuild_path = folder / "index.rebuild.sqlite"
         self.graph_path = folder / "neighbours.graph"
@@ -78,12 +78,13 @@ class Library:
     def exists(folder: Path) -> bool:
         return any((folder / name).exists() for name in ("index.sqlite", "user.sqlite"))
 
+    def _was_in_use(self) -> bool:
+        with suppress(Damaged):
+            return not self.index.db.is_missing and bool(self.index.state.roots)
+        return False
+
     def _check_user_file(self) -> None:
-        file = self.user.file
-        is_gone = not (file.db.path.exists() and file.db.path.stat().st_size)
-        if is_gone and file.backups.newest_first():
-            raise Damaged(file.db.path)
-        backups.check(file.db)
+        backups.check(self.user.file.db)
 
     def _open_index(self) -> None:
         if self.ledger.is_ahead_of(self.index):

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from photoseeker.library.database import Damaged, Database, Migration, NewerLibrary, Unwritable
+from photoseeker.library.database import Damaged, Database, NewerLibrary, Unwritable
+from photoseeker.library.migrations import Migration
 
 Result = TypeVar("Result")
 MIGRATIONS = (
@@ -26,7 +27,7 @@ class ModelCache:
     """Never fails: what it cannot read or write is worked out again."""
 
     def __init__(self, path: Path) -> None:
-        self.db = Database(path, MIGRATIONS)
+        self.db = Database(path, MIGRATIONS, is_copy=True)
 
     def _trying(self, work: Callable[[], Result]) -> Result | None:
         with suppress(Damaged, NewerLibrary, Unwritable, OSError):

@@ -29,7 +29,7 @@ def repair_user_file(user: UserData, index: Index) -> str:
     damaged.close()
     with closing(mended):
         had_backup = restoration.restore(user.file.backups, mended)
-        if damaged.path.exists() and damaged.path.stat().st_size:
+        if not damaged.is_missing:
             with readable(damaged) as path, closing(damaged.alike(path)) as remains:
                 restoration.add_what_is_left(remains, mended)
         kept = _swap_in(mended, damaged)

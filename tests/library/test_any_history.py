@@ -107,7 +107,7 @@ class History(RuleBasedStateMachine):
             count(1),
             count(10**9, 7),
         )
-        self.files, self.versions, self.plugged = {}, {}, {}
+        self.files, self.versions, self.plugged, self.card_of = {}, {}, {}, {}
         self.certain = {drive: set() for drive in (DISK, *CARDS)}
         self.possible = {drive: set() for drive in (DISK, *CARDS)}
         self.album, self.corrected, self.seen, self.edited = set(), set(), {}, set()
@@ -141,6 +141,8 @@ class History(RuleBasedStateMachine):
         if version:
             self.files[place] = version
             self.possible[place[0]].add(version)
+            if place[0] != DISK:
+                self.card_of[version.photo] = place[0]
 
     @property
     def at_hand(self):
@@ -190,7 +192,12 @@ class History(RuleBasedStateMachine):
             DONE["edit"] += 1
 
     def exchange(self, a, b):
-        """Either may be empty."""
+        """Either may be empty. Cards that are told apart by what they hold share no photo."""
+        for source, target in ((a, b), (b, a)) if not self.knows_volumes else ():
+            photo = source in self.files and self.files[source].photo
+            if photo and target[0] != DISK and self.card_of.get(photo, target[0]) != target[0]:
+                return
+        DONE["swap" if b in self.files else "rename"] += 1
         spares = {place: self.top / f"spare{n}" for n, place in enumerate((a, b))}
         held = {place: self.files.get(place) for place in (a, b)}
         for place in (place for place in (a, b) if held[place]):
@@ -204,7 +211,6 @@ class History(RuleBasedStateMachine):
     def rename_or_swap(self, which, where):
         if a := self.file(which):
             b = self.choose((place for place in self.places() if place != a), where)
-            DONE["swap" if b in self.files else "rename"] += 1
             self.exchange(a, b)
 
     @rule(which=any_one, where=any_one)

@@ -6,8 +6,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from photoseeker.library.database import Database, Migration, NewerLibrary
+from photoseeker.library.database import Database, NewerLibrary
 from photoseeker.library.library import Library
+from photoseeker.library.migrations import Migration
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.user.records import Album
 from tests.support.damage import PAGE, garble, pages_of

@@ -54,6 +54,22 @@ def test_a_real_volume_comes_back_at_another_mount_point(owner, card, tmp_path, 
     assert len(list((tmp_path / "out").iterdir())) == 4
 
 
+def test_a_folder_of_a_disk_that_is_unmounted_does_not_bring_in_the_disk(
+    owner, card, tmp_path, mount
+):
+    disk, point = tmp_path / "disk", tmp_path / "E"
+    for folder in (disk, point):
+        folder.mkdir()
+    mount("-t", "tmpfs", "disk", disk)
+    trip, pictures = card("disk/archive/trip"), card("disk/Pictures", 100)
+    card("disk", 200)
+    mount("--bind", trip.folder, point)
+    owner.scan(point, pictures.folder)
+    subprocess.check_call(["umount", point])
+    assert owner.scan().offline == [str(point)]
+    assert owner.photos == {*trip.ids, *pictures.ids}
+
+
 def test_a_rebuild_keeps_what_is_offline(owner, card):
     away, here = card("away"), card("here", 100)
     owner.scan(away.folder, here.folder)

@@ -39,3 +39,10 @@ def obey_permissions():
 def make_read_only(folder):
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o555 if path.is_dir() else 0o444)
+
+
+def flip_a_bit(path, text, bit):
+    """In the last byte of the last place where the file has that text."""
+    content = bytearray(path.read_bytes())
+    content[content.rindex(text) + len(text) - 1] ^= bit
+    path.write_bytes(content)

@@ -138,10 +138,14 @@ class Files:
     def at_hand(self, photo_id: str | None, other_id: str | None) -> list[FileKey]:
         return self._keys("photo_id IN (?, ?) AND +absence = 0", photo_id, other_id)
 
-    def paths_on(self, volume: str, folder: str, most: int) -> list[str]:
+    def keys_on(self, volume: str, folder: str, most: int) -> list[FileKey]:
         """Those in the folder first."""
         condition = "volume = ? ORDER BY path > ? AND path < ? DESC, random() LIMIT ?"
-        return [key.path for key in self._keys(condition, volume, *under(folder), most)]
+        return self._keys(condition, volume, *under(folder), most)
+
+    def photos_at(self, taken: int) -> int:
+        query = "SELECT count(DISTINCT +photo_id) FROM files WHERE taken = ?"
+        return int(self._db.value(query, taken))
 
     def photo_ids(self) -> set[str]:
         return set(self._db.column("SELECT photo_id FROM files WHERE photo_id IS NOT NULL"))

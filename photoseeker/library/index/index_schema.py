@@ -1,6 +1,6 @@
 """The index's format. Append a migration to change it; never edit a released one."""
 
-from photoseeker.library.database import Migration
+from photoseeker.library.migrations import Migration
 
 _FILES_2 = """CREATE TABLE files (
     path BLOB NOT NULL, absence INTEGER NOT NULL DEFAULT 0, away_from BLOB,

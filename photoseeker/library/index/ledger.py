@@ -15,7 +15,7 @@ _INSERT = f"INSERT OR REPLACE INTO files ({ALL_COLUMNS}) VALUES ({MARKS})"
 
 class Ledger:
     def __init__(self, path: Path) -> None:
-        self.db = Database(path, LEDGER_MIGRATIONS)
+        self.db = Database(path, LEDGER_MIGRATIONS, is_copy=True)
         self._state = State(self.db)
 
     def is_ahead_of(self, index: Index) -> bool:

@@ -25,14 +25,22 @@ def counters(db: Database) -> Counters:
 
 
 def check(db: Database) -> None:
-    """SQLite does not look inside long values, so their JSON is checked as well."""
+    """SQLite does not look inside values, so their text and their JSON are checked as well."""
     db.check()
     counters(db)
-    garbled = """SELECT 1 FROM notes WHERE NOT json_valid(value) UNION ALL
-        SELECT 1 FROM turns WHERE NOT json_valid(record) UNION ALL
-        SELECT 1 FROM conversations WHERE NOT json_valid(coalesce(summary, 0)) LIMIT 1"""
-    if db.rows(garbled):
-        raise Damaged(db.path)
+    for query in (
+        "SELECT json_valid(value), kind, key, value FROM notes",
+        "SELECT json_valid(record), record FROM turns",
+        "SELECT json_valid(coalesce(summary, 0)), title, summary FROM conversations",
+        "SELECT 1, old_id, new_id FROM successors",
+        "SELECT 1, name FROM turn_sets",
+    ):
+        if not all(row[0] for rows in db.batches(query, size=64) for row in rows):
+            raise Damaged(db.path)
+
+
+def _backup_at(path: Path) -> Database:
+    return Database(path, USER_MIGRATIONS, durable=True, is_copy=True)
 
 
 def _taken_at(generation: Path) -> float:
@@ -42,7 +50,7 @@ def _taken_at(generation: Path) -> float:
 class Backups:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.mirror = Database(folder / "user.sqlite", USER_MIGRATIONS, durable=True)
+        self.mirror = _backup_at(folder / "user.sqlite")
 
     def _generations(self) -> list[Path]:
         """Newest first."""
@@ -50,9 +58,9 @@ class Backups:
         return sorted(found, key=_taken_at, reverse=True)
 
     def newest_first(self) -> list[Database]:
-        paths = [self.mirror.path, *self._generations()]
         self.mirror.close()
-        return [Database(p, USER_MIGRATIONS) for p in paths if p.exists() and p.stat().st_size]
+        every = map(_backup_at, [self.mirror.path, *self._generations()])
+        return [backup for backup in every if not backup.is_missing]
 
     @contextmanager
     def _minding_mirror(self) -> Iterator[None]:
@@ -89,7 +97,7 @@ class Backups:
 
     def _is_due(self, main: Database) -> bool:
         for newest in self._generations()[:1]:
-            with suppress(Damaged), closing(Database(newest, USER_MIGRATIONS)) as db:
+            with suppress(Damaged), closing(_backup_at(newest)) as db:
                 (made, said), (made_then, said_then) = counters(main), counters(db)
                 is_old = abs(time.time() - _taken_at(newest)) > TALK_SECONDS
                 return made != made_then or (said != said_then and is_old)
@@ -102,7 +110,7 @@ class Backups:
         with self._minding_mirror():
             check(self.mirror)
         self.catch_up(main)
-        copy = Database(self._folder / f".{time.time_ns()}.sqlite", USER_MIGRATIONS, durable=True)
+        copy = _backup_at(self._folder / f".{time.time_ns()}.sqlite")
         try:
             check(main)
             copy.overwrite_with(main)
@@ -117,12 +125,12 @@ class Backups:
         days = groupby(generations, lambda path: _taken_at(path) // 86400)
         firsts = [list(of_day)[-1] for _, of_day in days][:DAYS_KEPT]
         for path in set(generations[LATEST_KEPT:]) - set(firsts):
-            Database(path, USER_MIGRATIONS).delete()
+            _backup_at(path).delete()
 
     def start_afresh(self, main: Database) -> None:
         """After something was erased that no copy may keep."""
         older = self._generations()
         self.add_generation(main)
         for path in older if self._generations() != older else older[1:]:
-            Database(path, USER_MIGRATIONS).delete()
+            _backup_at(path).delete()
         self.mirror.empty_log()

@@ -1,6 +1,6 @@
 """The user's file, with every change repeated in its mirror."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,9 +13,14 @@ from photoseeker.library.user.user_schema import USER_MIGRATIONS
 class Mirrored:
     """Read through `db`, and write only through `write`."""
 
-    def __init__(self, folder: Path) -> None:
-        self.db = Database(folder / "user.sqlite", USER_MIGRATIONS, durable=True)
-        self.backups = Backups(folder / "backups")
+    def __init__(self, folder: Path, was_in_use: Callable[[], bool]) -> None:
+        self.backups = backups = Backups(folder / "backups")
+        self.db = Database(
+            folder / "user.sqlite",
+            USER_MIGRATIONS,
+            durable=True,
+            once_existed=lambda: bool(backups.newest_first()) or was_in_use(),
+        )
         self._statements: list[Statement] | None = None
         self._failures = 0
 

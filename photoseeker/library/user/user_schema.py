@@ -1,6 +1,6 @@
 """The format of the user's file. Append a migration to change it; never edit a released one."""
 
-from photoseeker.library.database import Migration
+from photoseeker.library.migrations import Migration
 
 _COUNTED_2 = {
     "folders": "made",

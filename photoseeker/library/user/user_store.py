@@ -18,8 +18,10 @@ Switch = Literal["text", "faces"]
 class UserData:
     """Event names and boundaries are keyed "level:photo id", and face pins "photo id:x:y"."""
 
-    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
-        self.file = file = Mirrored(folder)
+    def __init__(
+        self, folder: Path, notify: Callable[[str], None], was_in_use: Callable[[], bool]
+    ) -> None:
+        self.file = file = Mirrored(folder, was_in_use)
         self.turns = Turns(file)
         self.albums = Notes(file, records.ALBUMS, notify)
         self.things = Notes(file, records.THINGS, notify)

@@ -1,7 +1,3 @@
-"""Things that happen to people's libraries, told only through `tests.support.owner`."""
-
-import pytest
-
 from photoseeker.photos.identity import photo_id
 from tests.support.pictures import save, unrelated
 
@@ -28,8 +24,3 @@ class Card:
 
     def plug_in(self):
         self._away.rename(self.folder)
-
-
-@pytest.fixture
-def card(tmp_path):
-    return lambda name, *more, **options: Card(tmp_path / name, *more, **options)
