@@ -33,6 +33,11 @@ def date_of(day: int) -> date:
     return date.fromordinal(int(day))
 
 
+def weeks_of(days: Numbers) -> Numbers:
+    """From Monday, so that a weekend is in one."""
+    return (days - 1) // 7
+
+
 def months_of(days: Numbers) -> Numbers:
     """Counted from January of the year 0."""
     dates = (days - EPOCH_ORDINAL).astype("datetime64[D]")

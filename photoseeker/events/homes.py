@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.events.clock import Mask, Numbers, Positions
+from photoseeker.events.clock import Mask, Numbers, Positions, weeks_of
 from photoseeker.photos.coordinates import distance_km
 
 AWAY_KM = 40
 # A spot is lived in when it is photographed in many weeks with no long break, which a yearly
-# holiday never is.
-CELL_DEGREES, LEAST_WEEKS, LONGEST_BREAK_WEEKS = 0.02, 6, 17
+# holiday never is. Short of a whole season, those must also be separate visits.
+CELL_DEGREES, LONGEST_BREAK_DAYS, LONGEST_GAP_IN_VISIT = 0.02, 17 * 7, 2
+LEAST_WEEKS, LEAST_VISITS, SEASON_WEEKS = 6, 6, 13
 MOST_DWELLINGS, REMEMBERED_DAYS = 24, 730
 # The weeks of evidence that a move must explain. A summer at the cottage would be two moves.
-MOVE_WEEKS = 5.0
-_COLUMNS, _WEEKS = 2**16, 2**20
+MOVE_WEEKS = 9.0
+_COLUMNS, _DAYS = 2**16, 2**22
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,17 @@ class _Dwelling:
 def _stays(day: Numbers, position: Positions) -> tuple[Positions, Numbers]:
     """Each long stay's spot, and its first and last day. The longest comes first."""
     cells = np.round(position / CELL_DEGREES).astype(np.int64) + _COLUMNS // 2
-    visits = np.unique((cells[:, 0] * _COLUMNS + cells[:, 1]) * _WEEKS + day // 7)
-    firsts = np.flatnonzero(np.diff(visits, prepend=0) > LONGEST_BREAK_WEEKS)
-    weeks = np.diff(firsts, append=len(visits))
-    long = np.argsort(-weeks, kind="stable")[: (weeks >= LEAST_WEEKS).sum()]
-    ends = visits[np.column_stack([firsts, firsts + weeks - 1])[long]]
-    spots = np.column_stack(np.divmod(ends[:, 0] // _WEEKS, _COLUMNS)) - _COLUMNS // 2
-    return spots * CELL_DEGREES, ends % _WEEKS * 7
+    seen = np.unique((cells[:, 0] * _COLUMNS + cells[:, 1]) * _DAYS + day)
+    gaps = np.diff(seen, prepend=0)
+    stay = np.cumsum(opens := gaps > LONGEST_BREAK_DAYS) - 1
+    weeks = np.bincount(stay[opens | (np.diff(weeks_of(seen % _DAYS), prepend=0) != 0)])
+    visits = np.bincount(stay[gaps > LONGEST_GAP_IN_VISIT])
+    is_long = (weeks >= SEASON_WEEKS) | ((weeks >= LEAST_WEEKS) & (visits >= LEAST_VISITS))
+    long = np.flatnonzero(is_long)[np.argsort(-weeks[is_long], kind="stable")]
+    firsts, lasts = np.searchsorted(stay, long), np.searchsorted(stay, long, "right") - 1
+    ends = seen[np.column_stack([firsts, lasts])]
+    spots = np.column_stack(np.divmod(ends[:, 0] // _DAYS, _COLUMNS)) - _COLUMNS // 2
+    return spots * CELL_DEGREES, ends % _DAYS
 
 
 def _dwellings(days: Numbers, day: Numbers, position: Positions) -> list[_Dwelling]:
@@ -72,7 +77,7 @@ def find_homes(days: Numbers, ends: Positions, day: Numbers, position: Positions
     holds = np.column_stack([dwelling.holds for dwelling in dwellings])
     is_there = holds & (distance_km(ends[:, :1], ends[:, 1:], *spots.T) <= AWAY_KM)
     # Holidays are photographed daily and homes seldom, so each week has one vote.
-    _, week_starts, week = np.unique(days // 7, return_index=True, return_inverse=True)
+    _, week_starts, week = np.unique(weeks_of(days), return_index=True, return_inverse=True)
     votes = is_there / np.add.reduceat(is_there.astype(int), week_starts).clip(min=1)[week]
     opens_run = np.append(True, (is_there[1:] != is_there[:-1]).any(axis=1))
     path = _likeliest_path(np.add.reduceat(votes, np.flatnonzero(opens_run)))

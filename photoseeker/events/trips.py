@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoseeker.events.clock import Mask, Numbers, Positions
+from photoseeker.events.clock import Mask, Numbers, Positions, weeks_of
 from photoseeker.events.homes import AWAY_KM, find_homes
 from photoseeker.photos.coordinates import Point, distance_km, km_between
 
@@ -13,8 +13,9 @@ FAR_KM, ABROAD_KM = 250, 1000
 LONGEST_GAP_DAYS, WORKING_WEEK_DAYS, TRAVEL_KM_A_DAY = 7, 5, 400
 # With no photos at home, it lies where most outings cluster.
 BASE_OUTINGS, BASE_SHARE, BASE_SAMPLE = 6, 0.5, 300
-# Without positions: where most weeks have photos, only unusually busy days are travel.
-EVERYDAY_WINDOW_DAYS, EVERYDAY_SHARE_OF_WEEKS, BUSY_FACTOR, USUAL_DAYS = 90, 0.6, 2.0, 91
+# Without positions: where many weeks have photos, only unusually busy days are travel.
+EVERYDAY_WINDOW_DAYS, EVERYDAY_SHARE_OF_WEEKS, SHORTEST_LIFE_DAYS = 90, 0.45, 120
+BUSY_FACTOR, USUAL_WEEKS = 2.0, 41
 
 
 @dataclass
@@ -31,24 +32,26 @@ class _Run:
 
 
 def _is_everyday(days: Numbers) -> Mask:
-    """Whether most weeks around each day have photos.
+    """Whether many weeks around each day have photos.
 
     The window shrinks to what the library spans, but never so far that one long holiday passes
     for everyday life.
     """
-    window, weeks = EVERYDAY_WINDOW_DAYS, np.unique(days // 7)
-    seen = np.searchsorted(weeks, (days + window) // 7, "right")
-    seen -= np.searchsorted(weeks, (days - window) // 7)
+    window, weeks = EVERYDAY_WINDOW_DAYS, np.unique(weeks_of(days))
+    seen = np.searchsorted(weeks, weeks_of(days + window), "right")
+    seen -= np.searchsorted(weeks, weeks_of(days - window))
     span = np.minimum(days - days[0], window) + np.minimum(days[-1] - days, window)
-    is_long = days[-1] - days[0] > 2 * window
+    is_long = days[-1] - days[0] > SHORTEST_LIFE_DAYS
     return np.asarray(is_long & (seen >= EVERYDAY_SHARE_OF_WEEKS * span.clip(min=window) / 7))
 
 
-def _is_busy(counts: Numbers) -> Mask:
-    """Against the usual day of its time."""
-    padded = np.pad(counts, USUAL_DAYS // 2, mode="symmetric")
-    usual = np.median(np.lib.stride_tricks.sliding_window_view(padded, USUAL_DAYS), axis=1)
-    return np.asarray(counts > BUSY_FACTOR * usual)
+def _is_busy(days: Numbers, counts: Numbers) -> Mask:
+    """Against the usual day of its time. A week has one vote, or holidays would be the usual."""
+    _, firsts, week = np.unique(weeks_of(days), return_index=True, return_inverse=True)
+    middles = firsts + (np.bincount(week) - 1) // 2
+    padded = np.pad(counts[np.lexsort((counts, week))][middles], USUAL_WEEKS // 2, mode="symmetric")
+    usual = np.median(np.lib.stride_tricks.sliding_window_view(padded, USUAL_WEEKS), axis=1)
+    return np.asarray(counts > BUSY_FACTOR * usual[week])
 
 
 def _single_days(day: Numbers, position: Positions, stops: Numbers) -> list[_Run]:
@@ -63,7 +66,7 @@ def _single_days(day: Numbers, position: Positions, stops: Numbers) -> list[_Run
     # A party is busy too, but stays in one place.
     moved_about = np.bincount(number, stops > 0, len(days)) > 0
     has_home_life = _is_everyday(days) | np.isfinite(homes[:, 0])
-    is_away |= np.isnan(starts[:, 0]) & (~has_home_life | (_is_busy(counts) & moved_about))
+    is_away |= np.isnan(starts[:, 0]) & (~has_home_life | (_is_busy(days, counts) & moved_about))
     columns = (days, days, is_away, starts, ends, homes)
     return [_Run(*values) for values in zip(*(c.tolist() for c in columns), strict=True)]
 

@@ -52,15 +52,63 @@ def test_calling_every_day_a_trip_scores_badly():
     assert trip_scores(truth["day"], truth["trip"])[2] < 0.3
 
 
-def test_a_summer_at_the_cottage_is_a_trip_and_a_yearly_hotel_no_home():
-    home, cottage = (
-        [(day, PARIS) for day in range(0, 700, 5)],
-        [(d, LISBON) for d in range(300, 350)],
+def life(*spells):
+    """Each spell is its days from a Monday, its position, and its photos a day, an hour apart."""
+    photos = sorted(
+        (to_seconds(datetime(2020, 1, 6, 10 + hour)) + day * 86400, position)
+        for days, position, each_day in spells
+        for day in days
+        for hour in range(each_day)
     )
-    with_cottage = sorted([*(entry for entry in home if not 300 <= entry[0] < 350), *cottage])
-    hotel = [(365 * year + day, LISBON) for year in range(6) for day in range(14)]
-    for photos, trips in ((with_cottage, [50]), (hotel, [14] * 6)):
-        days, positions = map(np.array, zip(*photos, strict=True))
-        known = np.ones(len(days), bool)
-        found = find_events(Timeline(days * 86400 + 43200, known, known, days * np.nan, positions))
-        assert np.bincount(found.trip[found.trip >= 0]).tolist() == trips
+    taken, positions = map(np.array, zip(*photos, strict=True))
+    known = np.ones(len(taken), bool)
+    found = find_events(Timeline(taken, known, known, taken * np.nan, positions))
+    return [len(set(found.day[found.trip == trip])) for trip in range(found.trip.max() + 1)]
+
+
+def runs(starts, length):
+    return [start + day for start in starts for day in range(length)]
+
+
+def every(step, but):
+    return [day for day in range(2, 700, step) if day not in but]
+
+
+SUMMER, FORTNIGHTS = range(300, 350), runs(range(60, 700, 120), 14)
+
+
+@pytest.mark.parametrize(
+    ("spells", "trips"),
+    [
+        ([(every(5, SUMMER), PARIS, 1), (SUMMER, LISBON, 1)], [50]),
+        ([(runs(range(0, 2000, 365), 14), LISBON, 1)], [14] * 6),
+        ([(runs((88, 165, 249), 8), LISBON, 3)], [8] * 3),
+        ([(range(7), PARIS, 3), (range(200, 236), LISBON, 3)], [7, 36]),
+        ([(range(0, 200, 7), PARIS, 1), (range(200, 240), LISBON, 3)], [40]),
+        ([(every(7, range(200, 291)), PARIS, 1), (range(200, 291), LISBON, 1)], [91]),
+        (
+            [
+                ([d for d in range(2, 170, 7) if d % 28 != 23], PARIS, 1),
+                (runs(range(5, 170, 14), 2), LISBON, 1),
+            ],
+            [2] * 12,
+        ),
+        ([(every(10, FORTNIGHTS), NOWHERE, 2), (FORTNIGHTS, NOWHERE, 8)], [14] * 6),
+        ([(every(7, SUMMER), PARIS, 2), (SUMMER, NOWHERE, 9)], [50]),
+        ([(range(0, 150, 3), NOWHERE, 2)], []),
+    ],
+    ids=[
+        "a summer at the cottage",
+        "a yearly hotel",
+        "one resort three times a year",
+        "five weeks away",
+        "a library that ends on a long trip",
+        "three months abroad",
+        "every other weekend away",
+        "no positions, and most photos from holidays",
+        "a long trip with a camera that has no GPS",
+        "no positions and no holidays",
+    ],
+)
+def test_home_is_told_from_away(spells, trips):
+    assert life(*spells) == trips
