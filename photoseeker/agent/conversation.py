@@ -48,6 +48,8 @@ class Conversation:
     """
 
     def __init__(self, user: UserData | None = None, number: int | None = None) -> None:
+        if user and number is not None and not user.turns.has_conversation(number):
+            number = None
         self.number, self._user = number, user
         self.is_saved = user is not None
         self._unsaved: dict[int, Answer] = {}
@@ -119,8 +121,10 @@ class Conversation:
 
     def _save(self, user: UserData, answer: Answer, followers: list[Answer]) -> int:
         with user.file.changing():
-            if (number := self.number) is None or not user.turns.has_conversation(number):
+            if (number := self.number) is None:
                 number = user.turns.start_conversation(answer.question.text)
+            elif not user.turns.has_conversation(number):
+                raise PhotoSeekerError("That conversation has been deleted.")
             user.turns.save_summary(number, SUMMARIES.write(self.summary))
             turns = [
                 user.turns.save(number, a.turn, answer_to_json(a), (r.name for r in a.sets))

@@ -23,9 +23,15 @@ from photoseeker.progress import Progress
 
 
 class Application:
-    """`rescan` ends a scan that is under way, and has another begin."""
+    """`rescan` ends a scan that is under way, and has another begin.
 
-    def __init__(self, engine: Engine, rescan: Callable[[], None]) -> None:
+    `stop_inquiry` ends the question under way, which holds on to what was true when it began.
+    """
+
+    def __init__(
+        self, engine: Engine, rescan: Callable[[], None], stop_inquiry: Callable[[], None]
+    ) -> None:
+        self._stop_inquiry = stop_inquiry
         self.engine, self.rescan, self.library = engine, rescan, engine.library
         self.browser, self.outline, self.roster = Browser(engine), Outline(engine), Roster(engine)
         self.dialogue, self.albums = Dialogue(engine), Albums(engine)
@@ -53,6 +59,7 @@ class Application:
 
     def erase_faces(self) -> None:
         self.rescan()
+        self._stop_inquiry()
         erase_faces(self.library)
         self.dialogue.forget_unsaved()
 
@@ -69,7 +76,14 @@ class Application:
 
     def install(self, name: str) -> Iterator[Progress]:
         yield from model_choice.install(name)
-        self.engine.use_settings(self.engine.settings)
+        self._adopt(self.engine.settings)
+
+    def _adopt(self, settings: Settings) -> None:
+        engine, allowed = self.engine, model_choice.web_permissions
+        vision, was_allowed = engine.vision, allowed(engine.settings)
+        engine.use_settings(settings)
+        if (vision and vision is not engine.vision) or was_allowed != allowed(settings):
+            self._stop_inquiry()
 
     def use_settings(self, settings: Settings, agreed_to: str) -> str:
         """Settings that send photos off this machine give a warning, until it is agreed to."""
@@ -79,7 +93,7 @@ class Application:
         if warning and warning != agreed_to:
             return warning
         save_settings(settings)
-        self.engine.use_settings(settings)
+        self._adopt(settings)
         return ""
 
     def check_models(self) -> Iterator[str]:

@@ -10,7 +10,7 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.views import MapData, PhotoDetails, Shown
 from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.events.clock import Rows
+from photoseeker.events.clock import Rows, date_of
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.originals import load_picture, original_path
 from photoseeker.search import describe
@@ -66,9 +66,13 @@ class Browser:
         row = row_of(catalog, photo_id)
         taken, original = catalog.time(row), original_path(self._library, catalog.ids[row])
         clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
-        guess = " (a guess from the file's date)" if catalog.is_guess[row] else ""
+        remark = ""
+        if catalog.is_guess[row]:
+            remark = " (a guess from the file's date)"
+        elif (day := date_of(catalog.day[row])) != taken.date():
+            remark = f" (the night of {long_date(day, with_year=False)})"
         lines = (
-            f"{long_date(taken.date())}{clock}{guess}",
+            f"{long_date(taken.date())}{clock}{remark}",
             describe.where(catalog, np.array([row])),
             catalog.cameras[row],
             catalog.captions[row],

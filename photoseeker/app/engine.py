@@ -49,6 +49,7 @@ class Engine:
         self.space = VectorSpace(library, self.encoders)
         self.settings = settings or load_settings()
         self.vision: VisionModel | None = None
+        self._vision_problem = ""
         self._context: tuple[list[Path], Context] | None = None
         self._people: tuple[Sequence[object], People] | None = None
         self._services: Services | None = None
@@ -160,12 +161,15 @@ class Engine:
         try:
             self.vision = self.vision or open_vision(self.settings)
         except PhotoSeekerError as error:
-            self.library.notices.append(str(error))
+            if str(error) != self._vision_problem:
+                self.library.notices.append(str(error))
+            self._vision_problem = str(error)
         return self.vision
 
     def use_settings(self, settings: Settings) -> None:
         """The vision model stays loaded, unless another is now the one to use."""
         self.settings, loaded, self.vision = settings, self.vision, None
+        self._vision_problem = ""
         chosen = self.open_vision()
         if loaded and chosen and chosen.info == loaded.info:
             self.vision = loaded

@@ -1,6 +1,7 @@
 """The timeline of trips, days and stops, and the user's corrections to it."""
 
 import calendar
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -16,6 +17,8 @@ from photoseeker.search import describe
 from photoseeker.wording import count
 
 MOST_HOME_DAYS_JOINED = 7
+EARLIEST, LATEST = (to_seconds(datetime(year, 1, 1)) for year in (1800, 9000))
+Names = dict[tuple[str, int], str]
 
 
 def _chapters(catalog: Catalog) -> Numbers:
@@ -38,7 +41,8 @@ def _rows(catalog: Catalog, level: EventLevel, photo_id: str) -> Rows:
     return np.flatnonzero(numbers == numbers[row])
 
 
-def _entry(catalog: Catalog, level: EventLevel, rows: Rows, name: str) -> EventEntry:
+def _entry(catalog: Catalog, level: EventLevel, rows: Rows, names: Names) -> EventEntry:
+    name = "" if level == "home" else names.get((level, int(catalog.events(level)[rows[0]])), "")
     first, where = int(rows[0]), describe.where(catalog, rows, most=2)
     when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, rows)
     if level == "home":
@@ -54,9 +58,9 @@ class Outline:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._user = engine, engine.library.user
 
-    def _names(self, catalog: Catalog) -> dict[tuple[str, int], str]:
+    def _names(self, catalog: Catalog) -> Names:
         """A name that was given to a trip which turns out to be a day at home goes to that day."""
-        names: dict[tuple[str, int], str] = {}
+        names: Names = {}
         for key, named in self._user.event_names.all().items():
             level, photo_id = split_key(key)
             if (row := catalog.row_of.get(photo_id)) is not None:
@@ -75,13 +79,16 @@ class Outline:
         groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
         for group in (groups if parent else groups[::-1])[:most]:
             own = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
-            name = "" if own == "home" else names.get((own, catalog.events(own)[group[0]]), "")
-            entries.append(_entry(catalog, own, group, name))
+            entries.append(_entry(catalog, own, group, names))
         return entries
 
     def photos(self, level: EventLevel, photo_id: str) -> Shown:
         catalog = self._engine.catalog()
-        return shown(catalog, _rows(catalog, level, photo_id))
+        rows, heading = _rows(catalog, level, photo_id), None
+        if len(rows) and not catalog.is_guess[rows[0]]:
+            entry = _entry(catalog, level, rows, self._names(catalog))
+            heading = entry.title, entry.detail
+        return replace(shown(catalog, rows), heading=heading)
 
     def rename(self, level: Level, photo_id: str, name: str) -> None:
         catalog = self._engine.catalog()
@@ -106,17 +113,21 @@ class Outline:
         events, row = catalog.events(level), row_of(catalog, photo_id)
         is_earlier = (events < events[row]) & (events != NO_EVENT)
         is_earlier &= catalog.trip != NO_EVENT if level == "trip" else True
-        if not is_earlier.any():
-            raise PhotoSeekerError(f"There is no {level} before this one.")
-        joining = range(events[is_earlier].max() + 1, events[row] + 1)
-        if len(joining) - 1 > MOST_HOME_DAYS_JOINED:
-            raise PhotoSeekerError("More than a week at home lies between these two trips.")
-        changes: dict[str, Boundary | None] = {}
         splits = {
             catalog.row_of.get(split_key(key)[1]): key
             for key, boundary in boundaries.all().items()
             if boundary.action == "split" and split_key(key)[0] == level
         }
+        joining = range(events[is_earlier].max(initial=NO_EVENT) + 1, events[row] + 1)
+        changes: dict[str, Boundary | None] = {}
+        if not is_earlier.any() or len(joining) - 1 > MOST_HOME_DAYS_JOINED:
+            if own_split := splits.get(int(np.argmax(events == events[row]))):
+                # The user began it in the midst of days at home, and it goes back to them.
+                changes[own_split], joining = None, range(0)
+            elif is_earlier.any():
+                raise PhotoSeekerError("More than a week at home lies between these two trips.")
+            else:
+                raise PhotoSeekerError(f"There is no {level} before this one.")
         for first in (int(np.argmax(events == event)) for event in joining):
             if first in splits:
                 changes[splits[first]] = Boundary("join_if_first")
@@ -133,4 +144,6 @@ class Outline:
             rows = [other for other in on_trip if catalog.cameras[other] == catalog.cameras[row]]
         shift = to_seconds(taken) - int(catalog.taken[row])
         times = {catalog.ids[r]: CorrectedTime(int(catalog.taken[r]) + shift) for r in rows}
+        if not all(EARLIEST <= time.seconds < LATEST for time in times.values()):
+            raise PhotoSeekerError("A photo's date must lie between the years 1800 and 9000.")
         self._user.times.save(times)

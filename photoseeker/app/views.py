@@ -36,10 +36,14 @@ class EventEntry:
 
 @dataclass(frozen=True)
 class Shown:
-    """Photos for the grid. `stacks` maps the first shot of each burst to its length."""
+    """Photos for the grid. `stacks` maps the first shot of each burst to its length.
+
+    `heading` is the title and the line under it, where those can change with the library.
+    """
 
     ids: tuple[str, ...]
     stacks: dict[str, int]
+    heading: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

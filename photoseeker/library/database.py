@@ -280,7 +280,9 @@ class Database:
         self.value("PRAGMA user_version")
         other = Database(self.path, self._migrations, is_copy=self._is_copy)
         with aside(), closing(other):
-            is_whole = other.value("PRAGMA quick_check(1)") == "ok"
+            # The thorough one also compares each table with its indexes.
+            kind = "integrity" if self._durable else "quick"
+            is_whole = other.value(f"PRAGMA {kind}_check(1)") == "ok"
             with other._blaming():
                 if not (is_whole and has_its_tables(other._connection, self._migrations)):
                     raise Damaged(self.path)

@@ -1,24 +1,29 @@
 """Model files from Hugging Face: with progress, resume, a checksum and a disk-space check."""
 
 import hashlib
+import io
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from photoseeker import __version__
 from photoseeker.child import ChildDied
+from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
-from photoseeker.remote import in_child
+from photoseeker.remote import Remote
 
-CHUNK_BYTES, REPORT_SECONDS = 2**20, 0.2
+CHUNK_BYTES, REPORT_SECONDS, PATIENCE_SECONDS = 2**20, 0.2, 2.0
 
 
 class DownloadFailed(PhotoSeekerError):
@@ -58,6 +63,16 @@ def is_fetched(files: Sequence[RemoteFile], folder: Path) -> bool:
     )
 
 
+def _locked(folder: Path, title: str) -> AbstractContextManager[object]:
+    """A download that was just cancelled takes a moment to let go."""
+    for _ in range(int(PATIENCE_SECONDS / REPORT_SECONDS)):
+        with suppress(Timeout):
+            return FileLock(folder / "download.lock", thread_local=False).acquire(timeout=0)
+        with aside():
+            time.sleep(REPORT_SECONDS)
+    raise DownloadFailed(f"Another PhotoSeeker is already downloading {title}.")
+
+
 def fetch(
     files: Sequence[RemoteFile], folder: Path, title: str, spare_bytes: int = 0
 ) -> Iterator[Progress]:
@@ -65,11 +80,7 @@ def fetch(
     if is_fetched(files, folder):
         return
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / "download.lock").acquire(timeout=0)
-    except Timeout:
-        raise DownloadFailed(f"Another PhotoSeeker is already downloading {title}.") from None
-    with lock:
+    with _locked(folder, title):
         missing = [file for file in files if not is_fetched([file], folder)]
         total = sum(file.size for file in missing)
         have = sum(_bytes_at(_partial(folder, file)) for file in missing)
@@ -82,31 +93,57 @@ def fetch(
         meter, sizes = Meter("downloading", f"Downloading {title}", total, have), have
         yield meter.advance(0)
         try:
-            for now in in_child(_download, missing, folder, title):
-                yield meter.advance(now - sizes)
-                sizes = now
+            with closing(Remote(_Download, missing, folder, title)) as download:
+                is_over = False
+                while not is_over:
+                    now, is_over = download.call("progress")
+                    yield meter.advance(now - sizes)
+                    sizes = now
         except ChildDied:
             raise DownloadFailed(f"The download of {title} stopped; please try again.") from None
 
 
-def _download(files: Sequence[RemoteFile], folder: Path, title: str) -> Iterator[int]:
-    """Yields the bytes so far. Run in a child, since the hub's client cannot be stopped."""
-    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+class _Download:
+    """Lives in a child, since the hub's client cannot be stopped.
 
-    def fetch_all() -> None:
-        for file in files:
-            _fetch_file(file, folder, title)
+    It stands still while nobody asks for its progress, which is how it is paused.
+    """
 
-    transfer = ThreadPoolExecutor(1).submit(fetch_all)
-    while True:
-        is_over = wait([transfer], REPORT_SECONDS).done
-        yield sum(_bytes_at(_partial(folder, f)) or _bytes_at(folder / f.name) for f in files)
-        if is_over:
-            transfer.result()
-            return
+    def __init__(self, files: Sequence[RemoteFile], folder: Path, title: str) -> None:
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        self._files, self._folder, self._asked_at = files, folder, time.monotonic()
+        self._transfer = ThreadPoolExecutor(1).submit(self._fetch_all, title)
+
+    def _fetch_all(self, title: str) -> None:
+        for file in self._files:
+            _fetch_file(file, self._folder, title, self._wait_until_wanted)
+
+    def _wait_until_wanted(self) -> None:
+        while time.monotonic() - self._asked_at > PATIENCE_SECONDS:
+            time.sleep(REPORT_SECONDS)
+
+    def progress(self) -> tuple[int, bool]:
+        """The bytes so far, and whether that is all."""
+        self._asked_at, folder = time.monotonic(), self._folder
+        if is_over := bool(wait([self._transfer], REPORT_SECONDS).done):
+            self._transfer.result()
+        sizes = (_bytes_at(_partial(folder, f)) or _bytes_at(folder / f.name) for f in self._files)
+        return sum(sizes), is_over
 
 
-def _transfer(file: RemoteFile, revision: str, partial: Path) -> str | None:
+class _PacedFile(io.BufferedWriter):
+    def __init__(self, path: Path, pace: Callable[[], None]) -> None:
+        super().__init__(io.FileIO(path, "ab"))
+        self._pace = pace
+
+    def write(self, chunk: Any) -> int:
+        self._pace()
+        return super().write(chunk)
+
+
+def _transfer(
+    file: RemoteFile, revision: str, partial: Path, pace: Callable[[], None]
+) -> str | None:
     """Returns the checksum that it should have.
 
     hf_hub_download would throw an interrupted file away, so its lower half is used instead.
@@ -124,12 +161,12 @@ def _transfer(file: RemoteFile, revision: str, partial: Path) -> str | None:
         wanted = about.etag if re.fullmatch("[0-9a-f]{64}", about.etag or "") else None
     if size is not None and _bytes_at(partial) > size:
         partial.unlink()
-    with partial.open("ab") as out:
+    with _PacedFile(partial, pace) as out:
         http_get(url, out, resume_size=out.tell(), headers=headers, expected_size=size)
     return wanted
 
 
-def _fetch_file(file: RemoteFile, folder: Path, title: str) -> None:
+def _fetch_file(file: RemoteFile, folder: Path, title: str, pace: Callable[[], None]) -> None:
     from huggingface_hub.errors import HfHubHTTPError
 
     partial = _partial(folder, file)
@@ -137,7 +174,7 @@ def _fetch_file(file: RemoteFile, folder: Path, title: str) -> None:
     # Some mirrors hold only the main branch; the checksum still pins the content.
     for revision in dict.fromkeys([file.revision, "main"] if file.sha256 else [file.revision]):
         try:
-            wanted = _transfer(file, revision, partial)
+            wanted = _transfer(file, revision, partial, pace)
             break
         except HfHubHTTPError as error:
             problem = f"the server answered {error.response.status_code} for {file.repository}"

@@ -33,9 +33,13 @@ def parse_day(text: str) -> tuple[date, bool]:
         raise InvalidStep(f"{text!r} is not a date in the form YYYY-MM-DD or MM-DD.") from None
 
 
+def calendar_days(catalog: Catalog) -> Numbers:
+    return catalog.taken // DAY + EPOCH_ORDINAL
+
+
 def days_or_guesses(catalog: Catalog) -> Numbers:
     """Each photo's day as its events have it, or else its file's date."""
-    return np.where(catalog.is_guess, catalog.taken // DAY + EPOCH_ORDINAL, catalog.day)
+    return np.where(catalog.is_guess, calendar_days(catalog), catalog.day)
 
 
 def wrapping(values: np.typing.ArrayLike, start: float, end: float) -> Mask:

@@ -119,6 +119,11 @@ def test_days_at_home_are_listed_by_month_and_can_join_two_trips(owner, tmp_path
     )
     owner.do(MergeEvent("trip", second.first))
     assert owner.trips() == [2 + between.size]
+    first_of_all = entries[-1].first
+    owner.do(SplitEvent("trip", first_of_all))
+    assert len(owner.trips()) == 2
+    owner.do(MergeEvent("trip", first_of_all))
+    assert owner.trips() == [2 + between.size]
 
 
 def test_a_wrong_clock_is_corrected_in_the_library_only(asker, history):
@@ -126,6 +131,8 @@ def test_a_wrong_clock_is_corrected_in_the_library_only(asker, history):
     asker.do(CorrectTime(id_of(asker.engine, "c1"), datetime(2023, 12, 18, 10), whole_camera=True))
     assert asker.found("photos from 19 December 2023") == "d1 d2 d3"
     assert (history / "c1.jpg").read_bytes() == before
+    with pytest.raises(PhotoSeekerError, match="between the years"):
+        asker.do(CorrectTime(id_of(asker.engine, "c1"), datetime.max, whole_camera=True))
 
 
 def test_a_pet_and_a_place_are_named_once(asker):

@@ -1,10 +1,12 @@
 import hashlib
+import threading
+import time
 from dataclasses import replace
 
 import pytest
 
 from photoseeker.models import hardware
-from photoseeker.models.download import DownloadFailed, RemoteFile, fetch
+from photoseeker.models.download import PATIENCE_SECONDS, DownloadFailed, RemoteFile, fetch
 from photoseeker.models.vlm.vision_specs import recommended
 from tests.support.servers import stand_in
 
@@ -62,6 +64,25 @@ def test_a_file_with_no_pinned_checksum_is_held_to_the_hubs(hub, tmp_path, monke
     with pytest.raises(DownloadFailed, match="arrived damaged"):
         list(fetch([unpinned], tmp_path / "bad", "it"))
     assert not any("authorization" in request.headers for request in hub.requests)
+
+
+def test_a_download_stands_still_while_it_is_paused_and_yields_to_the_next(tmp_path, monkeypatch):
+    def trickle():
+        for _ in range(200):
+            yield bytes(2**20)
+            time.sleep(0.05)
+
+    with stand_in(lambda request: (200, {"Content-Length": 200 * 2**20}, trickle())) as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        first, second = (fetch([replace(FILE, size=200 * 2**20)], tmp_path, "it") for _ in range(2))
+        next(progress for progress in first if progress.done)
+        time.sleep(PATIENCE_SECONDS + 0.5)
+        size = (tmp_path / "w.bin.part").stat().st_size
+        time.sleep(0.5)
+        assert (tmp_path / "w.bin.part").stat().st_size == size < 200 * 2**20
+        threading.Timer(0.2, first.close).start()
+        assert next(second).done >= size
+        second.close()
 
 
 def test_tiers_and_layers_follow_the_cards_memory():

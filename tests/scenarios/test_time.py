@@ -3,6 +3,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from photoseeker.search.steps import DateRange, Filter, Match
 from tests.support.pictures import LISBON, PARIS, save, unrelated
 
 BRISTOL, NEWCASTLE = (51.45, -2.59), (54.97, -1.61)
@@ -33,7 +34,7 @@ def test_days_at_home_are_no_trips_before_or_after_a_move(lived):
         ("paris1", "2020-02-11 12:00", PARIS),
         ("paris2", "2020-02-12 12:00", PARIS),
         ("viewing", "2020-03-04 12:00", NEWCASTLE),
-        *at_home(NEWCASTLE, "2020-04-26", 9),
+        *at_home(NEWCASTLE, "2020-04-26", 12),
         ("visit", "2020-05-20 12:00", BRISTOL),
     )
     assert owner.trips() == [2, 1, 1]
@@ -48,6 +49,17 @@ def test_days_at_home_are_no_trips_before_or_after_a_move(lived):
     assert owner.found("photos from the same outing as 12 January 2020") == "home200112"
 
 
+def test_two_days_at_home_are_not_two_trips(lived, tmp_path):
+    owner = lived(*at_home(BRISTOL, "2020-01-05", 8), ("paris", "2020-02-11 12:00", PARIS))
+    save(unrelated(0), tmp_path / "in" / "again.jpg", "2020-03-01 12:00", BRISTOL)
+    owner.scan()
+    everything = Filter("all", dates=(DateRange("2020-01-01", "2020-12-31"),))
+    sets = {"all": everything.run({}, context := owner.engine.context())}
+    assert len(Match("x", "all", "all", "day").run(sets, context)) >= 2
+    found = Match("x", "all", "all", "trip").run(sets, context)
+    assert len(found) == 0
+
+
 def test_filters_and_events_agree_on_which_day_half_past_midnight_is(lived):
     owner = lived(
         ("fourth", "2021-06-04 12:00", None),
@@ -60,6 +72,7 @@ def test_filters_and_events_agree_on_which_day_half_past_midnight_is(lived):
     assert owner.found("photos from 5 June 2021") == owner.found("photos on a Saturday")
     assert owner.ask("photos from 5 June 2021").sentence == "2 photos from 5 June 2021."
     assert owner.found("photos from 6 June 2021") == "sixth"
+    assert owner.stems(owner.ask("photos from 6 June 2021").final.maybe) == "late"
     assert owner.found("photos from 1987") == "scan"
 
 

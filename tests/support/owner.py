@@ -49,7 +49,7 @@ class Owner:
 
     def open(self):
         self.engine = Engine(self.folder, encoders=self.encoders)
-        self.app = Application(self.engine, lambda: None)
+        self.app = Application(self.engine, lambda: None, lambda: None)
 
     def close(self):
         self.engine.close()

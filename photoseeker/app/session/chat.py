@@ -65,12 +65,8 @@ class Chat:
         if self._may_be_cut_short and self._requests:
             self._link.drop(self._requests[-1])
         self._link.drop(self._loading)
-        self.conversation, self.turns, self.has_earlier, self._requests = (
-            conversation,
-            [],
-            False,
-            [],
-        )
+        self.conversation, self.has_earlier = conversation, False
+        self.turns, self._requests = [], []
         self._changed(self)
         self.show_earlier()
 
@@ -137,6 +133,10 @@ class Chat:
 
     def _take(self, turn: Turn, news: News) -> None:
         if turn not in self.turns:
+            # Its conversation was left, and may have been opened again.
+            twin = next((t for t in self.turns if turn.key and t.key == turn.key), None)
+            if twin and isinstance(news, Answer):
+                self._take(twin, news)
             return
         if isinstance(news, InConversation):
             if news.number != self.conversation:

@@ -66,7 +66,8 @@ class Gallery:
         self._link.drop(self._updating)
 
     def _arrived(self, shown: Shown) -> None:
-        self._put(replace(self.exhibit, shown=shown, waiting=""))
+        title, about = shown.heading or (self.exhibit.title, self.exhibit.about)
+        self._put(replace(self.exhibit, title=title, about=about, shown=shown, waiting=""))
 
     def _ended(self, ending: Finished) -> None:
         if ending.error:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from photoseeker.app.requests.about_answers import DeleteConversation
 from photoseeker.app.requests.about_library import ScanFolders
 from photoseeker.app.requests.kinds import Value, Write
 from photoseeker.app.session.chat import Chat, Turn
@@ -79,6 +80,11 @@ class Session:
 
     def scan(self, new_folders: Sequence[Path] = ()) -> None:
         self.link.send(ScanFolders(tuple(new_folders)))
+
+    def delete(self, deletion: Write[None]) -> None:
+        if self.chat.conversation and deletion == DeleteConversation(self.chat.conversation):
+            self.open_conversation(None)
+        self.change(deletion)
 
     def open_conversation(self, number: int | None) -> None:
         self.gallery.turn = None

@@ -53,6 +53,13 @@ class Scheduler:
             task.is_cancelled = task.urgency is not Urgency.WRITE
             self._changed.notify_all()
 
+    def cancel_inquiry(self) -> None:
+        """Only the one that has begun; those behind it have read nothing yet."""
+        with self._changed:
+            for task in self._tasks:
+                if task.urgency is Urgency.INQUIRY and task._ran_at:
+                    self.cancel(task)
+
     def hold(self, task: Task, is_held: bool) -> None:
         with self._changed:
             task.is_held = is_held

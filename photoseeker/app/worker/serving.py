@@ -61,7 +61,7 @@ class Worker:
                 with suppress(Unwritable):
                     library.user.switch("text", True)
             self._scanner = Scanner(engine, self._scheduler, self._send, self._send_state)
-            self._app = Application(engine, self._scanner.restart)
+            self._app = Application(engine, self._scanner.restart, self._scheduler.cancel_inquiry)
             self._send_state(True)
             if self._is_paused:
                 self._scanner.pause(True)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.events.clock import DAY, HOUR, Mask, Rows
+from photoseeker.events.clock import DAY, HOUR, Mask, Numbers, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.search import when, who
@@ -92,19 +92,31 @@ class Filter(Step):
         for mask in step._conditions(context):
             wanted &= mask
         kept = context.scope(sets, self.within).keep(wanted)
+        if self.dates or self.season or self.weekdays:
+            kept = self._on_its_days(kept, context.catalog)
         if self.dates or self.season or self.weekdays or self.hours:
             kept = _without_guesses(kept, context.catalog)
         return replace(kept, lookup=lookup, days=step._named_days())
 
+    def _covers(self, days: Numbers, catalog: Catalog) -> Mask:
+        covered = np.ones(len(days), bool)
+        if self.dates:
+            covered &= np.logical_or.reduce([when.in_range(days, span) for span in self.dates])
+        if self.season:
+            covered &= when.in_season(days, catalog, self.season)
+        if self.weekdays:
+            covered &= np.isin((days - 1) % 7, self.weekdays)
+        return covered
+
+    def _on_its_days(self, photos: PhotoSet, catalog: Catalog) -> PhotoSet:
+        """A photo that only the calendar puts there, just after midnight, is a near miss."""
+        covered = self._covers(when.days_or_guesses(catalog), catalog)
+        by_calendar = self._covers(when.calendar_days(catalog), catalog) & ~covered
+        kept = photos.keep(covered)
+        return replace(kept, maybe=np.append(photos.rows[by_calendar[photos.rows]], kept.maybe))
+
     def _conditions(self, context: Context) -> Iterator[Mask]:
         catalog, labels = context.catalog, context.labels
-        days = when.days_or_guesses(catalog)
-        if self.dates:
-            yield np.logical_or.reduce([when.in_range(days, span) for span in self.dates])
-        if self.season:
-            yield when.in_season(days, catalog, self.season)
-        if self.weekdays:
-            yield np.isin((days - 1) % 7, self.weekdays)
         if self.hours:
             if len(self.hours) != 2:
                 raise InvalidStep("hours takes two numbers: from and until.")

@@ -56,8 +56,11 @@ class Match(Step):
         return PhotoSet(rows, probability, evidence=float(probability.max(initial=0)))
 
     def _occasions(self, rows: Rows, context: Context) -> Numbers:
+        catalog = context.catalog
+        if self.differing == "trip" and (catalog.trip != NO_EVENT).any():
+            return catalog.trip[rows]
         if self.differing != "light":
-            return context.catalog.events(self.differing)[rows]
+            return catalog.events(self.differing)[rows]
         leaning = contrast(context.get_scorer(), "a scene at night", "a scene in daylight", rows)
         return (leaning > 0).astype(np.int64)
 

@@ -137,4 +137,4 @@ class Sidebar(QWidget):
 
     def _delete(self, noun: str, deletion: Write[None]) -> None:
         if confirm(self, f"Delete this {noun}? Its photos are not affected.", "Delete"):
-            self._session.change(deletion)
+            self._session.delete(deletion)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from photoseeker.app.requests.about_events import EventPhotos
+from photoseeker.app.requests.about_answers import DeleteConversation
+from photoseeker.app.requests.about_events import EventPhotos, NameEvent
 from photoseeker.app.session.chat import TURNS_AT_ONCE
 from photoseeker.app.session.window_session import Session
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply
@@ -52,7 +53,7 @@ def test_what_loads_says_so_and_a_late_reply_is_dropped(desk):
     assert (gallery.exhibit.title, gallery.exhibit.subtitle) == ("All Photos", "Loading…")
     gallery.show("That Day", EventPhotos("day", min(desk.owner.photos)))
     desk.serve()
-    assert (gallery.exhibit.title, gallery.exhibit.subtitle) == ("That Day", "1 photo")
+    assert "January" in gallery.exhibit.title and gallery.exhibit.subtitle == "1 photo"
 
 
 def test_a_selection_outlives_new_photos_but_not_another_view(desk, tmp_path):
@@ -99,3 +100,29 @@ def test_later_turns_show_a_renamed_set_by_its_new_name(desk):
         desk.serve()
     chat.change_step(chat.turns[0], "in_period", {"name": "early"})
     assert "@early" in desk.serve().chat.turns[1].answer.final.sentence
+
+
+def test_a_correction_shows_in_a_conversation_that_was_left_and_opened_again(desk):
+    chat = desk.serve().chat
+    chat.ask("photos from 2020")
+    desk.serve()
+    chat.mark(chat.turns[0], {chat.turns[0].answer.ids[0]: False})
+    slow = dict([desk.waiting.popitem()])
+    desk.session.open_conversation(chat.conversation)
+    assert desk.serve().chat.turns[0].answer.ids
+    desk.waiting |= slow
+    assert desk.serve().chat.turns[0].answer.ids == ()
+
+
+def test_deleting_the_open_conversation_closes_it(desk):
+    chat = desk.serve().chat
+    chat.ask("photos from 2020")
+    desk.serve().delete(DeleteConversation(chat.conversation))
+    assert (desk.serve().chat.turns, desk.session.shelves.overview.conversations) == ([], ())
+
+
+def test_the_heading_follows_an_events_new_name(desk):
+    session, photo = desk.serve(), min(desk.owner.photos)
+    session.gallery.show("Its dates", EventPhotos("trip", photo))
+    session.change(NameEvent("trip", photo, "Honeymoon"))
+    assert desk.serve().gallery.exhibit.title == "Honeymoon"
