@@ -16,7 +16,6 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from photoseeker.indexing.wordless import is_wordless
 from PIL import Image
 
 from photoseeker.agent.answer import Question
@@ -24,6 +23,7 @@ from photoseeker.agent.conversation import Conversation
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings
 from photoseeker.evaluation.scores import set_f1
+from photoseeker.indexing.passes.wordless import is_wordless
 from photoseeker.library.index.words import plain_words
 from photoseeker.models.ocr import line_reader
 from photoseeker.photos import pixels
