@@ -15,9 +15,12 @@ import tarfile
 from pathlib import Path
 from string import Template
 
-from bootstrap import LLAMA
-
 ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from photoseeker.setup.environment import PIP_RELEASE  # noqa: E402
+from photoseeker.setup.llama_builds import LLAMA, SKIP_TOOLS  # noqa: E402
+
 RESOURCES, DIST, SYSTEM = ROOT / "resources", ROOT / "dist", platform.system()
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "photoseeker/__init__.py").read_text())[0]
 LINUX_PREFIX = "/opt/photoseeker"
@@ -73,7 +76,7 @@ def build_llama(python: Path, work: Path, wheels: Path) -> None:
             *(f"-DGGML_{name}={switch}" for name in X86_EXTENSIONS * is_x86),
         ]
         # One build folder for both, so that only the CPU kernels compile twice.
-        options = ["--no-deps", "--no-build-isolation", f"-Cbuild-dir={work / 'cmake'}"]
+        options = ["--no-deps", "--no-build-isolation", f"-Cbuild-dir={work / 'cmake'}", SKIP_TOOLS]
         run(python, "-m", "pip", "install", "-q", "scikit-build-core", "cmake", "ninja")
         tree = next(work.glob("llama_cpp_python-*/"))
         run(
@@ -93,8 +96,17 @@ def build_wheels(work: Path) -> Path:
     python, wheels = make_python(work / "builder"), work / "wheels"
     make = (python, "-m", "pip", "wheel", "--no-deps", "-w", wheels)
     if not any(wheels.glob("hnswlib-*")):
-        run(*make, "--no-cache-dir", "--no-binary=hnswlib", "hnswlib", HNSWLIB_NO_NATIVE="1")
+        locked = ("-c", ROOT / "photoseeker/setup/locks/app.txt")
+        run(
+            *make,
+            "--no-cache-dir",
+            "--no-binary=hnswlib",
+            *locked,
+            "hnswlib",
+            HNSWLIB_NO_NATIVE="1",
+        )
     build_llama(python, work, wheels)
+    run(python, "-m", "pip", "download", "-q", "-d", wheels, PIP_RELEASE)
     for old in wheels.glob("photoseeker-*"):
         old.unlink()
     shutil.rmtree(ROOT / "build/lib", ignore_errors=True)
@@ -107,8 +119,10 @@ def fill(package: Path, wheels: Path, *python_options: str) -> None:
     for name in UNUSED:
         shutil.rmtree(package / "python" / name, ignore_errors=True)
     shutil.copytree(wheels, package / "wheels")
-    for name in ("bootstrap.py", "first_launch.py"):
-        shutil.copy(ROOT / "installers" / name, package)
+    shutil.copy(ROOT / "installers/first_launch.py", package)
+    caches = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "photoseeker/setup", package / "photoseeker/setup", ignore=caches)
+    shutil.copy(ROOT / "photoseeker/__init__.py", package / "photoseeker")
     shutil.copy(RESOURCES / "photoseeker.png", package)
 
 

@@ -1,5 +1,6 @@
 """What the desktop entry runs: the set-up behind a progress window if need be, then the app."""
 
+import hashlib
 import os
 import queue
 import re
@@ -7,22 +8,26 @@ import subprocess
 import sys
 import threading
 import tkinter
+import traceback
 from pathlib import Path
-from tkinter import font, ttk
-from typing import BinaryIO
+from tkinter import font, messagebox, ttk
 
-import bootstrap
+from photoseeker.setup import llama_builds
+from photoseeker.setup.environment import Environment, steps
+from photoseeker.setup.machine import NO_WINDOW, home, this_machine
+from photoseeker.setup.pip_steps import SetupFailed, only_one
 
 PACKAGE = Path(__file__).resolve().parent
+WHEELS = PACKAGE / "wheels"
 ABOUT = (
     "This happens once, and downloads up to 4 GB. You can close this window; "
     "it carries on from there the next time."
 )
-STEPS, WIDTH = 3, 460
+WIDTH, LAST_WORDS = 460, 600
 
 
 class ProgressWindow:
-    def __init__(self, setup: bootstrap.Setup) -> None:
+    def __init__(self, setup: Environment) -> None:
         self._setup, self._news = (
             setup,
             queue.SimpleQueue[tuple[int, str, str] | Exception | None](),
@@ -55,9 +60,9 @@ class ProgressWindow:
 
     def _work(self) -> None:
         try:
-            self._setup.run(lambda *news: self._news.put(news))
+            self._setup.set_up(lambda *news: self._news.put(news))
             self._news.put(None)
-        except (bootstrap.SetupFailed, OSError) as error:
+        except (SetupFailed, OSError) as error:
             self._news.put(error)
 
     def _show_news(self) -> None:
@@ -71,7 +76,7 @@ class ProgressWindow:
                 self._title["text"], self._detail["text"] = str(news), ""
                 self._retry.pack(anchor="e")
                 continue
-            self._title["text"] = f"Step {news[0] + 1} of {STEPS}: {news[1]}"
+            self._title["text"] = f"Step {news[0] + 1} of {len(self._setup.steps)}: {news[1]}"
             if part := re.fullmatch(r"Downloading (\w+)-\S+ (\(.+\))", news[2]):
                 self._detail["text"] = f"Downloading {part[1]} {part[2]}"
             elif news[2].startswith("Installing"):
@@ -79,37 +84,48 @@ class ProgressWindow:
         self.root.after(100, self._show_news)
 
 
-def _lock(file: BinaryIO) -> bool:
-    """A second double-click must not start a second set-up."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
+def _tell(problem: str) -> None:
+    """Whoever double-clicked has no terminal to read it in."""
+    tkinter.Tk().withdraw()
+    messagebox.showerror("PhotoSeeker", "PhotoSeeker could not start.", detail=problem)
 
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
 
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        return False
-    return True
+def _environment() -> Environment:
+    app = next(WHEELS.glob("photoseeker-*.whl"))
+    todo = steps(this_machine(), "web", ["--force-reinstall", str(app)], WHEELS)
+    return Environment(home() / "runtime", todo, hashlib.sha256(app.read_bytes()).hexdigest())
+
+
+def _open_on_windows(command: list[str]) -> int:
+    """It has no exec, so this process stays, and can say why the app ended."""
+    with (home() / "launch.log").open("w+b") as log:
+        quiet = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+        if status := subprocess.call(command, creationflags=NO_WINDOW, **quiet):  # type: ignore[arg-type]
+            log.seek(0)
+            said = log.read().decode(errors="replace").strip()[-LAST_WORDS:]
+            _tell(said or f"It ended with the code {status:#x}.")
+    return status
 
 
 def main() -> int:
-    setup = bootstrap.for_package(PACKAGE)
+    setup = _environment()
     if not setup.is_complete:
-        setup.folder.parent.mkdir(parents=True, exist_ok=True)
-        with setup.folder.with_suffix(".lock").open("ab") as lock:
-            if _lock(lock):
+        with only_one(home() / "runtime.lock") as is_alone:
+            if is_alone:
                 ProgressWindow(setup).root.mainloop()
-                setup.stop()
+                setup.pip.stop()
         if not setup.is_complete:
             return 1
+    llama_builds.start(setup.python)
     command = [str(setup.python), "-I", "-m", "photoseeker", *sys.argv[1:]]
     if os.name != "nt":
         os.execv(command[0], command)
-    return subprocess.call(command, creationflags=bootstrap.NO_WINDOW)
+    return subprocess.call(command) if sys.argv[1:] else _open_on_windows(command)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except Exception:
+        _tell(traceback.format_exc()[-LAST_WORDS:])
+        raise

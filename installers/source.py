@@ -12,12 +12,21 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import venv
+from importlib.util import find_spec
 from pathlib import Path
 
+if sys.version_info[:2] < (3, 11):  # noqa: UP036
+    sys.exit("PhotoSeeker needs Python 3.11 or later.")
 ROOT = Path(__file__).resolve().parent.parent
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+sys.path.insert(0, str(ROOT))
+
+from photoseeker.setup import llama_builds  # noqa: E402
+from photoseeker.setup.environment import Environment, steps  # noqa: E402
+from photoseeker.setup.machine import this_machine  # noqa: E402
+from photoseeker.setup.pip_steps import SetupFailed  # noqa: E402
+
+FOLDER = ROOT / ".venv"
+IN_PARALLEL = ("-n", "2", "--dist", "worksteal")
 # What Qt loads on Linux, and the Debian or Ubuntu package that holds it.
 QT_LIBRARIES = {
     "libEGL.so.1": "libegl1",
@@ -59,17 +68,17 @@ def missing_packages(libraries: dict[str, str]) -> list[str]:
 
 
 def check_system(needs_screen: bool, needs_web_engine: bool = False) -> None:
-    if sys.version_info[:2] < (3, 11):  # noqa: UP036
-        sys.exit("PhotoSeeker needs Python 3.11 or later.")
     if sys.platform != "linux":
         return
     uses_x11 = needs_screen and not os.environ.get("WAYLAND_DISPLAY")
     missing = missing_packages(QT_LIBRARIES | (X11_LIBRARIES if uses_x11 else {}))
     missing += missing_packages(WEB_ENGINE_LIBRARIES if needs_web_engine else {})
-    if not PYTHON.exists():
+    if not FOLDER.exists():
         if not shutil.which("c++"):
             missing.append("g++")
-        if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        if not Path(sysconfig.get_path("include"), "Python.h").exists() or not find_spec(
+            "ensurepip"
+        ):
             missing += ["python3-dev", "python3-venv"]
     if missing:
         sys.exit(
@@ -78,30 +87,38 @@ def check_system(needs_screen: bool, needs_web_engine: bool = False) -> None:
         )
 
 
-def set_up(extras: str) -> None:
-    """Installs again only when pyproject.toml has changed."""
-    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
-    marker = ENVIRONMENT / f"installed-{digest}{extras}"
-    if any(ENVIRONMENT.glob(f"installed-{digest}*")) and (marker.exists() or not extras):
-        return
-    print("Setting up. The first time, llama.cpp takes about ten minutes to compile.", flush=True)
-    if not (ENVIRONMENT / "pyvenv.cfg").exists() or not any(PYTHON.parent.glob("pip*")):
-        try:
-            venv.create(ENVIRONMENT, with_pip=True)
-        except (subprocess.CalledProcessError, SystemExit):
-            sys.exit("Python cannot make an environment; try: sudo apt install python3-venv")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "-e", f".{extras}"], cwd=ROOT):
-        sys.exit("The installation failed; see pip's message above, then run this again.")
-    marker.touch()
+def show(number: int, title: str, line: str) -> None:
+    if not line or line.startswith(("Downloading", "Building wheel for")):
+        print(f"  {line}" if line else f"{title}...", file=sys.stderr, flush=True)
+
+
+def set_up(for_tests: bool) -> Environment:
+    """The app starts without llama.cpp, and the tests wait for it."""
+    machine, project = this_machine(), (ROOT / "pyproject.toml").read_bytes()
+    has_tools = any(FOLDER.glob("*/pytest*"))
+    todo = steps(machine, "dev" if for_tests or has_tools else "app", ["-e", str(ROOT)])
+    environment = Environment(FOLDER, todo, hashlib.sha256(project + bytes(ROOT)).hexdigest())
+    environment.set_up(show)
+    llama = llama_builds.base_step(machine, None)
+    if for_tests and not environment.pip.succeeds([environment.python, "-I", "-c", llama.check]):
+        show(0, llama.title, "")
+        environment.pip.install(llama, lambda line: show(0, llama.title, line))
+    return environment
 
 
 def main(arguments: list[str]) -> int:
     mode = arguments[0] if arguments[:1] in (["test"], ["setup"]) else "app"
     check_system(needs_screen=not arguments, needs_web_engine=mode == "test")
-    set_up("" if mode == "app" else "[dev]")
+    try:
+        python = set_up(for_tests=mode != "app").python
+    except SetupFailed as error:
+        sys.exit(str(error))
     if mode == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    return subprocess.call([PYTHON, "-P", "-m", "photoseeker", *arguments]) if mode == "app" else 0
+        return subprocess.call([python, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], cwd=ROOT)
+    if mode == "setup":
+        return 0
+    llama_builds.start(python)
+    return subprocess.call([python, "-P", "-m", "photoseeker", *arguments])
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ InstallDir "$LOCALAPPDATA\Programs\PhotoSeeker"
 
 Section
     RMDir /r "$INSTDIR\wheels"
+    RMDir /r "$INSTDIR\photoseeker"
     SetOutPath "$INSTDIR"
     File /r "${STAGE}\*"
     CreateShortcut "$SMPROGRAMS\PhotoSeeker.lnk" "$INSTDIR\python\pythonw.exe" \
@@ -35,6 +36,7 @@ SectionEnd
 Section Uninstall
     Delete "$SMPROGRAMS\PhotoSeeker.lnk"
     RMDir /r "$LOCALAPPDATA\PhotoSeeker\runtime"
+    RMDir /r "$LOCALAPPDATA\PhotoSeeker\llama"
     RMDir /r "$LOCALAPPDATA\Programs\PhotoSeeker"
     DeleteRegKey HKCU "${REGISTRY}"
 SectionEnd

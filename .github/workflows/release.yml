@@ -9,8 +9,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-2022, macos-14]
+        os: [ubuntu-22.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
+    env:
+      MACOSX_DEPLOYMENT_TARGET: "14.0"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -21,6 +23,8 @@ jobs:
         uses: ilammy/msvc-dev-cmd@v1
       - if: runner.os == 'Windows'
         run: |
+          # llama.cpp's source has paths of more than 260 characters.
+          Set-ItemProperty HKLM:\SYSTEM\CurrentControlSet\Control\FileSystem LongPathsEnabled 1
           choco install nsis --yes
           Add-Content $env:GITHUB_PATH "C:\Program Files (x86)\NSIS"
       - run: python installers/build.py
@@ -30,7 +34,8 @@ jobs:
           path: dist/*
 
   publish:
-    if: github.ref_type == 'tag'
+    # One system's failure must not hold back the others' installers.
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
     needs: build
     runs-on: ubuntu-latest
     permissions:
