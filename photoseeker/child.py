@@ -12,12 +12,13 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from typing import IO, Any
 
 from photoseeker.cooperation import take
 
-LONGEST_LOG_LINE = 2000
+LONGEST_LOG_LINE, LAST_LINES = 2000, 200
 # Else a program that sets up no log would have every child's remarks on its own stderr.
 logging.getLogger("photoseeker").addHandler(logging.NullHandler())
 
@@ -37,10 +38,13 @@ def _pump(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
     deliver(Ended())
 
 
-def _log_lines(stream: IO[bytes], module: str) -> None:
+def _log_lines(stream: IO[bytes], module: str, latest: deque[str]) -> None:
     with stream, contextlib.suppress(OSError, ValueError):
         while line := stream.readline(LONGEST_LOG_LINE):
-            logging.getLogger(module).warning("%s", line.decode(errors="replace").rstrip())
+            latest.append(line.decode(errors="replace").rstrip())
+            logging.getLogger(module).warning("%s", latest[-1])
+            if os.environ.get("PHOTOSEEKER_DEBUG"):
+                print(latest[-1], file=sys.stderr)
 
 
 class Child:
@@ -57,15 +61,18 @@ class Child:
             [sys.executable, "-P", "-X", "faulthandler", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("PHOTOSEEKER_DEBUG") else subprocess.PIPE,
+            stderr=subprocess.PIPE,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._reader = threading.Thread(
             target=_pump, args=(self._process.stdout, deliver or self._inbox.put), daemon=True
         )
         self._reader.start()
-        if errors := self._process.stderr:
-            threading.Thread(target=_log_lines, args=(errors, module), daemon=True).start()
+        self._latest: deque[str] = deque(maxlen=LAST_LINES)
+        self._logger = threading.Thread(
+            target=_log_lines, args=(self._process.stderr, module, self._latest), daemon=True
+        )
+        self._logger.start()
 
     @property
     def pid(self) -> int:
@@ -84,6 +91,12 @@ class Child:
             self._inbox.put(message)
             raise ChildDied
         return message
+
+    def last_words(self) -> str:
+        """Ends the child, and gives what it last printed."""
+        self.kill()
+        self._logger.join(timeout=2)
+        return "\n".join(self._latest)
 
     def kill(self) -> None:
         self._process.kill()
@@ -113,6 +126,9 @@ class Parent:
             self.inbox.put(message)
 
         incoming = os.fdopen(os.dup(0), "rb")
+        # On Windows, loading a library can touch stdin, and waits while another thread reads it.
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         threading.Thread(target=_pump, args=(incoming, deliver), daemon=True).start()
 
     def send(self, message: object) -> None:

@@ -1,11 +1,14 @@
 """Where PhotoSeeker keeps things, and how it writes them safely."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+REPLACE_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0)
 
 
 def home() -> Path:
@@ -23,6 +26,16 @@ def models_folder() -> Path:
     return Path(chosen) if chosen else home() / "models"
 
 
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while either is open, as a viewer or a virus scanner has it for a moment."""
+    for wait in REPLACE_WAITS:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(wait)
+    return os.replace(source, target)
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A scratch path that becomes `target` only when the block ends well."""
@@ -31,6 +44,6 @@ def replacing(target: Path) -> Iterator[Path]:
     try:
         scratch.unlink(missing_ok=True)
         yield scratch
-        scratch.replace(target)
+        _replace(scratch, target)
     finally:
         scratch.unlink(missing_ok=True)

@@ -90,6 +90,10 @@ class Remote:
     def stream(self, method: str, *arguments: object) -> Iterator[Any]:
         return (result.value for result in self._results(method, arguments) if not result.is_last)
 
+    def last_words(self) -> str:
+        """Closes it, and gives what it last printed."""
+        return self._child.last_words()
+
     def close(self) -> None:
         self._child.kill()
 

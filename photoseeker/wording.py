@@ -2,8 +2,15 @@
 
 import calendar
 import re
+import sys
 from collections.abc import Sequence
 from datetime import date
+
+
+def how_to_allow() -> str:
+    """Follows a sentence about a folder that may not be read."""
+    where = "System Settings > Privacy & Security > Full Disk Access"
+    return f" To allow it, add PhotoSeeker under {where}." * (sys.platform == "darwin")
 
 
 def count(number: int, noun: str = "photo") -> str:

@@ -3,7 +3,7 @@
 import os
 
 from photoseeker.indexing.scan_report import IndexReport
-from photoseeker.wording import count
+from photoseeker.wording import count, how_to_allow
 
 
 def index_sentence(report: IndexReport) -> str:
@@ -30,7 +30,10 @@ def index_remarks(report: IndexReport) -> list[str]:
         else f"{folder} is offline; its photos stay searchable."
         for folder in report.offline
     ]
-    lines += [f"{folder} could not be listed; its photos are kept." for folder in report.unlisted]
+    lines += [
+        f"{folder} could not be listed; its photos are kept.{how_to_allow()}"
+        for folder in report.unlisted
+    ]
     lines += [f"{warning}." for warning in report.warnings[:20]]
     lines += report.skipped
     if report.videos:

@@ -81,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     actions = models.add_subparsers(metavar="ACTION")
     command("list", "models:listing", "show the models on offer", actions)
     install = command("install", "models:install", "download a model", actions)
-    install.add_argument("name")
+    install.add_argument("name", help="or 'engine', to set up the graphics card again")
     install.add_argument("--again", action="store_true", help="replace an installed copy")
     use = command("use", "models:use", "choose the vision model", actions)
     use.add_argument("choice", help="a name, 'auto', 'none', a GGUF file, or a server's address")
@@ -95,6 +95,7 @@ def _parser() -> argparse.ArgumentParser:
     web.add_argument("--contact", default="", help="how a wiki's operators can reach you")
     web.add_argument("--coordinates", action="store_true", help="may send a photo's position")
     web.add_argument("--places", action="store_true", help="may ask Nominatim for a place name")
+    web.add_argument("--nominatim", default="", metavar="ADDRESS", help="another Nominatim server")
 
     command("doctor", "models:doctor", "try each installed model on this hardware")
 
@@ -120,7 +121,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe or a file its old code page, which lacks most scripts.
+            encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     module, _, function = args.handler.partition(":")
     if module != "window":  # It has its own log, and its own way to tell.
         start_logging("command")

@@ -21,6 +21,7 @@ from photoseeker.library.database import Damaged
 from photoseeker.library.library import Library
 from photoseeker.library.user.records import Drive
 from photoseeker.progress import Progress
+from photoseeker.wording import how_to_allow
 
 # Files that change under a scan send it round again, but one that never rests must not hold it.
 MOST_ROUNDS = 3
@@ -38,7 +39,9 @@ def checked_folders(known: Sequence[Path], folders: Sequence[Path]) -> list[Path
         if not folder.is_dir():
             raise PhotoSeekerError(f"{given} is a file; add the folder that holds it.")
         if not os.access(folder, os.R_OK | os.X_OK):
-            raise PhotoSeekerError(f"There is no permission to read the folder {given}.")
+            raise PhotoSeekerError(
+                f"There is no permission to read the folder {given}.{how_to_allow()}"
+            )
     return resolved
 
 
@@ -87,6 +90,7 @@ class Indexer:
                 drives.append(Drive(volume, volumes.mount_of(str(root)), str(root)))
         note_drives(self._user, drives)
         report.videos, report.placeholders = listing.videos, listing.placeholders
+        self._scan.folders.update(listing.folders)
         report.unlisted = sorted(listing.refused)
         return listing
 

@@ -26,7 +26,7 @@ class Scan:
     """`index` is the library's own, or the one that a rebuild is filling.
 
     `supplement` may add to a file's facts. `saw_change` is set when a file is found to have
-    changed since it was listed.
+    changed since it was listed. `folders` are all that it has listed.
     """
 
     library: Library
@@ -38,6 +38,7 @@ class Scan:
     decoders: Decoders = field(default_factory=Decoders)
     report: IndexReport = field(default_factory=IndexReport)
     saw_change: bool = False
+    folders: set[str] = field(default_factory=set)
 
 
 def batches(items: Iterator[Item], size: Callable[[], int]) -> Iterator[list[Item]]:

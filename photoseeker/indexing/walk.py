@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -23,6 +24,7 @@ APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")
 APPLE_ORIGINALS = ("originals", "masters")
 # Windows: offline, recall on open, recall on data access. macOS: dataless.
 WINDOWS_PLACEHOLDER, MACOS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000, 0x40000000
+HAS_HIDDEN_MARKS = sys.platform in ("win32", "darwin")
 
 
 @dataclass
@@ -64,6 +66,17 @@ def is_placeholder(status: os.stat_result) -> bool:
     )
 
 
+def _is_marked_hidden(folder: os.DirEntry[str]) -> bool:
+    """As AppData is on Windows, and Library on a Mac."""
+    if not HAS_HIDDEN_MARKS:
+        return False
+    status = folder.stat(follow_symlinks=False)
+    return bool(
+        getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+        or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
+    )
+
+
 def is_skipped(name: str) -> bool:
     lower = name.lower()
     return name.startswith(".") or lower in SYSTEM_FOLDERS or lower.endswith(".lrdata")
@@ -99,8 +112,9 @@ class Walker:
             with os.scandir(folder) as found:
                 entries = list(found)
             self._visited.add(key)
-        except OSError:
-            if folder not in self._root_names:
+        except OSError as error:
+            is_refused = isinstance(error, PermissionError) and os.path.isdir(folder)
+            if is_refused or folder not in self._root_names:
                 listing.unseen.add(folder)
                 listing.refused += [folder] * os.path.isdir(folder)
             return []
@@ -138,7 +152,7 @@ class Walker:
                         continue
                 if entry.is_dir():
                     is_other = entry.path in self._root_names or entry.path in listing.barred
-                    if not is_skipped(name) and not is_other:
+                    if not (is_skipped(name) or is_other or _is_marked_hidden(entry)):
                         subfolders.append(entry)
                 elif extension in PHOTO_EXTENSIONS:
                     status = entry.stat()

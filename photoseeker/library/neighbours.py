@@ -15,7 +15,7 @@ from photoseeker.library.index.vectors import Floats
 from photoseeker.paths import replacing
 
 LINKS, BUILD_EFFORT, SEARCH_EFFORT = 16, 200, 500
-SAVE_AFTER_ADDING = 1000
+SAVE_AFTER_ADDING, ARCHIVE_START = 1000, b"PK"
 
 
 def _names_digest(names: Sequence[str]) -> str:
@@ -25,6 +25,26 @@ def _names_digest(names: Sequence[str]) -> str:
 def _file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _write(graph: Any, path: Path) -> None:
+    """On Windows, hnswlib's own writer silently does nothing with a path beyond ASCII."""
+    if str(path).isascii():
+        graph.save_index(str(path))
+    else:
+        with path.open("wb") as file:
+            np.savez(file, **graph.__getstate__()[0])
+
+
+def _read(path: Path, width: int) -> Any:
+    with path.open("rb") as file:
+        is_archive = file.read(len(ARCHIVE_START)) == ARCHIVE_START
+    if is_archive:
+        with np.load(path) as saved:
+            return hnswlib.Index({k: v if v.ndim else v.item() for k, v in saved.items()})
+    graph = hnswlib.Index(space="ip", dim=width)
+    graph.load_index(str(path))
+    return graph
 
 
 class Graph:
@@ -80,14 +100,12 @@ class Graph:
             if self._cache:
                 saved = json.loads(self._cache.with_suffix(".json").read_text())
                 if saved == self._description(names[: saved["count"]], self._cache):
-                    graph = hnswlib.Index(space="ip", dim=self._width)
-                    graph.load_index(str(self._cache))
-                    return graph
+                    return _read(self._cache, self._width)
         return None
 
     def save(self, names: Sequence[str]) -> None:
         if self._cache:
             with suppress(OSError), replacing(self._cache) as scratch:
-                self._graph.save_index(str(scratch))
+                _write(self._graph, scratch)
                 description = self._description(names[: len(self)], scratch)
                 self._cache.with_suffix(".json").write_text(json.dumps(description))

@@ -1,6 +1,7 @@
 """Dates as cameras, editors and file names write them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -86,7 +87,7 @@ def parse_stamp(text: str | None, offset: str | None = None) -> Stamp | None:
 
 
 def stamp_from_name(name: str) -> Stamp | None:
-    name = name.replace("\u202f", " ").replace("\xa0", " ")
+    name = unicodedata.normalize("NFC", name).replace("\u202f", " ").replace("\xa0", " ")
     if found := _WHATSAPP.search(name):
         time = _time(found.groups(), ("12", "0", "0"), None)
         return Stamp(time, day_only=True) if time else None

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from photoseeker.app.engine import Engine
@@ -95,7 +96,8 @@ class Scanner:
         self._folders = engine.library.mending(engine.library.user.folders)
         with aside():  # First, so that no change falls between the listing and the watching.
             self._watcher.watch(self._folders)
-        with closing(engine.index()) as work:
+        scan = replace(engine.new_scan(), folders=self._watcher.known_folders)
+        with closing(engine.index(scan=scan)) as work:
             while True:
                 try:
                     progress = next(work)

@@ -35,6 +35,8 @@ class Watcher(FileSystemEventHandler):
     def __init__(self, library: Path) -> None:
         self._ignored = tuple(os.path.join(library, name) for name in LIBRARY_OUTPUT)
         self._mounts, self._lock = mounts(), threading.Lock()
+        # Windows reports a folder that is moved out as a file that is deleted.
+        self.known_folders: set[str] = set()
         self._observer: BaseObserver | None = None
         self._roots: dict[Path, tuple[int, int] | None] = {}
         self._first_change: float | None = None
@@ -42,12 +44,12 @@ class Watcher(FileSystemEventHandler):
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         """Called on watchdog's thread."""
-        if event.event_type not in CHANGES or (
-            event.is_directory and event.event_type == "modified"
-        ):
+        if event.event_type not in CHANGES:
             return
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
-            matters = event.is_directory or os.path.splitext(path)[1].lower() in WATCHED_EXTENSIONS
+            is_folder = event.is_directory or path in self.known_folders
+            is_watched = os.path.splitext(path)[1].lower() in WATCHED_EXTENSIONS
+            matters = event.event_type != "modified" if is_folder else is_watched
             if matters and not path.startswith(self._ignored):
                 self._note_change()
 

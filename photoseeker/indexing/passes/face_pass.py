@@ -11,8 +11,8 @@ from photoseeker.indexing.passes.detail_pass import DetailPass
 from photoseeker.indexing.passes.grouping import group_faces
 from photoseeker.indexing.passes.protocol import Task
 from photoseeker.library.index.index_store import Index
-from photoseeker.models.download import DownloadFailed
 from photoseeker.models.faces import face_finder
+from photoseeker.models.hub import DownloadFailed
 from photoseeker.photos import pixels
 from photoseeker.progress import Progress
 

@@ -58,8 +58,13 @@ def town_radius_km(population: int) -> float:
 
 
 def _built(path: Path) -> Path:
-    with replacing(path) as scratch:
-        geonames.build(scratch)
+    was_there = path.exists()
+    try:
+        with replacing(path) as scratch:
+            geonames.build(scratch)
+    except PermissionError:  # On Windows, if another process built it first and has it open.
+        if was_there or not path.exists():
+            raise
     return path
 
 

@@ -53,6 +53,10 @@ def test_a_new_file_is_noticed_in_the_middle_of_a_job(on_battery, tmp_path):
     assert on_battery.counts == (9, 0)
 
 
+def test_the_watcher_learns_which_paths_are_folders(on_battery, tmp_path):
+    assert on_battery.worker._scanner._watcher.known_folders == {str(tmp_path / "photos")}
+
+
 def test_a_folder_is_forgotten_while_the_scan_is_paused(on_battery, tmp_path):
     on_battery.worker.take(Numbered(2, ForgetFolder(tmp_path / "photos")))
     wait_until(lambda: Finished(2) in on_battery.sent)
