@@ -146,4 +146,6 @@ class Cataloguer:
             address_number=address_number,
             addresses=list(self._addresses.known),
         )
+        if boundaries:  # They have had the rows numbered, which is too slow to do twice.
+            vars(catalog)["row_of"] = photos.row_of
         return catalog, events

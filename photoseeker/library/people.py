@@ -1,5 +1,6 @@
 """Who is in which photo: the computed groups of faces, under the user's corrections."""
 
+import copy
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -33,12 +34,14 @@ class People:
     def __init__(self, library: Library, catalog: Catalog) -> None:
         self._library, self._catalog = library, catalog
         self._user, self._profiles = library.user, dict(library.user.profiles.all())
-        self._in_photo: dict[int, list[Face]] = defaultdict(list)
+        self._faces = library.index.faces.with_groups()
+        self._named = list(library.index.files.named_faces()) if self._faces else []
+        self._in_photo: dict[str, list[Face]] = defaultdict(list)
         groups: dict[int, list[Face]] = defaultdict(list)
-        for face, group in library.index.faces.with_groups():
-            row = catalog.row_of.get(face.photo_id)
-            if row is not None and catalog.ids[row] == face.photo_id:
-                self._in_photo[row].append(face)
+        shown = self._photos_shown(catalog)
+        for face, group in self._faces:
+            if face.photo_id in shown:
+                self._in_photo[face.photo_id].append(face)
                 groups[group].append(face)
         pinned, members = self._pins() if groups else {}, defaultdict(list)
         for faces in groups.values():
@@ -49,8 +52,28 @@ class People:
             key=lambda person: (not person.profile.name, -len(person.faces), person.key),
         )
 
+    def _photos_shown(self, catalog: Catalog) -> set[str]:
+        """Of those with faces."""
+        row_of, ids = catalog.row_of if self._faces else {}, catalog.ids
+        keys = (face.photo_id for face, _ in self._faces)
+        return {key for key in keys if key in row_of and ids[row_of[key]] == key}
+
+    def over(self, catalog: Catalog) -> "People":
+        """For a later catalog, while the faces and the user's word on them are as they were."""
+        if catalog is self._catalog:
+            return self
+        if (
+            catalog.aliases != self._catalog.aliases
+            or self._photos_shown(catalog) != self._in_photo.keys()
+            or (self._faces and list(self._library.index.files.named_faces()) != self._named)
+        ):
+            return People(self._library, catalog)
+        moved = copy.copy(self)
+        moved._catalog = catalog
+        return moved
+
     def faces_in(self, row: int) -> list[Face]:
-        return self._in_photo.get(row, [])
+        return self._in_photo.get(self._catalog.ids[row], []) if row >= 0 else []
 
     def _face_at(self, photo_id: str, x: float, y: float) -> Face | None:
         around = [f for f in self.faces_in(self._catalog.row_of.get(photo_id, -1)) if f.holds(x, y)]
@@ -60,7 +83,7 @@ class People:
         """Names from the files' own face regions, then the user's word over those."""
         by_name = {profile.name.lower(): key for key, profile in self._profiles.items()}
         pins: dict[Face | None, str] = {}
-        for photo_id, name, x, y in self._library.index.files.named_faces():
+        for photo_id, name, x, y in self._named:
             key = by_name.get(name.lower(), f"named:{name.lower()}")
             self._profiles.setdefault(key, Profile(name))
             pins[self._face_at(photo_id, x, y)] = key
