@@ -53,6 +53,7 @@ class GeneratedVectors:
 
     def __init__(self, bank):
         self._bank, self._random = bank - bank.mean(axis=0), np.random.default_rng(0)
+        self.remarks = []
 
     def prepare(self):
         return iter(())

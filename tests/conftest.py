@@ -14,15 +14,17 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.models.faces import face_finder
 from photoseeker.models.vlm.local_vision import LocalVision
-from photoseeker.models.vlm.vision_specs import vision_specs
+from photoseeker.models.vlm.vision_specs import own_spec, vision_specs
 from photoseeker.paths import models_folder
 from tests.support.card import Card
 from tests.support.owner import Owner
 from tests.support.pictures import write_history
-from tests.support.running import finish
+from tests.support.running import finish, one_at_a_time
 from tests.support.servers import stand_in
 
 os.environ["PHOTOSEEKER_MODELS"] = str(models_folder())
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # Spinning threads would starve the other process.
+os.environ["PHOTOSEEKER_LLAMA_INDEX"] = "file:///nowhere"  # No test fetches a real build.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -52,7 +54,8 @@ def remembering(embed):
 @pytest.fixture(scope="session")
 def encoders():
     shared = model_choice.Encoders()
-    encoder = finish(shared.for_indexing("siglip"))
+    with one_at_a_time():
+        encoder = finish(shared.for_indexing("siglip"))
     encoder.embed_pixels = remembering(encoder.embed_pixels)
     return shared
 
@@ -103,7 +106,8 @@ def card(tmp_path):
 
 @pytest.fixture(scope="session")
 def small_spec():
-    finish(model_choice.install("small"))
+    with one_at_a_time():
+        finish(model_choice.install("small"))
     return vision_specs()["small"]
 
 
@@ -112,6 +116,13 @@ def small(small_spec):
     model = LocalVision(small_spec)
     yield model
     model.close()
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    from tests.support.tiny_qwen import write_tiny_qwen
+
+    return own_spec(*write_tiny_qwen(tmp_path_factory.mktemp("tiny")))
 
 
 @pytest.fixture

@@ -40,6 +40,7 @@ class Options:
     limits: Limits = field(default_factory=Limits)
     today: date = field(default_factory=date.today)
     rewrite: Callable[[Plan], Plan] = lambda plan: plan
+    take_remarks: Callable[[], list[str]] = list
 
 
 def with_marks(context: Context, marks: Mapping[str, bool], plan: Plan) -> Context:
@@ -93,7 +94,7 @@ class Asker:
         except NotUnderstood:
             if not can_plan:
                 raise
-            yield self._conversation.record((yield from self._agent_answer(question, sets, None)))
+            yield self._record((yield from self._agent_answer(question, sets, None)))
             return
         start = Answer(question, wish=draft.wish, unused=draft.unused)
         answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
@@ -116,7 +117,12 @@ class Asker:
                 )
         else:
             answer = yield from self._look_closer(answer, sets)
-        yield self._conversation.record(self._with_all_queries(answer))
+        yield self._record(self._with_all_queries(answer))
+
+    def _record(self, answer: Answer, renamed: dict[str, str] | None = None) -> Answer:
+        """A final answer, with whatever the models have to say about where they ran."""
+        notes = (*answer.notes, *self._options.take_remarks())
+        return self._conversation.record(replace(answer, notes=notes), renamed)
 
     def _with_all_queries(self, answer: Answer) -> Answer:
         """A reading or a plan that was given up may have sent some too."""
@@ -140,7 +146,7 @@ class Asker:
         except ModelFailed as error:
             revised = yield from self._run(answer, plan, sets, context, quiet=True)
             revised = replace(revised, notes=(*revised.notes, str(error)))
-        yield self._conversation.record(revised, _renamed(answer, plan))
+        yield self._record(revised, _renamed(answer, plan))
 
     def _known_sets(self, question: Question, turn: int | None) -> Sets:
         makers = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)
@@ -221,7 +227,8 @@ class Asker:
             raise ModelFailed("The model made no plan that could be run.")
         used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
         kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
-        return self._finish(replace(agent.answer, sets=kept), context)
+        finished = self._finish(replace(agent.answer, sets=kept), context)
+        return replace(finished, notes=(*finished.notes, *agent.answer.notes))
 
     def _finish(self, answer: Answer, context: Context) -> Answer:
         catalog, verifier = context.catalog, context.verifier

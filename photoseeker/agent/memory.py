@@ -6,12 +6,9 @@ Named sets are the other memory. They are kept apart, so rewriting this one neve
 from dataclasses import dataclass, field
 
 from photoseeker.models.vlm.reply_shapes import object_schema
-from photoseeker.models.vlm.vision import Message, ModelInfo
+from photoseeker.models.vlm.vision import Message, Picture, VisionModel
 
-# Low for English, since JSON and Chinese use more tokens.
-BYTES_PER_TOKEN = 3
-FULL_SHARE, MOST_PICTURES = 0.8, 24
-FAILED_CALLS_KEPT = 6
+FULL_SHARE, FAILED_CALLS_KEPT = 0.9, 6
 _TEXT = {"type": "string", "maxLength": 300}
 SUMMARY_SCHEMA = object_schema({"findings": _TEXT, "plan": _TEXT}, ["findings", "plan"])
 
@@ -29,10 +26,31 @@ class Summary:
         return "\n".join(f"{label}: {text}" for label, text in parts.items() if text)
 
 
+@dataclass(frozen=True)
+class Line:
+    """One thing that the model is told, with the pictures that go with it."""
+
+    text: str
+    pictures: tuple[Picture, ...] = ()
+
+
+def message_of(lines: list[Line], most_pictures: int | None = None) -> Message:
+    """Numbers the pictures that are shown, and names no other."""
+    texts, pictures = [], list[Picture]()
+    for line in lines:
+        shown = line.pictures[: None if most_pictures is None else most_pictures - len(pictures)]
+        numbers = f" (pictures {len(pictures) + 1}-{len(pictures) + len(shown)})"
+        texts.append(line.text + numbers * bool(shown))
+        pictures += shown
+    return Message("user", "\n".join(filter(None, texts)), tuple(pictures))
+
+
 @dataclass
 class Memory:
     """Only ever appended to between rewrites, so the model's cached prefix stays valid."""
 
+    model: VisionModel
+    reply_tokens: int
     preamble: list[Message]
     rounds: list[Message] = field(default_factory=list)
 
@@ -40,8 +58,14 @@ class Memory:
     def messages(self) -> list[Message]:
         return [*self.preamble, *self.rounds]
 
-    def is_nearly_full(self, info: ModelInfo, reply_tokens: int) -> bool:
-        pictures = sum(len(message.pictures) for message in self.messages)
-        text = sum(len(message.text.encode()) for message in self.messages) // BYTES_PER_TOKEN
-        tokens = text + pictures * info.tokens_per_picture + reply_tokens
-        return tokens > FULL_SHARE * info.context_tokens or pictures > MOST_PICTURES
+    @property
+    def is_nearly_full(self) -> bool:
+        needed = self.model.size_of(self.messages) + self.reply_tokens
+        return needed > FULL_SHARE * self.model.info.context_tokens
+
+    def start_over(self, lines: list[Line]) -> None:
+        """With as many of their pictures as there is room for."""
+        for pictures in range(sum(len(line.pictures) for line in lines), -1, -1):
+            self.rounds = [message_of(lines, pictures)]
+            if not self.is_nearly_full:
+                return

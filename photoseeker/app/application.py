@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from photoseeker.app import doctor, export, model_choice
+from photoseeker.app import doctor, export, graphics, model_choice
 from photoseeker.app.albums import Albums
 from photoseeker.app.browsing import Browser
 from photoseeker.app.dialogue import Dialogue
@@ -13,12 +13,13 @@ from photoseeker.app.outline import Outline
 from photoseeker.app.roster import Roster
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.suggestions import suggestions
-from photoseeker.app.views import Offer, Overview
+from photoseeker.app.views import ENGINE, Graphics, Offer, Overview
 from photoseeker.indexing import removal
 from photoseeker.indexing.indexer import add_folders
 from photoseeker.library.user.user_store import Switch
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
-from photoseeker.models.vlm.server_vision import privacy_warning
+from photoseeker.models.vlm.local_vision import LocalVision
+from photoseeker.models.vlm.server_api import privacy_warning
 from photoseeker.progress import Progress
 
 
@@ -74,8 +75,17 @@ class Application:
         """Also the search model that the library has chosen."""
         return model_choice.offers(), self.library.user.search_model or DEFAULT_CLIP
 
+    def graphics(self) -> Graphics:
+        vision = self.engine.vision
+        return graphics.describe(vision.given_up if isinstance(vision, LocalVision) else None)
+
     def install(self, name: str) -> Iterator[Progress]:
-        yield from model_choice.install(name)
+        try:
+            yield from model_choice.install(name)
+        finally:
+            if name == ENGINE:  # One build may have arrived though another failed.
+                self._stop_inquiry()
+                self.engine.close_vision()
         self._adopt(self.engine.settings)
 
     def _adopt(self, settings: Settings) -> None:

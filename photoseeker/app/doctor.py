@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,18 +12,22 @@ from PIL import Image, ImageDraw
 
 from photoseeker.agent import prompting
 from photoseeker.agent.loop import REPLY_TOKENS
+from photoseeker.app import graphics
 from photoseeker.app.model_choice import Encoders, open_vision
+from photoseeker.app.rehearsal import rehearse
 from photoseeker.app.settings import Settings
 from photoseeker.errors import Cancelled, PhotoSeekerError, explain
 from photoseeker.models import hardware
 from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
-from photoseeker.models.vlm.server_vision import privacy_warning
+from photoseeker.models.gpu import survey
+from photoseeker.models.vlm.server_api import privacy_warning
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Message, Picture, VisionModel
 from photoseeker.models.vlm.vision_specs import recommended, vision_specs
 from photoseeker.photos.regions import square
 from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.step_json import step_from_json
 from photoseeker.search.steps import STEP_TYPES
+from photoseeker.wording import count
 
 
 @dataclass(frozen=True)
@@ -86,18 +91,41 @@ def _plan(model: VisionModel) -> tuple[str, float, str]:
     reply = model.chat(messages, prompting.reply_schema(STEP_TYPES, True), REPLY_TOKENS)
     seconds = time.perf_counter() - started
     steps = [step_from_json(step) for step in json.loads(reply)["steps"]]
-    role = "" if model.info.can_plan else " It is too small to plan well, so it only checks."
-    return model.device_label, seconds, f"A valid {len(steps)}-step plan in {seconds:.1f} s.{role}"
+    role = "It is too small to plan well, so it only checks."
+    return model.device_label, seconds, f"A valid {len(steps)}-step plan in {seconds:.1f} s. {role}"
+
+
+def _rehearsed(name: str, model: VisionModel, encoders: Encoders) -> Iterator[Finding]:
+    try:
+        model.load()
+        encoders.for_asking(DEFAULT_CLIP)  # Or the drawings' index would download it.
+        for stage in rehearse(model, encoders):
+            shown = f", shown {count(stage.pictures, 'picture')}" * bool(stage.pictures)
+            detail = stage.problem or f"{stage.seconds:.1f} s{shown}."
+            place = model.device_label
+            yield Finding(name, stage.name, not stage.problem, place, stage.seconds, detail)
+    except PhotoSeekerError as error:
+        yield Finding(name, "plan", False, detail=str(error))
+
+
+def _tried(name: str, model: VisionModel, encoders: Encoders) -> Iterator[Finding]:
+    with suppress(PhotoSeekerError):  # Only now does a server tell whether it can see.
+        model.load()
+    if model.info.can_see:
+        yield _attempt(name, "check", partial(_check, model))
+    if model.info.can_plan:
+        yield from _rehearsed(name, model, encoders)
+    else:
+        yield _attempt(name, "plan", partial(_plan, model))
 
 
 def examine(
     settings: Settings, encoders: Encoders, in_use: VisionModel | None = None
 ) -> Iterator[Finding]:
     """The vision model that is `in_use` is tried as it is, and stays loaded."""
-    gpu = hardware.find_gpu()
-    card = f"{gpu.name}, {gpu.total_bytes / 2**30:.0f} GB" if gpu else "no NVIDIA or Apple GPU"
-    advice = f"The vision model to install is '{recommended(gpu.total_bytes if gpu else 0).name}'."
-    yield Finding("hardware", f"{hardware.cpu_threads()} CPU cores, {card}", True, detail=advice)
+    advice = f"The vision model to install is '{recommended(survey.room()).name}'."
+    detail = f"{graphics.describe().sentence} {advice}"
+    yield Finding("hardware", f"{hardware.cpu_threads()} CPU cores", True, detail=detail)
     for name, spec in CLIP_SPECS.items():
         if spec.is_installed or name == DEFAULT_CLIP:
             yield _attempt(name, "embed", partial(_embed, encoders, name))
@@ -113,8 +141,7 @@ def examine(
         if name == "server" and (warning := privacy_warning(settings.server_url)):
             yield Finding(name, "privacy", True, detail=warning)
         try:
-            for task, work in (("check", _check), ("plan", _plan))[not model.info.can_see :]:
-                yield _attempt(name, task, partial(work, model))
+            yield from _tried(name, model, encoders)
         finally:
             if model is not in_use:
                 model.close()

@@ -24,7 +24,6 @@ from photoseeker.library.library import Library
 from photoseeker.library.people import People
 from photoseeker.library.places.address_book import AddressBook
 from photoseeker.library.places.gazetteer import Gazetteer
-from photoseeker.models import hardware
 from photoseeker.models.clip.clip_specs import clip_spec
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import models_folder
@@ -70,6 +69,7 @@ class Engine:
             needs_graph = scan.report.embedded or not library.graph_path.exists()
             if needs_graph and scan.report.photos >= GRAPH_FROM:
                 yield from self.space.extend_graph()
+        library.notices += self._take_remarks()
         return scan.report
 
     def index(
@@ -102,11 +102,12 @@ class Engine:
 
     def _people_in(self, catalog: Catalog) -> People:
         user, faces = self.library.user, self.library.index.faces
-        sources = (catalog, faces.with_groups(), user.profiles.all(), user.face_pins.all())
+        sources = (faces.with_groups(), user.profiles.all(), user.face_pins.all())
         if not self._people or any(
             a is not b for a, b in zip(sources, self._people[0], strict=True)
         ):
             self._people = sources, People(self.library, catalog)
+        self._people = sources, self._people[1].over(catalog)
         return self._people[1]
 
     def context_over(self, catalog: Catalog, earlier: Labels | None = None) -> Context:
@@ -120,13 +121,21 @@ class Engine:
             get_graph=self.space.usable_graph,
         )
 
+    def _take_remarks(self) -> list[str]:
+        taken = []
+        for remarks in (m.remarks for m in (*self.encoders.loaded.values(), self.vision) if m):
+            taken += remarks
+            remarks.clear()
+        return taken
+
     def options(self) -> Options:
         settings = self.settings
         was_chosen = settings.vision_model in ("server", "own", "medium", "large")
-        can_plan = bool(self.vision and self.vision.info.can_plan)
+        planner = self.vision if self.vision and self.vision.info.can_plan else None
         return Options(
             verify_seconds=settings.verify_seconds,
-            prefers_agent=can_plan and (was_chosen or hardware.find_gpu() is not None),
+            prefers_agent=bool(planner and (was_chosen or planner.is_fast)),
+            take_remarks=self._take_remarks,
             limits=Limits(seconds=settings.agent_seconds),
         )
 
@@ -159,7 +168,8 @@ class Engine:
     def open_vision(self) -> VisionModel | None:
         """A model that cannot be opened becomes a notice; the rule planner goes on without."""
         try:
-            self.vision = self.vision or open_vision(self.settings)
+            opened = self.vision or open_vision(self.settings)
+            self.vision = self.vision or opened  # Another task may have been quicker.
         except PhotoSeekerError as error:
             if str(error) != self._vision_problem:
                 self.library.notices.append(str(error))
@@ -168,12 +178,19 @@ class Engine:
 
     def use_settings(self, settings: Settings) -> None:
         """The vision model stays loaded, unless another is now the one to use."""
-        self.settings, loaded, self.vision = settings, self.vision, None
+        before, self.settings, loaded, self.vision = self.settings, settings, self.vision, None
         self._vision_problem = ""
         chosen = self.open_vision()
-        if loaded and chosen and chosen.info == loaded.info:
+        is_same_server = settings.server is not None and settings.server == before.server
+        if loaded and chosen and (is_same_server or chosen.info == loaded.info):
             self.vision = loaded
         elif loaded:
+            loaded.close()
+
+    def close_vision(self) -> None:
+        """It is chosen and placed anew when it is next needed."""
+        loaded, self.vision = self.vision, None
+        if loaded:
             loaded.close()
 
     def ask(
@@ -196,8 +213,7 @@ class Engine:
         return " · ".join(parts)
 
     def close(self) -> None:
-        if self.vision:
-            self.vision.close()
+        self.close_vision()
         self.gazetteer.close()
         self.library.close()
 

@@ -5,17 +5,19 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from photoseeker.app import graphics
 from photoseeker.app.settings import Settings
-from photoseeker.app.views import Offer
+from photoseeker.app.views import ENGINE, Offer
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models import hardware
 from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
-from photoseeker.models.clip.hosted import open_here
+from photoseeker.models.clip.hosted import open_safely
 from photoseeker.models.download import Bundle
 from photoseeker.models.faces.face_finder import OPENCV_FILES
+from photoseeker.models.gpu import survey
 from photoseeker.models.sentences import MINILM
 from photoseeker.models.vlm.local_vision import LocalVision
-from photoseeker.models.vlm.server_vision import ServerVision, api_address
+from photoseeker.models.vlm.server_api import api_address
+from photoseeker.models.vlm.server_vision import ServerVision
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.models.vlm.vision_specs import VisionSpec, own_spec, recommended, vision_specs
 from photoseeker.progress import Progress
@@ -30,8 +32,7 @@ class NotDownloaded(PhotoSeekerError):
 
 
 def offers() -> list[Offer]:
-    gpu = hardware.find_gpu()
-    best = recommended(gpu.total_bytes if gpu else 0).name
+    best = recommended(survey.room()).name
     roles: list[tuple[Spec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
     roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
     roles += [(OPENCV_FILES, "finds faces"), (MINILM, "ranks web passages")]
@@ -49,6 +50,8 @@ def offers() -> list[Offer]:
 
 
 def install(name: str, again: bool = False) -> Iterator[Progress]:
+    if name == ENGINE:
+        return graphics.set_up_again()
     specs: dict[str, Spec] = {**CLIP_SPECS, **vision_specs()}
     specs |= {bundle.name: bundle for bundle in (OPENCV_FILES, MINILM)}
     if name not in specs:
@@ -79,6 +82,12 @@ def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings
     return replace(settings, vision_model="own", own_model=str(model), own_projector=detail)
 
 
+def _best_suited(specs: list[VisionSpec]) -> VisionSpec | None:
+    """The largest that the card has room for, else the smallest."""
+    suited = [spec for spec in specs[1:] if spec.least_gpu_bytes <= survey.room()]
+    return (specs[:1] + suited)[-1] if specs else None
+
+
 def open_vision(settings: Settings) -> VisionModel | None:
     if settings.vision_model == "none":
         return None
@@ -88,7 +97,7 @@ def open_vision(settings: Settings) -> VisionModel | None:
         projector = Path(settings.own_projector) if settings.own_projector else None
         return LocalVision(own_spec(Path(settings.own_model), projector))
     installed = {name: spec for name, spec in vision_specs().items() if spec.is_installed}
-    spec = installed.get(settings.vision_model) or next(reversed(installed.values()), None)
+    spec = installed.get(settings.vision_model) or _best_suited(list(installed.values()))
     return LocalVision(spec) if spec else None
 
 
@@ -96,21 +105,22 @@ def web_permissions(settings: Settings) -> Permissions | None:
     """None while outside knowledge is off. Raises for an address that is not one."""
     if settings.web_service not in USUAL_ADDRESSES:
         return None
-    if settings.web_address:
-        origin(settings.web_address)
+    for address in filter(None, (settings.web_address, settings.web_nominatim)):
+        origin(address)
     return Permissions(
         settings.web_service,
         settings.web_address,
         settings.web_contact,
         settings.web_coordinates,
         settings.web_places,
+        settings.web_nominatim,
     )
 
 
 class Encoders:
     """One of each CLIP model in use: two while a library moves to another."""
 
-    def __init__(self, open_model: Callable[[str], Encoder] = open_here) -> None:
+    def __init__(self, open_model: Callable[[str], Encoder] = open_safely) -> None:
         self.loaded: dict[str, Encoder] = {}
         self._open = open_model
 

@@ -29,6 +29,12 @@ class Settings:
     web_contact: str = ""
     web_coordinates: bool = False
     web_places: bool = False
+    web_nominatim: str = ""
+
+    @property
+    def server(self) -> tuple[str, str] | None:
+        """The address and the model, if a server is what is used."""
+        return (self.server_url, self.server_model) if self.vision_model == "server" else None
 
 
 def _path() -> Path:

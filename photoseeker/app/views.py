@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 EventLevel = Literal["trip", "home", "day", "stop"]
+# Installed by this name, like a model: llama.cpp, in the builds that suit the machine.
+ENGINE = "engine"
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,12 @@ class Offer:
     download_bytes: int
     is_installed: bool
     is_recommended: bool
+
+
+@dataclass(frozen=True)
+class Graphics:
+    sentence: str
+    can_try_again: bool
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from photoseeker.app.doctor import examine
 from photoseeker.app.settings import load_settings, save_settings
 from photoseeker.cli.output import emit, remark, say, with_bars
 from photoseeker.models.download import megabytes
-from photoseeker.models.vlm.server_vision import privacy_warning
+from photoseeker.models.vlm.server_api import privacy_warning
 
 
 def listing(args: Namespace) -> int:

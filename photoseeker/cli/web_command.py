@@ -19,6 +19,7 @@ def run(args: Namespace) -> int:
             web_contact=args.contact,
             web_coordinates=args.coordinates,
             web_places=args.places,
+            web_nominatim=args.nominatim,
         )
     allowed = web_permissions(settings)
     if args.service:

@@ -8,7 +8,8 @@ import numpy as np
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.clip.clip_specs import Floats
-from photoseeker.models.download import Bundle, RemoteFile
+from photoseeker.models.download import Bundle
+from photoseeker.models.hub import RemoteFile
 from photoseeker.models.onnx import silence_telemetry
 
 _REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"

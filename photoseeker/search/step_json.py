@@ -84,9 +84,26 @@ def step_schema(kinds: Collection[str]) -> dict[str, Any]:
     return {"anyOf": options}
 
 
+def _signature(field: str, schema: dict[str, Any]) -> str:
+    if "enum" in schema:
+        return f"{field}: {'|'.join(schema['enum'])}"
+    if schema["type"] != "array":
+        return f"{field}: true|false" if schema["type"] == "boolean" else field
+    keys = ", ".join(schema["items"].get("properties", ()))
+    return f"{field}: [{{{keys}}}]" if keys else f"{field}: [...]"
+
+
 def step_manual(kinds: Collection[str]) -> str:
+    """From the schema, so that it lists the keys in the one order that a grammar allows."""
     lines = []
-    for kind in kinds:
-        names = ", ".join(field.name for field in _offered_fields(kind))
-        lines.append(f"- {kind}({names}): {(STEP_TYPES[kind].__doc__ or '').splitlines()[0]}")
+    for kind, schema in zip(kinds, step_schema(kinds)["anyOf"], strict=True):
+        shapes = {name: shape for name, shape in schema["properties"].items() if name != "step"}
+        required, optional = (
+            ", ".join(
+                _signature(*e) for e in shapes.items() if (e[0] in schema["required"]) == must
+            )
+            for must in (True, False)
+        )
+        about = " ".join((STEP_TYPES[kind].__doc__ or "").split())
+        lines.append(f"- {kind}({'; '.join(filter(None, (required, optional)))}): {about}")
     return "\n".join(lines)

@@ -2,12 +2,15 @@
 
 import html
 import json
+import os
 import re
+import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, Protocol
-from urllib.parse import urlencode, urljoin
+from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from defusedxml import ElementTree
 
@@ -19,6 +22,8 @@ RESULTS, MOST_PAGES, MOST_BOOKS = 8, 3, 8
 ATOM = "{http://www.w3.org/2005/Atom}"
 LONGEST_MEDIAWIKI_QUERY, NEARBY_METRES = 300, 500
 DDGS_ENGINE = "duckduckgo"
+WIKIMEDIA = re.compile(r"(^|\.)(wiki(pedia|voyage|media|news|source|books)|wiktionary)\.org$")
+ANONYMOUS_A_MINUTE = 10
 
 
 class Backend(Protocol):
@@ -69,28 +74,52 @@ class Kiwix:
             return [source for _, source in sorted(ranked, key=lambda pair: pair[0])][:RESULTS]
 
 
+def api_of(address: str) -> str:
+    """From a wiki's api.php, its bare address, or the address of any of its pages."""
+    parts = urlsplit(address)
+    script = re.match(r"(.*)/(?:api|index)\.php\b", parts.path)
+    folder = script[1] if script else f"{parts.path.partition('/wiki/')[0].rstrip('/')}/w"
+    return f"{parts.scheme}://{parts.netloc}{folder}/api.php"
+
+
 class MediaWiki:
     name = "MediaWiki"
 
-    def __init__(self, address: str, fetcher: Fetcher) -> None:
-        """`address` is the wiki's api.php, or a Wikipedia's front page."""
-        self._api = address if address.endswith(".php") else f"{address.rstrip('/')}/w/api.php"
-        self._fetcher = fetcher
+    def __init__(self, address: str, fetcher: Fetcher, has_contact: bool = False) -> None:
+        self._api, self._fetcher = api_of(address), fetcher
+        is_rationed = not has_contact and WIKIMEDIA.search(urlsplit(address).hostname or "")
+        self._asked_at = deque[float](maxlen=ANONYMOUS_A_MINUTE if is_rationed else 0)
+
+    def _keep_to_ration(self) -> None:
+        asked_at, now = self._asked_at, time.monotonic()
+        if len(asked_at) == ANONYMOUS_A_MINUTE and now - asked_at[0] < 60:
+            raise LookupFailed(
+                f"Wikipedia allows {ANONYMOUS_A_MINUTE} searches a minute without a contact "
+                "address; wait a little, or give one under Settings > Privacy."
+            )
+        asked_at.append(now)
+
+    def _page(self, title: str, article_path: str) -> str:
+        """At its usual address, which is served from the wiki's cache."""
+        name = quote(title.replace(" ", "_"), safe="/:")
+        return urljoin(self._api, article_path.replace("$1", name))
 
     def _query(self, kind: str, parameters: dict[str, object]) -> Iterator[Source]:
-        fixed = {"action": "query", "list": kind, "meta": "siteinfo", "siprop": "rightsinfo"}
-        fixed |= {"format": "json", "formatversion": "2"}
-        onward, credit = dict[str, object](), ""
+        fixed = {"action": "query", "list": kind, "meta": "siteinfo"}
+        fixed |= {"siprop": "general|rightsinfo", "format": "json", "formatversion": "2"}
+        onward, credit, article_path = dict[str, object](), "", "index.php?title=$1"
         for _ in range(MOST_PAGES):
+            self._keep_to_ration()
             url = f"{self._api}?{urlencode(fixed | parameters | onward)}"
             reply = json.loads(self._fetcher.get(url).body)
             if "error" in reply:
                 raise LookupFailed(f"The wiki refused: {str(reply['error']['info'])[:160]}")
             found = reply.get("query", {})
             credit = found.get("rightsinfo", {}).get("text") or credit
+            article_path = found.get("general", {}).get("articlepath") or article_path
             for hit in found.get(kind, ()):
                 snippet = html.unescape(re.sub("<[^>]*>", "", hit.get("snippet", "")))
-                page = urljoin(self._api, f"index.php?{urlencode({'title': hit['title']})}")
+                page = self._page(hit["title"], article_path)
                 yield Source(str(hit["title"]), page, snippet, str(credit))
             if not (onward := reply.get("continue")):
                 return
@@ -112,18 +141,20 @@ class Ddgs:
 
     def search(self, query: str) -> list[Source]:
         try:
-            from ddgs import DDGS
             from ddgs.engines import ENGINES
             from ddgs.exceptions import DDGSException
         except ImportError:
             raise LookupFailed("Searching DuckDuckGo needs PhotoSeeker's 'web' extra.") from None
-        if DDGS_ENGINE not in ENGINES["text"]:  # It would ask several other companies instead.
+        if DDGS_ENGINE not in ENGINES["text"]:
             raise LookupFailed("This release of ddgs cannot search DuckDuckGo.")
         try:
             with aside():
-                hits = DDGS(timeout=10).text(query, backend=DDGS_ENGINE, max_results=RESULTS)
-        except DDGSException as error:
-            if "no results" in str(error).lower():
-                return []
+                # The engine itself, since DDGS reports being blocked as finding nothing.
+                proxy = os.environ.get("DDGS_PROXY")
+                proxy = "socks5h://127.0.0.1:9150" if proxy == "tb" else proxy  # Tor Browser's.
+                hits = ENGINES["text"][DDGS_ENGINE](proxy, timeout=10).search(query)
+        except DDGSException:
             raise LookupFailed("DuckDuckGo does not answer.") from None
-        return [Source(hit["title"], hit["href"], hit["body"]) for hit in hits]
+        if hits is None:
+            raise LookupFailed("DuckDuckGo is refusing searches from here; try again later.")
+        return [Source(hit.title, hit.href, hit.body) for hit in hits if hit.href][:RESULTS]

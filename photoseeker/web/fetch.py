@@ -4,14 +4,14 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from urllib.parse import urljoin
 
-import certifi
 import urllib3
 
 from photoseeker import __version__
+from photoseeker.certificates import trusted
 from photoseeker.cooperation import aside, checkpoint
+from photoseeker.retry_after import seconds_to_wait
 from photoseeker.web.guard import Guard, Origin, origin
 from photoseeker.web.lookup import LookupFailed
 
@@ -37,15 +37,7 @@ class Fetched:
 
     @property
     def retry_after(self) -> float | None:
-        asked = self.headers.get("retry-after", "").strip()
-        with suppress(ValueError, TypeError):
-            seconds = int(asked) if asked.isdigit() else None
-            return (
-                seconds
-                if seconds is not None
-                else max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
-            )
-        return None
+        return seconds_to_wait(self.headers.get("retry-after", ""))
 
 
 class Fetcher:
@@ -95,6 +87,8 @@ class Fetcher:
                 continue
             except (urllib3.exceptions.TimeoutError, TimeoutError):
                 problem = "is too slow"
+            except urllib3.exceptions.SSLError:
+                problem = "has no certificate that is trusted here"
             except (urllib3.exceptions.HTTPError, OSError, ValueError):
                 problem = "sent a broken reply"
         raise LookupFailed(f"{origin(url).host} {problem}.")
@@ -106,7 +100,7 @@ class Fetcher:
         pool = urllib3.HTTPConnectionPool(address, place.port)
         if place.scheme == "https":
             pool = urllib3.HTTPSConnectionPool(
-                address, place.port, server_hostname=place.host, ca_certs=certifi.where()
+                address, place.port, server_hostname=place.host, ssl_context=trusted()
             )
         agent = user_agent(self._contacts.get(place, ""))
         headers = {"Host": parsed.netloc or place.host, "User-Agent": agent}

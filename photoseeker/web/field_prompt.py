@@ -15,7 +15,11 @@ from photoseeker.models.vlm.vision import PICTURE_SIDE, ContextFull, Message, Pi
 
 SHORT_TEXT = {"type": "string", "minLength": 1, "maxLength": 200}
 LONG_TEXT = SHORT_TEXT | {"maxLength": 400}
-REPLY_TOKENS = 200
+REPLY_TOKENS = 500
+
+
+def as_picture(image: Image.Image) -> Picture:
+    return Picture(hashlib.sha256(image.tobytes()).hexdigest(), image)
 
 
 def message(
@@ -25,7 +29,7 @@ def message(
     pictures = []
     for image in (image.convert("RGB") for image in images if model.info.can_see):
         image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
-        pictures.append(Picture(hashlib.sha256(image.tobytes()).hexdigest(), image))
+        pictures.append(as_picture(image))
     return Message("user", Template(text).substitute(values).strip(), tuple(pictures))
 
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from photoseeker.certificates import trusted
 from photoseeker.cooperation import aside
 from photoseeker.paths import replacing
 from photoseeker.web.lookup import LookupFailed
 
-NOMINATIM = "https://nominatim.openstreetmap.org"
 CREDIT = "© OpenStreetMap contributors, ODbL"
 SECONDS_BETWEEN = 1.0
 
@@ -18,7 +18,7 @@ SECONDS_BETWEEN = 1.0
 class Geocoder:
     """Its policy allows one request a second, and asks that replies are cached."""
 
-    def __init__(self, cache: Path, user_agent: str, address: str = NOMINATIM) -> None:
+    def __init__(self, cache: Path, user_agent: str, address: str) -> None:
         self._cache, self._user_agent, self._address = cache, user_agent, urlsplit(address)
         self._known: dict[str, list[float]] = {}
         self._asked_at = -SECONDS_BETWEEN
@@ -42,7 +42,10 @@ class Geocoder:
         from geopy.geocoders import Nominatim
 
         service = Nominatim(
-            user_agent=self._user_agent, domain=self._address.netloc, scheme=self._address.scheme
+            user_agent=self._user_agent,
+            domain=self._address.netloc + self._address.path.rstrip("/"),
+            scheme=self._address.scheme,
+            ssl_context=trusted(),
         )
         time.sleep(max(0, self._asked_at + SECONDS_BETWEEN - time.monotonic()))
         try:

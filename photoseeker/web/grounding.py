@@ -1,5 +1,8 @@
 """The parts of a photo that a question is about."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
@@ -7,19 +10,28 @@ from photoseeker.models.clip.clip_specs import Encoder, bank_subjects
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.photos.regions import WHOLE, WINDOWS, crop, overlap, square
 from photoseeker.web import passages
-from photoseeker.web.field_prompt import ask_for, message
+from photoseeker.web.field_prompt import as_picture, ask_for, message
 from photoseeker.web.lookup import Region
 
 MOST_REGIONS, GROUNDING_SCALE, MOST_OVERLAP = 3, 1000, 0.2
+# Qwen places boxes well only from 1,024 tokens, each of which is this many pixels across.
+GROUNDING_TOKENS, TOKEN_SIDE = 1024, 32
 # In deviations of the photo's scores on everyday subjects.
 LEAST_GAIN, LEAST_SCORE = 0.3, 2.0
 _BOX = {"type": "array", "items": {"type": "integer"}, "minItems": 4, "maxItems": 4}
+BOXES = {"type": "array", "items": _BOX, "maxItems": MOST_REGIONS}
+
+
+def _for_grounding(picture: Image.Image) -> Image.Image:
+    scale = math.sqrt(GROUNDING_TOKENS / (picture.width * picture.height))
+    width, height = (math.ceil(side * scale) * TOKEN_SIDE for side in picture.size)
+    return picture.convert("RGB").resize((width, height))
 
 
 def _grounded(picture: Image.Image, question: str, model: VisionModel) -> list[tuple[float, ...]]:
-    shape = {"type": "array", "items": _BOX, "maxItems": MOST_REGIONS}
-    asked, boxes = message(model, "ground", [picture], question=question), list[tuple[float, ...]]()
-    for box in (ask_for(model, "boxes", shape, asked) or [])[:MOST_REGIONS]:
+    asked, boxes = message(model, "ground", [], question=question), list[tuple[float, ...]]()
+    asked = replace(asked, pictures=(as_picture(_for_grounding(picture)),))
+    for box in (ask_for(model, "boxes", BOXES, asked) or [])[:MOST_REGIONS]:
         if isinstance(box, list) and len(box) == 4 and all(type(edge) is int for edge in box):
             edges = tuple(min(1.0, max(0.0, edge / GROUNDING_SCALE)) for edge in box)
             boxes += [edges] * (edges[0] < edges[2] and edges[1] < edges[3])

@@ -7,14 +7,16 @@ USUAL_ADDRESSES = {
     "mediawiki": "https://en.wikipedia.org",
     "ddgs": "",
 }
+NOMINATIM = "https://nominatim.openstreetmap.org"
 
 
 @dataclass(frozen=True)
 class Permissions:
-    """`service` is a key of USUAL_ADDRESSES. `places` allows Nominatim."""
+    """`service` is a key of USUAL_ADDRESSES. `places` allows Nominatim, at `nominatim` if given."""
 
     service: str
     address: str = ""
     contact: str = ""
     coordinates: bool = False
     places: bool = False
+    nominatim: str = ""

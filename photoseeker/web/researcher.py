@@ -10,7 +10,7 @@ from photoseeker.web.geocoding import Geocoder
 from photoseeker.web.guard import Guard, origin
 from photoseeker.web.lookup import Lookup
 from photoseeker.web.mmsearch import Pipeline
-from photoseeker.web.permissions import USUAL_ADDRESSES, Permissions
+from photoseeker.web.permissions import NOMINATIM, USUAL_ADDRESSES, Permissions
 
 
 class Services:
@@ -24,9 +24,12 @@ class Services:
         # The contact is given for a wiki's operators, so nobody else is told it.
         is_wiki = allowed.service == "mediawiki"
         self.fetcher = Fetcher(guard, {own: allowed.contact} if own and is_wiki else {})
-        self.geocoder = Geocoder(home() / "nominatim.json", user_agent())
-        wiki = Kiwix if allowed.service == "kiwix" else MediaWiki
-        self.backend: Backend = wiki(address, self.fetcher) if own else Ddgs()
+        self.geocoder = Geocoder(
+            home() / "nominatim.json", user_agent(), allowed.nominatim or NOMINATIM
+        )
+        self.backend: Backend = Kiwix(address, self.fetcher) if own else Ddgs()
+        if is_wiki:
+            self.backend = MediaWiki(address, self.fetcher, bool(allowed.contact))
 
 
 class Researcher:

@@ -100,6 +100,11 @@ def test_the_summary_replaces_the_rounds_and_the_sets_remain(engine, asks, conte
     assert conversation.summary.plan == "find cats"
 
 
+def test_a_context_with_no_room_for_a_picture_is_said(engine):
+    model = ScriptedModel(reply(ROCKET, DAY, CATS), reply(), context_tokens=2000)
+    assert "context of 2,000 tokens is too small" in run(engine, model)[-1].notes[-1]
+
+
 def test_a_full_context_starts_over_from_the_sets(engine):
     model = ScriptedModel(reply(ROCKET, DAY, answer="day"), ContextFull(), reply(CATS), reply())
     assert stems(engine, run(engine, model)[-1].ids) == ["a2", "a3"]

@@ -1,18 +1,24 @@
 import hashlib
+import ssl
+import sys
 import threading
 import time
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
+import trustme
 
-from photoseeker.models import hardware
-from photoseeker.models.download import PATIENCE_SECONDS, DownloadFailed, RemoteFile, fetch
-from photoseeker.models.vlm.vision_specs import recommended
+from photoseeker.models.download import PATIENCE_SECONDS, fetch
+from photoseeker.models.hub import DownloadFailed, RemoteFile
+from photoseeker.models.vlm.server_api import ServerApi
+from photoseeker.models.vlm.vision import ModelFailed
+from photoseeker.web.fetch import Fetcher
+from photoseeker.web.guard import Guard, origin
 from tests.support.servers import stand_in
 
 CONTENT = bytes(range(256)) * 20_000
 FILE = RemoteFile("maker/model", "w.bin", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
-GIGABYTE = 2**30
 
 
 @pytest.fixture
@@ -20,15 +26,18 @@ def hub(monkeypatch):
     def respond(request):
         start = int(request.headers.get("range", "bytes=0-")[6:-1])
         if request.command == "HEAD":
-            return 200, {"ETag": server.checksum, "Content-Length": len(CONTENT)}, b""
+            return 200, {"ETag": server.checksum, "X-Repo-Commit": "1"}, b""
+        server.times.append(time.monotonic())
+        if server.refusals:
+            return server.refusals.pop()
         if start >= server.serves_until:
-            return 503, {}, b""
+            return 503, {"Retry-After": "0"}, b""
         sent = CONTENT[start : start + server.at_most]
         return 206 if start else 200, {"Content-Length": len(CONTENT) - start}, sent
 
     with stand_in(respond) as server:
         server.at_most = server.serves_until = len(CONTENT)
-        server.checksum = FILE.sha256
+        server.checksum, server.refusals, server.times = FILE.sha256, [], []
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         yield server
 
@@ -85,8 +94,47 @@ def test_a_download_stands_still_while_it_is_paused_and_yields_to_the_next(tmp_p
         second.close()
 
 
-def test_tiers_and_layers_follow_the_cards_memory():
-    tiers = [recommended(size * GIGABYTE).name for size in (0, 4, 6, 8, 12)]
-    assert tiers == ["small", "small", "medium", "medium", "large"]
-    sizes = (int(2.5e9), int(0.45e9), 36)
-    assert [hardware.gpu_layers(free * GIGABYTE, *sizes) for free in (6, 4, 2)] == [-1, 23, 0]
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_waited_for(hub, tmp_path, status):
+    hub.refusals = [(status, {"Retry-After": "1"}, b"")] * 2
+    list(fetch([FILE], tmp_path, "it"))
+    assert (tmp_path / "w.bin").read_bytes() == CONTENT
+    assert all(later - earlier >= 1 for earlier, later in pairwise(hub.times))
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_long_wait_is_told_and_not_sat_out(hub, tmp_path, status):
+    hub.refusals = [(status, {"Retry-After": "3600"}, b"")]
+    with pytest.raises(DownloadFailed, match="try again in 60 minutes"):
+        list(fetch([FILE], tmp_path, "it"))
+
+
+def test_a_checksum_is_found_behind_a_mirror_and_never_skipped(hub, tmp_path, monkeypatch):
+    unpinned = replace(FILE, sha256=None)
+    with stand_in(lambda request: (307, {"Location": hub.url + request.path}, b"")) as mirror:
+        monkeypatch.setenv("HF_ENDPOINT", mirror.url)
+        hub.checksum = "0" * 64
+        with pytest.raises(DownloadFailed, match="arrived damaged"):
+            list(fetch([replace(unpinned, reported=FILE.sha256)], tmp_path, "it"))
+        hub.checksum = "none"
+        with pytest.raises(DownloadFailed, match="no checksum"):
+            list(fetch([unpinned], tmp_path, "it"))
+        list(fetch([replace(unpinned, reported=FILE.sha256)], tmp_path, "it"))
+    assert (tmp_path / "w.bin").read_bytes() == CONTENT
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only here does a variable name the store")
+def test_the_systems_certificates_are_trusted_and_no_others(tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "system.pem")
+    with stand_in(lambda request: (200, {}, CONTENT), context) as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        with pytest.raises(DownloadFailed, match="certificate is not trusted"):
+            list(fetch([FILE], tmp_path, "it"))
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "system.pem"))
+        list(fetch([FILE], tmp_path, "it"))
+        assert Fetcher(Guard(origin(server.url))).get(server.url).body == CONTENT
+        with pytest.raises(ModelFailed, match="OpenAI format"):
+            ServerApi(server.url).request("models")
+    assert (tmp_path / "w.bin").read_bytes() == CONTENT

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+from ddgs.engines import ENGINES
 from PIL import ImageOps
 
 from photoseeker.app.settings import load_settings, save_settings
-from photoseeker.web import geocoding, guard
+from photoseeker.web import guard
 from tests.support.pictures import sample, save
 from tests.support.servers import stand_in
 
@@ -54,11 +55,10 @@ def test_a_contact_given_for_a_wiki_goes_to_nobody_else(asker, monkeypatch):
     monkeypatch.setattr(guard, "is_public", lambda address: address == "127.0.0.1")
     with stand_in(lambda request: (200, {}, b"[]")) as site:
         hit = {"title": "Final", "href": f"{site.url}/page", "body": "It was 18 December 2022."}
-        search = SimpleNamespace(text=lambda *words, **options: [hit])
-        monkeypatch.setattr("ddgs.DDGS", lambda **_: search)
-        monkeypatch.setattr(geocoding.Geocoder.__init__, "__defaults__", (site.url,))
+        engine = SimpleNamespace(search=lambda query: [SimpleNamespace(**hit)])
+        monkeypatch.setitem(ENGINES["text"], "duckduckgo", lambda *given, **options: engine)
         allowed = {"web_service": "ddgs", "web_contact": "me@example.org", "web_places": True}
-        save_settings(replace(load_settings(), **allowed))
+        save_settings(replace(load_settings(), **allowed, web_nominatim=site.url))
         asker.ask(WORLD_CUP)
         asker.ask("photos in Xqzzyville")
     assert {request.path[:5] for request in site.requests} == {"/page", "/sear"}

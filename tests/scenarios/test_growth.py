@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from photoseeker.photos.identity import photo_id
 from tests.support.owner import plant_faces, plant_words
-from tests.support.pictures import PARIS, save, unrelated
+from tests.support.pictures import PARIS, marked, save, unrelated
 
 
 @contextmanager
@@ -94,3 +95,19 @@ def test_one_photos_words_are_found_without_reading_everyones(owner, card):
     with counted() as work:
         assert len(owner.highlights(photos.ids[0], "bakery")) == 1
     assert work.read < 1_000_000
+
+
+def test_people_follow_the_catalog_without_being_worked_out_again(owner, tmp_path):
+    paths = [save(marked(number), tmp_path / "photos" / f"{number}.jpg") for number in range(3)]
+    owner.scan(tmp_path / "photos")
+    plant_faces(owner, key := photo_id(paths[0]), 1)
+    before = owner.engine.context().get_people()
+    owner.correct_time(paths[0], "2099-01-01")
+    after, row = owner.engine.context().get_people(), owner.engine.catalog().row_of[key]
+    assert after.everyone is before.everyone and [len(after.faces_in(r)) for r in (0, row)] == [
+        0,
+        1,
+    ]
+    paths[0].unlink()
+    owner.scan()
+    assert owner.engine.context().get_people().everyone == []

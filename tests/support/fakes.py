@@ -11,16 +11,20 @@ from photoseeker.models.vlm.vision import ModelInfo
 class ScriptedModel:
     """Gives its replies in order, then repeats the last. An exception among them is raised."""
 
-    device_label = "a script"
+    device_label, is_fast = "a script", True
 
     def __init__(self, *replies, context_tokens=32_000, verdict=0.0, identity="script"):
         self.info = ModelInfo("script", identity, True, True, context_tokens)
+        self.remarks = []
         self.replies, self.prompts, self.checks, self._verdict = list(replies), [], [], verdict
 
     def load(self):
         """There is nothing to load."""
 
     close = load
+
+    def size_of(self, messages):
+        return sum(len(m.text) // 4 + 100 * len(m.pictures) for m in messages)
 
     def check(self, picture, question):
         self.checks.append(picture.key)
@@ -41,7 +45,7 @@ class ColourEncoder:
     image_side, batch_size, device_label = 4, 4, "nowhere"
 
     def __init__(self, name="siglip"):
-        self.name, self.embedded = name, 0
+        self.name, self.embedded, self.remarks = name, 0, []
 
     def prepare(self):
         return iter(())

@@ -6,9 +6,17 @@ import sys
 import time
 from pathlib import Path
 
+from filelock import FileLock
+
 from photoseeker.agent.answer import Question
+from photoseeker.paths import models_folder
 
 COMMAND = [sys.executable, "-m", "photoseeker"]
+
+
+def one_at_a_time():
+    """The tests run in several processes, which share the downloads."""
+    return FileLock(models_folder() / "tests.lock")
 
 
 def finish(work):

@@ -43,7 +43,7 @@ def program(command, port, **options):
 
 
 @contextmanager
-def stand_in(respond):
+def stand_in(respond, tls=None):
     """`respond(request)` gives a status, headers, and bytes or an iterator of them."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -65,7 +65,8 @@ def stand_in(respond):
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.handle_error = lambda *details: None  # Clients hang up on purpose.
-    server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+    server.socket = tls.wrap_socket(server.socket, server_side=True) if tls else server.socket
+    server.requests, server.url = [], f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     try:
         yield server

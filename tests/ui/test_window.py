@@ -17,6 +17,7 @@ from photoseeker.app.settings import load_settings
 from photoseeker.app.worker import client as worker_client
 from photoseeker.library.library import Library
 from photoseeker.photos.identity import photo_id
+from photoseeker.setup import llama_builds
 from photoseeker.ui.chat.step_editor import StepEditor
 from photoseeker.ui.chat.years_strip import YearsStrip
 from photoseeker.ui.common.theme import apply_theme
@@ -213,6 +214,18 @@ def test_settings_switch_on_outside_knowledge_and_the_chat_shows_what_was_sent(u
     assert load_settings().web_service == "mediawiki"
     texts = [label.text() for label in turn.cards[0].findChildren(QLabel)]
     assert sum(text.startswith("Sent to MediaWiki: ") for text in texts) == len(server.requests) > 0
+
+
+def test_a_failed_step_of_set_up_is_shown_and_tried_again(user):
+    failure = llama_builds._failure("Vulkan")
+    failure.parent.mkdir(parents=True, exist_ok=True)
+    failure.write_text("Getting the <b>Vulkan</b> build did not work.")
+    user.window.open_settings()
+    dialog = user.window.findChild(SettingsDialog)
+    user.wait(lambda: "<b>Vulkan</b> build did not work" in dialog.graphics.text())
+    assert not dialog.try_again.isHidden()
+    dialog.try_again.click()
+    user.wait(lambda: "<b>" not in dialog.graphics.text())
 
 
 def test_faces_wait_for_agreement_and_can_then_be_named(qtbot, library, history, monkeypatch):

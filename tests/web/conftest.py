@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from photoseeker.app import model_choice
-from tests.support.running import finish
+from tests.support.running import finish, one_at_a_time
 from tests.support.servers import free_port, program, require
 
 MEDIAWIKI = "/usr/share/mediawiki"
@@ -32,7 +32,8 @@ ARTICLES = {
 
 @pytest.fixture(scope="session", autouse=True)
 def minilm():
-    finish(model_choice.install("passages"))
+    with one_at_a_time():
+        finish(model_choice.install("passages"))
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,9 @@
 """Loopback stand-ins that reply as each service's documentation says."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
+from unittest.mock import Mock
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -10,9 +12,9 @@ from PIL import Image, ImageDraw
 
 from photoseeker.app.settings import save_settings
 from photoseeker.web import passages, snapshots
-from photoseeker.web.backends import Ddgs, Kiwix, MediaWiki
+from photoseeker.web.backends import Ddgs, Kiwix, MediaWiki, api_of
 from photoseeker.web.fetch import Fetcher
-from photoseeker.web.geocoding import CREDIT, Geocoder
+from photoseeker.web.geocoding import CREDIT
 from photoseeker.web.guard import Guard, origin
 from photoseeker.web.lookup import LookupFailed, Source
 from tests.support.running import ask, stems
@@ -56,20 +58,48 @@ def test_errors_become_sentences(backend, body, message):
         backend(server.url, fetcher(server)).search("x")
 
 
-def test_ddgs_asks_one_engine_and_no_results_is_no_error(monkeypatch):
+@pytest.mark.parametrize(
+    ("pasted", "api"),
+    [
+        ("", "/w/api.php"),
+        ("/wiki/Main_Page", "/w/api.php"),
+        ("/team/wiki/A/B#top", "/team/w/api.php"),
+        ("/index.php?title=Main_Page", "/api.php"),
+        ("/wiki/api.php", "/wiki/api.php"),
+    ],
+)
+def test_the_api_is_found_from_any_address_of_a_wiki(pasted, api):
+    assert api_of(f"https://wiki.example{pasted}") == f"https://wiki.example{api}"
+
+
+@pytest.mark.parametrize(("has_contact", "sent"), [(False, 10), (True, 12)])
+def test_wikipedia_is_asked_as_its_rules_want(has_contact, sent):
+    found = {"general": {"articlepath": "/wiki/$1"}, "search": [{"title": "Tea & cake?"}]}
+    offline = Mock(**{"get.return_value.body": json.dumps({"query": found})})
+    wiki = MediaWiki("https://de.wikipedia.org", offline, has_contact)
+    assert wiki.search("x")[0].url == "https://de.wikipedia.org/wiki/Tea_%26_cake%3F"
+    for _ in range(11):
+        with suppress(LookupFailed):
+            wiki.search("x")
+    assert offline.get.call_count == sent
+
+
+def test_ddgs_asks_one_engine_and_tells_no_results_from_a_block(monkeypatch):
     hit = b'<div class="body"><h2>Tea</h2><a href="https://tea.example/">A tea drink</a></div>'
-    replies = [hit, b"<p>Nothing</p>"]
-    with stand_in(lambda request: (200, HTML, replies.pop(0))) as server:
+    replies = [(200, HTML, hit), (200, HTML, b"<p>Nothing</p>"), (202, HTML, b"<p>A bot?</p>")]
+    with stand_in(lambda request: replies.pop(0)) as server:
         engine = type("Engine", (ENGINES["text"]["duckduckgo"],), {"search_url": server.url})
         monkeypatch.setitem(ENGINES, "text", {"duckduckgo": engine})
         assert Ddgs().search("tea") == [Source("Tea", "https://tea.example/", "A tea drink")]
         assert Ddgs().search("nothing") == []
+        with pytest.raises(LookupFailed, match="refusing"):
+            Ddgs().search("tea")
     monkeypatch.setitem(ENGINES, "text", {})
     with pytest.raises(LookupFailed, match="cannot search DuckDuckGo"):
         Ddgs().search("tea")
 
 
-def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine, tmp_path):
+def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine):
     place = [
         {
             "display_name": "Quillet Yard",
@@ -80,11 +110,7 @@ def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine, tm
     ]
     with stand_in(lambda request: (200, {}, json.dumps(place).encode())) as server:
         on = {"web_service": "kiwix", "web_address": server.url, "web_places": True}
-        save_settings(replace(engine.settings, **on))
-        engine.researcher(print)
-        engine._services.geocoder = Geocoder(
-            tmp_path / "cache.json", "PhotoSeeker/test", server.url
-        )
+        save_settings(replace(engine.settings, **on, web_nominatim=server.url))
         first, second, _ = (ask(engine, f"cats in {p}") for p in ("Quillet Yard",) * 2 + ("Paris",))
     assert first.notes == ()
     assert stems(engine, first.ids) == stems(engine, second.ids) == ["c3"]

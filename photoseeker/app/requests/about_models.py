@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 
 from photoseeker.app.requests.kinds import Job, Read, Write
 from photoseeker.app.settings import Settings
-from photoseeker.app.views import (
-    Offer,
-)
+from photoseeker.app.views import Graphics, Offer
 from photoseeker.progress import Progress
 
 if TYPE_CHECKING:
@@ -21,6 +19,12 @@ if TYPE_CHECKING:
 class ListOffers(Read[tuple[list[Offer], str]]):
     def run(self, app: Application) -> tuple[list[Offer], str]:
         return app.offers()
+
+
+@dataclass(frozen=True)
+class DescribeGraphics(Read[Graphics]):
+    def run(self, app: Application) -> Graphics:
+        return app.graphics()
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.clip.calibration import SIGLIP_CALIBRATION, Calibration
-from photoseeker.models.download import Bundle, RemoteFile, fetch
+from photoseeker.models.download import Bundle, fetch
+from photoseeker.models.hub import RemoteFile
 from photoseeker.paths import models_folder
 from photoseeker.progress import Progress
 
@@ -36,6 +37,8 @@ class Encoder(Protocol):
     def batch_size(self) -> int: ...
     @property
     def device_label(self) -> str: ...
+    @property
+    def remarks(self) -> list[str]: ...
     def prepare(self) -> Iterator[Progress]: ...
     def embed_pixels(self, pixels: NDArray[np.uint8]) -> Floats: ...
     def embed_texts(self, texts: list[str]) -> Floats: ...
@@ -62,6 +65,7 @@ class ClipSpec(Bundle):
 
 _SIGLIP, _SIGLIP2 = "google/siglip-base-patch16-224", "google/siglip2-base-patch16-224"
 _SIGLIP_REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
+_SIGLIP2_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 CLIP_SPECS = {
     "siglip": ClipSpec(
         "siglip",
@@ -88,8 +92,20 @@ CLIP_SPECS = {
         "siglip2",
         "SigLIP 2 base",
         (
-            RemoteFile(_SIGLIP2, "model.safetensors", 1_501_000_000),
-            RemoteFile(_SIGLIP2, "tokenizer.model", 4_241_000),
+            RemoteFile(
+                _SIGLIP2,
+                "model.safetensors",
+                1_500_800_904,
+                "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+                _SIGLIP2_REVISION,
+            ),
+            RemoteFile(
+                _SIGLIP2,
+                "tokenizer.model",
+                4_241_003,
+                "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2",
+                _SIGLIP2_REVISION,
+            ),
         ),
         "ViT-B-16-SigLIP2",
         pad_token=0,

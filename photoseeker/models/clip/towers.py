@@ -16,12 +16,14 @@ from numpy.typing import NDArray
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.clip import cpu_blocks, siglip_weights
 from photoseeker.models.clip.clip_specs import ClipSpec, Floats, bank_subjects
+from photoseeker.models.gpu.causes import cause_of
 from photoseeker.paths import replacing
 from photoseeker.progress import Meter, Progress
 
 CPU_BATCH, LARGEST_BATCH, TEXT_BATCH = 8, 128, 16
 GPU_BYTES_PER_PHOTO = 24 * 2**20
 REMEMBERED_TEXTS = 4096
+ON_CPU = "The search model runs on the CPU, since the graphics card cannot be used: {}."
 
 
 def has_native_bf16() -> bool:
@@ -30,15 +32,21 @@ def has_native_bf16() -> bool:
     return any(getattr(torch.cpu, check, bool)() for check in checks)
 
 
-def choose_device() -> tuple[torch.device, torch.dtype]:
+def _on_cpu() -> tuple[torch.device, torch.dtype]:
     """PHOTOSEEKER_PRECISION=fp32 keeps the model on the CPU at full precision."""
-    if os.environ.get("PHOTOSEEKER_PRECISION") == "fp32":
-        return torch.device("cpu"), torch.float32
-    if torch.cuda.is_available():
-        return torch.device("cuda"), torch.float16
-    if torch.backends.mps.is_available():
-        return torch.device("mps"), torch.float16
-    return torch.device("cpu"), torch.bfloat16 if has_native_bf16() else torch.float32
+    is_exact = os.environ.get("PHOTOSEEKER_PRECISION") == "fp32" or not has_native_bf16()
+    return torch.device("cpu"), torch.float32 if is_exact else torch.bfloat16
+
+
+def _working_card() -> torch.device | None:
+    """Raises RuntimeError for one that torch sees but cannot compute on."""
+    kind = "cuda" if torch.cuda.is_available() else "mps" * torch.backends.mps.is_available()
+    if not kind or os.environ.get("PHOTOSEEKER_PRECISION") == "fp32":
+        return None
+    ones = torch.ones(8, 8, device=kind, dtype=torch.float16)
+    if (ones @ (ones + ones)).sum().item() != 2 * 8**3:
+        raise RuntimeError("it got a sum wrong")
+    return ones.device
 
 
 def bank_prompts() -> list[str]:
@@ -57,14 +65,24 @@ def _arrange_for_cpu(trunk: Any) -> None:
 
 
 class Clip:
-    def __init__(self, spec: ClipSpec) -> None:
+    """With `cause`, the reason to keep off the graphics card, it runs on the CPU."""
+
+    def __init__(self, spec: ClipSpec, cause: str = "") -> None:
         if open_clip.get_model_config(spec.architecture) is None:
             raise PhotoSeekerError(f"open_clip has no architecture called {spec.architecture!r}.")
         self.name = spec.name
         self._spec = spec
         self._config = open_clip.get_model_config(spec.architecture)
         self.image_side: int = self._config["vision_cfg"]["image_size"]
-        self._device, self._dtype = choose_device()
+        self.remarks: list[str] = []
+        self._cause, (self._device, self._dtype) = cause, _on_cpu()
+        try:
+            if not cause and (card := _working_card()):
+                self._device, self._dtype = card, torch.float16
+        except (RuntimeError, AssertionError) as error:
+            self._cause = cause_of(error)
+        if self._cause:
+            self.remarks.append(ON_CPU.format(self._cause))
         self._largest_batch = LARGEST_BATCH
         self._texts: dict[str, Floats] = {}
         self._bank: Floats | None = None
@@ -75,7 +93,8 @@ class Clip:
             return torch.cuda.get_device_name(self._device)
         if self._device.type == "mps":
             return "Apple GPU"
-        return "CPU (bf16)" if self._dtype == torch.bfloat16 else "CPU (fp32)"
+        precision = "bf16" if self._dtype == torch.bfloat16 else "fp32"
+        return f"CPU ({'; '.join(filter(None, [precision, self._cause]))})"
 
     @property
     def batch_size(self) -> int:
@@ -153,8 +172,10 @@ class Clip:
                 return self._unit(see(torch.from_numpy(pixels)))
         except torch.OutOfMemoryError:
             if len(pixels) == 1:
-                raise PhotoSeekerError("The graphics card is out of memory.") from None
-        torch.cuda.empty_cache()
+                raise
+        finally:
+            if self._device.type == "cuda":  # The vision model takes what is free.
+                torch.cuda.empty_cache()
         half = self._largest_batch = len(pixels) // 2
         return np.concatenate([self.embed_pixels(pixels[:half]), self.embed_pixels(pixels[half:])])
 

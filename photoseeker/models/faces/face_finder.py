@@ -11,7 +11,9 @@ from PIL import Image
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.clip.clip_specs import Floats
-from photoseeker.models.download import Bundle, RemoteFile
+from photoseeker.models.download import Bundle
+from photoseeker.models.hub import RemoteFile
+from photoseeker.photos.regions import overlap
 
 Box = tuple[float, float, float, float]
 Found = Iterator[tuple[tuple[float, ...], Floats]]
@@ -35,7 +37,7 @@ OPENCV_FILES = Bundle(
     ),
 )
 DLIB_CONFIDENCE = 0.4
-YUNET_CONFIDENCE, YUNET_SIDES = 0.85, (FINDING_SIDE, 320)
+YUNET_CONFIDENCE, YUNET_SIDES, SAME_FACE_OVERLAP = 0.85, (FINDING_SIDE, 320), 0.3
 
 
 def _opencv() -> Callable[[Image.Image], Found]:
@@ -49,17 +51,19 @@ def _opencv() -> Callable[[Image.Image], Found]:
 
     def find(picture: Image.Image) -> Found:
         pixels = np.ascontiguousarray(np.asarray(picture)[:, :, ::-1])
+        boxes = list[tuple[float, ...]]()
         for side in YUNET_SIDES:  # It misses a face that fills a large picture.
             scale = min(1.0, side / max(picture.size))
             size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
             detector.setInputSize(size)
             _, rows = detector.detect(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
-            if rows is not None:
-                for row in (rows / scale).astype(np.float32):
-                    x, y, width, height = row[:4].tolist()
+            for row in () if rows is None else (rows / scale).astype(np.float32):
+                x, y, width, height = row[:4].tolist()
+                box = x, y, x + width, y + height
+                if all(overlap(box, other) < SAME_FACE_OVERLAP for other in boxes):
+                    boxes.append(box)
                     vector = recogniser.feature(recogniser.alignCrop(pixels, row)).ravel()
-                    yield (x, y, x + width, y + height), vector.astype(np.float32)
-                return
+                    yield box, vector.astype(np.float32)
 
     return find
 

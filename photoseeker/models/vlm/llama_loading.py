@@ -1,6 +1,7 @@
-"""Loading a GGUF model onto whatever this machine has for it."""
+"""Loading a GGUF model onto a card, or onto the CPU."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import llama_cpp
 import numpy as np
@@ -9,15 +10,19 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from photoseeker.models import hardware
+from photoseeker.models.gpu import ggml_trial
+from photoseeker.models.gpu.devices import Device
+from photoseeker.models.gpu.fitting import ALL_LAYERS, Footprint
 from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
 from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.models.vlm.vision_specs import VisionSpec
 
 
-def _layer_count(spec: VisionSpec) -> int:
+def _footprint(spec: VisionSpec) -> Footprint:
     try:
         header = llama_cpp.Llama(str(spec.model), vocab_only=True, verbose=False).metadata
-        return int(header[f"{header['general.architecture']}.block_count"])
+        sizes = [path.stat().st_size for path in spec.paths]
+        return Footprint.of(header, sizes, spec.info.context_tokens)
     except (ValueError, KeyError):
         raise ModelFailed(f"{spec.model.name} cannot be loaded; it may be damaged.") from None
 
@@ -36,36 +41,18 @@ def _cpu_encoder(
     return tower.encode if tower else None
 
 
-def load(spec: VisionSpec) -> LlamaRuntime:
-    gpu, layers, label = hardware.find_gpu(), 0, "CPU"
-    sizes = [path.stat().st_size for path in spec.paths]
-    if gpu and not llama_cpp.llama_supports_gpu_offload():
-        label = f"CPU (this build of llama.cpp cannot use the {gpu.name})"
-    elif gpu:
-        total = _layer_count(spec)
-        layers = hardware.gpu_layers(gpu.free_bytes, sizes[0], sum(sizes[1:]), total)
-        label = (
-            gpu.name
-            if layers == hardware.ALL_LAYERS
-            else f"{gpu.name} ({layers} of {total} layers)"
-        )
-    elif llama_cpp.llama_supports_gpu_offload():  # A Vulkan or ROCm build, whose memory is unknown.
-        layers, label = hardware.ALL_LAYERS, "GPU"
-    if layers == 0 and sum(sizes) > psutil.virtual_memory().available:
-        raise ModelFailed(
-            f"There is too little free memory for {spec.title}; choose a smaller model."
-        )
-
-    def attempt(gpu_layers: int, where: str) -> LlamaRuntime:
-        context, threads = spec.info.context_tokens, hardware.cpu_threads()
-        encoder = None if gpu_layers else _cpu_encoder(spec, threads)
-        return LlamaRuntime(
-            LoadOptions(spec.model, spec.projector, context, gpu_layers, threads, encoder, where)
-        )
-
-    try:
-        return attempt(layers, label)
-    except ModelFailed:
-        if layers == 0:
-            raise
-        return attempt(0, "CPU (it did not fit on the GPU)")
+def load(spec: VisionSpec, device: Device | None = None) -> LlamaRuntime:
+    threads = hardware.cpu_threads()
+    options = LoadOptions(spec.model, spec.projector, spec.info.context_tokens, 0, threads)
+    if not device:
+        if sum(path.stat().st_size for path in spec.paths) > psutil.virtual_memory().available:
+            raise ModelFailed(
+                f"There is too little free memory for {spec.title}; choose a smaller model."
+            )
+        return LlamaRuntime(replace(options, encoder=_cpu_encoder(spec, threads)))
+    footprint = _footprint(spec)
+    if not (layers := footprint.layers_in(ggml_trial.memory(device.number)[0])):
+        raise ModelFailed("the card has too little free memory")
+    share = f", {layers} of {footprint.layers} layers" * (layers != ALL_LAYERS)
+    label = f"{device.name} ({device.build.kind}{share})"
+    return LlamaRuntime(replace(options, gpu_layers=layers, device=device, device_label=label))

@@ -20,12 +20,22 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from photoseeker.cooperation import checkpoint
+from photoseeker.models.gpu import ggml_trial
+from photoseeker.models.gpu.devices import Device
 from photoseeker.models.vlm.llama_messages import keep_only_problems
 from photoseeker.models.vlm.llama_sampling import Sampler
-from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture
+from photoseeker.models.vlm.vision import (
+    VERDICT_TOKENS,
+    ContextFull,
+    Message,
+    ModelFailed,
+    NoVerdict,
+    Picture,
+)
 
 MARKER = "<__media__>"
 BATCH = 512
+NO_CARD = -1  # Else a build for a card would use it for prompts, even with no layers there.
 ENCODING_CACHE_BYTES = 256 * 2**20
 # SmolVLM's framing for a picture that is not tiled.
 OVERVIEW_START, OVERVIEW_END = "<fake_token_around_image><global-img>", "<fake_token_around_image>"
@@ -45,6 +55,7 @@ class LoadOptions:
     gpu_layers: int
     threads: int
     encoder: Callable[[Image.Image], NDArray[np.float32]] | None = None
+    device: Device | None = None
     device_label: str = "CPU"
 
 
@@ -56,6 +67,10 @@ class _Tile:
     image: Image.Image
 
 
+def _size(items: Sequence[int | _Tile]) -> int:
+    return sum(item.tokens if isinstance(item, _Tile) else 1 for item in items)
+
+
 def _as_text(content: str) -> str:
     """A caption or a question must not be able to spell a control token."""
     return re.sub(r"<(?=[^\s<>]+>)", "< ", content.encode(errors="replace").decode())
@@ -65,6 +80,7 @@ class LlamaRuntime:
     def __init__(self, options: LoadOptions) -> None:
         self.encodings: OrderedDict[str, NDArray[np.float16]] = OrderedDict()
         self.encode_count = self.evaluated_count = 0
+        self._picture_sizes: dict[tuple[int, int], int] = {}
         self._device_label = options.device_label
         self._encoder, self._layout = options.encoder, list[int | _Tile]()
         keep_only_problems()
@@ -73,6 +89,8 @@ class LlamaRuntime:
                 str(options.model),
                 n_ctx=options.context_tokens,
                 n_gpu_layers=options.gpu_layers,
+                split_mode=llama_cpp.LLAMA_SPLIT_MODE_NONE,
+                main_gpu=options.device.rank if options.device else NO_CARD,
                 n_threads=options.threads,
                 n_threads_batch=options.threads,
                 n_batch=BATCH,
@@ -93,10 +111,11 @@ class LlamaRuntime:
         )
         template = self._llama.metadata.get("tokenizer.chat_template", FALLBACK_TEMPLATE)
         self._format = Jinja2ChatFormatter(template, eos_token=eos, bos_token=self._bos)
-        self._yes, self._no = (
-            sorted({self._tokens(space + form)[0] for form in forms for space in ("", " ")})
-            for forms in (("Yes", "yes"), ("No", "no"))
-        )
+        self._yes, self._no = self._spellings("yes"), self._spellings("no")
+
+    def _spellings(self, word: str) -> list[int]:
+        forms = (space + form for form in (word, word.title()) for space in ("", " "))
+        return sorted({tokens[0] for tokens in map(self._tokens, forms) if len(tokens) == 1})
 
     def where(self) -> str:
         return self._device_label
@@ -104,7 +123,8 @@ class LlamaRuntime:
     def _load_projector(self, options: LoadOptions) -> Any:
         assert options.projector
         settings = mtmd_cpp.mtmd_context_params_default()
-        settings.use_gpu = options.gpu_layers != 0
+        settings.use_gpu = options.device is not None
+        settings.device = ggml_trial.handle(options.device.number) if options.device else None
         settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_ENABLED
         settings.n_threads = options.threads
         settings.print_timings = settings.warmup = False
@@ -160,7 +180,7 @@ class LlamaRuntime:
             pictures += shown
             content = MARKER * len(shown) + _as_text(message.text)
             turns.append({"role": message.role, "content": content})
-        prompt = self._format(messages=turns).prompt
+        prompt = self._format(messages=turns, enable_thinking=False).prompt
         if llama_cpp.llama_vocab_get_add_bos(self._vocab) and not prompt.startswith(self._bos):
             prompt = self._bos + prompt
         return prompt.replace(f": {MARKER}", f":{MARKER}"), pictures
@@ -173,8 +193,7 @@ class LlamaRuntime:
             items: list[int | _Tile] = [*self._tokens(first)]
             for picture, chunks, text in zip(pictures, owned, rest, strict=True):
                 items += [*self._picture_items(picture, chunks), *self._tokens(text)]
-            size = sum(item.tokens if isinstance(item, _Tile) else 1 for item in items)
-            if size + room > self._llama.n_ctx():
+            if _size(items) + room > self._llama.n_ctx():
                 raise ContextFull
             run: list[int] = []
             for item in items[self._rewind(items) :]:
@@ -263,10 +282,33 @@ class LlamaRuntime:
             raise ModelFailed("The model's output is not a number; its file is probably damaged.")
         return logits
 
+    def _picture_size(self, picture: Picture) -> int:
+        if picture.image.size not in self._picture_sizes:
+            chunks = mtmd_cpp.mtmd_input_chunks_init()
+            try:
+                size = _size(self._picture_items(picture, chunks))
+            finally:
+                mtmd_cpp.mtmd_input_chunks_free(chunks)
+            self._picture_sizes[picture.image.size] = size
+        return self._picture_sizes[picture.image.size]
+
+    def size_of(self, messages: Sequence[Message]) -> int:
+        prompt, pictures = self._prompt(messages)
+        text = sum(len(self._tokens(part)) for part in prompt.split(MARKER))
+        return text + sum(map(self._picture_size, pictures))
+
     def check(self, picture: Picture, question: str) -> float:
-        self._feed([Message("user", question, (picture,))], room=1)
-        logits = self._logits()
-        return float(np.logaddexp.reduce(logits[self._yes]) - np.logaddexp.reduce(logits[self._no]))
+        self._feed([Message("user", question, (picture,))], room=VERDICT_TOKENS)
+        for _ in range(VERDICT_TOKENS):
+            logits = self._logits()
+            yes, no = (np.logaddexp.reduce(logits[tokens]) for tokens in (self._yes, self._no))
+            best = int(np.argmax(logits))
+            if np.logaddexp(yes, no) >= logits[best] and self._yes and self._no:
+                return float(yes - no)
+            if re.search(r"\w", self._llama.detokenize([best], special=True).decode("latin-1")):
+                break
+            self._evaluate([best])
+        raise NoVerdict
 
     def chat(
         self, messages: Sequence[Message], schema: Mapping[str, Any] | None, max_tokens: int
@@ -280,7 +322,7 @@ class LlamaRuntime:
                     break
                 reply.append(token)
                 self._evaluate([token])
-        return str(self._llama.detokenize(reply).decode(errors="replace").strip())
+        return str(self._llama.detokenize(reply).decode(errors="ignore").strip())
 
     def close(self) -> None:
         if self._mtmd:

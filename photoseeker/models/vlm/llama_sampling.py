@@ -1,15 +1,14 @@
 """Greedy decoding under a JSON schema."""
 
 import ctypes
-import json
 from collections.abc import Mapping
 from typing import Any, Self
 
 import llama_cpp
 import numpy as np
-from llama_cpp.llama_grammar import json_schema_to_gbnf
 from numpy.typing import NDArray
 
+from photoseeker.models.vlm.llama_grammar import grammar_for
 from photoseeker.models.vlm.vision import ModelFailed
 
 TOKEN_DATA = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
@@ -21,7 +20,7 @@ class Sampler:
     def __init__(self, vocab: Any, schema: Mapping[str, Any] | None) -> None:
         self._grammar = None
         if schema is not None:
-            rules = json_schema_to_gbnf(json.dumps(schema))
+            rules = grammar_for(schema)
             self._grammar = llama_cpp.llama_sampler_init_grammar(vocab, rules.encode(), b"root")
             if not self._grammar:
                 raise ModelFailed("llama.cpp refused the grammar for the model's reply.")

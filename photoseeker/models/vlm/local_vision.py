@@ -5,46 +5,105 @@ from typing import Any
 
 from photoseeker.child import ChildDied
 from photoseeker.errors import Cancelled
-from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, Picture
+from photoseeker.models.gpu import survey
+from photoseeker.models.gpu.causes import cause_of
+from photoseeker.models.gpu.devices import Device, own_build
+from photoseeker.models.gpu.survey import Unusable
+from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, NoVerdict, Picture
 from photoseeker.models.vlm.vision_specs import VisionSpec
 from photoseeker.remote import Remote
+from photoseeker.setup import llama_builds
 
 NOT_LOADED = "not loaded yet"
+BEING_PREPARED = "The vision engine is still being prepared, which happens once."
+NO_ENGINE = "The vision engine is not set up; see Settings > Models."
 
 
-def _load(spec: VisionSpec) -> object:
+def _load(spec: VisionSpec, device: Device | None) -> object:
+    (device.build if device else own_build()).activate()
     from photoseeker.models.vlm.llama_loading import load
 
-    return load(spec)
+    return load(spec, device)
 
 
 class LocalVision:
-    """A call that is cancelled leaves the model loaded, or loading."""
+    """A call that fails on a card is made again on the next build, and at last on the CPU.
+
+    One that is cancelled leaves the model loaded, or loading.
+    """
 
     def __init__(self, spec: VisionSpec) -> None:
-        self.info, self.device_label = spec.info, NOT_LOADED
+        self.info, self.device_label, self.remarks = spec.info, NOT_LOADED, list[str]()
         self.remote: Remote | None = None
         self._spec = spec
+        self._device: Device | None = None
+        self.given_up: dict[Device, Unusable] = {}
+        self._told: list[Unusable] = []
+
+    def _choose(self) -> tuple[Device | None, list[Unusable]]:
+        """Also those that it is preferred to."""
+        passed = list[Unusable]()
+        for outcome in survey.outcomes(self.given_up):
+            if isinstance(outcome, Device):
+                return outcome, passed
+            passed.append(outcome)
+        return None, passed
+
+    @property
+    def is_fast(self) -> bool:
+        device = self._choose()[0]
+        return device is not None and device.room >= self._spec.least_gpu_bytes
+
+    def _started(self) -> Remote:
+        device = self._device if self.remote and self._device else self._choose()[0]
+        if device != self._device:  # A build for the card has arrived meanwhile.
+            self.close()
+        if not (self.remote or device or llama_builds.has_base()):
+            raise ModelFailed(BEING_PREPARED if llama_builds.is_under_way() else NO_ENGINE)
+        if not self.remote:
+            self.remote, self._device = Remote(_load, self._spec, device), device
+        return self.remote
+
+    def _note_place(self, where: str) -> None:
+        passed = self._choose()[1]
+        self.device_label = f"{where} ({passed[0].cause})" if passed and not self._device else where
+        if new := [str(unusable) for unusable in passed if unusable not in self._told]:
+            self.remarks.append(" ".join([*new, f"The vision model runs on the {where}."]))
+        self._told = passed
+
+    def _sentence(self, error: Exception) -> str:
+        if isinstance(error, ChildDied):
+            cause = "its file may be damaged, or memory ran out"
+            return f"{self._spec.title} stopped unexpectedly; {cause}."
+        is_sentence = isinstance(error, ModelFailed)
+        return str(error) if is_sentence else f"The model could not be used: {error}"
 
     def _call(self, method: str, *arguments: object) -> Any:
-        remote = self.remote = self.remote or Remote(_load, self._spec)
-        try:
-            if self.device_label == NOT_LOADED:
-                self.device_label = remote.call("where")
-            return remote.call(method, *arguments)
-        except (Cancelled, ContextFull):
-            raise
-        except Exception as error:  # A chat template can raise anything.
-            if remote is self.remote:
-                self.close()
-            if isinstance(error, ChildDied):
-                raise ModelFailed(
-                    f"{self._spec.title} stopped unexpectedly; its file may be damaged, "
-                    "or memory ran out."
-                ) from None
-            if isinstance(error, ModelFailed):
+        blamed = list[Device]()
+        while True:
+            remote, device = self._started(), self._device
+            try:
+                is_new = self.device_label == NOT_LOADED
+                where = remote.call("where") if is_new else ""
+                value = remote.call(method, *arguments)
+            except (Cancelled, ContextFull, NoVerdict):
                 raise
-            raise ModelFailed(f"The model could not be used: {error}") from None
+            except Exception as error:  # A chat template can raise anything.
+                if remote is not self.remote:
+                    raise ModelFailed("The vision model was closed.") from None
+                cause = cause_of(error, remote.last_words())
+                self.close()
+                if not device:
+                    for innocent in blamed:  # It fails on the CPU too.
+                        del self.given_up[innocent]
+                    raise ModelFailed(self._sentence(error)) from None
+                what = f"The {device.name} with {device.build.kind}"
+                self.given_up[device] = Unusable(what, cause)
+                blamed.append(device)
+            else:
+                if is_new:
+                    self._note_place(where)
+                return value
 
     def load(self) -> None:
         if self.device_label == NOT_LOADED:
@@ -52,6 +111,9 @@ class LocalVision:
 
     def check(self, picture: Picture, question: str) -> float:
         return float(self._call("check", picture, question))
+
+    def size_of(self, messages: Sequence[Message]) -> int:
+        return int(self._call("size_of", messages))
 
     def chat(
         self, messages: Sequence[Message], schema: Mapping[str, Any] | None, max_tokens: int

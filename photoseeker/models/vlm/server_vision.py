@@ -2,48 +2,51 @@
 
 import base64
 import io
-import ipaddress
 import math
-import os
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import urlsplit
 
-from photoseeker.cooperation import aside
-from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, ModelInfo, Picture
+from PIL import Image
 
-TIMEOUTS = (5, 600)
+from photoseeker.models.vlm.server_api import (
+    BAD_REQUEST,
+    NOT_OPENAI,
+    ODD_REPLY,
+    Refused,
+    ServerApi,
+)
+from photoseeker.models.vlm.vision import (
+    GLIMPSE_SIDE,
+    VERDICT_TOKENS,
+    ContextFull,
+    Message,
+    ModelFailed,
+    ModelInfo,
+    NoVerdict,
+    Picture,
+)
+
 # Stands in for the logit when a server gives only the word.
 WORD_LOGIT = 5.0
+NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+ODDS = {"logprobs": True, "top_logprobs": 10}
+# Low for English, since JSON and Chinese use more tokens.
+BYTES_PER_TOKEN, TOKENS_PER_TURN, USUAL_PICTURE_TOKENS = 3, 5, 256
+# llama-cpp-python's server cannot make a grammar for a longer text.
+LONGEST_OLD_FORM_TEXT = 200
+THOUGHTS = re.compile(r"^\s*<think>.*?(</think>|$)", re.DOTALL)
+GREETING = Message("user", "Hello.")
 
 
-def api_address(url: str) -> str:
-    try:
-        parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_valid = False
-    if not is_valid:
-        raise PhotoSeekerError(f"{url!r} is not a server address like http://localhost:8080.")
-    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/') or '/v1'}"
+@dataclass(frozen=True)
+class _Completion:
+    """`odds` has each token of the reply, with the log probabilities of its rivals."""
 
-
-def privacy_warning(url: str) -> str:
-    """Empty for a server on this machine."""
-    host = urlsplit(api_address(url)).hostname or ""
-    try:
-        is_local = ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        is_local = host == "localhost"
-    return (
-        ""
-        if is_local
-        else (
-            f"{host} is not this machine: questions, photos, and the names, birthdays, dates "
-            "and places in your library will be sent to it."
-        )
-    )
+    text: str
+    odds: list[tuple[str, list[tuple[str, float]]]]
+    prompt_tokens: int
 
 
 def _content(message: Message) -> Any:
@@ -58,86 +61,137 @@ def _content(message: Message) -> Any:
     return [*parts, {"type": "text", "text": message.text}]
 
 
+def _completion(reply: Any) -> _Completion:
+    try:
+        choice = reply["choices"][0]
+        odds = [
+            (t["token"], [(r["token"], float(r["logprob"])) for r in t.get("top_logprobs") or ()])
+            for t in (choice.get("logprobs") or {}).get("content") or ()
+        ]
+        text = THOUGHTS.sub("", choice["message"]["content"] or "").strip()
+        return _Completion(text, odds, int((reply.get("usage") or {}).get("prompt_tokens") or 0))
+    except ODD_REPLY:
+        raise ModelFailed(NOT_OPENAI) from None
+
+
+def _first_word(text: str) -> str:
+    return next(iter(re.findall(r"\w+", text.lower())), "")
+
+
+def _shortened(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return list(map(_shortened, schema))
+    if not isinstance(schema, Mapping):
+        return schema
+    return {
+        key: min(value, LONGEST_OLD_FORM_TEXT) if key == "maxLength" else _shortened(value)
+        for key, value in schema.items()
+    }
+
+
 class ServerVision:
+    is_fast = True
+
     def __init__(self, url: str, model: str = "") -> None:
-        self._address, self._model = api_address(url), model
-        self.info = ModelInfo(
-            model or "server", f"{self._address}|{model}", can_plan=True, can_see=True
-        )
-        self.device_label = urlsplit(self._address).netloc.rpartition("@")[2]
+        self._api, self._model, self._is_loaded = ServerApi(url), model, False
+        self._refused: set[str] = set()
+        self._picture_tokens = 0
+        self.info = ModelInfo(model or "server", self._identity, can_plan=True, can_see=True)
+        self.device_label, self.remarks = self._api.host, list[str]()
 
-    def _request(self, path: str, body: object = None) -> Any:
-        import requests
+    @property
+    def _identity(self) -> str:
+        return f"server|{self._api.address}|{self._model}"
 
-        key = os.environ.get("PHOTOSEEKER_API_KEY")
-        try:
-            with aside(), requests.Session() as session:
-                session.trust_env = bool(privacy_warning(self._address))  # No proxy for localhost.
-                response = session.request(
-                    "POST" if body else "GET",
-                    f"{self._address}/{path}",
-                    json=body,
-                    headers={"Authorization": f"Bearer {key}"} if key else {},
-                    timeout=TIMEOUTS,
-                    allow_redirects=False,
-                )
-        except requests.RequestException:
-            raise ModelFailed(f"The model server at {self.device_label} does not answer.") from None
-        if response.status_code == 400 and "context" in response.text.lower():
-            raise ContextFull
-        if response.status_code != 200:
-            detail = " ".join(response.text.split())[:160]
-            raise ModelFailed(f"The model server answered {response.status_code}: {detail}")
-        return response.json()
-
-    def _complete(self, messages: Sequence[Message], **options: Any) -> dict[str, Any]:
+    def _complete(
+        self, messages: Sequence[Message], wishes: Mapping[str, Any], **options: Any
+    ) -> _Completion:
+        """`wishes` are options that are dropped, for good, if the server will not have them."""
         turns = [{"role": message.role, "content": _content(message)} for message in messages]
-        try:
-            self.load()
-            body = {"model": self._model, "messages": turns, "temperature": 0, **options}
-            choice = self._request("chat/completions", body)["choices"][0]
-            first = ((choice.get("logprobs") or {}).get("content") or [{}])[0]
-            tokens = [(str(t["token"]), float(t["logprob"])) for t in first.get("top_logprobs", [])]
-            return {"text": str(choice["message"]["content"] or ""), "tokens": tokens}
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise ModelFailed("The model server's reply is not in the OpenAI format.") from None
+        body = {"model": self._model, "messages": turns, "temperature": 0, **options}
+        wanted = {k: v for k, v in {**NO_THINKING, **wishes}.items() if k not in self._refused}
+        asked = set(wanted)
+        while True:
+            try:
+                reply = self._api.request("chat/completions", body | wanted)
+            except Refused as refusal:
+                named = {key for key in wanted if key.removeprefix("top_") in refusal.said}
+                if not (named or (wanted and refusal.status in BAD_REQUEST)):
+                    raise
+                wanted = {k: v for k, v in wanted.items() if named and k not in named}
+            else:
+                self._refused |= asked - wanted.keys()
+                return _completion(reply)
 
     def load(self) -> None:
-        if not self._model:
-            try:
-                self._model = self._request("models")["data"][0]["id"]
-            except (ValueError, LookupError, TypeError):
-                raise ModelFailed("The model server lists no model.") from None
+        if self._is_loaded:
+            return
+        self._model = self._model or self._api.first_model()
+        self._complete([GREETING], {}, max_tokens=1)
+        can = self._api.abilities(self._model)
+        self.info = replace(
+            self.info,
+            identity=self._identity,
+            can_see=can.can_see is not False,
+            context_tokens=can.context_tokens or self.info.context_tokens,
+        )
+        self._is_loaded = True
+
+    def _measure_picture(self) -> int:
+        """The same picture takes under a hundred tokens on one server, and 1,024 on another."""
+        grey = Picture("", Image.new("RGB", (GLIMPSE_SIDE, GLIMPSE_SIDE), "grey"))
+        plain, with_picture = (
+            self._complete([message], {}, max_tokens=1).prompt_tokens
+            for message in (GREETING, replace(GREETING, pictures=(grey,)))
+        )
+        return with_picture - plain if with_picture > plain else USUAL_PICTURE_TOKENS
+
+    def size_of(self, messages: Sequence[Message]) -> int:
+        self.load()
+        pictures = sum(len(message.pictures) for message in messages) * self.info.can_see
+        if pictures and not self._picture_tokens:
+            self._picture_tokens = self._measure_picture()
+        text = sum(len(m.text.encode()) // BYTES_PER_TOKEN + TOKENS_PER_TURN for m in messages)
+        return text + pictures * self._picture_tokens
 
     def check(self, picture: Picture, question: str) -> float:
+        self.load()
+        if not self.info.can_see:
+            raise ModelFailed("The server's model cannot look at pictures.")
         message = Message("user", question, (picture,))
-        reply = self._complete([message], max_tokens=1, logprobs=True, top_logprobs=10)
-        if not reply["tokens"]:
-            word = str(reply["text"]).strip().lower()
-            return WORD_LOGIT * (word.startswith("yes") - word.startswith("no"))
-        floor = math.exp(min(logprob for _, logprob in reply["tokens"])) + 1e-12
+        reply = self._complete([message], ODDS, max_tokens=VERDICT_TOKENS)
+        if (word := _first_word(reply.text)) not in ("yes", "no"):
+            raise NoVerdict
+        rivals = next((rivals for token, rivals in reply.odds if _first_word(token) == word), [])
+        if len(rivals) < 2:
+            return WORD_LOGIT if word == "yes" else -WORD_LOGIT
+        floor = math.exp(min(logprob for _, logprob in rivals)) + 1e-12
         yes, no = (
-            sum(math.exp(p) for token, p in reply["tokens"] if token.strip().lower() == word)
-            or floor
-            for word in ("yes", "no")
+            sum(math.exp(p) for token, p in rivals if _first_word(token) == answer) or floor
+            for answer in ("yes", "no")
         )
         return math.log(yes / no)
 
     def chat(
         self, messages: Sequence[Message], schema: Mapping[str, Any] | None, max_tokens: int
     ) -> str:
+        # Ollama would drop the oldest messages, and say nothing.
+        if self.size_of(messages) + max_tokens > self.info.context_tokens:
+            raise ContextFull
+        if not self.info.can_see:
+            messages = [replace(message, pictures=()) for message in messages]
         options: dict[str, Any] = {"max_tokens": max_tokens}
         if schema:
             shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
             options["response_format"] = shape
         try:
-            return str(self._complete(messages, **options)["text"].strip())
-        except ModelFailed as error:
-            if "response_format" not in str(error):
+            return self._complete(messages, {}, **options).text
+        except Refused as refusal:
+            if "response_format" not in refusal.said:
                 raise
         # llama-cpp-python's server knows only the older form.
-        options["response_format"] = {"type": "json_object", "schema": schema}
-        return str(self._complete(messages, **options)["text"].strip())
+        options["response_format"] = {"type": "json_object", "schema": _shortened(schema)}
+        return self._complete(messages, {}, **options).text
 
     def close(self) -> None:
         """The server is the user's to stop."""

@@ -9,11 +9,19 @@ from PIL import Image
 
 from photoseeker.errors import PhotoSeekerError
 
-PICTURE_SIDE = 512
+# For a close look, and for one of many pictures shown together.
+PICTURE_SIDE, GLIMPSE_SIDE = 512, 336
+# A yes or a no may come after some punctuation, such as Markdown's stars.
+VERDICT_TOKENS = 3
 
 
 class ModelFailed(PhotoSeekerError):
     """The model cannot be used; the rule planner and CLIP still can."""
+
+
+class NoVerdict(ModelFailed):
+    def __init__(self, message: str = "The vision model answers neither yes nor no.") -> None:
+        super().__init__(message)
 
 
 class ContextFull(Exception):
@@ -53,14 +61,16 @@ AT_FACE_VALUE = VerdictScale()
 
 @dataclass(frozen=True)
 class ModelInfo:
-    """`identity` changes whenever the weights may have; verdicts are cached under it."""
+    """`identity` changes whenever the weights may have; verdicts are cached under it.
+
+    A server's is a guess until it has been loaded.
+    """
 
     name: str
     identity: str
     can_plan: bool
     can_see: bool
     context_tokens: int = 8192
-    tokens_per_picture: int = 256
     verdicts: VerdictScale = AT_FACE_VALUE
 
     @property
@@ -77,11 +87,22 @@ class VisionModel(Protocol):
     def device_label(self) -> str:
         """Where it runs. Known once it has been used."""
 
+    @property
+    def is_fast(self) -> bool:
+        """Enough to plan every question."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on why it runs where it does. Whoever shows them clears the list."""
+
     def load(self) -> None:
         """Optional: the other calls load it too."""
 
     def check(self, picture: Picture, question: str) -> float:
-        """logit(Yes) minus logit(No)."""
+        """logit(Yes) minus logit(No). Raises NoVerdict."""
+
+    def size_of(self, messages: Sequence[Message]) -> int:
+        """In tokens."""
 
     def chat(
         self, messages: Sequence[Message], schema: Mapping[str, Any] | None, max_tokens: int

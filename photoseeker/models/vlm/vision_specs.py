@@ -7,7 +7,8 @@ from pathlib import Path
 
 from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.download import RemoteFile, fetch
+from photoseeker.models.download import fetch
+from photoseeker.models.hub import RemoteFile
 from photoseeker.models.vlm.vision import AT_FACE_VALUE, ModelInfo, VerdictScale
 from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
@@ -15,6 +16,19 @@ from photoseeker.remote import in_child
 
 GIGABYTE = 2**30
 CONVERTED_TENSORS, CONVERTED_BYTES = 471, 400 * 10**6
+# The revision, then the model's and the projector's size and checksum, as other projects give them.
+QWEN_PINS = {
+    "4B": (
+        "1cd86afb9a95c410a6038ab3b40d8b578c892266",
+        (2_497_281_664, "66358cb18bb6b3b1b6675aa412c7a88ef01d228f481184d13668e5201c730a0a"),
+        (453_974_304, "30ba2c7dd3127a4561b6cba9d13d0f711c91bdb38742e2f56d73c8cb596bd06d"),
+    ),
+    "8B": (
+        "f982a07559d4a2f6c8744d840bf6fccab30eea96",
+        (5_027_784_800, "67d1659bfe71b89d50b45a4ad1a9e5b997e5bb16ce5da66a6a6167abd569e9e2"),
+        (752_289_728, "c6ba85508d82f42590e6eb77d5340369ab6fecf107a7561d809523d8aa5f3bfd"),
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +42,6 @@ class VisionSpec:
     can_plan: bool
     files: tuple[RemoteFile, ...] = ()
     least_gpu_bytes: float = 0
-    tokens_per_picture: int = 256
     verdicts: VerdictScale = AT_FACE_VALUE
 
     @property
@@ -48,14 +61,7 @@ class VisionSpec:
         marks = (f"{path.name}:{path.stat().st_size}" for path in self.paths if path.is_file())
         identity = "|".join([self.name, *marks])
         can_see = self.projector is not None
-        return ModelInfo(
-            self.name,
-            identity,
-            self.can_plan,
-            can_see,
-            tokens_per_picture=self.tokens_per_picture,
-            verdicts=self.verdicts,
-        )
+        return ModelInfo(self.name, identity, self.can_plan, can_see, verdicts=self.verdicts)
 
     def install(self) -> Iterator[Progress]:
         if self.is_installed:
@@ -112,14 +118,12 @@ def _small() -> VisionSpec:
         folder / "projector.gguf",
         can_plan=False,
         files=tuple(RemoteFile(repository, *file, revision) for file in files),
-        tokens_per_picture=70,
         verdicts=VerdictScale(centre=-2.9, slope=0.38, narrow_shift=2.5),
     )
 
 
-def _qwen(
-    name: str, size: str, sizes: tuple[float, float], least_gpu_gigabytes: float
-) -> VisionSpec:
+def _qwen(name: str, size: str, least_gpu_gigabytes: float) -> VisionSpec:
+    revision, *files = QWEN_PINS[size]
     names = (f"Qwen3VL-{size}-Instruct-Q4_K_M.gguf", f"mmproj-Qwen3VL-{size}-Instruct-Q8_0.gguf")
     repository, folder = f"Qwen/Qwen3-VL-{size}-Instruct-GGUF", models_folder() / name
     return VisionSpec(
@@ -129,7 +133,8 @@ def _qwen(
         folder / names[1],
         can_plan=True,
         files=tuple(
-            RemoteFile(repository, n, int(s * 1e9)) for n, s in zip(names, sizes, strict=True)
+            RemoteFile(repository, file_name, length, None, revision, checksum)
+            for file_name, (length, checksum) in zip(names, files, strict=True)
         ),
         least_gpu_bytes=least_gpu_gigabytes * GIGABYTE,
     )
@@ -139,8 +144,8 @@ def vision_specs() -> dict[str, VisionSpec]:
     """Smallest first."""
     specs = (
         _small(),
-        _qwen("medium", "4B", (2.5, 0.45), 5.5),
-        _qwen("large", "8B", (5.03, 0.75), 9.5),
+        _qwen("medium", "4B", 5.5),
+        _qwen("large", "8B", 9.5),
     )
     return {spec.name: spec for spec in specs}
 

@@ -32,7 +32,7 @@ def manual(default: object) -> Any:
 class Step:
     """Reads named sets and writes the one called `name`.
 
-    The first line of a kind's docstring is also what the language model is told about it.
+    A kind's docstring is also what the language model is told about it.
     """
 
     name: str

@@ -71,13 +71,13 @@ def _look_closer(clue: str, rows: Rows, odds: Logits, context: Context) -> Logit
 class Anchor(Step):
     """The one moment that shows `clue`. Use it for what dates the answer but is not in it.
 
-    `photo_id` is the user's own choice.
+    `unlike` is a look to contrast with.
     """
 
     clue: str
     unlike: str = ""
     within: str | None = set_name(default=None)
-    photo_id: str = manual("")
+    photo_id: str = manual("")  # The user's own choice.
 
     judges_content = True
 

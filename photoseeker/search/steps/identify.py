@@ -48,14 +48,11 @@ def _largest_words(picture: Image.Image, lines: Sequence[Line]) -> str:
 
 @dataclass(frozen=True)
 class Identify(Step):
-    """Answers `question` about what the first photo of `source` shows.
-
-    With `stays_here` the question is about someone, and nothing is looked up.
-    """
+    """Answers `question` about what the first photo of `source` shows."""
 
     source: str = set_name()
     question: str = "What is this?"
-    stays_here: bool = manual(False)
+    stays_here: bool = manual(False)  # It is about someone, so nothing is looked up.
 
     vital = ("question",)
     looks_up = True

@@ -92,16 +92,13 @@ def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool)
 
 @dataclass(frozen=True)
 class Same(Step):
-    """Other photos of the very object, pet, person or spot that is in `source`.
-
-    `region` is left, top, right and bottom as fractions. `crops` also looks for it small.
-    """
+    """Other photos of the very object, pet, person or spot that is in `source`."""
 
     source: str = set_name()
     within: str | None = set_name(default=None)
     of: Literal["thing", "person"] = "thing"
-    region: tuple[float, ...] = manual(())
-    crops: bool = manual(True)
+    region: tuple[float, ...] = manual(())  # Left, top, right and bottom, as fractions.
+    crops: bool = manual(True)  # Also looks for it small.
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         source, size = sets[self.source], len(context.catalog)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from photoseeker.app.settings import Settings
 from photoseeker.ui.common.widgets import choice, column, label
-from photoseeker.web.permissions import USUAL_ADDRESSES
+from photoseeker.web.permissions import NOMINATIM, USUAL_ADDRESSES
 
 PROMISE = (
     "Your photos and questions stay on this machine. PhotoSeeker uses the network only to "
@@ -38,12 +38,15 @@ class PrivacyPage(QWidget):
         self.places = QCheckBox("Ask OpenStreetMap about place names that are not known here")
         self.coordinates.setChecked(settings.web_coordinates)
         self.places.setChecked(settings.web_places)
+        self.nominatim = QLineEdit(settings.web_nominatim, placeholderText=NOMINATIM)
+        self.places.toggled.connect(self._show_relevant_fields)
         self._form = QFormLayout()
         self._form.addRow("Outside knowledge", self.service)
         self._form.addRow("Address", self.address)
         self._form.addRow("Your contact", self.contact)
         self._form.addRow(self.coordinates)
         self._form.addRow(self.places)
+        self._form.addRow("Place-name server", self.nominatim)
         parts = label(PROMISE), label(ABOUT, "quiet"), self._form, None
         self.setLayout(column(*parts, margin=12, spacing=12))
         self.service.currentIndexChanged.connect(self.address.clear)
@@ -57,6 +60,7 @@ class PrivacyPage(QWidget):
         self._form.setRowVisible(self.contact, service == "mediawiki")
         self._form.setRowVisible(self.coordinates, service == "mediawiki")
         self._form.setRowVisible(self.places, bool(service))
+        self._form.setRowVisible(self.nominatim, bool(service) and self.places.isChecked())
 
     def applied_to(self, settings: Settings) -> Settings:
         return replace(
@@ -66,4 +70,5 @@ class PrivacyPage(QWidget):
             web_contact=self.contact.text().strip(),
             web_coordinates=self.coordinates.isChecked(),
             web_places=self.places.isChecked(),
+            web_nominatim=self.nominatim.text().strip(),
         )

@@ -20,12 +20,13 @@ from shiboken6 import isValid
 from photoseeker.app.requests.about_library import IsOn, SetSwitch
 from photoseeker.app.requests.about_models import (
     ChooseSearchModel,
+    DescribeGraphics,
     InstallModel,
     ListOffers,
     UseSettings,
 )
 from photoseeker.app.settings import load_settings
-from photoseeker.app.views import Offer
+from photoseeker.app.views import ENGINE, Graphics, Offer
 from photoseeker.app.worker.messages import Finished
 from photoseeker.progress import Progress
 from photoseeker.ui.common.bridge import Bridge
@@ -36,7 +37,7 @@ from photoseeker.ui.settings.privacy_page import PrivacyPage
 from photoseeker.ui.status.status_bar import progress_text
 
 VISION_CHOICES = {
-    "": "The best one installed",
+    "": "The one that suits this machine",
     "small": "small",
     "medium": "medium",
     "large": "large",
@@ -83,7 +84,14 @@ class SettingsDialog(QDialog):
         self._seconds.setValue(self._settings.verify_seconds)
         self._form.addRow("Time to check doubtful photos", self._seconds)
         self.vision.currentIndexChanged.connect(self._show_relevant_fields)
-        page = panel("page", column(self._offers, self._form, None, margin=12, spacing=16))
+        self.graphics = label(role="quiet")
+        self.try_again = button("Try Again", partial(self._install, ENGINE))
+        self.try_again.hide()
+        graphics = row(self.graphics, self.try_again)
+        graphics.setStretch(0, 1)
+        page = panel(
+            "page", column(self._offers, graphics, self._form, None, margin=12, spacing=16)
+        )
         self._show_relevant_fields()
         return page
 
@@ -93,6 +101,11 @@ class SettingsDialog(QDialog):
 
     def _load_offers(self, _: object = None) -> None:
         self._bridge.call(self, ListOffers(), lambda reply: self._show_offers(*reply))
+        self._bridge.call(self, DescribeGraphics(), self._show_graphics)
+
+    def _show_graphics(self, graphics: Graphics) -> None:
+        self.graphics.setText(graphics.sentence)
+        self.try_again.setVisible(graphics.can_try_again)
 
     def _show_offers(self, offers: list[Offer], search_model: str) -> None:
         clear(self._offers)

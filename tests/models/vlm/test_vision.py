@@ -1,9 +1,8 @@
-"""The real `small` model, through llama.cpp and through a real server."""
+"""The real `small` model, through llama.cpp."""
 
 import json
 import os
 import signal
-import sys
 from dataclasses import replace
 
 import jsonschema
@@ -12,18 +11,15 @@ import pytest
 from photoseeker.agent import prompting
 from photoseeker.app import doctor
 from photoseeker.app.settings import Settings
-from photoseeker.models import hardware
 from photoseeker.models.vlm import llama_loading
 from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
 from photoseeker.models.vlm.local_vision import LocalVision
-from photoseeker.models.vlm.server_vision import ServerVision, privacy_warning
 from photoseeker.models.vlm.vision import Message, ModelFailed, Picture
 from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.step_json import step_from_json
 from photoseeker.search.steps import STEP_TYPES
 from tests.support.pictures import sample
 from tests.support.running import ask, stems
-from tests.support.servers import free_port, program, stand_in
 
 CAT = Picture("cat", sample("chelsea.png"))
 IS_CAT, IS_BUS = QUESTION.format("a cat"), QUESTION.format("a bus")
@@ -72,12 +68,7 @@ def test_a_damaged_file_is_named(small_spec, tmp_path, part):
         LocalVision(replace(small_spec, **{part: tmp_path / "cut.gguf"})).load()
 
 
-def test_an_unusable_gpu_and_too_little_memory_are_said(small_spec, monkeypatch):
-    monkeypatch.setattr(hardware, "find_gpu", lambda: hardware.Gpu("RTX", 2**33, 2**33))
-    monkeypatch.setattr(llama_loading.llama_cpp, "llama_supports_gpu_offload", lambda: False)
-    runtime = llama_loading.load(replace(small_spec, projector=None))
-    runtime.close()
-    assert runtime.where() == "CPU (this build of llama.cpp cannot use the RTX)"
+def test_too_little_memory_is_said(small_spec, monkeypatch):
     memory = llama_loading.psutil.virtual_memory()._replace(available=10**6)
     monkeypatch.setattr(llama_loading.psutil, "virtual_memory", lambda: memory)
     with pytest.raises(ModelFailed, match="too little free memory"):
@@ -88,30 +79,3 @@ def test_doctor_tries_each_model(small_spec, encoders):
     findings = {(f.model, f.task): f for f in doctor.examine(Settings(), encoders)}
     for tried in (("siglip", "embed"), ("small", "check"), ("small", "plan")):
         assert findings[tried].ok and findings[tried].seconds > 0 and findings[tried].device
-
-
-def test_a_real_openai_server_checks_and_follows_a_schema(small_spec):
-    port = free_port()
-    command = [sys.executable, "-m", "llama_cpp.server", "--host", "127.0.0.1", "--port", port]
-    command += ["--model", small_spec.model, "--clip_model_path", small_spec.projector]
-    with program([*command, "--chat_format", "mtmd"], port) as url:
-        server = ServerVision(url)
-        assert server.check(CAT, IS_CAT) > 0 > server.check(CAT, IS_BUS)
-        schema = {"type": "object", "properties": {"n": {"enum": [7, 9]}}, "required": ["n"]}
-        assert json.loads(server.chat([Message("user", "Pick one.")], schema, 20))["n"] in (7, 9)
-    with pytest.raises(ModelFailed, match="does not answer"):
-        server.check(CAT, IS_CAT)
-
-
-@pytest.mark.parametrize(("status", "message"), [(500, "answered 500"), (200, "OpenAI format")])
-def test_a_wrong_server_is_explained(status, message):
-    with (
-        stand_in(lambda r: (status, {}, b"<html>")) as server,
-        pytest.raises(ModelFailed, match=message),
-    ):
-        ServerVision(server.url, "any").check(CAT, IS_CAT)
-
-
-def test_only_another_machine_gets_a_warning():
-    assert not any(map(privacy_warning, ["localhost:11434", "http://[::1]:80", "http://127.0.0.1"]))
-    assert "not this machine" in privacy_warning("http://localhost.example.org/v1")

@@ -1,0 +1,1 @@
+"""Which graphics card the models can in fact run on, and why not."""
