@@ -1,9 +1,11 @@
 """What Windows and macOS do, with stand-ins. installers/under_wine.sh meets the real thing."""
 
+import ntpath
 import os
 import stat
 import unicodedata
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from photoseeker.indexing import walk
 from photoseeker.library.neighbours import Graph
 from photoseeker.photos.stamps import stamp_from_name
 from photoseeker.remote import Remote
+from photoseeker.search.text import labels
 from tests.support.pictures import marked, save
 
 
@@ -86,6 +89,13 @@ def test_a_file_that_is_open_for_a_moment_is_still_replaced(tmp_path, monkeypatc
     with paths.replacing(tmp_path / "a") as scratch:
         scratch.write_text("new")
     assert (tmp_path / "a").read_text() == "new" and not refusals
+
+
+def test_folder_names_are_searchable_below_a_drives_root(monkeypatch):
+    monkeypatch.setattr(labels, "os", SimpleNamespace(path=ntpath, sep="\\"))
+    library = Mock(**{"user.folders.return_value": ["E:\\"]})
+    words = labels.Labels(Mock(), library)._folder_words("E:\\Iceland\\Glacier")
+    assert words == [{"iceland"}, {"glacier"}]
 
 
 def test_a_decomposed_name_keeps_its_date():
