@@ -1,6 +1,7 @@
 """Rescans, plans, memory and neighbours at 10,000 and 100,000 photos.
 
     python benchmarks/large_library.py FOLDER
+    python benchmarks/large_library.py build|neighbours|measure FOLDER PHOTOS
 
 The libraries are built in FOLDER, once, by the real indexer from small generated files. Their
 vectors are generated too, in clusters around real ones. Questions use the real model.

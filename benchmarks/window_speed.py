@@ -2,7 +2,7 @@
 
     python benchmarks/window_speed.py LIBRARY NEW_PHOTOS
 
-LIBRARY is large_library.py's 100000/library. NEW_PHOTOS is any folder of real photos; it is
+LIBRARY is one that growth.py built. NEW_PHOTOS is any folder of real photos; it is
 added during the run and taken out again.
 """
 
