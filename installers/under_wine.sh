@@ -3,7 +3,7 @@
 #
 #     installers/under_wine.sh WORK_FOLDER
 #
-# It needs micromamba, uv, the siglip model, scikit-image's photos in .venv, and Debian's wine64,
+# It needs micromamba, uv, the siglip2 model, scikit-image's photos in .venv, and Debian's wine64,
 # xvfb, nsis and g++-mingw-w64-x86-64. llama.cpp is left out, since it cannot be built here.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)

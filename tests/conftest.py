@@ -12,6 +12,7 @@ from hypothesis import settings
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.faces import face_finder
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.vision_specs import own_spec, vision_specs
@@ -55,9 +56,18 @@ def remembering(embed):
 def encoders():
     shared = model_choice.Encoders()
     with one_at_a_time():
-        encoder = finish(shared.for_indexing("siglip"))
+        encoder = finish(shared.for_indexing(DEFAULT_CLIP))
     encoder.embed_pixels = remembering(encoder.embed_pixels)
+    encoder.embed_with_regions = remembering(encoder.embed_with_regions)
     return shared
+
+
+@pytest.fixture(scope="session")
+def earlier_encoders(encoders):
+    """With the model of the first release too."""
+    with one_at_a_time():
+        finish(encoders.for_indexing("siglip"))
+    return encoders
 
 
 @pytest.fixture(scope="session")

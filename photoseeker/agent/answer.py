@@ -102,9 +102,9 @@ class Answer:
         steps = self.plan.steps[: names.index(name) + 1]
         return Plan(steps) if all(n in names for step in steps for n in step.inputs) else None
 
-    def lineage(self) -> list[SetReport]:
-        """The sets that the answer was made from, in the order made."""
-        wanted, found = {self.answer_name}, []
+    def lineage(self, name: str = "") -> list[SetReport]:
+        """The sets that the answer, or the set of that name, was made from, in the order made."""
+        wanted, found = {name or self.answer_name}, []
         for report in reversed(self.sets):
             if report.name in wanted:
                 wanted = wanted - {report.name} | set(report.step.inputs)

@@ -257,13 +257,12 @@ class Asker:
             notes.append(f"Adjusted to your {marks}; photos that look the same follow.")
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")
+        answer = replace(answer, searched=searched, total=total)
         return replace(
             answer,
             sentence=reporting.summing_up(answer, catalog),
             notes=tuple(notes),
             library_days=(int(dated.min()), int(dated.max())) if len(dated) else (),
-            searched=searched,
-            total=total,
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,

@@ -10,6 +10,7 @@ from photoseeker.search.context import StepResult
 from photoseeker.wording import count, listed, quoted
 
 STRIP_PHOTOS = 8
+NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
 
 
 def days_of(catalog: Catalog, rows: Rows) -> tuple[int, ...]:
@@ -84,7 +85,7 @@ def summing_up(answer: Answer, catalog: Catalog) -> str:
 def _about_photos(answer: Answer, catalog: Catalog) -> str:
     rows = np.sort(catalog.rows(answer.ids))
     if not len(rows):
-        return _why_empty(answer)
+        return NOT_SEEN_YET if answer.total and not answer.searched else _why_empty(answer)
     photos, when, where = (
         count(len(rows)),
         describe.when(catalog, rows),

@@ -1,14 +1,37 @@
 """Why a photo is in an answer, or is not."""
 
-from photoseeker.agent.answer import Answer
+from collections.abc import Iterator
+
+from photoseeker.agent.answer import Answer, SetReport
+from photoseeker.search.context import Context
 from photoseeker.search.steps import Anchor, Search
 
 
-def why(answer: Answer, photo_id: str) -> str:
+def _asked_about(answer: Answer, photo_id: str, set_name: str) -> SetReport | None:
+    """The set that is being looked at, if it holds the photo; else the answer's."""
+    shown = answer.set_named(set_name)
+    return shown if shown and photo_id in shown.ids else answer.final
+
+
+def matching_boxes(
+    answer: Answer, photo_id: str, set_name: str, context: Context
+) -> Iterator[tuple[float, ...]]:
+    """The part of the photo that shows each subject that it was kept for."""
+    report, row = _asked_about(answer, photo_id, set_name), context.catalog.row_of.get(photo_id)
+    if report is None or row is None or photo_id not in report.ids:
+        return
+    for source in answer.lineage(report.name):
+        is_clue = isinstance(source.step, Anchor) and source is not report
+        for wordings in source.step.subjects * (photo_id in source.ids and not is_clue):
+            if box := context.get_scorer().box(wordings, row):
+                yield box
+
+
+def why(answer: Answer, photo_id: str, set_name: str = "") -> str:
     """Names the step that kept the photo, or the first one that dropped it."""
-    if photo_id in answer.marks:
+    report = _asked_about(answer, photo_id, set_name)
+    if photo_id in answer.marks and report is answer.final:
         return f"You marked this photo as {'right' if answer.marks[photo_id] else 'wrong'}."
-    report = answer.final
     if report is None:
         return "There is no answer to compare it with."
     if photo_id in report.ids:

@@ -73,7 +73,7 @@ class Application:
 
     def offers(self) -> tuple[list[Offer], str]:
         """Also the search model that the library has chosen."""
-        return model_choice.offers(), self.library.user.search_model or DEFAULT_CLIP
+        return model_choice.offers(), self.library.chosen_model() or DEFAULT_CLIP
 
     def graphics(self) -> Graphics:
         vision = self.engine.vision

@@ -7,7 +7,7 @@ from functools import partial
 
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
 from photoseeker.agent.conversation import GONE, Conversation
-from photoseeker.agent.why import why
+from photoseeker.agent.why import matching_boxes, why
 from photoseeker.app.engine import Engine
 from photoseeker.app.views import InConversation, TurnKey
 from photoseeker.errors import PhotoSeekerError
@@ -61,8 +61,11 @@ class Dialogue:
             raise PhotoSeekerError(GONE)
         return conversation.answer(key.turn)
 
-    def why(self, key: TurnKey, photo_id: str) -> str:
-        return why(self.answer(key), photo_id)
+    def why(self, key: TurnKey, photo_id: str, set_name: str) -> str:
+        return why(self.answer(key), photo_id, set_name)
+
+    def where(self, key: TurnKey, photo_id: str, set_name: str) -> list[tuple[float, ...]]:
+        return list(matching_boxes(self.answer(key), photo_id, set_name, self._engine.context()))
 
     def ask(
         self, number: int | None, question: Question, on_status: OnStatus

@@ -13,12 +13,12 @@ from PIL import Image, ImageDraw
 from photoseeker.agent import prompting
 from photoseeker.agent.loop import REPLY_TOKENS
 from photoseeker.app import graphics
-from photoseeker.app.model_choice import Encoders, open_vision
+from photoseeker.app.model_choice import Encoders, installed_search_models, open_vision
 from photoseeker.app.rehearsal import rehearse
 from photoseeker.app.settings import Settings
 from photoseeker.errors import Cancelled, PhotoSeekerError, explain
 from photoseeker.models import hardware
-from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.gpu import survey
 from photoseeker.models.vlm.server_api import privacy_warning
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Message, Picture, VisionModel
@@ -64,7 +64,7 @@ def _attempt(model: str, task: str, work: Callable[[], tuple[str, float, str]]) 
 def _embed(encoders: Encoders, name: str) -> tuple[str, float, str]:
     encoder = encoders.for_asking(name)
     batch = np.stack([square(_test_card(), encoder.image_side)] * encoder.batch_size)
-    encoder.embed_pixels(batch)
+    encoder.embed_pixels(batch[:1])
     started = time.perf_counter()
     vectors = encoder.embed_pixels(batch)
     seconds = (time.perf_counter() - started) / len(batch)
@@ -98,8 +98,9 @@ def _plan(model: VisionModel) -> tuple[str, float, str]:
 def _rehearsed(name: str, model: VisionModel, encoders: Encoders) -> Iterator[Finding]:
     try:
         model.load()
-        encoders.for_asking(DEFAULT_CLIP)  # Or the drawings' index would download it.
-        for stage in rehearse(model, encoders):
+        search_model, *_ = installed_search_models() or [DEFAULT_CLIP]
+        encoders.for_asking(search_model)  # Or the drawings' index would download it.
+        for stage in rehearse(model, encoders, search_model):
             shown = f", shown {count(stage.pictures, 'picture')}" * bool(stage.pictures)
             detail = stage.problem or f"{stage.seconds:.1f} s{shown}."
             place = model.device_label
@@ -123,12 +124,12 @@ def examine(
     settings: Settings, encoders: Encoders, in_use: VisionModel | None = None
 ) -> Iterator[Finding]:
     """The vision model that is `in_use` is tried as it is, and stays loaded."""
-    advice = f"The vision model to install is '{recommended(survey.room()).name}'."
-    detail = f"{graphics.describe().sentence} {advice}"
+    best = recommended(survey.room())
+    advice = f" The vision model to install is '{best.name}'." * (not best.is_installed)
+    detail = graphics.describe().sentence + advice
     yield Finding("hardware", f"{hardware.cpu_threads()} CPU cores", True, detail=detail)
-    for name, spec in CLIP_SPECS.items():
-        if spec.is_installed or name == DEFAULT_CLIP:
-            yield _attempt(name, "embed", partial(_embed, encoders, name))
+    for name in installed_search_models() or [DEFAULT_CLIP]:
+        yield _attempt(name, "embed", partial(_embed, encoders, name))
     names = [name for name, spec in vision_specs().items() if spec.is_installed]
     for name in names + [settings.vision_model] * (settings.vision_model in ("own", "server")):
         try:

@@ -49,6 +49,12 @@ def offers() -> list[Offer]:
     ]
 
 
+def installed_search_models() -> list[str]:
+    """The default first."""
+    names = sorted(CLIP_SPECS, key=lambda name: name != DEFAULT_CLIP)
+    return [name for name in names if CLIP_SPECS[name].is_installed]
+
+
 def install(name: str, again: bool = False) -> Iterator[Progress]:
     if name == ENGINE:
         return graphics.set_up_again()

@@ -20,6 +20,7 @@ from photoseeker.agent.memory import SUMMARY_SCHEMA
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
+from photoseeker.errors import Cancelled
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, VisionModel
 from photoseeker.search.executor import Executor
 from photoseeker.search.step_json import step_from_json
@@ -70,6 +71,8 @@ class _Prompted:
                 if lacking := set(schema["required"]) - reply.keys():
                     problem = f"Its reply has no {min(lacking)!r}."
                 list(map(step_from_json, reply.get("steps", ())))
+        except Cancelled:
+            raise
         except ContextFull:
             problem = "Its context is too small."
         except ModelFailed as error:
@@ -106,13 +109,14 @@ def _draw(folder: Path) -> Path:
     return folder
 
 
-def rehearse(model: VisionModel, encoders: Encoders) -> Iterator[Stage]:
+def rehearse(model: VisionModel, encoders: Encoders, search_model: str) -> Iterator[Stage]:
     """Nothing is looked up, whatever the settings allow."""
     prompted: Any = _Prompted(model)
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         Engine(Path(scratch, "library"), Settings(vision_model="none"), encoders) as engine,
     ):
+        engine.choose_search_model(search_model)
         list(engine.index([_draw(Path(scratch, "drawings"))]))
         executor = Executor(replace(engine.context(), model=prompted), {})
         kinds = [kind for kind in STEP_TYPES if kind != "web"]

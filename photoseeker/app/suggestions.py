@@ -5,7 +5,7 @@ import calendar
 import numpy as np
 
 from photoseeker.events.clock import date_of
-from photoseeker.models.clip.clip_specs import bank_subjects
+from photoseeker.models.clip.bank import bank_subjects
 from photoseeker.search.context import Context
 
 SAMPLE, LEAST_STRENGTH = 3000, 3.5

@@ -25,13 +25,14 @@ class VectorSpace:
         self._graph: Graph | None = None
 
     def _current(self) -> tuple[Scorer, int]:
-        state = self._library.index.state
-        source = model, _ = state.model or DEFAULT_CLIP, state.generation
+        index = self._library.index
+        source = model, _ = index.state.model or DEFAULT_CLIP, index.state.generation
         if self._scorer is None or self._source != source:
-            self._scorer = Scorer(self._encoders.for_asking(model), Vectors(model))
+            encoder = self._encoders.for_asking(model)
+            self._scorer = Scorer(encoder, Vectors(model), index.regions)
             self._source, self._graph, self._attached = source, None, None
         scorer = self._scorer
-        return scorer, scorer.vectors.refresh(self._library.index.vectors)
+        return scorer, scorer.vectors.refresh(index.vectors) + index.regions.newest()
 
     def scorer(self, catalog: Catalog) -> Scorer:
         scorer, revision = self._current()
@@ -42,7 +43,7 @@ class VectorSpace:
 
     def _open_graph(self, vectors: Vectors) -> Graph:
         if self._graph is None:
-            self._graph = Graph(vectors.matrix.shape[1], self._library.graph_path)
+            self._graph = Graph(vectors.matrix.shape[1], self._library.graph_path, vectors.space)
             self._graph.extend(vectors.matrix, list(vectors.slot_of), at_most=0)
         return self._graph
 

@@ -59,6 +59,15 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class Upgrade:
+    """`to` and `current` are the names of search models."""
+
+    sentence: str
+    to: str
+    current: str
+
+
+@dataclass(frozen=True)
 class Graphics:
     sentence: str
     can_try_again: bool

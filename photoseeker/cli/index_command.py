@@ -7,6 +7,7 @@ from typing import get_args
 
 from photoseeker.app.engine import Engine
 from photoseeker.app.summaries import index_remarks, index_sentence
+from photoseeker.app.upgrade import upgrade_for
 from photoseeker.cli.output import (
     emit,
     library_folder,
@@ -54,6 +55,13 @@ def run(args: Namespace) -> int:
             remark("'photoseeker photos --failed' lists the rest.")
         for line in index_remarks(report):
             remark(line)
+        if args.model and report.photos and library.index.state.model != args.model:
+            raise PhotoSeekerError(f"The library has not moved to {args.model} yet.")
+        if upgrade := upgrade_for(library):
+            remark(
+                f"{upgrade.sentence} Add '--model {upgrade.to}' to upgrade, "
+                f"or '--model {upgrade.current}' to decline."
+            )
         if args.json:
             emit(asdict(report))
         else:

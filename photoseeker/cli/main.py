@@ -13,6 +13,7 @@ from photoseeker import __version__
 from photoseeker.app.log import start_logging
 from photoseeker.app.settings import settings_problem
 from photoseeker.errors import explain
+from photoseeker.models.threads import spin_briefly
 from photoseeker.wording import printable
 
 INTERRUPTED = 130
@@ -119,6 +120,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
+    spin_briefly()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a pipe or a file its old code page, which lacks most scripts.

@@ -9,12 +9,12 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.indexing.absences import Absences
 from photoseeker.indexing.intake import Intake
 from photoseeker.indexing.passes.face_pass import FacePass
-from photoseeker.indexing.passes.picture_pass import PicturePass
 from photoseeker.indexing.passes.protocol import run_pass
 from photoseeker.indexing.passes.word_pass import WordPass
 from photoseeker.indexing.relocation import follow_drives, note_drives
 from photoseeker.indexing.removal import sweep
 from photoseeker.indexing.scan import Scan
+from photoseeker.indexing.search_model import look_at_photos
 from photoseeker.indexing.succession import Succession
 from photoseeker.indexing.walk import Listing, Walker
 from photoseeker.library.database import Damaged
@@ -123,7 +123,7 @@ class Indexer:
     def run_passes(self) -> Iterator[Progress]:
         """One that the user may do without leaves a line in the report if it cannot run."""
         scan = self._scan
-        yield from run_pass(PicturePass(scan), scan)
+        yield from look_at_photos(scan)
         for optional in (WordPass(scan), FacePass(scan)):
             try:
                 yield from () if self._goes_round_again else run_pass(optional, scan)

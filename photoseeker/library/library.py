@@ -152,6 +152,11 @@ class Library:
                 ledger.set_aside()
             index.state.checked_at = 0 if is_small else now
 
+    def chosen_model(self) -> str | None:
+        """The search model that scans use. A new default never replaces a library's own."""
+        is_new = self.index.files.is_empty() and self.index.vectors.is_empty()
+        return self.user.search_model or (None if is_new else self.index.state.model)
+
     def set_aside_files(self, store: str) -> list[Path]:
         """The damaged copies of "index" or "user" that were kept."""
         return sorted(self.folder.glob(f"{store}.damaged-*")) + sorted(

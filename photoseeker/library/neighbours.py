@@ -50,8 +50,8 @@ def _read(path: Path, width: int) -> Any:
 class Graph:
     """Over unit vectors. Labels are positions in the matrix given to `extend`."""
 
-    def __init__(self, width: int, cache: Path | None = None) -> None:
-        self._width, self._cache = width, cache
+    def __init__(self, width: int, cache: Path | None = None, space: str = "") -> None:
+        self._width, self._cache, self._space = width, cache, space
         self._graph: Any = None
         self._unsaved = 0
 
@@ -92,7 +92,7 @@ class Graph:
 
     def _description(self, names: Sequence[str], path: Path) -> dict[str, object]:
         digests = {"names": _names_digest(names), "file": _file_digest(path)}
-        return {"width": self._width, "count": len(names), **digests}
+        return {"space": self._space, "width": self._width, "count": len(names), **digests}
 
     def _load(self, names: Sequence[str]) -> Any:
         """hnswlib loads a wrong or garbled file without complaint, so it is checked first."""

@@ -49,10 +49,12 @@ def repair_index(index: Index, ledger: Ledger) -> str:
     with closing(mended.db):
         with readable(index.db) as path, closing((remains := Index(path)).db):
             transfer.copy_files(remains.db, mended)
+            transfer.copy_bookkeeping(remains, mended)
             if ledger.db.path.exists():
                 transfer.copy_files(ledger.db, mended)
-            transfer.copy_bookkeeping(remains, mended)
+                mended.state.model = mended.state.model or ledger.search_model()
             transfer.copy_computed(remains, mended)
+        mended.state.model = mended.state.model or next(iter(mended.vectors.spaces()), None)
         kept = _swap_in(mended.db, index.db)
     return (
         "The index was damaged and has been repaired; what it lost is rebuilt by the next scan. "

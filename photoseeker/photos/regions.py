@@ -1,6 +1,7 @@
 """Parts of a picture. A region is left, top, right and bottom, as fractions."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -10,6 +11,12 @@ WHOLE: tuple[float, ...] = (0, 0, 1, 1)
 # Half the picture's width and height, overlapping by half.
 WINDOWS = tuple((x, y, x + 0.5, y + 0.5) for y in (0, 0.25, 0.5) for x in (0, 0.25, 0.5))
 ZOOM = 0.7
+# The search model keeps a vector for each cell of a grid with this many across and down.
+GRID = 7
+# Of the way from the worst cell to the best.
+STANDING_OUT = 0.7
+# The model keeps notes on the whole picture in a few plain patches, so a lone cell can mislead.
+NEIGHBOURS_WEIGHT = 2
 
 
 def closer_windows(region: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
@@ -22,10 +29,37 @@ def closer_windows(region: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
     )
 
 
+def matching_box(cells: NDArray[np.float32]) -> tuple[float, ...]:
+    """Around the grid's best cell, and those joined to it that stand out as well."""
+    grid = cells.reshape(GRID, GRID)
+    around = sliding_window_view(np.pad(grid, 1, mode="edge"), (3, 3)).mean(axis=(2, 3))
+    grid = grid + NEIGHBOURS_WEIGHT * around
+    stands_out = grid >= grid.min() + STANDING_OUT * np.ptp(grid)
+    inside = np.arange(GRID**2).reshape(GRID, GRID) == grid.argmax()
+    for _ in range(GRID):
+        near = sliding_window_view(np.pad(inside, 1), (3, 3))
+        inside = near.any(axis=(2, 3)) & stands_out
+    down, across = np.nonzero(inside)
+    edges = across.min(), down.min(), across.max() + 1, down.max() + 1
+    return tuple(round(int(edge) / GRID, 3) for edge in edges)
+
+
+def widened(region: tuple[float, ...], margin: float, least: float) -> tuple[float, ...]:
+    """With a margin on every side, no narrower than `least`, and moved to stay in the picture."""
+    starts, ends = np.array(region[:2]), np.array(region[2:])
+    sides = (ends - starts + 2 * margin).clip(least, 1)
+    starts = ((starts + ends - sides) / 2).clip(0, 1 - sides)
+    return tuple(np.concatenate([starts, starts + sides]).round(3).tolist())
+
+
+def area(region: tuple[float, ...]) -> float:
+    return (region[2] - region[0]) * (region[3] - region[1])
+
+
 def overlap(a: tuple[float, ...], b: tuple[float, ...]) -> float:
     """Intersection over union."""
     shared = max(0, min(a[2], b[2]) - max(a[0], b[0])) * max(0, min(a[3], b[3]) - max(a[1], b[1]))
-    return shared / (sum((box[2] - box[0]) * (box[3] - box[1]) for box in (a, b)) - shared)
+    return shared / (area(a) + area(b) - shared)
 
 
 def crop(picture: Image.Image, region: tuple[float, ...]) -> Image.Image:

@@ -8,6 +8,7 @@ from pathlib import Path
 from photoseeker.app.log import sentence_for, start_logging
 from photoseeker.app.settings import load_settings
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.models.threads import spin_briefly
 from photoseeker.paths import default_library
 
 LINUX_LIBRARIES = "libegl1 libgl1 libxkbcommon-x11-0 libdbus-1-3 libfontconfig1 libxcb-cursor0"
@@ -24,6 +25,7 @@ def _check_display() -> None:
 
 def open_window(library: Path | None) -> int:
     _check_display()
+    spin_briefly()  # For the worker and the models' processes.
     try:
         from PySide6.QtNetwork import QLocalServer, QLocalSocket
         from PySide6.QtWidgets import QApplication

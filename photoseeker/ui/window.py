@@ -1,6 +1,7 @@
 """The main window: puts the panes together."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
@@ -31,6 +32,7 @@ from photoseeker.ui.settings.settings_dialog import SettingsDialog
 from photoseeker.ui.sidebar.sidebar_pane import Sidebar
 from photoseeker.ui.status.status_bar import StatusBar
 from photoseeker.ui.status.text_dialog import ReportDialog
+from photoseeker.ui.status.upgrade_banner import UpgradeBanner
 from photoseeker.ui.viewer.viewer_dialog import Viewer
 
 FRAME = QSize(8, 40)
@@ -53,6 +55,7 @@ class MainWindow(QMainWindow):
             self.open_people,
         )
         self.status = StatusBar(self.bridge, self.show_failures)
+        self.upgrade = UpgradeBanner(self.bridge)
         self.pages = QStackedWidget()
         self.pages.addWidget(welcome_page(self.choose_folder))
         self.pages.addWidget(self.results)
@@ -73,8 +76,8 @@ class MainWindow(QMainWindow):
         line.setStretch(0, 1)
         self._banner = panel("banner", line)
         self._banner.hide()
-        layout = column(self._banner, self._splitter, spacing=0)
-        layout.setStretch(1, 1)
+        layout = column(self._banner, self.upgrade, self._splitter, spacing=0)
+        layout.setStretch(2, 1)
         self.setCentralWidget(panel("main", layout))
         self.setStatusBar(self.status)
         self.setWindowTitle("PhotoSeeker")
@@ -117,6 +120,7 @@ class MainWindow(QMainWindow):
         self.bridge.state_changed.connect(self._take_state)
         self.bridge.noticed.connect(self._show_notice)
         self.results.photo_opened.connect(self.open_viewer)
+        self.results.why_asked.connect(partial(self.open_viewer, explains=True))
 
     def _show_notice(self, notice: Notice) -> None:
         self.notice.setProperty("role", "warning" if notice.is_warning else "strong")
@@ -132,11 +136,11 @@ class MainWindow(QMainWindow):
         self.session.open_conversation(None)
         self.chat.input.setFocus()
 
-    def open_viewer(self, ids: Sequence[str], photo_id: str) -> None:
+    def open_viewer(self, ids: Sequence[str], photo_id: str, explains: bool = False) -> None:
         turn = self.session.gallery.turn
         reports = turn.answer.sets if turn and turn.answer else ()
         phrase = " ".join(report.step.arguments.get("words", "") for report in reports)
-        Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, self).open()
+        Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, explains, self).open()
 
     def open_people(self) -> None:
         PeopleDialog(self.bridge, self).open()

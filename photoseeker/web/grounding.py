@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from photoseeker.models.clip.clip_specs import Encoder, bank_subjects
+from photoseeker.models.clip.bank import bank_subjects
+from photoseeker.models.clip.clip_specs import Encoder
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.photos.regions import WHOLE, WINDOWS, crop, overlap, square
 from photoseeker.web import passages

@@ -87,7 +87,7 @@ def test_bad_input_gets_one_sentence(arguments, sentence, tmp_path):
 def test_a_failed_download_gets_one_sentence(tmp_path):
     with stand_in(lambda request: (503, {"Retry-After": "0"}, b"")) as hub:
         changed = {"HF_ENDPOINT": hub.url, "PHOTOSEEKER_MODELS": str(tmp_path / "models")}
-        done = cli("models", "install", "siglip", env=os.environ | changed, text=True)
+        done = cli("models", "install", "siglip2", env=os.environ | changed, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert done.stderr.splitlines()[-1].startswith("Could not download the search model")
 

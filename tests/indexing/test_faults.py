@@ -13,6 +13,7 @@ from photoseeker.errors import DISK_FULL
 from photoseeker.indexing.decoders import Cause, Decoders, Failure, perform
 from photoseeker.indexing.edits import read_file
 from photoseeker.library.database import Unwritable
+from photoseeker.library.index.vectors import from_blobs
 from photoseeker.library.library import Library
 from tests.support.owner import InlineDecoders
 from tests.support.pictures import marked, save
@@ -35,8 +36,18 @@ def rows(library, query):
 
 
 def contents(library):
-    tables = {"files": "*", "addresses": "*", "thumbnails": "*", "vectors": "photo_id, vector"}
+    tables = {"files": "*", "addresses": "*", "thumbnails": "*", "regions": "photo_id"}
     return [rows(library, f"SELECT {what} FROM {name} ORDER BY 1") for name, what in tables.items()]
+
+
+def assert_alike(library, other):
+    """Each run chooses its own precision, so the vectors differ a little."""
+    assert contents(library) == contents(other)
+    ours, theirs = (
+        from_blobs([blob for (blob,) in rows(one, "SELECT vector FROM vectors ORDER BY photo_id")])
+        for one in (library, other)
+    )
+    assert (ours * theirs).sum(axis=1).min() > 0.99
 
 
 def count(library, table):
@@ -50,7 +61,7 @@ def count(library, table):
 def uninterrupted(folder, tmp_path_factory):
     library = tmp_path_factory.mktemp("whole")
     assert cli("index", folder, "--library", library).returncode == 0
-    return contents(library)
+    return library
 
 
 def test_kill_9_loses_only_the_batch_in_hand(folder, uninterrupted, tmp_path):
@@ -64,7 +75,7 @@ def test_kill_9_loses_only_the_batch_in_hand(folder, uninterrupted, tmp_path):
     kept = count(library, "vectors")
     assert 0 < kept < PHOTOS
     assert f"({PHOTOS - kept} new)".encode() in cli("index", "--library", library).stdout
-    assert contents(library) == uninterrupted
+    assert_alike(library, uninterrupted)
 
 
 def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
@@ -78,7 +89,7 @@ def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
     assert refused.returncode == 1
     assert "full" in refused.stderr.splitlines()[-1] and "Traceback" not in refused.stderr
     assert cli("index", folder, "--library", library).returncode == 0
-    assert contents(library) == uninterrupted
+    assert_alike(library, uninterrupted)
 
 
 def test_sqlite_running_out_of_room_is_a_full_disk(owner):

@@ -104,6 +104,7 @@ def test_a_new_sidecar_is_noticed(owner, folder):
 
 
 def test_old_vectors_answer_until_another_model_has_finished(owner, folder):
+    owner.engine.choose_search_model("siglip")
     owner.scan(folder)
     owner.engine.choose_search_model("siglip2")
     work = owner.scanning()

@@ -11,7 +11,9 @@ import pytest
 from photoseeker.app.requests.about_answers import ListAnswers
 from photoseeker.app.requests.about_events import ListEvents
 from photoseeker.app.requests.about_library import GetOverview
+from photoseeker.app.requests.about_models import ChooseSearchModel
 from photoseeker.app.requests.about_people import ListPeople
+from photoseeker.app.upgrade import upgrade_for
 from tests.support.damage import garble, make_read_only, obey_permissions, pages_of
 from tests.support.owner import Owner
 from tests.support.pictures import sample, save
@@ -59,8 +61,8 @@ def assert_is_whole(owner):
     assert owner.found('the sign that says "bakery"') == "sign"
 
 
-def test_it_opens_whole_and_no_photo_is_read_again(stored, encoders):
-    with closing(Owner(stored / "library", encoders)) as owner:
+def test_it_opens_whole_and_no_photo_is_read_again(stored, earlier_encoders):
+    with closing(Owner(stored / "library", earlier_encoders)) as owner:
         assert_is_whole(owner)
         assert owner.engine.library.notices == []
         report = owner.scan()
@@ -76,10 +78,10 @@ def test_it_opens_whole_and_no_photo_is_read_again(stored, encoders):
 
 
 @pytest.mark.parametrize(("name", "table"), [("user", "notes"), ("index", "moments")])
-def test_damage_that_stops_the_migration_loses_nothing(stored, encoders, name, table):
+def test_damage_that_stops_the_migration_loses_nothing(stored, earlier_encoders, name, table):
     path = stored / "library" / f"{name}.sqlite"
     garble(path, pages_of(path, table)[0])
-    with closing(Owner(stored / "library", encoders)) as owner:
+    with closing(Owner(stored / "library", earlier_encoders)) as owner:
         assert_is_whole(owner)
         assert "kept as" in owner.engine.library.notices[0]
 
@@ -91,3 +93,18 @@ def test_on_a_read_only_disk_it_is_asked_as_it_is(stored):
     (reply,) = json_lines(cli(*arguments, preexec_fn=obey_permissions).stdout)
     assert [Path(path).stem for path in reply["photos"]] == ["mia", "mia again"]
     assert (stored / "library" / "index.sqlite").read_bytes() == before
+
+
+def test_it_keeps_its_model_until_the_upgrade_is_accepted(stored, earlier_encoders):
+    with closing(Owner(stored / "library", earlier_encoders)) as owner:
+        owner.switch_off("text")
+        owner.scan(afresh=True)
+        library = owner.engine.library
+        assert library.index.state.model == "siglip"
+        owner.do(ChooseSearchModel(upgrade_for(library).to))
+        assert upgrade_for(library) is None
+        assert owner.found("cats") == "cat kitten"
+        assert owner.scan().embedded == 7
+        scorer = owner.engine.context().get_scorer()
+        assert scorer.encoder.name == "siglip2" and len(scorer.region_codes(scorer.slots)) == 7
+        assert owner.found("cats") == "cat kitten"

@@ -53,7 +53,7 @@ def last_reply(caller, number, seconds=PATIENCE):
 
 def test_a_question_goes_ahead_of_a_download(caller, tmp_path, monkeypatch):
     (models := tmp_path / "models").mkdir()
-    for name in ("siglip", "places-1.sqlite"):
+    for name in ("siglip2", "places-1.sqlite"):
         (models / name).symlink_to(models_folder() / name)
     let_go = threading.Event()
     with stand_in(lambda request: (404 * let_go.wait(120), {}, b"")) as hub:
@@ -95,12 +95,12 @@ def test_stopping_a_check_unloads_no_model(caller, small_spec):
         return any(f"(photo {photo})" in text for text in texts)
 
     save_settings(Settings(vision_model="small"))
-    first = caller.ask("a spoon")
+    first = caller.ask("a bench")
     wait_until(lambda: check_begins(first, 2))
     loaded = processes()
     caller.client.cancel(first)
     assert wait_until(lambda: caller.endings.get(first)).was_cancelled
-    second = caller.ask("a saucer")
+    second = caller.ask("wood")
     wait_until(lambda: check_begins(second, 2))
     assert processes() == loaded
 

@@ -5,7 +5,9 @@ import zlib
 
 import numpy as np
 
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.vlm.vision import ModelInfo
+from photoseeker.photos.regions import GRID
 
 
 class ScriptedModel:
@@ -44,7 +46,7 @@ class ColourEncoder:
 
     image_side, batch_size, device_label = 4, 4, "nowhere"
 
-    def __init__(self, name="siglip"):
+    def __init__(self, name=DEFAULT_CLIP):
         self.name, self.embedded, self.remarks = name, 0, []
 
     def prepare(self):
@@ -54,6 +56,9 @@ class ColourEncoder:
         self.embedded += len(pixels)
         colours = pixels.reshape(len(pixels), -1) - 127.5
         return (colours / np.linalg.norm(colours, axis=1, keepdims=True)).astype(np.float32)
+
+    def embed_with_regions(self, pixels):
+        return np.repeat(self.embed_pixels(pixels)[:, None], 1 + GRID**2, axis=1)
 
     def embed_texts(self, texts):
         seeds = (zlib.crc32(text.encode()) for text in texts)

@@ -5,10 +5,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from filelock import FileLock
 
 from photoseeker.agent.answer import Question
+from photoseeker.app.engine import Engine
+from photoseeker.indexing import search_model
 from photoseeker.paths import models_folder
 
 COMMAND = [sys.executable, "-m", "photoseeker"]
@@ -26,6 +29,16 @@ def finish(work):
             next(work)
         except StopIteration as end:
             return end.value
+
+
+def index_as_before(library, photos, encoders):
+    """As the releases did whose default was SigLIP."""
+    with (
+        patch.object(search_model, "DEFAULT_CLIP", "siglip"),
+        Engine(library, encoders=encoders) as engine,
+    ):
+        engine.library.user.switch("text", False)
+        finish(engine.index([photos]))
 
 
 def ask(engine, text, conversation=None, verify=False, **options):

@@ -28,6 +28,7 @@ from photoseeker.ui.status.text_dialog import ReportDialog
 from photoseeker.ui.viewer.viewer_dialog import Viewer
 from photoseeker.ui.window import MainWindow
 from tests.support.pictures import sample, save, unrelated
+from tests.support.running import index_as_before
 from tests.support.servers import stand_in
 
 QUESTION = "cats from the day we saw the rocket"
@@ -118,6 +119,13 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     user.choose("a2", "Why Not")
     user.wait(lambda: "not in @that_day" in window.results.subtitle.text())
 
+    user.choose("c3", "Why This Photo")
+    viewer = window.findChildren(Viewer)[-1]
+    user.wait(lambda: viewer.canvas.boxes and viewer.reason.text().startswith("Kept by @cats"))
+    viewer.step(-1)
+    user.wait(lambda: viewer.reason.text() == "You marked this photo as right.")
+    viewer.close()
+
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
     window.results.choose_export_folder()
     user.wait(lambda: window.notice.text().startswith("Copied 2 photos"))
@@ -162,7 +170,7 @@ def test_editing_a_step_the_viewer_and_the_map(user, history):
 
 
 def test_markup_stays_text_and_an_empty_answer_says_why(user):
-    turn = user.ask("cats from the day we saw the <b>giraffe</b>")
+    turn = user.ask("<b>cats</b> from the day we saw the giraffe")
     assert "nothing shows the clue" in turn.sentence.text()
     worded = [label for label in user.window.findChildren(QLabel) if "giraffe" in label.text()]
     assert worded and all(label.textFormat() == Qt.TextFormat.PlainText for label in worded)
@@ -331,3 +339,19 @@ def test_an_exception_in_the_window_is_told(tmp_path):
         main([])"""
     command = [sys.executable, "-u", "-c", script]
     assert "ZeroDivisionError" in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(("choice", "model"), [("accept", "siglip2"), ("decline", "siglip")])
+def test_the_upgrade_is_offered_until_it_is_answered(
+    qtbot, tmp_path, earlier_encoders, choice, model
+):
+    photos, folder = tmp_path / "photos", tmp_path / "earlier"
+    save(sample("chelsea.png"), photos / "cat.jpg")
+    index_as_before(folder, photos, earlier_encoders)
+    user = User(qtbot, folder, photos)
+    banner = user.window.upgrade
+    user.wait(banner.isVisible)
+    qtbot.mouseClick(getattr(banner, choice), LEFT)
+    user.wait(banner.isHidden)
+    with Library(folder) as opened:
+        user.wait(lambda: opened.index.state.model == opened.user.search_model == model)

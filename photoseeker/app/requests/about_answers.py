@@ -63,9 +63,19 @@ class ChangeStep(Inquiry[News]):
 class Why(Read[str]):
     turn: TurnKey
     photo_id: str
+    set_name: str = ""
 
     def run(self, app: Application) -> str:
-        return app.dialogue.why(self.turn, self.photo_id)
+        return app.dialogue.why(self.turn, self.photo_id, self.set_name)
+
+
+@dataclass(frozen=True)
+class WhereItMatched(Job[list[tuple[float, ...]]]):
+    why: Why
+
+    def run(self, app: Application) -> Iterator[list[tuple[float, ...]]]:
+        asked = self.why.turn, self.why.photo_id, self.why.set_name
+        yield app.library.mending(lambda: app.dialogue.where(*asked))
 
 
 @dataclass(frozen=True)

@@ -112,10 +112,14 @@ class Gallery:
         title, marks = f"@{report.name}", answer.marks if answer else {}
         self._put(Exhibit((turn, report.name), title, about, Shown(report.ids, {}), report, marks))
 
+    def why(self, photo_id: str) -> Why | None:
+        """About the set that is shown."""
+        name = self.exhibit.report.name if self.exhibit.report else ""
+        return Why(self.turn.key, photo_id, name) if self.turn and self.turn.key else None
+
     def explain(self, photo_id: str) -> None:
-        if self.turn and self.turn.key:
+        if why := self.why(photo_id):
             self._link.drop(self._updating)
             self._updating = self._link.send(
-                Why(self.turn.key, photo_id),
-                lambda reason: self._put(replace(self.exhibit, about=reason, waiting="")),
+                why, lambda reason: self._put(replace(self.exhibit, about=reason, waiting=""))
             )

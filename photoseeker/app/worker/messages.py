@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from photoseeker.app.requests.kinds import Request
+from photoseeker.app.views import Upgrade
 from photoseeker.progress import Progress
 
 
@@ -65,3 +66,4 @@ class LibraryState:
     devices: str = ""
     revision: str = ""
     notices: tuple[str, ...] = ()
+    upgrade: Upgrade | None = None

@@ -12,6 +12,7 @@ from photoseeker.app.log import sentence_for, start_logging
 from photoseeker.app.model_choice import Encoders, NotDownloaded
 from photoseeker.app.requests.kinds import SCAN_LANE, Urgency
 from photoseeker.app.settings import settings_problem
+from photoseeker.app.upgrade import upgrade_for
 from photoseeker.app.worker.messages import (
     Cancel,
     Finished,
@@ -125,6 +126,7 @@ class Worker:
                 engine.devices(),
                 f"{library.index.state.generation} {files.last_change()}",
                 tuple(dict.fromkeys(library.notices)),
+                upgrade_for(library),
             )
         except PhotoSeekerError as error:  # The next request or scan meets it too, and repairs.
             logging.getLogger(__name__).warning("Could not count the photos: %s", error)

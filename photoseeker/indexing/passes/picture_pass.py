@@ -1,4 +1,4 @@
-"""Each photo's thumbnail and vector."""
+"""Each photo's thumbnail, vector and regions."""
 
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
@@ -9,8 +9,11 @@ from photoseeker.indexing.decoders import Failure
 from photoseeker.indexing.passes.protocol import Task
 from photoseeker.indexing.rendering import Rendered, render
 from photoseeker.indexing.scan import Scan, failed
+from photoseeker.library.index import region_codes
 from photoseeker.library.index.files import FileRecord
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP, Encoder
+from photoseeker.library.index.vectors import Floats
+from photoseeker.library.index.worklists import Lacking
+from photoseeker.models.clip.clip_specs import Encoder, clip_spec
 from photoseeker.progress import Progress
 
 THUMBNAILS_AT_ONCE, THUMBNAILS_CHECKED = 64, 5000
@@ -21,11 +24,11 @@ class PicturePass:
 
     label, decoders = "Looking at photos", 0
 
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, model: str) -> None:
         self._scan, self._index, self._thumbnails = scan, scan.index, scan.library.thumbnails
-        self._model = scan.library.user.search_model or DEFAULT_CLIP
+        self._model, self._has_regions = model, clip_spec(model).has_regions
         self._encoder: Encoder | None = None
-        self._needs: dict[str, tuple[bool, bool]] = {}
+        self._needs: dict[str, Lacking] = {}
 
     @property
     def batch_size(self) -> int:
@@ -41,32 +44,44 @@ class PicturePass:
 
     def prepare(self) -> Generator[Progress, None, list[str]]:
         self._check_thumbnails()
-        self._index.state.model = self._index.state.model or self._model
-        self._needs = self._index.work.unfinished(self._model)
+        if not self._index.state.model or self._index.vectors.is_empty():
+            self._index.state.model = self._model
+        self._needs = self._index.work.unfinished(self._model, self._has_regions)
         if not self._needs:
             self._index.work.settle(self._model)
-        elif any(needs_vector for _, needs_vector in self._needs.values()):
+        elif any(needs.vector or needs.regions for needs in self._needs.values()):
             self._encoder = yield from self._scan.load_encoder(self._model)
         return list(self._needs)
 
     def task(self, photo_id: str) -> Task:
-        needs_thumbnail, needs_vector = self._needs[photo_id]
-        side = self._encoder.image_side if self._encoder and needs_vector else None
+        needs = self._needs[photo_id]
+        side = (
+            self._encoder.image_side if self._encoder and (needs.vector or needs.regions) else None
+        )
         from_thumbnail = self._thumbnails.path(photo_id), Task(render, (False, side))
-        return Task(render, (needs_thumbnail, side), from_thumbnail if side else None)
+        return Task(render, (needs.thumbnail, side), from_thumbnail if side else None)
+
+    def _embed(self, results: Mapping[str, Rendered]) -> tuple[dict[str, Floats], dict[str, bytes]]:
+        """The vectors, and the regions' codes."""
+        squares = {key: r.square for key, r in results.items() if r.square is not None}
+        if not (self._encoder and squares):
+            return {}, {}
+        pixels = np.stack(list(squares.values()))
+        if not self._has_regions:
+            return dict(zip(squares, self._encoder.embed_pixels(pixels), strict=True)), {}
+        seen = dict(zip(squares, self._encoder.embed_with_regions(pixels), strict=True))
+        vectors = {key: both[0] for key, both in seen.items() if self._needs[key].vector}
+        return vectors, {key: region_codes.pack(both[1:]) for key, both in seen.items()}
 
     def save(self, results: Mapping[str, Rendered]) -> None:
-        squares = {key: r.square for key, r in results.items() if r.square is not None}
-        vectors = {}
-        if self._encoder and squares:
-            embedded = self._encoder.embed_pixels(np.stack(list(squares.values())))
-            vectors = dict(zip(squares, embedded, strict=True))
+        vectors, codes = self._embed(results)
         made = {key: r.thumbnail for key, r in results.items() if r.thumbnail}
         for photo_id, encoded in made.items():
             self._thumbnails.save(photo_id, encoded)
         with self._index.db.transaction():
             self._index.work.note_thumbnails({key: len(encoded) for key, encoded in made.items()})
             self._index.vectors.save(self._model, vectors)
+            self._index.regions.save(self._model, codes)
         self._scan.report.embedded += len(vectors)
 
     def fail(self, photo_id: str, file: FileRecord, failure: Failure) -> None:
@@ -75,6 +90,4 @@ class PicturePass:
         self._index.files.save([failed(file if was_seen else replace(file, facts=None), failure)])
 
     def finish(self) -> Iterator[Progress]:
-        if self._index.state.model != self._model:
-            self._index.adopt_model(self._model)
         return iter(())

@@ -105,6 +105,19 @@ INDEX_MIGRATIONS = (
             "INSERT INTO state VALUES ('generation', json_quote(lower(hex(randomblob(8)))))",
         ),
     ),
+    Migration(
+        "keep regions",
+        (
+            """CREATE TABLE regions (
+                number INTEGER PRIMARY KEY AUTOINCREMENT, model TEXT NOT NULL,
+                photo_id TEXT NOT NULL, code BLOB NOT NULL, UNIQUE (model, photo_id)
+            )""",
+            """CREATE TRIGGER vector_removed AFTER DELETE ON vectors BEGIN
+                DELETE FROM regions WHERE model = old.model AND photo_id = old.photo_id;
+            END""",
+            "DELETE FROM state WHERE key = 'settled'",
+        ),
+    ),
 )
 
 # backups/files.sqlite: a second copy of the files table.

@@ -8,6 +8,7 @@ from photoseeker.library.index.departures import Departures
 from photoseeker.library.index.faces import FaceTable
 from photoseeker.library.index.files import Files
 from photoseeker.library.index.index_schema import INDEX_MIGRATIONS
+from photoseeker.library.index.region_table import RegionTable
 from photoseeker.library.index.state import State
 from photoseeker.library.index.vectors import VectorTable
 from photoseeker.library.index.words import Words
@@ -19,7 +20,7 @@ class Index:
         self.db = db = Database(path, INDEX_MIGRATIONS)
         self.state, self.files, self.departures = State(db), Files(db), Departures(db)
         self.vectors, self.words, self.faces = VectorTable(db), Words(db), FaceTable(db)
-        self.work = Worklists(db)
+        self.regions, self.work = RegionTable(db), Worklists(db)
 
     def adopt_model(self, model: str) -> None:
         """From now on this model's vectors answer, and no other's are kept."""

@@ -27,6 +27,11 @@ class Ledger:
             return is_other and bool(self.db.rows("SELECT 1 FROM files LIMIT 1"))
         return False
 
+    def search_model(self) -> str | None:
+        with suppress(Damaged):
+            return self._state.model
+        return None
+
     def update(self, index: Index) -> None:
         try:
             self._update(index)
@@ -38,7 +43,7 @@ class Ledger:
 
     def _update(self, index: Index) -> None:
         state, generation, last = self._state, index.state.generation, index.files.last_change()
-        is_known = state.generation == generation
+        is_known, state.model = state.generation == generation, index.state.model
         if (changes := index.files.changes_after(state.copied_change) if is_known else None) == []:
             return
         with self.db.transaction():

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from photoseeker.library.database import Damaged, Database
+from photoseeker.library.index import region_codes
 from photoseeker.library.index.files import ALL_COLUMNS, MARKS, from_row
 from photoseeker.library.index.index_store import Index
 from photoseeker.library.index.vectors import are_unit, from_blobs
@@ -70,7 +71,7 @@ def _copy_faces(source: Index, target: Index, wanted: Container[str]) -> None:
 
 
 def copy_computed(source: Index, target: Index, only_away: bool = False) -> None:
-    """Vectors, thumbnails' sizes, words and faces, of the photos that lack them in the target."""
+    """Vectors, regions, thumbnails' sizes, words and faces, where the target lacks them."""
     db = target.db
     having = "HAVING min(absence) != 0" if only_away else ""
     photos = set(db.column(f"SELECT photo_id FROM files GROUP BY photo_id {having}"))
@@ -80,6 +81,11 @@ def copy_computed(source: Index, target: Index, only_away: bool = False) -> None
         db.run_each(
             "INSERT OR IGNORE INTO vectors (model, photo_id, vector) VALUES (?, ?, ?)",
             _sound(vectors, lambda _, key, blob: key in photos and are_unit(from_blobs([blob]))),
+        )
+        regions = numbered_rows(source.db, "regions", "model, photo_id, code")
+        db.run_each(
+            "INSERT OR IGNORE INTO regions (model, photo_id, code) VALUES (?, ?, ?)",
+            _sound(regions, lambda _, key, code: key in photos and region_codes.is_sound(code)),
         )
         sizes = rows_from_both_ends(source.db, "SELECT * FROM thumbnails", "photo_id")
         insert = "INSERT OR IGNORE INTO thumbnails VALUES (?, ?)"

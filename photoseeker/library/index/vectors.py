@@ -59,6 +59,14 @@ class VectorTable:
             delete = "DELETE FROM vectors WHERE model = ? AND photo_id = ?"
             self._db.run_each(delete, ((space, photo_id) for photo_id in photo_ids))
 
+    def spaces(self) -> list[str]:
+        """Oldest first."""
+        return self._db.column("SELECT model FROM vectors GROUP BY model ORDER BY min(number)")
+
+    def has_others(self, space: str) -> bool:
+        query = "SELECT 1 FROM vectors WHERE model < ? OR model > ? LIMIT 1"
+        return bool(self._db.rows(query, space, space))
+
     def keep_only(self, space: str) -> None:
         self._db.run("DELETE FROM vectors WHERE model != ?", space)
 

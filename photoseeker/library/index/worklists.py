@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from photoseeker.library.database import Database
 from photoseeker.library.index.files import Files
@@ -10,6 +10,12 @@ from photoseeker.library.index.retries import retry_time
 from photoseeker.library.index.state import State
 
 Stage = Literal["text", "faces"]
+
+
+class Lacking(NamedTuple):
+    thumbnail: bool
+    vector: bool
+    regions: bool
 
 
 class Worklists:
@@ -28,22 +34,30 @@ class Worklists:
     def _unsettle(self) -> None:
         self._state.settled = {}
 
-    def unfinished(self, space: str) -> dict[str, tuple[bool, bool]]:
-        """Whether each photo needs a thumbnail, and whether it needs a vector."""
+    def unfinished(self, space: str, has_regions: bool) -> dict[str, Lacking]:
         if self._is_settled(space):
             return {}
         rows = self._db.rows(
-            """SELECT photo_id, no_thumbnail, no_vector FROM (
+            """SELECT photo_id, no_thumbnail, no_vector, no_regions FROM (
                 SELECT photo_id, taken,
                 photo_id NOT IN (SELECT photo_id FROM thumbnails) AS no_thumbnail,
                 NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND photo_id = files.photo_id)
-                    AS no_vector
+                    AS no_vector,
+                ? AND NOT EXISTS (
+                    SELECT 1 FROM regions WHERE model = ? AND photo_id = files.photo_id
+                ) AS no_regions
                 FROM files WHERE photo_id IS NOT NULL
-            ) WHERE no_thumbnail OR no_vector
+            ) WHERE no_thumbnail OR no_vector OR no_regions
             GROUP BY photo_id ORDER BY max(taken) DESC, photo_id""",
-            space,
+            *(space, has_regions, space),
         )
-        return {key: (bool(thumbnail), bool(vector)) for key, thumbnail, vector in rows}
+        return {key: Lacking(*map(bool, lacking)) for key, *lacking in rows}
+
+    def only_in(self, space: str, other: str) -> int:
+        """How many photos have a vector in `space` and none in `other`."""
+        has = "EXISTS (SELECT 1 FROM vectors WHERE model = ? AND photo_id = files.photo_id)"
+        query = f"SELECT count(DISTINCT photo_id) FROM files WHERE {has} AND NOT {has}"
+        return int(self._db.value(query, space, other))
 
     def thumbnail_sizes(self, after: str = "", most: int = -1) -> dict[str, int]:
         query = "SELECT photo_id, bytes FROM thumbnails WHERE photo_id > ? ORDER BY 1 LIMIT ?"

@@ -2,15 +2,19 @@
 
 import json
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cache
+
+from photoseeker.models.fitted import calibration_path
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Every number is a cosine between two photos, or a difference of such."""
+    """From `softness` on, every number is a cosine between two photos, or a difference of such."""
 
-    cut_path: Path
+    # For each logistic model, each feature's weight.
+    cut: dict[str, dict[str, float]]
+    # The strength at which the best photo is as likely as not to show a clue.
+    least_clue: float
     softness: float
     # Photos that look like an example.
     similar: float
@@ -31,27 +35,7 @@ class Calibration:
     # With what all of a library's photos share taken out.
     follows_mark: float
 
-    @cached_property
-    def cut_weights(self) -> dict[str, list[float]]:
-        """Written by benchmarks/fit_cut.py."""
-        return dict(json.loads(self.cut_path.read_bytes()))
 
-
-# Measured on SigLIP. The other models use it too, for want of their own.
-SIGLIP_CALIBRATION = Calibration(
-    Path(__file__).with_name("siglip_cut.json"),
-    softness=0.02,
-    similar=0.80,
-    least_similar=0.62,
-    similar_margin=0.08,
-    matched=0.80,
-    match_margin=0.04,
-    least_same=0.74,
-    surely_same=0.93,
-    same_margin=0.07,
-    same_in_crop=0.80,
-    crop_gain=0.06,
-    worth_cropping=0.45,
-    worth_zooming=0.70,
-    follows_mark=0.65,
-)
+@cache
+def calibration_of(model: str) -> Calibration:
+    return Calibration(**json.loads(calibration_path(model).read_bytes()))

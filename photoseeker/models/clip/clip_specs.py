@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Protocol
 
@@ -11,19 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.clip.calibration import SIGLIP_CALIBRATION, Calibration
+from photoseeker.models.clip.calibration import Calibration, calibration_of
 from photoseeker.models.download import Bundle, fetch
 from photoseeker.models.hub import RemoteFile
 from photoseeker.paths import models_folder
 from photoseeker.progress import Progress
 
 Floats = NDArray[np.float32]
-DEFAULT_CLIP = "siglip"
-
-
-def bank_subjects() -> list[str]:
-    text = files("photoseeker.models.clip").joinpath("bank.txt").read_text("utf-8")
-    return [subject.strip() for line in text.splitlines() for subject in line.split(",")]
+DEFAULT_CLIP = "siglip2"
 
 
 class Encoder(Protocol):
@@ -41,6 +35,9 @@ class Encoder(Protocol):
     def remarks(self) -> list[str]: ...
     def prepare(self) -> Iterator[Progress]: ...
     def embed_pixels(self, pixels: NDArray[np.uint8]) -> Floats: ...
+    def embed_with_regions(self, pixels: NDArray[np.uint8]) -> Floats:
+        """Photos x (the whole, then each cell of the grid) x width."""
+
     def embed_texts(self, texts: list[str]) -> Floats: ...
     def bank(self) -> Floats: ...
 
@@ -52,7 +49,13 @@ class ClipSpec(Bundle):
     architecture: str
     pad_token: int = 1
     pretrained: str = ""
-    calibration: Calibration = SIGLIP_CALIBRATION
+    has_regions: bool = False
+    prompts: tuple[str, ...] = ("{}", "a photo of {}", "a photo with {} in it")
+
+    @property
+    def calibration(self) -> Calibration:
+        """A model that has not been measured borrows SigLIP's."""
+        return calibration_of(self.name if self.files else "siglip")
 
     @property
     def folder(self) -> Path:
@@ -109,6 +112,8 @@ CLIP_SPECS = {
         ),
         "ViT-B-16-SigLIP2",
         pad_token=0,
+        has_regions=True,
+        prompts=("a photo of {}",),  # It answers as well as with three, in a third of the time.
     ),
 }
 

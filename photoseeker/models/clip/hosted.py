@@ -13,6 +13,7 @@ from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.clip.clip_specs import Encoder, Floats, clip_spec
 from photoseeker.models.gpu.causes import cause_of
+from photoseeker.models.threads import spin_briefly
 from photoseeker.progress import Progress
 from photoseeker.remote import Remote
 
@@ -21,6 +22,7 @@ STARTING = "starting"
 
 
 def open_here(name: str, cause: str = "") -> Encoder:
+    spin_briefly()
     from photoseeker.models.clip.towers import Clip
 
     return Clip(clip_spec(name), cause)
@@ -75,7 +77,10 @@ class HostedEncoder:
         return int(self._call("__getattribute__", name))
 
     def _vectors(self, method: str, *arguments: object) -> Floats:
-        return np.asarray(self._call(method, *arguments))
+        vectors = np.asarray(self._call(method, *arguments))
+        if self.remote and self.device_label.startswith("CPU"):  # Its first photo sets a precision.
+            self.device_label = self._call("__getattribute__", "device_label")
+        return vectors
 
     @cached_property
     def image_side(self) -> int:
@@ -90,6 +95,9 @@ class HostedEncoder:
 
     def embed_pixels(self, pixels: NDArray[np.uint8]) -> Floats:
         return self._vectors("embed_pixels", pixels)
+
+    def embed_with_regions(self, pixels: NDArray[np.uint8]) -> Floats:
+        return self._vectors("embed_with_regions", pixels)
 
     def embed_texts(self, texts: list[str]) -> Floats:
         return self._vectors("embed_texts", texts)

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import sentencepiece
 import torch
@@ -11,6 +12,7 @@ from safetensors import safe_open
 
 Weights = dict[str, torch.Tensor]
 CONTEXT_LENGTH, END_TOKEN = 64, 1
+VOCABULARY = "text_model.embeddings.token_embedding.weight"
 RENAMES = {
     "vision": (
         ("embeddings.patch_embedding", "patch_embed.proj"),
@@ -27,7 +29,6 @@ RENAMES = {
     ),
     "text": (
         ("embeddings.position_embedding.weight", "positional_embedding"),
-        ("embeddings.", ""),
         ("encoder.layers", "transformer.resblocks"),
         ("self_attn.joined_", "attn.in_proj_"),
         ("self_attn", "attn"),
@@ -40,10 +41,29 @@ RENAMES = {
 }
 
 
+class MappedVocabulary(torch.nn.Module):
+    """Reads each token's row from the file: SigLIP 2's table would take 790 MB."""
+
+    def __init__(self, path: Path, dtype: torch.dtype) -> None:
+        super().__init__()
+        self._file: Any = safe_open(path, "pt")
+        self._dtype = dtype
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        table, (used, places) = (
+            self._file.get_slice(VOCABULARY),
+            torch.unique(tokens, return_inverse=True),
+        )
+        rows = torch.cat([table[token : token + 1] for token in used.tolist()])
+        return rows.to(tokens.device, self._dtype)[places]
+
+
 def read_tower(path: Path, tower: str, dtype: torch.dtype) -> Weights:
+    """Without the vocabulary."""
     prefix = f"{tower}_model."
     with safe_open(path, "pt") as file:
         names = [name for name in list(file.keys()) if name.startswith(prefix)]
+        names = [name for name in names if name != VOCABULARY]
         weights = {name.removeprefix(prefix): file.get_tensor(name).to(dtype) for name in names}
     for name in [name for name in weights if ".q_proj." in name]:
         parts = [weights.pop(name.replace("q_proj", f"{part}_proj")) for part in "qkv"]

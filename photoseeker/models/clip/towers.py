@@ -1,11 +1,7 @@
 """The search model, running in open_clip. Each tower loads when it is first needed."""
 
-import hashlib
-import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,11 +10,20 @@ import torch
 from numpy.typing import NDArray
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.clip import cpu_blocks, siglip_weights
-from photoseeker.models.clip.clip_specs import ClipSpec, Floats, bank_subjects
+from photoseeker.models import fitted, hardware
+from photoseeker.models.blocks.plain_block import Parts
+from photoseeker.models.blocks.trial import (
+    fastest_blocks,
+    has_native_bf16,
+    trial_pictures,
+    wanted_precision,
+)
+from photoseeker.models.clip import siglip_weights
+from photoseeker.models.clip.bank import load_bank
+from photoseeker.models.clip.clip_specs import ClipSpec, Floats
+from photoseeker.models.clip.region_pool import pooled_regions
 from photoseeker.models.gpu.causes import cause_of
-from photoseeker.paths import replacing
-from photoseeker.progress import Meter, Progress
+from photoseeker.progress import Progress
 
 CPU_BATCH, LARGEST_BATCH, TEXT_BATCH = 8, 128, 16
 GPU_BYTES_PER_PHOTO = 24 * 2**20
@@ -26,22 +31,15 @@ REMEMBERED_TEXTS = 4096
 ON_CPU = "The search model runs on the CPU, since the graphics card cannot be used: {}."
 
 
-def has_native_bf16() -> bool:
-    """oneDNN also "supports" bf16 by emulating it, which is slower than fp32."""
-    checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-    return any(getattr(torch.cpu, check, bool)() for check in checks)
-
-
 def _on_cpu() -> tuple[torch.device, torch.dtype]:
-    """PHOTOSEEKER_PRECISION=fp32 keeps the model on the CPU at full precision."""
-    is_exact = os.environ.get("PHOTOSEEKER_PRECISION") == "fp32" or not has_native_bf16()
+    is_exact = wanted_precision() == "fp32" or not has_native_bf16()
     return torch.device("cpu"), torch.float32 if is_exact else torch.bfloat16
 
 
 def _working_card() -> torch.device | None:
     """Raises RuntimeError for one that torch sees but cannot compute on."""
     kind = "cuda" if torch.cuda.is_available() else "mps" * torch.backends.mps.is_available()
-    if not kind or os.environ.get("PHOTOSEEKER_PRECISION") == "fp32":
+    if not kind or wanted_precision():
         return None
     ones = torch.ones(8, 8, device=kind, dtype=torch.float16)
     if (ones @ (ones + ones)).sum().item() != 2 * 8**3:
@@ -49,19 +47,14 @@ def _working_card() -> torch.device | None:
     return ones.device
 
 
-def bank_prompts() -> list[str]:
-    return [f"a photo of {subject}" for subject in bank_subjects()]
+def block_parts(trunk: Any) -> list[Parts]:
+    def parts(block: Any) -> Parts:
+        attention, mlp = block.attn, block.mlp
+        layers = block.norm1, attention.qkv, attention.proj, block.norm2, mlp.fc1, mlp.fc2
+        norm1, qkv, out, norm2, up, down = ((layer.weight, layer.bias) for layer in layers)
+        return Parts(norm1, qkv, out, norm2, up, down, attention.num_heads, block.norm1.eps)
 
-
-def _arrange_for_cpu(trunk: Any) -> None:
-    rows = CPU_BATCH * trunk.pos_embed.shape[1]
-    for number, block in enumerate(trunk.blocks):
-        layers = {"norm1": block.norm1, "qkv": block.attn.qkv, "out": block.attn.proj}
-        layers |= {"norm2": block.norm2, "up": block.mlp.fc1, "down": block.mlp.fc2}
-        parts = {name: (layer.weight, layer.bias) for name, layer in layers.items()}
-        trunk.blocks[number] = cpu_blocks.CpuBlock(
-            parts, block.attn.num_heads, block.norm1.eps, rows
-        )
+    return [parts(block) for block in trunk.blocks]
 
 
 class Clip:
@@ -84,6 +77,7 @@ class Clip:
         if self._cause:
             self.remarks.append(ON_CPU.format(self._cause))
         self._largest_batch = LARGEST_BATCH
+        self._precision = ""
         self._texts: dict[str, Floats] = {}
         self._bank: Floats | None = None
 
@@ -93,8 +87,8 @@ class Clip:
             return torch.cuda.get_device_name(self._device)
         if self._device.type == "mps":
             return "Apple GPU"
-        precision = "bf16" if self._dtype == torch.bfloat16 else "fp32"
-        return f"CPU ({'; '.join(filter(None, [precision, self._cause]))})"
+        details = "; ".join(filter(None, [self._precision, self._cause]))
+        return f"CPU ({details})" if details else "CPU"
 
     @property
     def batch_size(self) -> int:
@@ -120,12 +114,12 @@ class Clip:
             raise PhotoSeekerError(f"Could not load the model {spec.name}: {reason}") from error
         return model.to(self._device, self._dtype).eval()
 
-    def _load(self, module: Any, tower: str) -> None:
-        if not self._spec.files:
-            return
+    def _load(self, module: Any, tower: str, dtype: torch.dtype) -> None:
         path = self._spec.folder / self._spec.files[0].name
         try:
-            module.load_state_dict(siglip_weights.read_tower(path, tower, self._dtype), assign=True)
+            if tower == "text":
+                module.token_embedding = siglip_weights.MappedVocabulary(path, dtype)
+            module.load_state_dict(siglip_weights.read_tower(path, tower, dtype), assign=True)
         except Exception as error:
             raise PhotoSeekerError(
                 "The search model is missing or damaged; "
@@ -134,21 +128,49 @@ class Clip:
         module.to(self._device)
 
     @cached_property
-    def _see(self) -> Callable[[torch.Tensor], torch.Tensor]:
-        self._load(self._model.visual, "vision")
-        if self._spec.files and self._device.type == "cpu" and cpu_blocks.is_supported(self._dtype):
-            _arrange_for_cpu(self._model.visual.trunk)
-        settings = {} if self._spec.files else open_clip.get_model_preprocess_cfg(self._model)
+    def trunk(self) -> Any:
+        """SigLIP's picture tower as published, in fp32 on a CPU."""
+        is_cpu = self._device.type == "cpu"
+        self._load(self._model.visual, "vision", torch.float32 if is_cpu else self._dtype)
+        trunk = self._model.visual.trunk
+        for block in (*trunk.blocks, trunk.attn_pool):
+            block.mlp.act = torch.nn.GELU("tanh")  # As Google trained it.
+        return trunk
+
+    def first_tokens(self, pixels: torch.Tensor) -> torch.Tensor:
+        trunk = self.trunk
+        scaled = pixels.to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
+        tokens: torch.Tensor = trunk.patch_embed(scaled.to(trunk.pos_embed.dtype)) + trunk.pos_embed
+        return tokens.contiguous()
+
+    @cached_property
+    def _blocks(self) -> Callable[[torch.Tensor], torch.Tensor]:
+        blocks: torch.nn.Module = self.trunk.blocks
+        if self._device.type == "cpu":
+            hardware.keep_freed_memory()
+            tokens = self.first_tokens(trial_pictures(2, self.image_side))
+            self._precision, blocks = fastest_blocks(
+                block_parts(self.trunk),
+                fitted.ranges_path(self.name),
+                tokens,
+                CPU_BATCH * tokens.shape[1],
+            )
+            del self.trunk.blocks
+        return blocks
+
+    def _see(self, pixels: torch.Tensor, with_regions: bool) -> torch.Tensor:
+        if self._spec.files:
+            trunk = self.trunk
+            tokens = trunk.norm(self._blocks(self.first_tokens(pixels)).to(trunk.pos_embed.dtype))
+            pool = trunk.attn_pool
+            return pooled_regions(pool, tokens) if with_regions else torch.as_tensor(pool(tokens))
+        settings = open_clip.get_model_preprocess_cfg(self._model)
         mean, spread = (
             255 * torch.tensor(settings.get(key, [0.5] * 3), device=self._device).view(3, 1, 1)
             for key in ("mean", "std")
         )
-
-        def see(pixels: torch.Tensor) -> torch.Tensor:
-            scaled = (pixels.to(self._device).permute(0, 3, 1, 2) - mean) / spread
-            return torch.as_tensor(self._model.encode_image(scaled.to(self._dtype)))
-
-        return see
+        scaled = (pixels.to(self._device).permute(0, 3, 1, 2) - mean) / spread
+        return torch.as_tensor(self._model.encode_image(scaled.to(self._dtype)))
 
     @cached_property
     def _tokenize(self) -> Callable[[list[str]], torch.Tensor]:
@@ -157,19 +179,17 @@ class Clip:
             tokenize: Callable[[list[str]], torch.Tensor]
             tokenize = open_clip.get_tokenizer(spec.architecture)
             return tokenize
-        self._load(self._model.text, "text")
+        self._load(self._model.text, "text", self._dtype)
         return siglip_weights.tokenizer(spec.folder / spec.files[1].name, spec.pad_token)
 
     @staticmethod
     def _unit(features: torch.Tensor) -> Floats:
         return torch.nn.functional.normalize(features.float(), dim=-1).cpu().numpy()
 
-    def embed_pixels(self, pixels: NDArray[np.uint8]) -> Floats:
-        """`pixels` is photos x side x side x RGB."""
-        see = self._see
+    def _embed(self, pixels: NDArray[np.uint8], with_regions: bool) -> Floats:
         try:
             with torch.inference_mode():
-                return self._unit(see(torch.from_numpy(pixels)))
+                return self._unit(self._see(torch.from_numpy(pixels), with_regions))
         except torch.OutOfMemoryError:
             if len(pixels) == 1:
                 raise
@@ -177,7 +197,16 @@ class Clip:
             if self._device.type == "cuda":  # The vision model takes what is free.
                 torch.cuda.empty_cache()
         half = self._largest_batch = len(pixels) // 2
-        return np.concatenate([self.embed_pixels(pixels[:half]), self.embed_pixels(pixels[half:])])
+        return np.concatenate(
+            [self._embed(some, with_regions) for some in np.split(pixels, [half])]
+        )
+
+    def embed_pixels(self, pixels: NDArray[np.uint8]) -> Floats:
+        """`pixels` is photos x side x side x RGB."""
+        return self._embed(pixels, with_regions=False)
+
+    def embed_with_regions(self, pixels: NDArray[np.uint8]) -> Floats:
+        return self._embed(pixels, with_regions=True)
 
     def _encode(self, texts: list[str]) -> Floats:
         tokens = self._tokenize(texts).to(self._device)
@@ -193,29 +222,12 @@ class Clip:
             self._texts.update(zip(batch, self._encode(batch), strict=True))
         return np.stack([self._texts[text] for text in texts])
 
-    @property
-    def _bank_path(self) -> Path:
-        digest = hashlib.sha256("\n".join(bank_prompts()).encode()).hexdigest()[:12]
-        return self._spec.folder / f"bank-{digest}.npy"
-
     def prepare(self) -> Iterator[Progress]:
-        """Embeds the bank of everyday subjects, once per model."""
-        if self._bank is not None:
-            return
-        with suppress(OSError, ValueError, EOFError):
-            self._bank = np.load(self._bank_path)
-            return
-        prompts, parts = bank_prompts(), []
-        meter = Meter("preparing", "Preparing the search model", len(prompts))
-        for start in range(0, len(prompts), TEXT_BATCH):
-            parts.append(self._encode(prompts[start : start + TEXT_BATCH]))
-            yield meter.advance(len(parts[-1]))
-        self._bank = np.concatenate(parts)
-        with suppress(OSError), replacing(self._bank_path) as scratch:
-            np.save(scratch, self._bank)
+        if self._bank is None:
+            shipped = fitted.bank_path(self._spec.folder.name)
+            self._bank = yield from load_bank(shipped, self._spec.folder, self._encode)
 
     def bank(self) -> Floats:
-        """A photo's scores on these say how high a score has to be to mean something."""
         for _ in self.prepare():
             pass
         assert self._bank is not None

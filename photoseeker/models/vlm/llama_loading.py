@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from photoseeker.models import hardware
+from photoseeker.models.fitted import ranges_path
 from photoseeker.models.gpu import ggml_trial
 from photoseeker.models.gpu.devices import Device
 from photoseeker.models.gpu.fitting import ALL_LAYERS, Footprint
@@ -30,15 +31,15 @@ def _footprint(spec: VisionSpec) -> Footprint:
 def _cpu_encoder(
     spec: VisionSpec, threads: int
 ) -> Callable[[Image.Image], NDArray[np.float32]] | None:
-    if spec.name != "small" or not spec.projector:
+    if not spec.is_converted or not spec.projector:
         return None
     from photoseeker.models.vlm.smolvlm_tower import open_tower
 
     try:
-        tower = open_tower(spec.projector, threads)
+        tower = open_tower(spec.projector, ranges_path(spec.name), threads)
     except (ValueError, LookupError):
         raise ModelFailed(f"{spec.projector.name} cannot be loaded; it may be damaged.") from None
-    return tower.encode if tower else None
+    return tower.encode
 
 
 def load(spec: VisionSpec, device: Device | None = None) -> LlamaRuntime:

@@ -9,6 +9,7 @@ from photoseeker.models.gpu import survey
 from photoseeker.models.gpu.causes import cause_of
 from photoseeker.models.gpu.devices import Device, own_build
 from photoseeker.models.gpu.survey import Unusable
+from photoseeker.models.threads import spin_briefly
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, NoVerdict, Picture
 from photoseeker.models.vlm.vision_specs import VisionSpec
 from photoseeker.remote import Remote
@@ -20,6 +21,7 @@ NO_ENGINE = "The vision engine is not set up; see Settings > Models."
 
 
 def _load(spec: VisionSpec, device: Device | None) -> object:
+    spin_briefly()
     (device.build if device else own_build()).activate()
     from photoseeker.models.vlm.llama_loading import load
 

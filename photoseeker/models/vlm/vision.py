@@ -48,11 +48,13 @@ class VerdictScale:
     """From a model's yes/no logit to the log likelihood ratio that it is worth.
 
     Inside one event the wrong photos are near misses, and the centre lies `narrow_shift` higher.
+    A model without `helps_in_events` tells those apart no better than the search model does.
     """
 
     centre: float = 0.0
     slope: float = 1.0
     narrow_shift: float = 0.0
+    helps_in_events: bool = True
 
 
 # For a model that has not been measured.

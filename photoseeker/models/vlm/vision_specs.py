@@ -53,6 +53,11 @@ class VisionSpec:
         return [path for path in (self.model, self.projector) if path]
 
     @property
+    def is_converted(self) -> bool:
+        """From SmolVLM's safetensors, as it installs."""
+        return bool(self.files) and not self.files[0].name.endswith(".gguf")
+
+    @property
     def is_installed(self) -> bool:
         return all(path.is_file() for path in self.paths)
 
@@ -66,7 +71,7 @@ class VisionSpec:
     def install(self) -> Iterator[Progress]:
         if self.is_installed:
             return
-        if self.files[0].name.endswith(".gguf"):
+        if not self.is_converted:
             yield from fetch(self.files, self.model.parent, self.title)
             return
         source = self.model.parent / "source"
@@ -78,7 +83,7 @@ class VisionSpec:
         shutil.rmtree(source, ignore_errors=True)
 
     def _convert(self, source: Path) -> Iterator[Progress]:
-        from photoseeker.models.clip.towers import has_native_bf16
+        from photoseeker.models.blocks.trial import has_native_bf16
         from photoseeker.models.vlm import gguf_convert
 
         assert self.projector
@@ -118,7 +123,7 @@ def _small() -> VisionSpec:
         folder / "projector.gguf",
         can_plan=False,
         files=tuple(RemoteFile(repository, *file, revision) for file in files),
-        verdicts=VerdictScale(centre=-2.9, slope=0.38, narrow_shift=2.5),
+        verdicts=VerdictScale(centre=-2.9, slope=0.38, narrow_shift=2.5, helps_in_events=False),
     )
 
 

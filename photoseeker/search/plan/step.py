@@ -88,6 +88,11 @@ class Step:
         return "stop"
 
     @property
+    def subjects(self) -> list[tuple[str, ...]]:
+        """What each of its photos shows. Each entry has the wordings of which one must fit."""
+        return []
+
+    @property
     def uses_faces(self) -> bool:
         return False
 

@@ -1,5 +1,8 @@
 """Where a set ends: probabilities from scores, then the cut with the best expected F1."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +12,7 @@ from photoseeker.search.sets import PhotoSet, Probabilities
 
 Logits = NDArray[np.float64]
 # A scope this small is an event that the user named; this large, a library.
-NARROW_SCOPE, WIDE_SCOPE = 30, 1000
+NARROW_SCOPE, WIDE_SCOPE = 30, 400
 NEGLIGIBLE = 0.01
 # A rough answer is still worth more to a person than "none" when something is probably there.
 LEAST_EXPECTED = 0.45
@@ -30,10 +33,13 @@ def narrowness(scope_size: int) -> float:
     return float(np.clip(share, 0, 1))
 
 
-def blended(calibration: Calibration, kind: str, scope_size: int) -> Logits:
-    narrow = narrowness(scope_size)
-    both = np.array([calibration.cut_weights[f"{kind}_{scope}"] for scope in ("wide", "narrow")])
-    return np.asarray((1 - narrow) * both[0] + narrow * both[1])
+def weighed(calibration: Calibration, kind: str, columns: Mapping[str, Any], size: int) -> Logits:
+    """The logits for a scope of that size, between those for an event and for a library."""
+    narrow, total = narrowness(size), np.zeros(())
+    for scope, share in (("wide", 1 - narrow), ("narrow", narrow)):
+        for name, weight in calibration.cut[f"{kind}_{scope}"].items():
+            total = total + share * weight * columns[name]
+    return total
 
 
 def expected_f1_size(probability: Probabilities) -> int:

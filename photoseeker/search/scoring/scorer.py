@@ -1,6 +1,7 @@
 """CLIP scores, put on scales that mean the same for any text, library and model."""
 
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,18 @@ import numpy as np
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.index.region_table import RegionTable
 from photoseeker.library.index.vectors import Floats, Vectors
 from photoseeker.models.clip.clip_specs import Encoder, clip_spec
+from photoseeker.photos.regions import matching_box
+from photoseeker.search.scoring.region_scores import RegionScores
+from photoseeker.search.scoring.standing import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
 
-PROMPTS = ("{}", "a photo of {}", "a photo with {} in it")
-BANK_BEST, LIBRARY_BEST, SAMPLE, BLOCK = 5, 3, 4000, 8192
+BANK_BEST, SAMPLE, BLOCK = 5, 4000, 8192
 REMEMBERED_TEXTS = 48
-# In bank deviations. A library may be all cats, so "usual for the library" has a ceiling.
-HIGHEST_MEDIAN, USUAL_SPREAD, SPREAD_LIMITS, PRIOR_PHOTOS = 1.0, 0.85, (0.5, 1.2), 20
+# In bank deviations: two spreads above the best region of a usual photo, which fits by chance.
+LEAST_FIT = 3.2
+USUAL = Usual(median=0.0, spread=0.85, highest_median=1.0)
 
 
 @dataclass(frozen=True)
@@ -27,26 +32,30 @@ class Scores:
     among_photos: Floats  # Robust deviations above the library's median.
     library_best: float  # `among_subjects` of the library's best few photos.
 
-
-def _best(values: Floats, count: int) -> float:
-    count = min(count, len(values))
-    return float(np.partition(values, -count)[-count:].mean()) if count else 0.0
+    @property
+    def strength(self) -> Floats:
+        return (self.among_subjects + self.among_photos) / 2
 
 
 class Scorer:
-    def __init__(self, encoder: Encoder, vectors: Vectors) -> None:
-        self.encoder, self.vectors = encoder, vectors
-        self.calibration = clip_spec(encoder.name).calibration
+    def __init__(self, encoder: Encoder, vectors: Vectors, region_table: RegionTable) -> None:
+        self.encoder, self.vectors, self._region_table = encoder, vectors, region_table
+        self._spec = clip_spec(encoder.name)
+        self.calibration, self.has_regions = self._spec.calibration, self._spec.has_regions
         self.slots: Rows = np.empty(0, np.intp)
         self._bank_statistics: Floats = np.empty((3, 0), np.float32)
         self._scores: OrderedDict[str, Scores] = OrderedDict()
+        self._regions: dict[str, RegionScores] = {}
+        self._ids: list[str] = []
         self._centre: Floats | None = None
 
     def attach(self, catalog: Catalog) -> None:
         """Call again whenever the catalog or the vectors change."""
         slot_of = self.vectors.slot_of
         self.slots = np.array([slot_of.get(key, -1) for key in catalog.ids], np.intp)
+        self._ids = list(slot_of)
         self._scores.clear()
+        self._regions = {}
         self._centre = None
 
     def embedded(self, rows: Rows) -> Rows:
@@ -55,16 +64,21 @@ class Scorer:
     def photo_vectors(self, rows: Rows) -> Floats:
         return self.vectors.matrix[self.slots[rows]]
 
-    def distinctive_vectors(self, rows: Rows) -> Floats:
-        """With what all of the library's photos share taken out."""
+    @property
+    def centre(self) -> Floats:
+        """What all of the library's photos share."""
         if self._centre is None:
             sample = self.vectors.matrix[:: 1 + len(self.vectors.matrix) // SAMPLE]
             self._centre = sample.sum(axis=0) / (len(sample) + PRIOR_PHOTOS)
-        centred = self.photo_vectors(rows) - self._centre
+        return self._centre
+
+    def distinctive_vectors(self, rows: Rows) -> Floats:
+        centred = self.photo_vectors(rows) - self.centre
         return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
 
     def text_vector(self, text: str) -> Floats:
-        total = self.encoder.embed_texts([prompt.format(text) for prompt in PROMPTS]).sum(axis=0)
+        prompts = [prompt.format(text) for prompt in self._spec.prompts]
+        total = self.encoder.embed_texts(prompts).sum(axis=0)
         return np.asarray(total / np.linalg.norm(total))
 
     def _statistics(self) -> Floats:
@@ -82,25 +96,49 @@ class Scorer:
         if text not in self._scores:
             self._scores[text] = self._score(self.text_vector(text))
             if len(self._scores) > REMEMBERED_TEXTS:
-                self._scores.popitem(last=False)
+                self._regions.pop(self._scores.popitem(last=False)[0], None)
         self._scores.move_to_end(text)
         return self._scores[text]
 
+    def _bank_scale(self) -> tuple[float, float]:
+        """The mean and the deviation of a usual photo's scores on the bank."""
+        mean, spread, _ = self._statistics()[:, :: 1 + len(self.vectors.matrix) // SAMPLE]
+        return float(mean.mean()), float(spread.mean())
+
     def _score(self, vector: Floats) -> Scores:
         cosine = self.vectors.matrix @ vector
-        mean, spread, rivals = self._statistics()
-        every = slice(None, None, 1 + len(cosine) // SAMPLE)
-        unit, level = float(spread[every].mean()), float(mean[every].mean())
-        sample = (cosine[every] - level) / unit
-        trust = len(sample) / (len(sample) + PRIOR_PHOTOS)
-        median = float(np.median(sample))
-        scatter = float(np.clip(1.48 * np.median(np.abs(sample - median)), *SPREAD_LIMITS))
-        centre = level + unit * trust * min(median, HIGHEST_MEDIAN)
-        scale = unit * (trust * scatter + (1 - trust) * USUAL_SPREAD)
-        among_subjects, over_rivals = (cosine - mean) / spread, (cosine - rivals) / unit
+        (mean, spread, rivals), (level, unit) = self._statistics(), self._bank_scale()
+        deviations = np.asarray((cosine - level) / unit, np.float32)
+        among_subjects = (cosine - mean) / spread
+        centre, scatter = USUAL.in_library(deviations[:: 1 + len(cosine) // SAMPLE])
         return Scores(
             among_subjects,
-            over_rivals,
-            np.asarray((cosine - centre) / scale, np.float32),
-            _best(among_subjects, LIBRARY_BEST),
+            (cosine - rivals) / unit,
+            (deviations - centre) / scatter,
+            mean_of_best(among_subjects, LIBRARY_BEST),
         )
+
+    def region_codes(self, slots: Rows) -> dict[int, bytes]:
+        """Of those that have them."""
+        ids = (self._ids[slot] for slot in slots.tolist())
+        stored = self._region_table.of(self.vectors.space, ids)
+        return {self.vectors.slot_of[photo_id]: code for photo_id, code in stored.items()}
+
+    def regions(self, text: str) -> RegionScores | None:
+        """None for a model without regions."""
+        if not self.has_regions:
+            return None
+        known = self._regions  # Reading gives way to other work, which may attach anew.
+        if text not in known:
+            # Some regions score high on any text, so the mean subject is taken out.
+            apart = self.text_vector(text) - self.encoder.bank().mean(axis=0)
+            vector, whole = apart / self._bank_scale()[1], self.scores(text).strength
+            known[text] = RegionScores(vector, self.region_codes, whole)
+        return known[text]
+
+    def box(self, wordings: Sequence[str], row: int) -> tuple[float, ...]:
+        """The part of the photo that fits any of them best; nothing if no part fits."""
+        found = [self.regions(text) for text in wordings] if self.slots[row] >= 0 else []
+        each = [regions.cells(self.slots[row]) for regions in found if regions]
+        best = max((cells for cells in each if cells is not None), key=np.max, default=None)
+        return () if best is None or best.max() < LEAST_FIT else matching_box(best)

@@ -11,6 +11,7 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.originals import load_picture
 from photoseeker.models.vlm.vision import PICTURE_SIDE, NoVerdict, Picture, VisionModel
+from photoseeker.photos.regions import WHOLE, area, crop
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
 # No verdict is worth more than this log likelihood ratio, and inside one event each is worth less.
@@ -40,19 +41,29 @@ class Verifier:
         self._known: dict[tuple[str, str], dict[str, float]] = {}
         self._refusals = 0
 
+    @property
+    def helps_in_events(self) -> bool:
+        return self._model.info.verdicts.helps_in_events
+
     def _verdicts(self, statement: str) -> dict[str, float]:
         key = self._model.info.identity, QUESTION.format(statement)
         if key not in self._known:
             self._known[key] = self._library.cache.verdicts(*key)
         return self._known[key]
 
-    def picture(self, row: int) -> Picture | None:
-        image = load_picture(self._library, self._catalog.ids[row], PICTURE_SIDE)
-        return Picture(self._catalog.ids[row], image) if image else None
+    def picture(self, row: int, region: tuple[float, ...] = ()) -> Picture | None:
+        side = round(PICTURE_SIDE / area(region or WHOLE) ** 0.5)
+        if not (image := load_picture(self._library, self._catalog.ids[row], side)):
+            return None
+        (part := crop(image, region)).thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        return Picture(self._key(row, region), part)
 
-    def _look(self, row: int, statement: str) -> float:
+    def _key(self, row: int, region: tuple[float, ...]) -> str:
+        return self._catalog.ids[row] + (str(region) if region else "")
+
+    def _look(self, row: int, statement: str, region: tuple[float, ...]) -> float:
         started, question = time.monotonic(), QUESTION.format(statement)
-        if not (picture := self.picture(row)):
+        if not (picture := self.picture(row, region)):
             return math.nan
         try:
             verdict = self._model.check(picture, question)
@@ -68,25 +79,32 @@ class Verifier:
         self.checked += 1
         return verdict
 
-    def verdict(self, row: int, statement: str, share: Share = "cut") -> float | None:
+    def verdict(
+        self, row: int, statement: str, share: Share = "cut", region: tuple[float, ...] = ()
+    ) -> float | None:
         """The logit of yes over no: NaN if there is none to be had, None if there is no time."""
-        photo_id = self._catalog.ids[row]
-        if photo_id not in self._verdicts(statement):
+        key = self._key(row, region)
+        if key not in self._verdicts(statement):
             allowed = self._seconds * (ANCHOR_SHARE if share == "anchor" else 1)
             if self._spent + self._last >= allowed:
                 self.ran_out = True
                 return None
             self._on_check(statement)
             self._model.load()  # Only now does a server tell which model it is.
-            if photo_id not in (known := self._verdicts(statement)):
-                known[photo_id] = self._look(row, statement)
-        return self._verdicts(statement)[photo_id]
+            if key not in (known := self._verdicts(statement)):
+                known[key] = self._look(row, statement, region)
+        return self._verdicts(statement)[key]
 
     def weight(
-        self, row: int, statement: str, share: Share = "cut", narrowness: float = 0
+        self,
+        row: int,
+        statement: str,
+        share: Share = "cut",
+        narrowness: float = 0,
+        region: tuple[float, ...] = (),
     ) -> float | None:
         """What the verdict adds to a photo's log odds."""
-        verdict = self.verdict(row, statement, share)
+        verdict = self.verdict(row, statement, share, region)
         if verdict is None:
             return None
         if math.isnan(verdict):

@@ -10,14 +10,17 @@ from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
 from photoseeker.search.scoring.cut import Logits, sigmoid
 from photoseeker.search.scoring.relevance import contrast
+from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.scoring.standing import leading
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import quoted
 
 SHARPNESS = 4.0
 RIVALS, LEADERS, SHOWN = 4, 200, 4
 LEAST_CHANCE, SURE_CHANCE = 0.003, 0.95
-# On the scale of `strength`: the level at which the best photo is as likely as not the clue.
-PRESENT_AT, PRESENCE_SHARPNESS = 1.9, 3.0
+PRESENCE_SHARPNESS = 3.0
+# Brings a matching region's score to about that of a matching photo.
+REGION_SCALE = 0.7
 TAGGED_STRENGTH, WRITTEN_STRENGTH = 6.0, 1.5
 SAME_EVENT_MARGIN = 0.5
 
@@ -34,11 +37,20 @@ class Candidate:
         return int(self.photos.ranked()[0])
 
 
+def clue_strength(scorer: Scorer, clue: str, rows: Rows) -> Logits:
+    """A clue is often small, so a photo's best regions count as much as the whole."""
+    scores, slots = scorer.scores(clue), scorer.slots[rows]
+    total = scores.among_subjects[slots] + scores.over_rivals[slots] + scores.among_photos[slots]
+    whole = total.astype(np.float64) / 3
+    if not (regions := scorer.regions(clue)):
+        return whole
+    best = regions.best(slots)
+    return np.where(np.isnan(best), whole, (whole + REGION_SCALE * best) / 2)
+
+
 def _strength(step: "Anchor", rows: Rows, context: Context) -> Logits:
     scorer = context.get_scorer()
-    scores, slots = scorer.scores(step.clue), scorer.slots[rows]
-    total = scores.among_subjects[slots] + scores.over_rivals[slots] + scores.among_photos[slots]
-    strength = total.astype(np.float64) / 3
+    strength = clue_strength(scorer, step.clue, rows)
     if step.unlike:
         strength += np.log(sigmoid(2 * contrast(scorer, step.clue, step.unlike, rows))) / SHARPNESS
     named = np.union1d(context.labels.tagged(step.clue), context.labels.in_folder(step.clue))
@@ -81,6 +93,10 @@ class Anchor(Step):
 
     judges_content = True
 
+    @property
+    def subjects(self) -> list[tuple[str, ...]]:
+        return [] if self.photo_id else [(self.clue,)]
+
     def candidates(self, sets: Sets, context: Context, level: Level) -> list[Candidate]:
         """Likeliest first, each in a different event; none when nothing shows the clue."""
         catalog = context.catalog
@@ -92,10 +108,10 @@ class Anchor(Step):
         if not len(rows):
             return []
         strength = _strength(self, rows, context)
-        leaders = np.argpartition(-strength, min(LEADERS, len(rows)) - 1)[:LEADERS]
-        leaders = leaders[np.argsort(-strength[leaders], kind="stable")]
+        leaders = leading(strength, LEADERS)
         rows, strength = rows[leaders], strength[leaders]
-        presence = float(sigmoid(PRESENCE_SHARPNESS * (strength[0] - PRESENT_AT)))
+        least = context.get_scorer().calibration.least_clue
+        presence = float(sigmoid(PRESENCE_SHARPNESS * (strength[0] - least)))
         if presence < 0.5:
             return []
         # Undated photos lead nowhere, so a dated one that is nearly as good wins.

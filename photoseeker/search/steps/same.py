@@ -5,37 +5,19 @@ from typing import Literal
 
 import numpy as np
 
-from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
 from photoseeker.library.index.vectors import Floats
-from photoseeker.library.originals import load_picture
 from photoseeker.models.clip.calibration import Calibration
-from photoseeker.photos.regions import WINDOWS, closer_windows, crop, square
 from photoseeker.search import who
-from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, manual, set_name
+from photoseeker.search.scoring.close_ups import crop_vectors, margins_in_crops
 from photoseeker.search.scoring.cut import sigmoid
 from photoseeker.search.scoring.likeness import cosines, example_vectors
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import photos_of
 
-SHORTLIST, CROPPED, MAYBE, FRIENDS = 500, 12, 8, 3
-
-
-def region_vectors(context: Context, row: int, regions: tuple[tuple[float, ...], ...]) -> Floats:
-    """Computed when first asked for, and kept: cropping every photo would slow indexing tenfold."""
-    encoder, cache = context.get_scorer().encoder, context.library.cache
-    key = f"{encoder.name}|{context.catalog.ids[row]}|{regions}"
-    if (stored := cache.crops(key)) is None:
-        checkpoint()
-        picture = load_picture(context.library, context.catalog.ids[row], DETAIL_SIDE)
-        if picture is None:
-            return context.get_scorer().photo_vectors(np.array([row]))
-        squares = [square(crop(picture, region), encoder.image_side) for region in regions]
-        stored = encoder.embed_pixels(np.stack(squares)).astype("<f2").tobytes()
-        cache.save_crops(key, stored)
-    return np.frombuffer(stored, "<f2").reshape(len(regions), -1).astype(np.float32)
+SHORTLIST, MAYBE, FRIENDS = 4000, 8, 3
 
 
 def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
@@ -61,28 +43,16 @@ def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
     )
 
 
-def _best_crop(queries: Floats, row: int, direct: float, context: Context) -> float:
-    """The thing itself matches better the closer one looks; a look-alike does not."""
-    found = (region_vectors(context, row, WINDOWS) @ queries.T).max(axis=1)
-    best, scale = float(found.max()), context.get_scorer().calibration
-    if best - direct < scale.crop_gain:  # The photo is all subject already.
-        return 0.0
-    if scale.worth_zooming <= best < scale.same_in_crop:
-        closer = region_vectors(context, row, closer_windows(WINDOWS[int(found.argmax())]))
-        best = max(best, float((closer @ queries.T).max()))
-    return best
-
-
-def _same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool) -> PhotoSet:
+def same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool) -> PhotoSet:
     direct, scale = cosines(context, queries, rows), context.get_scorer().calibration
     order = np.argsort(-direct, kind="stable")
     order = order[: max(SHORTLIST, 2 * int((direct >= scale.least_same).sum()))]
     rows, direct = rows[order], direct[order]
     margin = margins(queries, context.get_scorer().photo_vectors(rows), scale)
-    doubtful = np.flatnonzero((margin < 0) & (direct >= scale.worth_cropping))
-    for position in doubtful[: CROPPED * uses_crops]:
-        best = _best_crop(queries, rows[position], direct[position], context)
-        margin[position] = max(margin[position], best - scale.same_in_crop)
+    if uses_crops:
+        doubtful = margin < 0
+        in_crops = margins_in_crops(queries, rows[doubtful], direct[doubtful], context)
+        margin[doubtful] = np.maximum(margin[doubtful], in_crops)
     kept = np.flatnonzero(margin >= 0)
     kept = kept[np.argsort(rows[kept])]
     probability = sigmoid(margin[kept].astype(np.float64) / scale.softness)
@@ -106,13 +76,13 @@ class Same(Step):
         if self.of == "person" and context.get_people().everyone:
             return who.same_person(source, self.region, context).keep(allowed)
         if self.region and len(source) and not source.outside:
-            queries = region_vectors(context, int(source.ranked()[0]), (self.region,))
+            queries = crop_vectors(context, int(source.ranked()[0]), (self.region,))
         else:
             queries = example_vectors(context, source)
         rows = context.get_scorer().embedded(np.flatnonzero(allowed))
         if not len(queries) or not len(rows):
             return PhotoSet()
-        return _same_thing(queries, rows, context, self.crops)
+        return same_thing(queries, rows, context, self.crops)
 
     def phrase(self) -> str:
         return f"{photos_of(self.within)} of the same {self.of} as @{self.source}"

@@ -1,6 +1,6 @@
 """Every photo that shows something."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,8 @@ from photoseeker.wording import photos_of, quoted
 CONTRAST_ALLOWANCE = 1.0
 # People name a clue because it is something other than what they want.
 CLUE_NUDGE = -1.5
+# Up to this size, a part of the library is taken for one occasion.
+EVENT_PHOTOS = 110
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,16 @@ class Search(Step):
     vital = ("text",)
     judges_content = True
 
+    @property
+    def _wordings(self) -> tuple[str, ...]:
+        return tuple(text for text in (self.text, *self.alternatives) if text.strip())
+
+    @property
+    def subjects(self) -> list[tuple[str, ...]]:
+        return [part for part in (self._wordings, *((text,) for text in self.also)) if part]
+
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        texts: Sequence[str] = [text for text in (self.text, *self.alternatives) if text.strip()]
+        texts = self._wordings
         if not (texts or self.photos or self.without):
             raise InvalidStep("search needs text, or a set of example photos.")
         rows = context.searchable(sets, self.within)
@@ -47,12 +57,11 @@ class Search(Step):
         if not len(rows):
             return PhotoSet()
         scorer = context.get_scorer()
-        parts = [part for part in (texts, *([text] for text in self.also)) if part]
         finding = Finding(
             rows,
             [
                 belief_in(relevance(scorer, context.labels, part, rows), rows, context)
-                for part in parts
+                for part in self.subjects
             ],
             [absent_belief(context, text, rows) for text in self.without],
         )
@@ -68,7 +77,9 @@ class Search(Step):
             belief.nudges[np.isin(rows, context.scope(sets, self.within).clues)] = CLUE_NUDGE
         if self.name in context.marked_sets:
             finding.learn(context)
-        finding.look_closer(context)
+        is_event = len(rows) <= EVENT_PHOTOS and len(rows) < len(scorer.vectors.matrix)
+        if context.verifier and (context.verifier.helps_in_events or not is_event):
+            finding.look_closer(context)
         return finding.result()
 
     def phrase(self) -> str:

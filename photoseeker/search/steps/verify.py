@@ -21,6 +21,10 @@ class Verify(Step):
     vital = ("statement",)
     judges_content = True
 
+    @property
+    def subjects(self) -> list[tuple[str, ...]]:
+        return [(self.statement,)]
+
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         """With no vision model, CLIP's own opinion of the statement stands."""
         if not self.statement.strip():

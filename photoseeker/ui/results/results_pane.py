@@ -31,6 +31,7 @@ from photoseeker.ui.results.map_dialog import MapDialog
 
 class ResultsPane(QWidget):
     photo_opened = Signal(object, str)
+    why_asked = Signal(object, str)
 
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache) -> None:
         super().__init__()
@@ -94,8 +95,11 @@ class ResultsPane(QWidget):
             menu.addAction(text, partial(chat.mark, turn, dict.fromkeys(ids, is_right)))
         if answer.marks:
             menu.addAction("Forget My Marks", partial(chat.mark, turn, None))
-        why = "Why This Photo?" if first in answer.ids else "Why Not This One?"
-        menu.addAction(why, partial(self._gallery.explain, first))
+        report = self._gallery.exhibit.report
+        if first in answer.ids or (report and report.step.subjects and first in report.ids):
+            menu.addAction("Why This Photo?", partial(self.why_asked.emit, self.grid.ids, first))
+        else:
+            menu.addAction("Why Not This One?", partial(self._gallery.explain, first))
         for name in (report.name for report in answer.sets if report.step.kind == "anchor"):
             choose = partial(chat.change_step, turn, name, {"photo_id": first})
             menu.addAction(f"Use as the Anchor @{name}", choose)

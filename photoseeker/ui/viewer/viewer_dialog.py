@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from photoseeker.app.requests.about_answers import WhereItMatched
 from photoseeker.app.requests.about_events import CorrectTime, EventPhotos
 from photoseeker.app.requests.about_people import NameThing
 from photoseeker.app.requests.about_photos import GetDetails, GetHighlights, GetPicture
@@ -35,12 +36,15 @@ class Viewer(QDialog):
         ids: Sequence[str],
         photo_id: str,
         phrase: str,
+        explains: bool,
         parent: QWidget,
     ) -> None:
-        """`phrase` is highlighted where it can be read."""
+        """`phrase` is highlighted where it can be read. One that `explains` says why each photo
+        was kept, and outlines the parts that matched."""
         super().__init__(parent)
         self._session = bridge.session
         self._phrase, self._region = phrase, tuple[float, ...]()
+        self._explains, self.reason = explains, label(role="strong")
         self.details: PhotoDetails | None = None
         self._bridge, self._thumbnails, self._ids = bridge, thumbnails, ids
         self._position, self._requests = ids.index(photo_id), list[int]()
@@ -57,6 +61,7 @@ class Viewer(QDialog):
         self.question.returnPressed.connect(lambda: self._ask(self.question.text().strip()))
         side = column(
             self._counter,
+            self.reason,
             self._about,
             self._path,
             None,
@@ -108,10 +113,20 @@ class Viewer(QDialog):
             self._session.link.drop(number)
         self._requests = [
             self._bridge.call(self, GetDetails(self.photo_id), self._show_details),
-            self._bridge.call(
-                self, GetHighlights(self.photo_id, self._phrase), self.canvas.highlight
-            ),
+            self._bridge.call(self, GetHighlights(self.photo_id, self._phrase), self._outline),
         ]
+        why = self._session.gallery.why(self.photo_id) if self._explains else None
+        self.reason.clear()
+        self.reason.setVisible(why is not None)
+        if why:
+            self._requests += [
+                self._bridge.call(self, why, self.reason.setText),
+                self._bridge.call(self, WhereItMatched(why), self._outline),
+            ]
+
+    def _outline(self, boxes: Sequence[tuple[float, ...]]) -> None:
+        if not self._region:
+            self.canvas.highlight([*self.canvas.boxes, *boxes])
 
     def _load_picture(self) -> None:
         self._requests.append(

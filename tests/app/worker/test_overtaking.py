@@ -43,7 +43,7 @@ class Gate:
 class Bench:
     def __init__(self, folder):
         self.sent, self.gate, self._numbers = [], Gate(), count(1)
-        (encoders := Encoders()).loaded["siglip"] = encoder = ColourEncoder()
+        (encoders := Encoders()).loaded["siglip2"] = encoder = ColourEncoder()
         embed = encoder.embed_texts
 
         def embed_slowly(texts):

@@ -1,25 +1,48 @@
 import numpy as np
 import pytest
+import torch
 
-from photoseeker.models.clip import cpu_blocks
-from photoseeker.models.clip.clip_specs import clip_spec
+from photoseeker.models.blocks.trial import has_native_bf16
+from photoseeker.models.clip.bank import bank_prompts
+from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
 from photoseeker.models.clip.towers import Clip
-from photoseeker.photos.regions import square
+from photoseeker.photos.regions import GRID, square
 from tests.support.pictures import sample
 
 PIXELS = np.stack([square(sample(n), 224) for n in ("chelsea.png", "rocket.jpg", "coffee.png")])
 
 
-def test_pictures_meet_their_words(encoders):
-    clip = encoders.for_asking("siglip")
+@pytest.mark.parametrize("name", CLIP_SPECS)
+def test_pictures_meet_their_words_and_the_shipped_bank_is_current(earlier_encoders, name):
+    clip = earlier_encoders.for_asking(name)
     scores = clip.embed_pixels(PIXELS) @ clip.embed_texts(["a cat", "A rocket!", "coffee"]).T
     assert scores.argmax(axis=0).tolist() == scores.argmax(axis=1).tolist() == [0, 1, 2]
+    assert len(clip.bank()) == len(bank_prompts())
+    agreement = (clip.embed_texts(bank_prompts()[::40]) * clip.bank()[::40]).sum(axis=1)
+    assert agreement == pytest.approx(1, abs=2e-3)
 
 
-def test_the_fast_paths_agree_with_plain_open_clip(encoders, monkeypatch):
-    fast = [encoders.for_asking("siglip").embed_pixels(PIXELS)]
-    monkeypatch.setenv("PHOTOSEEKER_PRECISION", "fp32")
-    fast.append(Clip(clip_spec("siglip")).embed_pixels(PIXELS))
-    monkeypatch.setattr(cpu_blocks, "is_supported", lambda dtype: False)
-    plain = Clip(clip_spec("siglip")).embed_pixels(PIXELS)
-    assert (np.array(fast) * plain).sum(axis=2) == pytest.approx(1, abs=1e-3)
+@pytest.fixture(scope="module")
+def published(encoders):
+    """The whole photos, and then each one's last region, by timm's own code."""
+    with pytest.MonkeyPatch.context() as patch, torch.inference_mode():
+        patch.setenv("PHOTOSEEKER_PRECISION", "fp32")
+        trunk = Clip(CLIP_SPECS[DEFAULT_CLIP]).trunk
+        tokens = trunk.forward_features(torch.from_numpy(PIXELS).permute(0, 3, 1, 2) / 127.5 - 1)
+        corner = tokens.unflatten(1, (2 * GRID, 2 * GRID))[:, -2:, -2:].flatten(1, 2)
+        pooled = torch.stack([trunk.attn_pool(tokens), trunk.attn_pool(corner)], 1)
+        return torch.nn.functional.normalize(pooled, dim=-1).numpy()
+
+
+@pytest.mark.parametrize(
+    ("precision", "errors"),
+    [("fp32", (1e-4, 1e-4)), ("bf16", (1e-3, 0.01)), ("int8", (0.01, 0.05))],
+)
+def test_each_fast_path_agrees_with_the_published_model(published, monkeypatch, precision, errors):
+    if precision == "bf16" and not has_native_bf16():
+        pytest.skip("this CPU has no bf16")
+    monkeypatch.setenv("PHOTOSEEKER_PRECISION", precision)
+    clip = Clip(CLIP_SPECS[DEFAULT_CLIP])
+    agreement = (clip.embed_with_regions(PIXELS)[:, [0, -1]] * published).sum(axis=2)
+    assert clip.device_label == f"CPU ({precision})"
+    assert (1 - agreement < errors).all()

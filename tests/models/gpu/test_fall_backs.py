@@ -51,12 +51,12 @@ def test_the_answer_is_checked_on_the_cpu(engine, small_spec, tmp_path, fault, r
     if not fault:
         link_to_cuda_runtime(package, tmp_path)
     engine.vision, engine.settings = LocalVision(small_spec), Settings(verify_seconds=1)
-    answer = ask(engine, "a spoon", verify=True)
+    answer = ask(engine, "a table", verify=True)
     assert answer.checked and "a4" in stems(engine, answer.ids)
     (note,) = answer.notes
     assert note.endswith(f"CUDA cannot be used: {reason}. The vision model runs on the CPU.")
     assert f"CPU ({reason})" in engine.devices() and not engine.vision.is_fast
-    assert ask(engine, "a spoon", verify=True).notes == ()
+    assert ask(engine, "a table", verify=True).notes == ()
 
 
 @needs_linux
@@ -123,7 +123,7 @@ def test_a_question_goes_unchecked_while_the_engine_is_built(engine, small_spec,
     with monkeypatch.context() as patch:
         patch.setattr(llama_builds, "has_base", lambda: False)
         with llama_builds.only_one(llama_builds._folder() / "lock"):
-            assert "still being prepared" in ask(engine, "a spoon", verify=True).notes[0]
+            assert "still being prepared" in ask(engine, "a table", verify=True).notes[0]
     engine.vision.load()
     assert engine.vision.device_label == "CPU"
 
@@ -134,7 +134,7 @@ def test_torch_without_kernels_for_the_card_uses_the_cpu(encoders, monkeypatch):
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch, "ones", ones)
-    encoder = open_here("siglip")
+    encoder = open_here("siglip2")
     assert encoder.device_label.startswith("CPU") and "no code for that card" in encoder.remarks[0]
 
 
@@ -158,8 +158,8 @@ def test_the_search_model_goes_on_after_a_crash_on_the_card(engine, tmp_path, mo
     (tmp_path / "sitecustomize.py").write_text(CRASHING_TORCH)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     cats = found(engine, "cats")
-    with closing(HostedEncoder("siglip")) as hosted:
-        monkeypatch.setitem(engine.encoders.loaded, "siglip", hosted)
+    with closing(HostedEncoder("siglip2")) as hosted:
+        monkeypatch.setitem(engine.encoders.loaded, "siglip2", hosted)
         with type(engine)(engine.library.folder, engine.settings, engine.encoders) as fresh:
             answer = ask(fresh, "cats")
     assert " ".join(stems(engine, answer.ids)) == cats != ""

@@ -96,13 +96,13 @@ def test_a_reply_that_is_neither_is_no_verdict(said):
 
 
 def test_a_model_that_gives_no_verdicts_changes_nothing_and_leaves_none_behind(engine):
-    unchecked, said = ask(engine, "a spoon"), ["I cannot help with that."]
+    unchecked, said = ask(engine, "a bench"), ["I cannot help with that."]
     with serving(lambda body: said[0]) as (engine.vision, _):
-        answer = ask(engine, "a spoon", verify=True, planner="rules")
+        answer = ask(engine, "a bench", verify=True, planner="rules")
         assert (answer.ids, answer.checked) == (unchecked.ids, 0)
         assert "neither yes nor no" in answer.notes[-1]
         said[0] = "No"
-        assert ask(engine, "a spoon", verify=True, planner="rules").checked >= 3
+        assert ask(engine, "a bench", verify=True, planner="rules").checked >= 3
 
 
 @pytest.mark.parametrize(

@@ -52,10 +52,11 @@ def test_plans_are_valid_under_the_schema(small, question):
 
 def test_verification_runs_end_to_end_and_survives_a_crash(engine, small):
     engine.vision = small
-    checked = ask(engine, "a spoon", verify=True)
+    checked = ask(engine, "a table", verify=True)
     assert checked.checked > 0 and stems(engine, checked.ids) == ["a4", "c2"]
+    assert ask(engine, "a bench on 5 June 2021", verify=True).checked == 0
     os.kill(small.remote.pid, signal.SIGSEGV)
-    unchecked = ask(engine, "a saucer", verify=True)
+    unchecked = ask(engine, "a bench", verify=True)
     assert "stopped unexpectedly" in unchecked.notes[0] and unchecked.is_final
     assert small.check(CAT, IS_CAT) > 0
 
@@ -77,5 +78,5 @@ def test_too_little_memory_is_said(small_spec, monkeypatch):
 
 def test_doctor_tries_each_model(small_spec, encoders):
     findings = {(f.model, f.task): f for f in doctor.examine(Settings(), encoders)}
-    for tried in (("siglip", "embed"), ("small", "check"), ("small", "plan")):
+    for tried in (("siglip2", "embed"), ("small", "check"), ("small", "plan")):
         assert findings[tried].ok and findings[tried].seconds > 0 and findings[tried].device

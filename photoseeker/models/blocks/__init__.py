@@ -1,0 +1,1 @@
+"""Ways to run a vision transformer's blocks on a CPU, and the choice between them."""

@@ -1,0 +1,17 @@
+"""Numbers measured for each model. docs/models.md names the scripts that write them."""
+
+from pathlib import Path
+
+FITTED = Path(__file__).parent
+
+
+def ranges_path(model: str) -> Path:
+    return FITTED / f"{model}_ranges.npy"
+
+
+def bank_path(model: str) -> Path:
+    return FITTED / f"{model}_bank.npy"
+
+
+def calibration_path(model: str) -> Path:
+    return FITTED / f"{model}.json"

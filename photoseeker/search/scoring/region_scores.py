@@ -1,0 +1,95 @@
+"""One text against the parts of photos. Regions are read from disk only for the photos in play."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from photoseeker.cooperation import checkpoint
+from photoseeker.events.clock import Rows
+from photoseeker.library.index import region_codes
+from photoseeker.library.index.vectors import Floats
+from photoseeker.search.scoring.standing import LIBRARY_BEST, Usual, leading, mean_of_best
+
+# Gives the codes of those slots that have one.
+ReadCodes = Callable[[Rows], dict[int, bytes]]
+# One region alone is too often a fluke. A scene is in about a third of them, or more.
+BEST_REGIONS, BROAD_REGIONS = 2, 15
+READ_AT_ONCE, SAMPLE, LEADERS, BEST_PHOTOS = 250, 300, 200, 5
+# In a small library the best few are not all matches.
+CLOSE_TO_BEST = 2.0
+USUAL = Usual(median=1.5, spread=0.85, highest_median=3.0)
+# The broad score over the best, halfway between that of small things and that of scenes.
+USUAL_BREADTH, BREADTH_SHARPNESS = 0.7, 5.0
+# Past this many photos, reading goes on only while it still turns up clear matches.
+SHORTLIST, FURTHER, CLEAR_MATCH, LEAST_CLEAR_MATCHES = 4000, 1000, 4.0, 5
+
+
+def read_cells(read: ReadCodes, slots: Rows, vector: Floats) -> tuple[Rows, Floats]:
+    """The positions of the slots that have regions, and each of their cells' products."""
+    cells = np.full((len(slots), region_codes.CELLS), np.nan, np.float32)
+    for start in range(0, len(slots), READ_AT_ONCE):
+        checkpoint()
+        codes = read(some := slots[start : start + READ_AT_ONCE])
+        if found := {start + n: codes[s] for n, s in enumerate(some.tolist()) if s in codes}:
+            cells[list(found)] = region_codes.products(list(found.values()), vector)
+    positions = np.flatnonzero(~np.isnan(cells[:, 0]))
+    return positions, cells[positions]
+
+
+class RegionScores:
+    """Scores are in bank deviations. `whole` ranks every slot by its whole photo."""
+
+    def __init__(self, vector: Floats, read: ReadCodes, whole: Floats) -> None:
+        self._vector, self._read, self._whole = vector, read, whole
+        self._scores: Floats = np.full((2, len(whole)), np.nan, np.float32)
+        self._is_read = np.zeros(len(whole), bool)
+        sample = self._of(np.arange(0, len(whole), 1 + len(whole) // SAMPLE))[0]
+        sample = sample[~np.isnan(sample)]
+        self._centre, self._spread = (
+            USUAL.in_library(sample) if len(sample) else (USUAL.median, USUAL.spread)
+        )
+        self.library_best, self.breadth = self._of_leaders()
+
+    def _of(self, slots: Rows) -> Floats:
+        """The best regions' score, and a broad part's. NaN for a photo that has no regions yet."""
+        unread = slots[~self._is_read[slots]]
+        positions, cells = read_cells(self._read, unread, self._vector)
+        cells.sort()
+        for scores, count in zip(self._scores, (BEST_REGIONS, BROAD_REGIONS), strict=True):
+            scores[unread[positions]] = cells[:, -count:].mean(axis=1)
+        self._is_read[unread] = True
+        return self._scores[:, slots]
+
+    def _of_leaders(self) -> tuple[float, float]:
+        """How well the library's best photos match, and how much of them does.
+
+        The second is above zero for a scene, and below for a small thing.
+        """
+        leaders = leading(self._whole, LEADERS)
+        leaders = leaders[~np.isnan(self._of(leaders)[0])]
+        if not len(leaders):
+            return 0.0, 0.0
+        best, broad = self._of(leaders)
+        top = leading(best + self._whole[leaders], BEST_PHOTOS)
+        top = top[best[top] >= best[top].max() - CLOSE_TO_BEST]
+        breadth = broad[top].mean() / max(best[top].mean(), 1)
+        return mean_of_best(best, LIBRARY_BEST), BREADTH_SHARPNESS * float(breadth - USUAL_BREADTH)
+
+    def among_photos(self, scores: Floats) -> Floats:
+        return (scores - self._centre) / self._spread
+
+    def best(self, slots: Rows) -> Floats:
+        """NaN for a photo without regions, or too far down a large scope to be read."""
+        if len(slots) <= SHORTLIST:
+            return np.asarray(self._of(slots)[0])
+        order, found = np.argsort(-self._whole[slots]), np.full(len(slots), np.nan, np.float32)
+        for start in range(0, len(order), FURTHER):
+            some = order[start : start + FURTHER]
+            found[some] = self._of(slots[some])[0]
+            clear = self.among_photos(found[some]) >= CLEAR_MATCH
+            if start + FURTHER >= SHORTLIST and clear.sum() < LEAST_CLEAR_MATCHES:
+                break
+        return found
+
+    def cells(self, slot: int) -> Floats | None:
+        return next(iter(read_cells(self._read, np.array([slot]), self._vector)[1]), None)
