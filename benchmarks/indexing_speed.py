@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from photoseeker.models.clip.clip_specs import clip_spec
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP, clip_spec
 
 SIZE, SIDE, BATCH = (4032, 3024), 224, 8
 
@@ -39,7 +39,7 @@ def plain_tower():
 
     from photoseeker.models.clip.siglip_weights import read_tower
 
-    spec = clip_spec("siglip")
+    spec = clip_spec(DEFAULT_CLIP)
     config = open_clip.get_model_config(spec.architecture)
     with torch.device("meta"):
         tower = open_clip.model._build_vision_tower(config["embed_dim"], config["vision_cfg"])
@@ -93,19 +93,21 @@ def seconds_for(*arguments, **environment):
 
 
 def main(count):
+    from photoseeker.models.blocks.trial import has_native_bf16
+
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "photos")).mkdir()
         write_photos(folder, count)
         export(folder)
         ours = ("-m", "photoseeker", "index", folder, "--library")
+        forced = {"PhotoSeeker": "", "PhotoSeeker, fp32": "fp32"}
+        forced |= {"PhotoSeeker, bf16": "bf16"} if has_native_bf16() else {}
         rows = {
             "plain open_clip loop": seconds_for(__file__, "plain", folder),
             "ONNX Runtime, draft()": seconds_for(__file__, "onnx", folder),
-            "PhotoSeeker": seconds_for(*ours, Path(scratch, "a")),
-            "PhotoSeeker, fp32": seconds_for(
-                *ours, Path(scratch, "b"), PHOTOSEEKER_PRECISION="fp32"
-            ),
         }
+        for name, precision in forced.items():
+            rows[name] = seconds_for(*ours, Path(scratch, name), PHOTOSEEKER_PRECISION=precision)
     plain, onnx, *_ = rows.values()
     for name, seconds in rows.items():
         ratios = f"{plain / seconds:.2f}x plain, {onnx / seconds:.2f}x ONNX"

@@ -27,7 +27,8 @@ from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.indexing.indexer import Indexer, add_folders
 from photoseeker.library.neighbours import Graph
-from photoseeker.search.scoring.scorer import PROMPTS
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.photos.regions import GRID
 
 SIZES, PHOTOS_A_DAY, NEIGHBOURS = (10_000, 100_000), 25, 20
 CLUES = ("a camel", "a ferry", "a castle", "a tent", "a piano", "a horse", "a cake", "a tractor")
@@ -50,7 +51,7 @@ def write_files(folder, count):
 class GeneratedVectors:
     """Each batch is one scene: two everyday subjects, a look of its own, and a little noise."""
 
-    name, image_side, batch_size, device_label = "siglip", 8, 32, "generated"
+    name, image_side, batch_size, device_label = DEFAULT_CLIP, 8, 32, "generated"
 
     def __init__(self, bank):
         self._bank, self._random = bank - bank.mean(axis=0), np.random.default_rng(0)
@@ -64,6 +65,12 @@ class GeneratedVectors:
         scene = [1, 0.5] @ random.choice(self._bank, 2) + random.normal(0, 0.02, width)
         vectors = scene + random.normal(0, 0.012, (len(pixels), width))
         return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+
+    def embed_with_regions(self, pixels):
+        wholes = self.embed_pixels(pixels)[:, None]
+        regions = wholes + 0.5 * self._random.choice(self._bank, (1, GRID**2))
+        regions /= np.linalg.norm(regions, axis=2, keepdims=True)
+        return np.concatenate([wholes, regions], axis=1)
 
 
 def seconds_for(work):
@@ -79,7 +86,7 @@ def open_library(folder, encoders=None):
 def build(folder, count):
     write_files(folder / "photos", count)
     encoders = Encoders()
-    encoders.loaded["siglip"] = GeneratedVectors(encoders.for_asking("siglip").bank())
+    encoders.loaded[DEFAULT_CLIP] = GeneratedVectors(encoders.for_asking(DEFAULT_CLIP).bank())
     with open_library(folder, encoders) as engine:
         engine.library.user.switch("text", False)
         scan = engine.new_scan()
@@ -113,8 +120,7 @@ def measure(folder, count):
 
         def floor(*texts):
             for text in texts:
-                prompts = [prompt.format(f"{text} again") for prompt in PROMPTS]
-                scorer.vectors.matrix @ scorer.encoder.embed_texts(prompts).sum(axis=0)
+                scorer.vectors.matrix @ scorer.text_vector(f"{text} again")
 
         for pair in zip(CLUES, TARGETS, strict=True):
             plans.append(seconds_for(lambda pair=pair: ask(*pair)))
