@@ -16,11 +16,12 @@ from scipy.optimize import minimize
 
 from photoseeker.app.model_choice import open_vision
 from photoseeker.app.settings import Settings
-from photoseeker.models.vlm.vision import VisionModel
-from photoseeker.photos.regions import matching_box, widened
+from photoseeker.library.originals import load_picture
+from photoseeker.models.vlm.vision import PICTURE_SIDE, Picture, VisionModel
+from photoseeker.photos.regions import WHOLE, area, crop, matching_box, widened
 from photoseeker.search.scoring.cut import narrowness, sigmoid
 from photoseeker.search.scoring.relevance import relevance
-from photoseeker.search.scoring.verifier import VERDICT_LIMIT, Verifier
+from photoseeker.search.scoring.verifier import QUESTION, VERDICT_LIMIT
 
 DOUBTFUL = 0.12, 0.88
 PHOTOS = {"library": 130, "event": 80}
@@ -52,11 +53,18 @@ def doubts_of(cases: list[Case], count: int) -> list[Doubt]:
 
 def verdict_on(doubt: Doubt, model: VisionModel, is_cropped: bool) -> float:
     context, row = doubt.case.context, doubt.case.rows[doubt.position]
-    scorer, box = context.get_scorer(), ()
+    scorer, photo_id, region = context.get_scorer(), context.catalog.ids[row], ()
     if is_cropped:
         box = matching_box(scorer.regions(doubt.statement).cells(scorer.slots[row]))
-    verifier = Verifier(model, context.library, context.catalog, math.inf)
-    return verifier.verdict(row, doubt.statement, region=box and widened(box, MARGIN, LEAST_SIDE))
+        region = widened(box, MARGIN, LEAST_SIDE)
+    asked = model.info.identity, QUESTION.format(doubt.statement)
+    key = f"{photo_id}{region or ''}"
+    if key not in (cache := context.library.cache).verdicts(*asked):
+        side = round(PICTURE_SIDE / area(region or WHOLE) ** 0.5)
+        part = crop(load_picture(context.library, photo_id, side), region)
+        part.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        cache.save_verdict(*asked, key, model.check(Picture(key, part), asked[1]))
+    return cache.verdicts(*asked)[key]
 
 
 def losses(logits: np.ndarray, is_right: np.ndarray) -> np.ndarray:

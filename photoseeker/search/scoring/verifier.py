@@ -11,7 +11,6 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.originals import load_picture
 from photoseeker.models.vlm.vision import PICTURE_SIDE, NoVerdict, Picture, VisionModel
-from photoseeker.photos.regions import WHOLE, area, crop
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
 # No verdict is worth more than this log likelihood ratio, and inside one event each is worth less.
@@ -51,19 +50,13 @@ class Verifier:
             self._known[key] = self._library.cache.verdicts(*key)
         return self._known[key]
 
-    def picture(self, row: int, region: tuple[float, ...] = ()) -> Picture | None:
-        side = round(PICTURE_SIDE / area(region or WHOLE) ** 0.5)
-        if not (image := load_picture(self._library, self._catalog.ids[row], side)):
-            return None
-        (part := crop(image, region)).thumbnail((PICTURE_SIDE, PICTURE_SIDE))
-        return Picture(self._key(row, region), part)
+    def picture(self, row: int) -> Picture | None:
+        image = load_picture(self._library, self._catalog.ids[row], PICTURE_SIDE)
+        return Picture(self._catalog.ids[row], image) if image else None
 
-    def _key(self, row: int, region: tuple[float, ...]) -> str:
-        return self._catalog.ids[row] + (str(region) if region else "")
-
-    def _look(self, row: int, statement: str, region: tuple[float, ...]) -> float:
+    def _look(self, row: int, statement: str) -> float:
         started, question = time.monotonic(), QUESTION.format(statement)
-        if not (picture := self.picture(row, region)):
+        if not (picture := self.picture(row)):
             return math.nan
         try:
             verdict = self._model.check(picture, question)
@@ -79,32 +72,25 @@ class Verifier:
         self.checked += 1
         return verdict
 
-    def verdict(
-        self, row: int, statement: str, share: Share = "cut", region: tuple[float, ...] = ()
-    ) -> float | None:
+    def verdict(self, row: int, statement: str, share: Share = "cut") -> float | None:
         """The logit of yes over no: NaN if there is none to be had, None if there is no time."""
-        key = self._key(row, region)
-        if key not in self._verdicts(statement):
+        photo_id = self._catalog.ids[row]
+        if photo_id not in self._verdicts(statement):
             allowed = self._seconds * (ANCHOR_SHARE if share == "anchor" else 1)
             if self._spent + self._last >= allowed:
                 self.ran_out = True
                 return None
             self._on_check(statement)
             self._model.load()  # Only now does a server tell which model it is.
-            if key not in (known := self._verdicts(statement)):
-                known[key] = self._look(row, statement, region)
-        return self._verdicts(statement)[key]
+            if photo_id not in (known := self._verdicts(statement)):
+                known[photo_id] = self._look(row, statement)
+        return self._verdicts(statement)[photo_id]
 
     def weight(
-        self,
-        row: int,
-        statement: str,
-        share: Share = "cut",
-        narrowness: float = 0,
-        region: tuple[float, ...] = (),
+        self, row: int, statement: str, share: Share = "cut", narrowness: float = 0
     ) -> float | None:
         """What the verdict adds to a photo's log odds."""
-        verdict = self.verdict(row, statement, share, region)
+        verdict = self.verdict(row, statement, share)
         if verdict is None:
             return None
         if math.isnan(verdict):
