@@ -49,15 +49,13 @@ class PicturePass:
         self._needs = self._index.work.unfinished(self._model, self._has_regions)
         if not self._needs:
             self._index.work.settle(self._model)
-        elif any(needs.vector or needs.regions for needs in self._needs.values()):
+        elif any(needs.wants_model for needs in self._needs.values()):
             self._encoder = yield from self._scan.load_encoder(self._model)
         return list(self._needs)
 
     def task(self, photo_id: str) -> Task:
         needs = self._needs[photo_id]
-        side = (
-            self._encoder.image_side if self._encoder and (needs.vector or needs.regions) else None
-        )
+        side = self._encoder.image_side if self._encoder and needs.wants_model else None
         from_thumbnail = self._thumbnails.path(photo_id), Task(render, (False, side))
         return Task(render, (needs.thumbnail, side), from_thumbnail if side else None)
 

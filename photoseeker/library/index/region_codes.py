@@ -11,9 +11,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from photoseeker.library.index.vectors import Floats
 from photoseeker.photos.regions import GRID
 
-Floats = NDArray[np.float32]
 CELLS = GRID**2
 # The four levels that suit a normal distribution best, and the edges between them.
 LEVELS = np.array([-1.51, -0.453, 0.453, 1.51], np.float32)

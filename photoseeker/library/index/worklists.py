@@ -17,6 +17,10 @@ class Lacking(NamedTuple):
     vector: bool
     regions: bool
 
+    @property
+    def wants_model(self) -> bool:
+        return self.vector or self.regions
+
 
 class Worklists:
     """The lists are newest first."""

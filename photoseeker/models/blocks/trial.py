@@ -49,6 +49,10 @@ def trial_pictures(count: int, side: int) -> torch.Tensor:
     return spread.permute(0, 2, 3, 1).to(torch.uint8)
 
 
+def _plain(blocks: Sequence[Parts]) -> Kind:
+    return Kind("fp32", lambda n: PlainBlock(blocks[n].to(torch.float32)))
+
+
 def _kinds(blocks: Sequence[Parts], ranges_path: Path, rows: int) -> list[Kind]:
     """The most exact first."""
     try:
@@ -56,7 +60,7 @@ def _kinds(blocks: Sequence[Parts], ranges_path: Path, rows: int) -> list[Kind]:
     except (OSError, ValueError, EOFError) as error:
         raise PhotoSeekerError(f"{ranges_path} is damaged; install PhotoSeeker again.") from error
     kinds = [
-        Kind("fp32", lambda n: PlainBlock(blocks[n].to(torch.float32))),
+        _plain(blocks),
         Kind("fp32", lambda n: FusedBlock(blocks[n], torch.float32, rows)),
         *[Kind("bf16", lambda n: FusedBlock(blocks[n], torch.bfloat16, rows))] * has_native_bf16(),
         Kind("int8", lambda n: Int8Block(blocks[n], ranges[n], rows, is_first=n == 0)),
@@ -85,7 +89,7 @@ def fastest_blocks(
     blocks: Sequence[Parts], ranges_path: Path, tokens: torch.Tensor, rows: int
 ) -> tuple[str, torch.nn.Module]:
     """Their precision, and the blocks. `tokens` are what a picture gives the first block."""
-    plain = Kind("fp32", lambda n: PlainBlock(blocks[n].to(torch.float32)))
+    plain = _plain(blocks)
     x = torch.nn.Sequential(*map(plain.build, range(TRIED_BLOCK)))(tokens)
     right = plain.build(TRIED_BLOCK)(x)
     tried = ((kind, _if_sound(kind, x, right)) for kind in _kinds(blocks, ranges_path, rows))

@@ -7,12 +7,11 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.paths import replacing
 from photoseeker.progress import Meter, Progress
 
-Floats = NDArray[np.float32]
 AT_ONCE = 16
 
 

@@ -11,7 +11,7 @@ from photoseeker.library.originals import load_picture
 from photoseeker.photos.regions import WINDOWS, closer_windows, crop, matching_box, square, widened
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context
-from photoseeker.search.scoring.region_scores import BEST_REGIONS, read_cells
+from photoseeker.search.scoring.region_scores import best_cells, read_cells
 from photoseeker.search.scoring.standing import leading, robust_scale
 
 Regions = tuple[tuple[float, ...], ...]
@@ -56,7 +56,7 @@ def _suspects(queries: Floats, rows: Rows, context: Context) -> Iterator[tuple[i
     vector = queries.mean(axis=0) - scorer.centre
     positions, cells = read_cells(scorer.region_codes, scorer.slots[rows], vector)
     if len(positions):
-        scores = np.sort(cells)[:, -BEST_REGIONS:].mean(axis=1)
+        scores = best_cells(cells)
         median, spread = robust_scale(scores)
         for rank, own in enumerate(leading(scores, MOST_TRIED)):
             if rank < ALWAYS_TRIED or scores[own] >= median + LEAST_STANDING * spread:

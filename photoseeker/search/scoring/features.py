@@ -71,7 +71,7 @@ def _features(
 
 def of_whole_photos(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Features:
     slots, scores = scorer.slots[rows], [scorer.scores(text) for text in texts]
-    each, strengths = [_whole(s, slots) for s in scores], [s.strength[slots] for s in scores]
+    each, strengths = [_whole(s, slots) for s in scores], [s.strength(slots) for s in scores]
     library = {"library_best": max(s.library_best for s in scores)}
     return _features(scorer, rows, np.arange(len(rows)), each, strengths, library)
 
@@ -93,7 +93,7 @@ def with_regions(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Features |
         breadth = np.full_like(best, regions.breadth)
         columns |= {"region": best, "region_among_photos": standing}
         each.append(columns | {"breadth": breadth, "whole_for_scene": scene})
-        strength = (scores.strength[slots] + (best + standing) / 2) / 2
+        strength = (scores.strength(slots) + (best + standing) / 2) / 2
         strengths.append(np.nan_to_num(strength, nan=-np.inf).astype(np.float32))
     library = {
         "library_best": max(scorer.scores(text).library_best for text in texts),

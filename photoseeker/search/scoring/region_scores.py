@@ -36,6 +36,11 @@ def read_cells(read: ReadCodes, slots: Rows, vector: Floats) -> tuple[Rows, Floa
     return positions, cells[positions]
 
 
+def best_cells(cells: Floats, count: int = BEST_REGIONS) -> Floats:
+    """For each photo, the mean of its best regions."""
+    return np.asarray(np.sort(cells)[:, -count:].mean(axis=1))
+
+
 class RegionScores:
     """Scores are in bank deviations. `whole` ranks every slot by its whole photo."""
 
@@ -54,9 +59,7 @@ class RegionScores:
         """The best regions' score, and a broad part's. NaN for a photo that has no regions yet."""
         unread = slots[~self._is_read[slots]]
         positions, cells = read_cells(self._read, unread, self._vector)
-        cells.sort()
-        for scores, count in zip(self._scores, (BEST_REGIONS, BROAD_REGIONS), strict=True):
-            scores[unread[positions]] = cells[:, -count:].mean(axis=1)
+        self._scores[:, unread[positions]] = best_cells(cells), best_cells(cells, BROAD_REGIONS)
         self._is_read[unread] = True
         return self._scores[:, slots]
 

@@ -32,9 +32,8 @@ class Scores:
     among_photos: Floats  # Robust deviations above the library's median.
     library_best: float  # `among_subjects` of the library's best few photos.
 
-    @property
-    def strength(self) -> Floats:
-        return (self.among_subjects + self.among_photos) / 2
+    def strength(self, slots: Rows | slice = slice(None)) -> Floats:
+        return (self.among_subjects[slots] + self.among_photos[slots]) / 2
 
 
 class Scorer:
@@ -132,7 +131,7 @@ class Scorer:
         if text not in known:
             # Some regions score high on any text, so the mean subject is taken out.
             apart = self.text_vector(text) - self.encoder.bank().mean(axis=0)
-            vector, whole = apart / self._bank_scale()[1], self.scores(text).strength
+            vector, whole = apart / self._bank_scale()[1], self.scores(text).strength()
             known[text] = RegionScores(vector, self.region_codes, whole)
         return known[text]
 

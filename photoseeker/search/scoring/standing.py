@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from photoseeker.events.clock import Rows
 from photoseeker.library.index.vectors import Floats
 
-# In bank deviations. A library may be all cats, so "usual for the library" has a ceiling.
+# The limits are in bank deviations.
 SPREAD_LIMITS, PRIOR_PHOTOS = (0.5, 1.2), 20
 LIBRARY_BEST = 3
 
@@ -25,7 +25,7 @@ class Usual:
 
     median: float
     spread: float
-    highest_median: float
+    highest_median: float  # A library may be all cats, so what is usual in it has a ceiling.
 
     def in_library(self, sample: Floats) -> tuple[float, float]:
         """A robust centre and deviation."""
