@@ -16,12 +16,18 @@ __all__ = ["PhotoLibrary", "PhotoSeekerError", "Result"]
 
 @dataclass(frozen=True)
 class Result:
-    """`photos` is the complete set, in time order; `steps` say how it was found."""
+    """`photos` is the complete set, in time order; `steps` say how it was found.
+
+    `reading` says how the question was read, and `unsure` whether that is in doubt.
+    """
 
     photos: tuple[Path, ...]
     sentence: str
     steps: tuple[str, ...]
     notes: tuple[str, ...]
+    reading: str = ""
+    asks: str = "photos"
+    unsure: bool = False
 
 
 class PhotoLibrary:
@@ -47,7 +53,9 @@ class PhotoLibrary:
         assert isinstance(answer, Answer)
         library, catalog = self._engine.library, self._engine.catalog()
         paths = tuple(path_to_show(library, catalog, row) for row in catalog.rows(answer.ids))
-        return Result(paths, answer.sentence, tuple(r.sentence for r in answer.sets), answer.notes)
+        steps = tuple(report.sentence for report in answer.sets)
+        how_read = answer.reading, answer.wish, answer.is_unsure
+        return Result(paths, answer.sentence, steps, answer.notes, *how_read)
 
     def __enter__(self) -> Self:
         return self

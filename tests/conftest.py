@@ -13,6 +13,7 @@ from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.download import Bundle
 from photoseeker.models.faces import face_finder
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.vision_specs import own_spec, vision_specs
@@ -37,6 +38,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PHOTOSEEKER_HOME", str(tmp_path / "home"))
     save_settings(NO_VISION)
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reader():
+    """Else the grammar would answer in its place, on a machine that has yet to download it."""
+    with one_at_a_time():
+        finish(model_choice.install("reader"))
 
 
 def remembering(embed):
@@ -140,5 +148,7 @@ def no_face_download(monkeypatch, tmp_path):
     """The usual face model cannot be had everywhere, so tests use the fall-back."""
     with stand_in(lambda request: (403, {}, b"")) as hub:
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
-        monkeypatch.setattr(type(face_finder.OPENCV_FILES), "folder", tmp_path / "faces")
+        usual, faces = Bundle.folder.fget, face_finder.OPENCV_FILES
+        folder = property(lambda own: tmp_path / "faces" if own is faces else usual(own))
+        monkeypatch.setattr(Bundle, "folder", folder)
         yield

@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 
 from photoseeker.models.clip.clip_specs import clip_spec
 from photoseeker.search.scoring import features
+from photoseeker.search.scoring.clues import clue_strength
 from photoseeker.search.scoring.cut import cut, narrowness, sigmoid, weighed
 from photoseeker.search.scoring.features import Features
 from photoseeker.search.scoring.relevance import presence_of
-from photoseeker.search.steps.anchor import clue_strength
 
 KINDS = {"whole": features.of_whole_photos, "regions": features.with_regions}
 # The many photos below this are plainly wrong, and would only slow the fit.

@@ -6,7 +6,7 @@ from typing import Literal
 from photoseeker.search.plan import Plan, Step
 from photoseeker.web.lookup import Lookup
 
-Wish = Literal["photos", "when", "where", "count"]
+Wish = Literal["photos", "when", "where", "count", "fact"]
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,15 @@ class RivalReport:
     detail: str
     chance: float
     answer_size: int
+    box: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
 class SetReport:
-    """`ids` are in time order, with their `probabilities`; `best` are the few to show."""
+    """`ids` are in time order, with their `probabilities`; `best` are the few to show.
+
+    `boxes` are in the first of those: what was picked out, and then what else could be.
+    """
 
     step: Step
     sentence: str
@@ -51,6 +55,8 @@ class SetReport:
     lookup: Lookup | None = None
     days: tuple[int, ...] = ()
     note: str = ""
+    finding: str = ""
+    boxes: tuple[tuple[float, ...], ...] = ()
 
     @property
     def name(self) -> str:
@@ -58,8 +64,23 @@ class SetReport:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """Another way to take the question. `steps` is JSON, which the window can hold."""
+
+    words: str
+    steps: str
+    answer_name: str
+    wish: Wish = "photos"
+    counted: str = "photo"
+    caveats: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Answer:
-    """One that is not `is_final` is shown at once, and replaced after a closer look."""
+    """One that is not `is_final` is shown at once, and replaced after a closer look.
+
+    `reading` says how the question was read. `caveats` are the notes that came with that reading.
+    """
 
     question: Question
     sets: tuple[SetReport, ...] = ()
@@ -78,6 +99,13 @@ class Answer:
     marks: dict[str, bool] = field(default_factory=dict)
     turn: int | None = None
     library_days: tuple[int, ...] = ()  # The first and the last, as ordinals.
+    reading: str = ""
+    is_unsure: bool = False
+    other_readings: tuple[Reading, ...] = ()
+    caveats: tuple[str, ...] = ()
+    counted: str = "photo"
+    new_album: str = ""
+    needs_faces: bool = False
 
     @property
     def plan(self) -> Plan:

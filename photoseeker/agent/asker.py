@@ -1,4 +1,4 @@
-"""Answers a question: the rule planner at once, then a closer look or the agent."""
+"""Answers a question: the built-in planner at once, then a closer look or the agent."""
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,13 +9,17 @@ import numpy as np
 
 from photoseeker.agent import reporting
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
+from photoseeker.agent.choosing import as_reading, best_draft, others, plan_of
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.knowledge import background, hints, knowledge, library_sets
+from photoseeker.agent.knowledge import background, hints, knowledge, language_hints, library_sets
 from photoseeker.agent.loop import Agent, Limits
-from photoseeker.agent.rules.followups import Previous
-from photoseeker.agent.rules.planner import Draft, NotUnderstood, check_question, draft_plans
+from photoseeker.agent.planner import check_question, draft_plans
+from photoseeker.agent.reading.drafts import Draft, NotUnderstood
+from photoseeker.agent.reading.given import Previous
+from photoseeker.agent.retelling import opening, retold
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.user.records import Album
 from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.search.attachment import attach
 from photoseeker.search.context import Context, Sets
@@ -28,6 +32,10 @@ from photoseeker.web.lookup import Lookup
 from photoseeker.wording import count, listed, quoted
 
 ATTACHED = "attached"
+FACES_OFF = (
+    "Faces are not being looked for, so people cannot be told apart well. "
+    "Switch that on under People, or with index --faces."
+)
 NO_MODEL = "No vision model is installed; run 'photoseeker models install small', or see Settings."
 
 
@@ -90,16 +98,31 @@ class Asker:
             model and model.info.can_plan and question.planner != "rules"
         )
         try:
-            draft = self._best_draft(question, sets)
+            drafts = self._drafts(question, sets)
         except NotUnderstood:
             if not can_plan:
                 raise
             yield self._record((yield from self._agent_answer(question, sets, None)))
             return
-        start = Answer(question, wish=draft.wish, unused=draft.unused)
+        draft = best_draft(drafts, Executor(self._context, sets))
+        start = Answer(
+            question,
+            wish=draft.wish,
+            unused=draft.unused,
+            is_unsure=draft.is_unsure,
+            other_readings=others(drafts, draft),
+            caveats=(*draft.notes, *language_hints(self._context) * draft.is_foreign),
+            counted=draft.counted,
+        )
+        if draft.reply:
+            yield self._record(replace(start, sentence=draft.reply))
+            return
         answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
+        if draft.album:
+            yield self._record(self._kept_as_album(answer, draft.album))
+            return
         looked_up = any(report.lookup for report in answer.sets)
-        prefers_agent = (self._options.prefers_agent or draft.unused) and not looked_up
+        prefers_agent = (self._options.prefers_agent or draft.is_unsure) and not looked_up
         if can_plan and (question.planner == "model" or prefers_agent):
             answer = self._conversation.record(answer)
             yield replace(answer, is_final=False)
@@ -107,10 +130,12 @@ class Asker:
                 improved = yield from self._agent_answer(question, sets, draft)
                 if improved.unused and not draft.unused:
                     raise ModelFailed(f"The model left out {listed(improved.unused)}.")
-                answer = replace(improved, turn=answer.turn, wish=answer.wish)
+                rivals = others([*drafts], replace(draft, plan=improved.plan))
                 answer = replace(
-                    answer, sentence=reporting.summing_up(answer, self._context.catalog)
+                    improved, turn=answer.turn, wish=answer.wish, counted=answer.counted
                 )
+                answer = self._with_reading(replace(answer, other_readings=rivals))
+                answer = replace(answer, sentence=reporting.summing_up(answer, self._context))
             except ModelFailed as error:
                 answer = replace(
                     answer, notes=(*answer.notes, f"{error} This is the built-in planner's answer.")
@@ -123,6 +148,17 @@ class Asker:
         """A final answer, with whatever the models have to say about where they ran."""
         notes = (*answer.notes, *self._options.take_remarks())
         return self._conversation.record(replace(answer, notes=notes), renamed)
+
+    def _kept_as_album(self, answer: Answer, name: str) -> Answer:
+        if not answer.ids:
+            return replace(answer, sentence=f"No album was made. {answer.sentence}")
+        self._context.library.user.add_album(name, Album(answer.ids))
+        sentence = f"The new album {quoted(name)} has {count(len(answer.ids))}."
+        return replace(answer, sentence=sentence, new_album=name)
+
+    def _with_reading(self, answer: Answer) -> Answer:
+        words = retold(answer.plan, answer.wish, answer.counted)
+        return replace(answer, reading=opening(words, answer.is_unsure))
 
     def _with_all_queries(self, answer: Answer) -> Answer:
         """A reading or a plan that was given up may have sent some too."""
@@ -148,6 +184,18 @@ class Asker:
             revised = replace(revised, notes=(*revised.notes, str(error)))
         yield self._record(revised, _renamed(answer, plan))
 
+    def use_reading(self, answer: Answer, words: str) -> Generator[Event, None, None]:
+        """One of its other readings takes its place, and the two change sides."""
+        rest = [reading for reading in answer.other_readings if reading.words != words]
+        if not (chosen := next((r for r in answer.other_readings if r.words == words), None)):
+            raise PhotoSeekerError("That reading is no longer on offer.")
+        if answer.sets:
+            old = Draft(answer.plan, answer.wish, notes=answer.caveats, counted=answer.counted)
+            rest.insert(0, as_reading(old))
+        fresh = Answer(answer.question, wish=chosen.wish, turn=answer.turn, counted=chosen.counted)
+        fresh = replace(fresh, other_readings=tuple(rest), caveats=chosen.caveats)
+        return self.revise(fresh, plan_of(chosen))
+
     def _known_sets(self, question: Question, turn: int | None) -> Sets:
         makers = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)
         if question.photo:
@@ -155,19 +203,15 @@ class Asker:
             makers[ATTACHED] = lambda: attached
         return LazySets(makers)
 
-    def _best_draft(self, question: Question, sets: Sets) -> Draft:
+    def _drafts(self, question: Question, sets: Sets) -> list[Draft]:
         previous = (
             Previous(ATTACHED, is_attached=True)
             if question.photo
             else self._conversation.previous()
         )
-        drafts = draft_plans(
+        return draft_plans(
             question.text, knowledge(self._context, self._options.today), sets, previous
         )
-        if len(drafts) == 1:
-            return drafts[0]
-        executor = Executor(self._context, sets)
-        return max(drafts, key=lambda draft: executor.support(draft.plan) - draft.cost)
 
     def _verifier(self, question: Question, seconds: float) -> Verifier | None:
         if not self._model or not self._model.info.can_see or question.verify is False:
@@ -239,7 +283,7 @@ class Asker:
             else len(catalog)
         )
         total = len(catalog) + context.library.index.state.unread
-        notes, dated = [], catalog.day[catalog.day > 0]
+        notes, dated = list(answer.caveats), catalog.day[catalog.day > 0]
         if searched < total:
             notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
         if answer.unused:
@@ -252,18 +296,22 @@ class Asker:
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
         notes += hints(answer.question.text, context, self._options.today)
+        wants_faces = any(step.uses_faces for step in answer.plan.steps)
+        needs_faces = wants_faces and not context.library.user.is_on("faces")
+        notes += [FACES_OFF] * needs_faces
         if answer.marks:
             marks = count(len(answer.marks), "mark")
             notes.append(f"Adjusted to your {marks}; photos that look the same follow.")
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")
-        answer = replace(answer, searched=searched, total=total)
+        answer = self._with_reading(replace(answer, searched=searched, total=total))
         return replace(
             answer,
-            sentence=reporting.summing_up(answer, catalog),
+            sentence=reporting.summing_up(answer, context),
             notes=tuple(notes),
             library_days=(int(dated.min()), int(dated.max())) if len(dated) else (),
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,
+            needs_faces=needs_faces,
         )

@@ -29,7 +29,7 @@ def _has_swapped_roles(draft: Sequence[Step], used: Sequence[Step]) -> bool:
 def unused_constraints(
     question: str, draft: Plan | None, made: Sequence[Step], used: Sequence[Step]
 ) -> list[str]:
-    """`used` are the steps that lead to the answer. The rule planner's draft, where there is
+    """`used` are the steps that lead to the answer. The built-in planner's draft, where there is
     one, says what the question holds; the other checks work in any language."""
     have = [kind for kind, _ in _kinds(used)]
     written = " ".join(str(step_to_json(step)) for step in used)

@@ -9,8 +9,7 @@ import numpy as np
 
 from photoseeker.agent.answer import Answer
 from photoseeker.agent.memory import Summary
-from photoseeker.agent.rules.followups import Previous
-from photoseeker.agent.rules.phrases import Look
+from photoseeker.agent.reading.given import Look, Previous
 from photoseeker.agent.saved_answers import (
     SUMMARIES,
     answer_from_json,
@@ -99,13 +98,17 @@ class Conversation:
         last = next((answer for answer in self.newest_first() if answer.final), None)
         if last is None:
             return None
-        searches = [r.step for r in last.lineage() if isinstance(r.step, Search) and r.step.text]
+        steps = tuple(report.step for report in last.lineage())
+        bare = Previous(last.answer_name, steps=steps, wish=last.wish, counted=last.counted)
+        if steps[-1].tells and len(steps[-1].inputs) == 1:
+            bare = replace(bare, steps=steps[:-1], telling=steps[-1])
+        searches = [step for step in steps if isinstance(step, Search) and step.text]
         if not searches:
             is_event = last.final and isinstance(last.final.step, Expand)
-            return Previous(last.answer_name, last.answer_name if is_event else None)
+            return replace(bare, scope=last.answer_name if is_event else None)
         step = searches[-1]
         look = Look((step.text, *step.alternatives), step.also, step.without, step.unlike)
-        return Previous(last.answer_name, step.within, look)
+        return replace(bare, scope=step.within, look=look)
 
     def _after_renaming(self, turn: int, names: dict[str, str]) -> Iterator[Answer]:
         """The later answers that read those sets, now reading them by their new names."""

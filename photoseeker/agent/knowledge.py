@@ -9,13 +9,14 @@ from functools import cache, partial
 import numpy as np
 
 from photoseeker.agent.conversation import Conversation, to_set
-from photoseeker.agent.rules.conditions import Knowledge
-from photoseeker.agent.rules.dates import Conditions
-from photoseeker.agent.rules.outside import public_event
+from photoseeker.agent.reading.dates.date_reader import Conditions
+from photoseeker.agent.reading.given import Knowledge
+from photoseeker.agent.reading.outside import public_event
 from photoseeker.agent.rules.written import lift_written
 from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Profile, split_key
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.sets import PhotoSet
@@ -23,6 +24,10 @@ from photoseeker.search.where import photos_in
 from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3
+ENGLISH_ONLY = (
+    "This library's search model may know only English, so subjects can be missed. Press Upgrade, "
+    f"choose the newer model in Settings, or run 'photoseeker index --model {DEFAULT_CLIP}'."
+)
 
 
 def _event_of(catalog: Catalog, level: Level, photo_id: str) -> PhotoSet:
@@ -72,6 +77,11 @@ def knowledge(context: Context, today: date) -> Knowledge:
     def is_label(word: str) -> bool:
         return bool(len(context.labels.tagged(word)) or len(context.labels.in_folder(word)))
 
+    @cache
+    def place_like(name: str) -> str:
+        visited = {part for a in catalog.addresses for part in (a.town, a.region, a.country_name)}
+        return context.gazetteer.name_like(name, sorted(filter(None, visited)))
+
     first, last = (catalog.time(row).year for row in (0, -1))
     names: dict[str, Conditions] = {name.lower(): {"set": name} for name in library_sets(context)}
     years = range(max(first, 1900), max(last, 1900) + 1)
@@ -87,6 +97,9 @@ def knowledge(context: Context, today: date) -> Knowledge:
         names,
         _people(context),
         _own_names(context),
+        place_like=place_like,
+        lies_in=context.gazetteer.lies_in,
+        has_file=lambda name: bool(len(context.labels.in_file_name(name))),
         has_read_text=context.library.index.work.has_scanned("text"),
         may_use_web=context.researcher is not None,
         may_geocode=bool(context.researcher and context.researcher.may_geocode),
@@ -103,6 +116,12 @@ def hints(question: str, context: Context, today: date) -> Iterator[str]:
             yield f"Words have been read in {read:,} of {read + waiting:,} photos so far."
     if not context.researcher and public_event(question, Knowledge(today)):
         yield "If that was a public event, outside knowledge (see Settings) can look up its date."
+
+
+def language_hints(context: Context) -> tuple[str, ...]:
+    """For a question that is not in English."""
+    is_understood = context.library.index.state.model in ("", DEFAULT_CLIP)
+    return () if is_understood else (ENGLISH_ONLY,)
 
 
 def background(context: Context, conversation: Conversation, today: date, attached: str) -> str:

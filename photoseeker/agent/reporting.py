@@ -3,11 +3,13 @@
 import numpy as np
 
 from photoseeker.agent.answer import Answer, RivalReport, SetReport
+from photoseeker.agent.reading.telling import usual_reckoning
 from photoseeker.events.clock import NO_EVENT, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.search import describe, steps
-from photoseeker.search.context import StepResult
-from photoseeker.wording import count, listed, quoted
+from photoseeker.search.context import Context, StepResult
+from photoseeker.search.facts.reckoning import reckoned
+from photoseeker.wording import count, quoted
 
 STRIP_PHOTOS = 8
 NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
@@ -25,6 +27,7 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
         best = photos.rows[np.linspace(0, len(photos) - 1, STRIP_PHOTOS).astype(int)]
     else:
         best = photos.ranked()[:STRIP_PHOTOS]
+    referent = photos.referent if isinstance(result.step, steps.Anchor) else None
     detail = describe.when_and_where(catalog, photos.rows)
     if isinstance(result.step, steps.Anchor) and len(best) and not detail:
         detail = "No date is known"
@@ -42,12 +45,15 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
                 describe.when_and_where(catalog, np.array([rival.row])),
                 round(rival.chance, 3),
                 rival.answer_size,
+                rival.box,
             )
             for rival in result.rivals
         ),
         photos.lookup if result.step.looks_up else None,
         days_of(catalog, photos.rows),
         photos.note,
+        photos.finding,
+        (referent.box, *referent.others) if referent and referent.box else (),
     )
 
 
@@ -71,7 +77,7 @@ def _why_empty(answer: Answer) -> str:
     return f"No photos: @{cause.name} came up empty ({what})."
 
 
-def summing_up(answer: Answer, catalog: Catalog) -> str:
+def summing_up(answer: Answer, context: Context) -> str:
     """What was found out comes first, then the photos, unless only the former was asked for."""
     told = [
         report
@@ -79,37 +85,26 @@ def summing_up(answer: Answer, catalog: Catalog) -> str:
         if report.lookup and report.step.finds_fact and report.lookup.answer
     ]
     facts = [report.lookup.answer for report in told[-1:] if report.lookup]
-    return " ".join(facts if answer.final in told else [*facts, _about_photos(answer, catalog)])
+    return " ".join(facts if answer.final in told else [*facts, _about_photos(answer, context)])
 
 
-def _about_photos(answer: Answer, catalog: Catalog) -> str:
-    rows = np.sort(catalog.rows(answer.ids))
+def _about_photos(answer: Answer, context: Context) -> str:
+    catalog, rows = context.catalog, np.sort(context.catalog.rows(answer.ids))
+    if not len(rows) and answer.total and not answer.searched:
+        return NOT_SEEN_YET
+    if answer.final and answer.final.finding:
+        return answer.final.finding
     if not len(rows):
-        return NOT_SEEN_YET if answer.total and not answer.searched else _why_empty(answer)
-    photos, when, where = (
-        count(len(rows)),
-        describe.when(catalog, rows),
-        describe.where(catalog, rows),
-    )
+        wants_words = answer.wish in ("when", "where", "fact") and not answer.question.photo
+        return "I cannot tell. " * wants_words + _why_empty(answer)
+    if what := usual_reckoning(answer.wish, answer.counted):
+        return reckoned(context, rows, what)
+    photos, when = count(len(rows)), describe.when(catalog, rows)
+    where = describe.where(catalog, rows)
     where = where if not where or where.startswith("near ") else f"in {where}"
-    days = np.unique(catalog.day[rows][~catalog.is_guess[rows]])
-    if answer.wish == "when":
-        if not when:
-            return f"No date is known for the {photos} that I found."
-        each = [describe.when(catalog, rows[catalog.day[rows] == day][:1]) for day in days[:4]]
-        return (
-            f"On {listed(each)} ({photos})."
-            if len(days) < 4
-            else f"On {len(days)} days, from {when} ({photos})."
-        )
-    if answer.wish == "where":
-        return (
-            f"{where[0].upper()}{where[1:]} ({photos})."
-            if where
-            else f"No place is recorded for the {photos} that I found."
-        )
-    if answer.wish == "count":
-        stops = len(np.unique(catalog.stop[rows][catalog.stop[rows] >= 0]))
-        spread = f", from {count(stops, 'stop')} on {count(len(days), 'day')}"
-        return f"{photos}{spread * bool(stops)}."
-    return ", ".join(filter(None, [f"{photos} from {when}" if when else photos, where])) + "."
+    found = ", ".join(filter(None, [f"{photos} from {when}" if when else photos, where]))
+    return (
+        f"I cannot tell that, but these may remind you: {found}."
+        if answer.wish == "fact"
+        else f"{found}."
+    )

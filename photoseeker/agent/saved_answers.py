@@ -31,7 +31,7 @@ def answer_to_json(answer: Answer) -> dict[str, Any]:
         for report in answer.sets
     ]
     told = {"version": TURNS.version, "question": asdict(answer.question), "sets": sets}
-    return vars(answer) | told
+    return vars(answer) | told | {"other_readings": list(map(asdict, answer.other_readings))}
 
 
 def answer_from_json(record: Any, turn: int) -> Answer:

@@ -31,17 +31,13 @@ class Albums:
         self, name: str, ids: Sequence[str], answer: Answer | None = None, set_name: str = ""
     ) -> None:
         """With an answer, the steps that made that set of it keep the album up to date."""
-        if not (name := name.strip().encode(errors="replace").decode()):
-            raise PhotoSeekerError("An album needs a name.")
-        if name in self._albums.all():
-            raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
         album = Album(tuple(ids))
         if answer:
             if not (plan := answer.standalone_plan(set_name)):
                 raise PhotoSeekerError("This set depends on its conversation, or on a look-up.")
             marks = answer.marks if set_name == answer.answer_name else {}
             album = replace(album, steps=tuple(map(step_to_json, plan.steps)), marks=marks)
-        self._albums.save({name: album})
+        self._engine.library.user.add_album(name, album)
 
     def delete(self, name: str) -> None:
         self._albums.save({name: None})

@@ -14,13 +14,18 @@ from photoseeker.app.roster import Roster
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.suggestions import suggestions
 from photoseeker.app.views import ENGINE, Graphics, Offer, Overview
+from photoseeker.cooperation import checkpoint
 from photoseeker.indexing import removal
 from photoseeker.indexing.indexer import add_folders
 from photoseeker.library.user.user_store import Switch
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.hardware import is_on_battery
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.server_api import privacy_warning
 from photoseeker.progress import Progress
+from photoseeker.search.recurring.linking import link_photos
+
+BATTERY_EVERY = 100
 
 
 class Application:
@@ -44,6 +49,19 @@ class Application:
 
     def suggestions(self) -> list[str]:
         return suggestions(self.engine.context())
+
+    def find_recurring(self) -> int:
+        """Stops on battery; the end of the next scan takes it up again."""
+        done = 0
+        for done, _ in enumerate(link_photos(self.engine.context()), start=1):
+            if (
+                done % BATTERY_EVERY == 1
+                and self.engine.settings.pause_on_battery
+                and is_on_battery()
+            ):
+                break
+            checkpoint()
+        return done
 
     def add_folders(self, folders: Sequence[Path]) -> None:
         add_folders(self.library, folders)

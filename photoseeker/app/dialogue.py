@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
+from photoseeker.agent.asker import Asker
 from photoseeker.agent.conversation import GONE, Conversation
 from photoseeker.agent.why import matching_boxes, why
 from photoseeker.app.engine import Engine
@@ -16,6 +17,7 @@ from photoseeker.search.step_json import step_from_json, step_to_json
 
 OnStatus = Callable[[Status], None]
 Change = Callable[[Answer], tuple[Answer, Plan]]
+Redo = Callable[[Asker, Answer], Generator[Event, None, None]]
 
 
 def _report_as_data(report: SetReport) -> SetReport:
@@ -73,17 +75,27 @@ class Dialogue:
         conversation = self._engine.library.mending(partial(self._conversation, number))
         return self._relayed(self._engine.ask(question, conversation, on_status), conversation)
 
-    def _revise(
-        self, key: TurnKey, change: Change, on_status: OnStatus, look_closer: bool = False
+    def _redo(
+        self, key: TurnKey, redo: Redo, on_status: OnStatus
     ) -> Iterator[Event | InConversation]:
         library = self._engine.library
         conversation = library.mending(partial(self._conversation, key.conversation))
+        events = library.mending_each(
+            lambda: redo(self._engine.asker(conversation, on_status), self.answer(key))
+        )
+        return self._relayed(events, conversation)
 
-        def revise() -> Generator[Event, None, None]:
-            asker = self._engine.asker(conversation, on_status)
-            return asker.revise(*change(self.answer(key)), look_closer)
+    def _revise(
+        self, key: TurnKey, change: Change, on_status: OnStatus, look_closer: bool = False
+    ) -> Iterator[Event | InConversation]:
+        return self._redo(
+            key, lambda asker, old: asker.revise(*change(old), look_closer), on_status
+        )
 
-        return self._relayed(library.mending_each(revise), conversation)
+    def use_reading(
+        self, key: TurnKey, words: str, on_status: OnStatus
+    ) -> Iterator[Event | InConversation]:
+        return self._redo(key, lambda asker, old: asker.use_reading(old, words), on_status)
 
     def look_harder(self, key: TurnKey, on_status: OnStatus) -> Iterator[Event | InConversation]:
         return self._revise(key, lambda answer: (answer, answer.plan), on_status, look_closer=True)

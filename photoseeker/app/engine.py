@@ -9,7 +9,7 @@ from photoseeker.agent.answer import Event, Question, Status
 from photoseeker.agent.asker import Asker, Options
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.loop import Limits
-from photoseeker.agent.rules.planner import check_question
+from photoseeker.agent.planner import check_question
 from photoseeker.app.model_choice import Encoders, open_vision, web_permissions
 from photoseeker.app.settings import Settings, load_settings
 from photoseeker.app.vector_space import GRAPH_FROM, VectorSpace
@@ -69,6 +69,8 @@ class Engine:
             needs_graph = scan.report.embedded or not library.graph_path.exists()
             if needs_graph and scan.report.photos >= GRAPH_FROM:
                 yield from self.space.extend_graph()
+        if scan.report.photos:  # A library from before the reader may have nothing to embed.
+            scan.report.skipped += yield from self.encoders.fetch_reader()
         library.notices += self._take_remarks()
         return scan.report
 
@@ -166,7 +168,7 @@ class Engine:
         return Researcher(self._services, self.open_vision(), announce)
 
     def open_vision(self) -> VisionModel | None:
-        """A model that cannot be opened becomes a notice; the rule planner goes on without."""
+        """A model that cannot be opened becomes a notice; the built-in planner goes on without."""
         try:
             opened = self.vision or open_vision(self.settings)
             self.vision = self.vision or opened  # Another task may have been quicker.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from photoseeker.agent.saved_answers import answer_from_json, saved_step
@@ -15,7 +16,11 @@ from photoseeker.search.plan import Step
 # Keys whose text is an id or one of a fixed few words, and never a name.
 NOT_PROSE = frozenset(
     "step ids best maybe marks photo photo_id preview planner wish "
-    "to by op of use side season differing".split()
+    "to by op of use side season differing what sought extreme counted".split()
+)
+# What follows the names in an answer to "who", or stands in their place.
+FINDING_END = re.compile(
+    r"(?i)(?:^|,? and |, )(?:you|someone|[\d,]+ people)\b|, with \d| \(\d|^No face|^I cannot"
 )
 
 
@@ -52,9 +57,10 @@ def _redact_conversation(turns: Turns, number: int, title: str, names: set[str])
     reports = [r for turn, record in records.items() for r in answer_from_json(record, turn).sets]
     with_faces = [report for report in reports if report.step.uses_faces]
     # Someone who has since been renamed is still in what was asked and answered then.
-    told = (
+    told: Iterable[str] = (
         r.lookup.answer for r in with_faces if r.lookup and not r.lookup.answer.startswith("Nobody")
     )
+    told = chain(told, (FINDING_END.split(r.finding)[0] for r in with_faces))
     earlier = {name for answer in told for name in re.split(r", | and ", answer)}
     redaction = _Redaction(names | earlier | _names_in(report.step for report in with_faces))
     if summary := turns.summary(number):

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from photoseeker.app import graphics
@@ -14,6 +15,8 @@ from photoseeker.models.clip.hosted import open_safely
 from photoseeker.models.download import Bundle
 from photoseeker.models.faces.face_finder import OPENCV_FILES
 from photoseeker.models.gpu import survey
+from photoseeker.models.hub import DownloadFailed
+from photoseeker.models.reader.word_encoder import READER
 from photoseeker.models.sentences import MINILM
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.server_api import api_address
@@ -35,7 +38,11 @@ def offers() -> list[Offer]:
     best = recommended(survey.room()).name
     roles: list[tuple[Spec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
     roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
-    roles += [(OPENCV_FILES, "finds faces"), (MINILM, "ranks web passages")]
+    roles += [
+        (READER, "reads questions"),
+        (OPENCV_FILES, "finds faces"),
+        (MINILM, "ranks web passages"),
+    ]
     return [
         Offer(
             spec.name,
@@ -43,7 +50,7 @@ def offers() -> list[Offer]:
             role,
             spec.size,
             spec.is_installed,
-            spec.name in (best, DEFAULT_CLIP),
+            spec.name in (best, DEFAULT_CLIP, READER.name),
         )
         for spec, role in roles
     ]
@@ -59,7 +66,7 @@ def install(name: str, again: bool = False) -> Iterator[Progress]:
     if name == ENGINE:
         return graphics.set_up_again()
     specs: dict[str, Spec] = {**CLIP_SPECS, **vision_specs()}
-    specs |= {bundle.name: bundle for bundle in (OPENCV_FILES, MINILM)}
+    specs |= {bundle.name: bundle for bundle in (READER, OPENCV_FILES, MINILM)}
     if name not in specs:
         raise PhotoSeekerError(
             f"There is no model called {name!r}; choose from {', '.join(specs)}."
@@ -69,7 +76,16 @@ def install(name: str, again: bool = False) -> Iterator[Progress]:
         shutil.rmtree(
             spec.model.parent if isinstance(spec, VisionSpec) else spec.folder, ignore_errors=True
         )
-    return spec.install()
+    return chain(spec.install(), READER.install() if name in CLIP_SPECS else ())
+
+
+def try_for_reader() -> Generator[Progress, None, list[str]]:
+    """Its failure stops nothing, and is given back as a remark."""
+    try:
+        yield from READER.install()
+    except DownloadFailed as error:
+        return [f"{error} Without it, only plain English questions are read."]
+    return []
 
 
 def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings:
@@ -128,13 +144,22 @@ class Encoders:
 
     def __init__(self, open_model: Callable[[str], Encoder] = open_safely) -> None:
         self.loaded: dict[str, Encoder] = {}
-        self._open = open_model
+        self._open, self._has_tried_reader = open_model, False
+
+    def fetch_reader(self) -> Generator[Progress, None, list[str]]:
+        """Once a launch, so that every scan of an offline machine does not try again."""
+        remarks = [] if self._has_tried_reader else (yield from try_for_reader())
+        self._has_tried_reader = True
+        return remarks
 
     def for_indexing(self, name: str) -> Generator[Progress, None, Encoder]:
+        remarks = []
         if name not in self.loaded:
             yield from clip_spec(name).install()
+            remarks = yield from self.fetch_reader()
             yield Progress("preparing", "Starting the search model")
         encoder = self.for_asking(name)
+        encoder.remarks.extend(remarks)
         yield from encoder.prepare()
         return encoder
 

@@ -1,18 +1,16 @@
 """`ask`."""
 
-import json
-import sys
 from argparse import Namespace
-from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from photoseeker.agent.answer import Answer, Question, SetReport, Status
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.rules.planner import check_question
+from photoseeker.agent.planner import check_question
 from photoseeker.app.engine import Engine
 from photoseeker.cli.output import emit, existing_library, remark, say, show_notices
-from photoseeker.errors import PhotoSeekerError, explain
+from photoseeker.cli.question_input import each_question
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
 from photoseeker.search.step_json import step_to_json
 from photoseeker.wording import count
@@ -35,6 +33,8 @@ def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
         "sentence": report.sentence,
         "size": len(report.ids),
         "detail": report.detail,
+        "finding": report.finding,
+        "boxes": report.boxes,
         "examples": _paths(engine, report.best[:PATHS_PER_STEP]),
         "rivals": rivals,
         "lookup": report.lookup
@@ -49,6 +49,10 @@ def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
         "maybe": _paths(engine, answer.final.maybe if answer.final else ()),
         "answer": answer.sentence,
         "steps": [_step_record(report, engine) for report in answer.sets],
+        "asks": answer.wish,
+        "reading": answer.reading,
+        "unsure": answer.is_unsure,
+        "other_readings": [reading.words for reading in answer.other_readings],
         "planner": answer.planner,
         "notes": list(answer.notes),
         "unused": list(answer.unused),
@@ -77,6 +81,10 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
     if args.json:
         emit(record)
         return
+    if answer.reading:
+        remark(answer.reading)
+    for reading in answer.other_readings:
+        remark(f"    or did you mean {reading.words}?")
     for report in answer.sets:
         remark(f"@{report.name} ({count(len(report.ids))}): {report.sentence} {report.detail}")
         for source in report.lookup.sources if report.lookup else ():
@@ -87,18 +95,6 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         remark(line)
     for path in record["photos"]:
         say(path)
-
-
-def _lines() -> Iterator[str]:
-    """UTF-8 line by line, so a script can wait for each reply; UTF-16 as PowerShell writes it."""
-    stream = sys.stdin.buffer
-    first = stream.readline()
-    if json.detect_encoding(first).startswith("utf-16") and first[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        yield from (first + stream.read()).decode("utf-16", "replace").splitlines()
-        return
-    while first:
-        yield first.decode("utf-8-sig", "replace").rstrip("\r\n")
-        first = stream.readline()
 
 
 def _conversation(engine: Engine, args: Namespace) -> Conversation:
@@ -116,18 +112,7 @@ def run(args: Namespace) -> int:
         check_question(text)
     with Engine(existing_library(args)) as engine:
         show_notices(engine.library)
-        if text != "-":
-            _answer(engine, text, args, _conversation(engine, args))
-            return 0
-        for line in _lines():
-            try:
-                _answer(engine, line, args, _conversation(engine, args))
-            except BrokenPipeError:
-                raise
-            except Exception as error:  # One question must not cost the others their replies.
-                message = explain(error) or f"PhotoSeeker hit a bug ({error!r})."
-                if args.json:
-                    emit({"question": line, "photos": [], "steps": [], "error": message})
-                else:
-                    remark(message)
+        each_question(
+            text, lambda own: _answer(engine, own, args, _conversation(engine, args)), args.json
+        )
         return 0 if len(engine.catalog()) else 1

@@ -7,18 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from photoseeker.agent.answer import Question
+from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import open_vision, web_permissions
 from photoseeker.app.settings import load_settings
-from photoseeker.cli.output import emit, remark, say, with_bars
+from photoseeker.cli.output import emit, existing_library, remark, say, with_bars
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.evaluation import web_tasks
 from photoseeker.evaluation.dataset import load_queries
+from photoseeker.evaluation.generated_set import generate
 from photoseeker.evaluation.html_page import write_report
 from photoseeker.evaluation.outcomes import Journal, summary_rows
 from photoseeker.evaluation.runner import Evaluation, Run
 from photoseeker.paths import home
 from photoseeker.web.mmsearch import Reader
 from photoseeker.web.researcher import Researcher, Services
+from photoseeker.wording import count
 
 
 def _line(row: dict[str, Any]) -> str:
@@ -54,8 +57,20 @@ def _mmsearch(folder: Path, args: Namespace) -> int:
     return 0
 
 
+def _generate(folder: Path, args: Namespace) -> int:
+    with Engine(existing_library(args)) as engine:
+        made: int = with_bars(generate(engine.context(), folder))
+    if args.json:
+        emit({"questions": made, "folder": str(folder)})
+    else:
+        say(f"{count(made, 'model-made question')}; review them in {folder / 'review.html'}.")
+    return 0
+
+
 def run(args: Namespace) -> int:
     folder = args.folder.expanduser().resolve()
+    if args.generate:
+        return _generate(folder, args)
     if not folder.is_dir():
         raise PhotoSeekerError(f"The folder {args.folder} does not exist.")
     if not args.queries and not (folder / "queries.jsonl").exists():
@@ -70,6 +85,11 @@ def run(args: Namespace) -> int:
     setup = Run(folder, args.library or out / "libraries", template, args.ablations, args.text)
     evaluation = Evaluation(setup, Journal(out / "results.jsonl", args.fresh))
     with_bars(evaluation.run(queries))
+    if made := sum(query.is_model_made for query in queries):
+        evaluation.problems.append(
+            f"The search model itself made and answered {count(made, 'question')} of these, so "
+            "the scores say nothing about quality until someone has reviewed them."
+        )
     for problem in evaluation.problems:
         remark(problem)
     for row in summary_rows(evaluation.outcomes):

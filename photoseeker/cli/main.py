@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from datetime import date
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -78,6 +79,10 @@ def _parser() -> argparse.ArgumentParser:
         "--new", action="store_true", help="start a conversation that can be followed up"
     )
 
+    plan = command("plan", "plan:run", "show how a question is read; needs no library")
+    plan.add_argument("question", nargs="+", help="'-' reads a question a line from stdin")
+    plan.add_argument("--today", type=date.fromisoformat, metavar="DATE", help="as YYYY-MM-DD")
+
     models = command("models", "models:listing", "list, install or choose models")
     actions = models.add_subparsers(metavar="ACTION")
     command("list", "models:listing", "show the models on offer", actions)
@@ -110,6 +115,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     evaluate.add_argument("--text", action="store_true", help="read the words in the photos")
     evaluate.add_argument("--fresh", action="store_true", help="ignore an earlier run's results")
+    evaluate.add_argument(
+        "--generate", action="store_true", help="write questions about the library to the folder"
+    )
     for asking in (ask, evaluate):
         asking.add_argument("--planner", choices=["rules", "model"])
         asking.add_argument(

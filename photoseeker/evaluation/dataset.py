@@ -27,6 +27,7 @@ TIME_FIELDS = (
 )
 LAT_FIELDS, LON_FIELDS = ("latitude", "lat"), ("longitude", "lon", "lng", "long")
 ADDRESS_FIELDS = ("address", "location", "place")
+MODEL_MADE = "model"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Query:
     anchor: frozenset[str] = frozenset()
     kind: str = "unlabelled"
     language: str = "en"
+    is_model_made: bool = False
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -88,6 +90,7 @@ def load_queries(path: Path) -> list[Query]:
             _ids(record.get("anchor")),
             str(record.get("event_type") or "unlabelled").strip(),
             str(record.get("language") or "en").strip().lower(),
+            record.get("labelled_by") == MODEL_MADE,
         )
         if Path(query.user).name != query.user or query.user in ("", ".."):
             raise PhotoSeekerError(

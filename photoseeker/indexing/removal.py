@@ -25,6 +25,7 @@ def sweep(library: Library, index: Index, may_be_edits: bool = True) -> Iterator
         batch = gone[start : start + BATCH]
         miniatures = {key: stored_miniature(thumbnails.path(key)) for key in batch * may_be_edits}
         thumbnails.remove(batch)
+        library.cache.forget(batch)
         with index.db.transaction():
             index.forget_details(batch)
             index.departures.mark_swept(dict.fromkeys(batch) | miniatures)

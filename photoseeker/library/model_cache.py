@@ -1,7 +1,9 @@
-"""What models said while questions were answered: verdicts, and the vectors of crops."""
+"""What a closer look found: verdicts, replies, the vectors of crops, and matching pairs."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +20,18 @@ MIGRATIONS = (
                 PRIMARY KEY (model, statement, photo_id)
             ) WITHOUT ROWID""",
             "CREATE TABLE crops (key TEXT PRIMARY KEY, vectors BLOB NOT NULL)",
+        ),
+    ),
+    Migration(
+        "keep replies, and which photos show one thing",
+        (
+            """CREATE TABLE replies (
+                photo_id TEXT, key TEXT, text TEXT NOT NULL, PRIMARY KEY (photo_id, key)
+            ) WITHOUT ROWID""",
+            """CREATE TABLE pairs (
+                a TEXT, b TEXT, agreement REAL NOT NULL, PRIMARY KEY (a, b)
+            ) WITHOUT ROWID""",
+            "CREATE TABLE linked (photo_id TEXT PRIMARY KEY) WITHOUT ROWID",
         ),
     ),
 )
@@ -53,7 +67,44 @@ class ModelCache:
         insert = "INSERT OR REPLACE INTO crops VALUES (?, ?)"
         self._trying(lambda: self.db.run(insert, key, vectors))
 
+    def reply(self, photo_id: str, key: str) -> str | None:
+        query = "SELECT text FROM replies WHERE photo_id = ? AND key = ?"
+        return self._trying(lambda: self.db.value(query, photo_id, key))
+
+    def save_reply(self, photo_id: str, key: str, text: str) -> None:
+        insert = "INSERT OR REPLACE INTO replies VALUES (?, ?, ?)"
+        self._trying(lambda: self.db.run(insert, photo_id, key, text))
+
+    def agreement(self, a: str, b: str) -> float | None:
+        query = "SELECT agreement FROM pairs WHERE a = ? AND b = ?"
+        return self._trying(lambda: self.db.value(query, *sorted((a, b))))
+
+    def save_agreement(self, a: str, b: str, agreement: float) -> None:
+        insert = "INSERT OR REPLACE INTO pairs VALUES (?, ?, ?)"
+        self._trying(lambda: self.db.run(insert, *sorted((a, b)), agreement))
+
+    def pairs(self) -> list[tuple[str, str, float]]:
+        return list(self._trying(lambda: self.db.rows("SELECT a, b, agreement FROM pairs")) or ())
+
+    def linked(self) -> set[str]:
+        """The photos whose look-alikes have been looked at."""
+        rows = self._trying(lambda: self.db.rows("SELECT photo_id FROM linked"))
+        return {photo_id for (photo_id,) in rows or ()}
+
+    def save_linked(self, photo_id: str) -> None:
+        self._trying(lambda: self.db.run("INSERT OR IGNORE INTO linked VALUES (?)", photo_id))
+
+    def forget(self, photo_ids: Sequence[str]) -> None:
+        """What was read in them, and their links."""
+        among = "IN (SELECT value FROM json_each(?1))"
+        for rows in (
+            f"replies WHERE photo_id {among}",
+            f"linked WHERE photo_id {among}",
+            f"pairs WHERE a {among} OR b {among}",
+        ):
+            self._trying(partial(self.db.run, f"DELETE FROM {rows}", json.dumps(photo_ids)))
+
     def clear(self) -> None:
-        self._trying(lambda: self.db.run("DELETE FROM verdicts"))
-        self._trying(lambda: self.db.run("DELETE FROM crops"))
+        for table in ("verdicts", "crops", "replies", "pairs", "linked"):
+            self._trying(partial(self.db.run, f"DELETE FROM {table}"))
         self._trying(self.db.empty_log)

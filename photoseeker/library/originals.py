@@ -12,6 +12,7 @@ from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
+from photoseeker.library.thumbnails import THUMBNAIL_SIDE
 from photoseeker.photos import pixels
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import FileChanged, holding
@@ -42,6 +43,12 @@ def load_picture(library: Library, photo_id: str, side: int) -> Image.Image | No
     """From the original, or from the thumbnail when that is away."""
     if picture := use_original(library, photo_id, lambda path: pixels.load(path, side)):
         return picture
+    return load_thumbnail(library, photo_id, side)
+
+
+def load_thumbnail(
+    library: Library, photo_id: str, side: int = THUMBNAIL_SIDE
+) -> Image.Image | None:
     with suppress(UnreadablePhoto):
         return pixels.load(library.thumbnails.path(photo_id), side)
     return None

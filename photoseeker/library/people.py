@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
@@ -122,8 +123,12 @@ class People:
             None,
         )
 
+    @cached_property
+    def _by_face(self) -> dict[Face, Person]:
+        return {face: person for person in self.everyone for face in person.faces}
+
     def owner(self, face: Face) -> Person | None:
-        return next((person for person in self.everyone if face in person.faces), None)
+        return self._by_face.get(face)
 
     def rows(self, person: Person) -> Rows:
         return np.sort(self._catalog.rows(face.photo_id for face in person.faces))

@@ -10,13 +10,14 @@ from photoseeker.errors import PhotoSeekerError
 WHOLE: tuple[float, ...] = (0, 0, 1, 1)
 # Half the picture's width and height, overlapping by half.
 WINDOWS = tuple((x, y, x + 0.5, y + 0.5) for y in (0, 0.25, 0.5) for x in (0, 0.25, 0.5))
-ZOOM = 0.7
+ZOOM, MIDDLE = 0.7, 2
 # The search model keeps a vector for each cell of a grid with this many across and down.
 GRID = 7
 # Of the way from the worst cell to the best.
 STANDING_OUT = 0.7
 # The model keeps notes on the whole picture in a few plain patches, so a lone cell can mislead.
 NEIGHBOURS_WEIGHT = 2
+MOST_BOXES = 3
 
 
 def closer_windows(region: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
@@ -42,6 +43,16 @@ def matching_box(cells: NDArray[np.float32]) -> tuple[float, ...]:
     down, across = np.nonzero(inside)
     edges = across.min(), down.min(), across.max() + 1, down.max() + 1
     return tuple(round(int(edge) / GRID, 3) for edge in edges)
+
+
+def matching_boxes(cells: NDArray[np.float32], least: float) -> list[tuple[float, ...]]:
+    """The best, and then any that lie apart from it and reach `least`."""
+    grid, found = cells.reshape(GRID, GRID).copy(), list[tuple[float, ...]]()
+    while len(found) < MOST_BOXES and (not found or grid.max() >= max(least, cells.min() + 1e-6)):
+        found.append(matching_box(grid.ravel()))
+        left, top, right, bottom = (round(edge * GRID) for edge in found[-1])
+        grid[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1] = cells.min()
+    return found
 
 
 def widened(region: tuple[float, ...], margin: float, least: float) -> tuple[float, ...]:

@@ -45,14 +45,16 @@ class Context:
     marks: Mapping[int, bool] = field(default_factory=dict)
     marked_sets: frozenset[str] = frozenset()
     recalled: Mapping[str, Lookup] = field(default_factory=dict)
+    is_trying_out: bool = False
 
     @cached_property
     def everything(self) -> PhotoSet:
         return PhotoSet.certain(np.arange(len(self.catalog)))
 
     @cached_property
-    def unverified(self) -> "Context":
-        return replace(self, verifier=None) if self.verifier else self
+    def for_trying_out(self) -> "Context":
+        """For rival branches, where only the photos count, and no time goes on a closer look."""
+        return replace(self, verifier=None, is_trying_out=True)
 
     def scope(self, sets: Sets, name: str | None) -> PhotoSet:
         return sets[name] if name else self.everything
@@ -70,6 +72,7 @@ class Rival:
     row: int
     chance: float
     answer_size: int
+    box: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

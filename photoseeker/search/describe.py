@@ -35,5 +35,11 @@ def where(catalog: Catalog, rows: Rows, most: int = PLACES_NAMED) -> str:
     return f"{near}{listed(towns)}, {countries[0]}{inferred}"
 
 
+def countries(catalog: Catalog, rows: Rows) -> list[str]:
+    """In the order first visited."""
+    numbers = dict.fromkeys(catalog.address_number[rows].tolist())
+    return list(dict.fromkeys(filter(None, (catalog.addresses[n].country_name for n in numbers))))
+
+
 def when_and_where(catalog: Catalog, rows: Rows) -> str:
     return " · ".join(filter(None, [when(catalog, rows), where(catalog, rows)]))

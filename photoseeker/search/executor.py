@@ -27,7 +27,7 @@ def _level(anchor: Anchor, later: Sequence[Step]) -> Level:
     return next((step.rival_level for step in later if anchor.name in step.inputs), "stop")
 
 
-def _with_marks(photos: PhotoSet, context: Context) -> PhotoSet:
+def _with_marks(photos: PhotoSet, context: Context, may_add: bool) -> PhotoSet:
     """The user's word is final, whichever step kept or dropped the photo."""
     right, wrong = (
         PhotoSet.certain(
@@ -36,7 +36,10 @@ def _with_marks(photos: PhotoSet, context: Context) -> PhotoSet:
         for kind in (True, False)
     )
     size = len(context.catalog)
-    return combine("difference", combine("union", photos, right, size), wrong, size)
+    added = combine("union", photos, right, size) if may_add else photos
+    marked = combine("difference", added, wrong, size)
+    referent = photos.referent if photos.referent and photos.referent.row in marked.rows else None
+    return replace(marked, note=photos.note, referent=referent)
 
 
 class Executor:
@@ -56,8 +59,9 @@ class Executor:
                 result = self._anchor(step, plan.steps[number + 1 :], plan.answer_name)
             else:
                 result = StepResult(step, step.run(self.sets, self.context))
-            if step.name == plan.answer_name and self.context.marks:
-                result = replace(result, photos=_with_marks(result.photos, self.context))
+            if self.context.marks and step.name in (shown := plan.evidence_names):
+                marked = _with_marks(result.photos, self.context, may_add=len(shown) == 1)
+                result = replace(result, photos=marked)
             self.sets[step.name] = result.photos
             yield result
 
@@ -79,7 +83,7 @@ class Executor:
         chances = weights / (weights.sum() or 1)
         best, *others = np.argsort(-chances, kind="stable")
         rivals = (
-            Rival(found[n].row, float(chances[n]), ends[n][1])
+            Rival(found[n].row, float(chances[n]), ends[n][1], found[n].box)
             for n in others
             if max(chances[n], found[n].chance) >= PLAUSIBLE
         )
@@ -93,7 +97,7 @@ class Executor:
         whole: bool = False,
     ) -> tuple[float, int]:
         """The support for the best way to finish the plan, and the size of its answer."""
-        context = self.context.unverified
+        context = self.context.for_trying_out
         for number, step in enumerate(remaining):
             checkpoint()
             later = remaining[number + 1 :]

@@ -13,6 +13,7 @@ from photoseeker.library.index.vectors import Floats
 from photoseeker.web.lookup import Lookup
 
 Probabilities = NDArray[np.float64]
+SURE = 0.5
 
 
 def _no_rows() -> Rows:
@@ -28,6 +29,19 @@ class Outside:
     region: tuple[float, ...] = ()
 
 
+@dataclass(frozen=True)
+class Referent:
+    """Who or what a clue picks out in the photo of that row, and who else is there to choose.
+
+    `name` is what a reply calls a face, and empty for anything else.
+    """
+
+    row: int
+    box: tuple[float, ...]
+    others: tuple[tuple[float, ...], ...] = ()
+    name: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class PhotoSet:
     """`rows` ascend, so they are in time order. `maybe` lies just under the cut, best first.
@@ -35,6 +49,7 @@ class PhotoSet:
     `evidence` is the chance that the set should hold anything; rival readings compete on it.
     `days` are dates that it stands for even with no photo, so that the day after can be found.
     `clues` are the anchor's photos that led to it. `note` is a caveat for the user.
+    `finding` is an answer in words.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -46,6 +61,8 @@ class PhotoSet:
     days: tuple[int, ...] = ()
     clues: Rows = field(default_factory=_no_rows)
     note: str = ""
+    finding: str = ""
+    referent: Referent | None = None
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":
@@ -56,6 +73,10 @@ class PhotoSet:
 
     def ranked(self) -> Rows:
         return self.rows[np.argsort(-self.probability, kind="stable")]
+
+    def convincing(self) -> Rows:
+        """For counting and ordering, where one stray would change the answer."""
+        return self.rows[self.probability >= min(SURE, self.probability.max(initial=0))]
 
     def keep(self, wanted: Mask) -> "PhotoSet":
         """`wanted` has an entry for every photo of the catalog."""

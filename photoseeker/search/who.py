@@ -6,6 +6,7 @@ import numpy as np
 
 from photoseeker.cooperation import aside
 from photoseeker.events.clock import Mask
+from photoseeker.library.index.faces import Face
 from photoseeker.library.people import People, Person
 from photoseeker.models.faces import face_finder
 from photoseeker.photos import pixels
@@ -28,9 +29,9 @@ def with_people(names: Sequence[str], nobody_else: bool, context: Context) -> Ma
         named_faces |= set(person.faces)
         wanted &= PhotoSet.certain(people.rows(person)).mask(len(wanted))
     for row in np.flatnonzero(wanted).tolist() if nobody_else else ():
-        present = people.faces_in(row)
-        least = BYSTANDER_AREA * max(face.area for face in present)
-        wanted[row] = all(face in named_faces or face.area < least for face in present)
+        faces = people.faces_in(row)
+        least = BYSTANDER_AREA * max(face.area for face in faces)
+        wanted[row] = all(face in named_faces or face.area < least for face in faces)
     return wanted
 
 
@@ -57,23 +58,25 @@ def _stranger(source: PhotoSet, people: People, context: Context) -> Person | No
     return people.everyone[int(np.argmax(fits))] if is_known else None
 
 
-def _present(source: PhotoSet, region: tuple[float, ...], context: Context) -> list[Person]:
-    """Largest face first, in the source's best photo that has one."""
+def faces_at(row: int, region: tuple[float, ...], context: Context) -> list[Face]:
+    """The one with just that box, or else those in the region, largest first."""
+    faces = sorted(context.get_people().faces_in(row), key=lambda face: -face.area)
+    return [f for f in faces if f.box == region] or [f for f in faces if _is_in(f.box, region)]
+
+
+def present(source: PhotoSet, region: tuple[float, ...], context: Context) -> list[Person]:
+    """Those in the source's best photo with a face: who is most often in it, then the largest."""
     people = context.get_people()
     region = source.outside.region if source.outside else region
     if source.outside and not len(source) and people.everyone:
         return list(filter(None, [_stranger(source, people, context)]))
     for row in source.ranked().tolist():
-        if present := [face for face in people.faces_in(row) if _is_in(face.box, region)]:
-            return list(filter(None, map(people.owner, sorted(present, key=lambda f: -f.area))))
+        if found := list(filter(None, map(people.owner, faces_at(row, region, context)))):
+            ids = set(context.catalog.ids_of(source.rows))
+            return sorted(found, key=lambda own: -len({f.photo_id for f in own.faces} & ids))
     return []
 
 
-def same_person(source: PhotoSet, region: tuple[float, ...], context: Context) -> PhotoSet:
-    present = _present(source, region, context)
-    return PhotoSet.certain(context.get_people().rows(present[0])) if present else PhotoSet()
-
-
 def who(source: PhotoSet, region: tuple[float, ...], context: Context) -> str:
-    names = [p.profile.name for p in _present(source, region, context) if p.profile.name]
+    names = [p.profile.name for p in present(source, region, context) if p.profile.name]
     return f"{listed(names)}." if names else "Nobody that you have named under People."

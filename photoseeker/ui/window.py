@@ -119,6 +119,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         self.bridge.state_changed.connect(self._take_state)
         self.bridge.noticed.connect(self._show_notice)
+        self.chat.faces_wanted.connect(self.open_people)
         self.results.photo_opened.connect(self.open_viewer)
         self.results.why_asked.connect(partial(self.open_viewer, explains=True))
 

@@ -65,7 +65,7 @@ def test_the_model_revises_after_viewing(engine):
 )
 def test_a_bad_call_becomes_an_observation(engine, bad, observation):
     model = ScriptedModel(bad, reply(ROCKET, DAY, CATS), reply())
-    assert stems(engine, run(engine, model)[-1].ids) == ["a2", "a3"]
+    assert stems(engine, run(engine, model, "?!")[-1].ids) == ["a2", "a3"]
     assert observation in model.prompts[1][-1].text
 
 

@@ -55,8 +55,9 @@ def many(tmp_path):
 
 
 def answered(engine, model, conversation):
+    """The reader makes nothing of the question, so the model gets no draft."""
     engine.vision = model
-    *_, answer = engine.ask(Question("第一张是什么", "model", verify=False), conversation)
+    *_, answer = engine.ask(Question("?!", "model", verify=False), conversation)
     return answer
 
 

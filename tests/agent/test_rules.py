@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from photoseeker.agent.rules.conditions import Knowledge
-from photoseeker.agent.rules.planner import NotUnderstood, check_question, draft_plans
+from photoseeker.agent.planner import check_question
+from photoseeker.agent.reading.drafts import NotUnderstood
+from photoseeker.agent.reading.given import Knowledge
+from photoseeker.agent.rules.grammar import grammar_drafts
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
 
@@ -26,7 +28,7 @@ KNOWLEDGE = Knowledge(
 def sketch(question):
     """Each step's kind, and the values that are not set names or defaults."""
     parts = []
-    for step in draft_plans(question, KNOWLEDGE)[0].plan.steps:
+    for step in grammar_drafts(question, KNOWLEDGE)[0].plan.steps:
         given_values = [
             f"{value[0].start}..{value[0].end}" if field.name == "dates" else str(value)
             for field in fields(step)[1:]
@@ -139,7 +141,7 @@ def test_private_events_are_never_looked_up(event):
     "question", ["看到骆驼那天的风筝", "Zeig mir die Drachen vom Tag mit dem Kamel"]
 )
 def test_another_language_gets_a_message_naming_the_model(question):
-    with pytest.raises(NotUnderstood, match="'medium'"):
+    with pytest.raises(NotUnderstood, match="question reader"):
         sketch(question)
 
 
@@ -161,7 +163,7 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=12).map(" ".join) | st.text())
 def test_any_question_gives_a_sentence_or_a_plan_that_can_run(question):
     with suppress(PhotoSeekerError):
-        drafts = draft_plans(check_question(question), KNOWLEDGE)
+        drafts = grammar_drafts(check_question(question), KNOWLEDGE)
         assert drafts
         for draft in drafts:
             made = []

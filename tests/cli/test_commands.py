@@ -54,14 +54,12 @@ def test_index_then_photos(tmp_path, encoders):
 
 
 def test_stdin_gives_a_line_for_each_question(library, history):
-    questions = (
-        "\ufeffcats from the day we saw the rocket\r\n\r\n那天的猫\nphotos in Paris at night\n"
-    )
+    questions = "\ufeffcats from the day we saw the rocket\r\n\r\n？！\nphotos in Paris at night\n"
     done = cli("ask", "-", "--json", "--library", library, input=questions.encode())
-    cats, empty, chinese, night = json_lines(done.stdout)
+    cats, empty, unread, night = json_lines(done.stdout)
     assert cats["photos"] == [str(history / name) for name in ("a2.jpg", "a3.jpg")]
     assert [step["step"] for step in cats["steps"]] == ["anchor", "expand", "search"]
-    assert all(reply["error"] and reply["photos"] == [] for reply in (empty, chinese))
+    assert all(reply["error"] and reply["photos"] == [] for reply in (empty, unread))
     assert (night["question"], len(night["photos"])) == ("photos in Paris at night", 1)
 
 
@@ -133,3 +131,14 @@ def test_a_built_wheel_holds_every_file_of_the_package(tmp_path):
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
     with zipfile.ZipFile(next(source.glob("out/*.whl"))) as wheel:
         assert wanted <= set(wheel.namelist())
+
+
+def test_plan_needs_no_library(home):
+    questions = "when did we see kites in Lisbon last year?\n\nthanks\n"
+    done = cli("plan", "-", "--json", "--today", "2024-03-10", input=questions, text=True)
+    read, empty, thanks = json_lines(done.stdout)
+    assert (read["asks"], read["unsure"], read["answer"]) == ("when", False, "in_words")
+    assert read["steps"][0]["dates"] == [{"start": "2023-01-01", "end": "2023-12-31"}]
+    assert "empty" in empty["error"] and thanks["steps"] == []
+    assert not list(home.rglob("index.sqlite"))
+    assert cli("plan", "kites", text=True).stdout.startswith("Read as: photos of “kites”.")

@@ -22,7 +22,7 @@ QUESTIONS = [
     ("cats from the day we saw the astronaut", "b2", "b1"),
     ("cats the day after the rocket", "a2", "a1"),
     ("coffee <b>from the day we saw the rocket", "a4 a5", "a1"),
-    ("那天的猫", "a2", ""),
+    ("？！", "a2", ""),
 ]
 
 

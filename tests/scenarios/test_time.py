@@ -88,7 +88,7 @@ def test_filters_and_events_agree_on_which_day_half_past_midnight_is(lived):
 )
 def test_a_range_over_the_new_year(lived, dates, first, last):
     answer = lived(("one", "2016-01-01 12:00", None)).ask(f"photos from {dates}")
-    assert answer.final.sentence == f"Photos on {first} to {last}."
+    assert answer.final.sentence == f"Photos from {first} to {last}."
 
 
 def test_a_photo_without_gps_gets_as_much_of_a_place_as_its_trip_supports(lived):

@@ -18,6 +18,7 @@ from photoseeker.app.worker import client as worker_client
 from photoseeker.library.library import Library
 from photoseeker.photos.identity import photo_id
 from photoseeker.setup import llama_builds
+from photoseeker.ui.chat.referent_view import ReferentView
 from photoseeker.ui.chat.step_editor import StepEditor
 from photoseeker.ui.chat.years_strip import YearsStrip
 from photoseeker.ui.common.theme import apply_theme
@@ -355,3 +356,38 @@ def test_the_upgrade_is_offered_until_it_is_answered(
     user.wait(banner.isHidden)
     with Library(folder) as opened:
         user.wait(lambda: opened.index.state.model == opened.user.search_model == model)
+
+
+def test_a_reading_is_shown_another_is_clicked_and_an_album_appears(user):
+    session = user.window.session
+    user.ask("motorcycles")
+    user.ask("make that an album called 2021")
+    user.wait(lambda: session.shelves.overview.albums == (("2021", 2),))
+    turn = user.ask("photos from 2021")
+    assert turn.reading.text() == "Read as: photos in 2021." and len(user.shown) == 8
+    user.bot.mouseClick(turn.other_readings[0], LEFT)
+    user.wait(lambda: user.shown == ["b1", "d1"])
+    assert turn.reading.text() == "Read as: photos in “2021”."
+
+
+def test_a_thing_is_outlined_another_is_clicked_and_words_lead(user, tmp_path):
+    scene = sample("gravel.png").resize((900, 900))
+    for corner in ((20, 40), (560, 640)):
+        scene.paste(sample("coffee.png").resize((300, 200)), corner)
+    user.drop(save(scene, tmp_path / "more" / "cups.jpg").parent)
+    user.wait(lambda: user.window.session.state.photos == 16)
+    user.wait(lambda: user.window.session.work.progress is None)
+    turn = user.ask("all photos of the cup that stood on the gravel")
+    view = turn.cards[0].findChild(ReferentView)
+    first, second, *_ = view.boxes
+    user.bot.mouseClick(view.others[0], LEFT)
+    user.settle()
+    assert turn.cards[0].findChild(ReferentView).boxes[:2] == (second, first)
+    turn = user.ask("how many times did we go to Paris?")
+    assert turn.finding.text().startswith("Once") and not turn.sentence.isVisible()
+
+
+def test_faces_are_offered_when_a_question_needs_them(user):
+    turn = user.ask("find every photo of the woman who wore the orange suit")
+    user.bot.mouseClick(turn.find_faces, LEFT)
+    assert turn.find_faces.isVisible() and user.window.findChild(PeopleDialog).isVisible()

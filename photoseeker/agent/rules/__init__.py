@@ -1,1 +1,1 @@
-"""The rule planner: English questions to plans, with no language model."""
+"""The English grammar that answers until the reader is downloaded. It is frozen."""

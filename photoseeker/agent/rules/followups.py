@@ -1,15 +1,16 @@
 """Questions that lean on the last answer: "only the outdoor ones", "and the day after?"."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from photoseeker.agent.reading.given import Look, Previous
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.compile import Builder
+from photoseeker.agent.rules.building import Builder
 from photoseeker.agent.rules.links import ORDINAL
+from photoseeker.agent.rules.parsed import Reading
 from photoseeker.agent.rules.persons import SOMEONE
-from photoseeker.agent.rules.phrases import PHOTO, Look, visual
-from photoseeker.agent.rules.reading import Reading
+from photoseeker.agent.rules.phrases import PHOTO, visual
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Metadata, Pick, Same, Search
 
@@ -39,19 +40,6 @@ SWITCHING = re.compile(r"^(?:ok,? )?(?:and|what about|how about|now|also|same fo
 PERSON = re.compile(rf"\b(?:him|her|face|{v.either(SOMEONE)})\b")
 THIS_ONE = re.compile(r"(?<!like )\b(?:(?:this|that) (?!one\b|taken\b|in\b|cond)\w+|him|her)\b")
 POINTING = re.compile(r"\b(?:that|this|it|those|these|them|they|there)\b")
-
-
-@dataclass(frozen=True)
-class Previous:
-    """The last answer's set, the scope that it was searched in, and what it looked for.
-
-    An attached photo is an answer with `is_attached`.
-    """
-
-    answer: str
-    scope: str | None = None
-    look: Look = Look()  # noqa: RUF009
-    is_attached: bool = False
 
 
 def _example(text: str, builder: Builder, previous: Previous) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.conditions import TOKEN
+from photoseeker.agent.rules.lifting import TOKEN
 from photoseeker.agent.rules.phrases import FILLER, PHOTO, tokens_in, visual
 from photoseeker.search.steps import Extent
 

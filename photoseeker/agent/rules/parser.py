@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from photoseeker.agent.reading.given import Look
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.clauses import Clause, Tone, read_clauses
 from photoseeker.agent.rules.links import ORDINAL, UNIT, Link, find_link, says_something, with_clue
+from photoseeker.agent.rules.parsed import Order, Reading
 from photoseeker.agent.rules.phrases import (
     PHOTO,
-    Look,
     content_words,
     head,
     negate,
@@ -17,7 +18,6 @@ from photoseeker.agent.rules.phrases import (
     tokens_in,
     visual,
 )
-from photoseeker.agent.rules.reading import Order, Reading
 from photoseeker.agent.rules.recurrence import Across
 from photoseeker.search.steps import Level
 

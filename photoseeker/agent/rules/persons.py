@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from datetime import date, timedelta
 
+from photoseeker.agent.reading.ages import LIFE_STAGES, at_age
+from photoseeker.agent.reading.dates.date_reader import COUNT, Conditions
+from photoseeker.agent.reading.stand_ins import UNKNOWN_ME
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.dates import COUNT, Conditions
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
-from photoseeker.search.steps import DateRange
 
 Rule = tuple[str, Callable[[re.Match[str]], Conditions]]
-YEAR_DAYS, ROUGHLY_YEARS = 365.25, 0.5
-LIFE_STAGES = {"newborn": (0, 0.25), "baby": (0, 1.5), "toddler": (1, 4), "teenager": (13, 20)}
 AGE = (
     r",? (?:(?:at(?: the age of| age)?|aged?|when (?:he|she|they|i) (?:was|were)|as an?) "
     rf"(?P<rough>about |around |roughly )?(?P<years>{COUNT})(?<! a)(?<! an)(?<! the)"
@@ -40,21 +38,6 @@ PARTICIPLES = {"wore": "wearing", "had": "with", "held": "holding", "carried": "
 }
 
 
-def _at_age(profile: Profile, found: re.Match[str]) -> Conditions:
-    if not profile.birthday:
-        who = profile.name or "yourself"
-        raise PhotoSeekerError(f"To search by age, first give a birthday for {who} under People.")
-    if found["stage"]:
-        ages: tuple[float, float] = LIFE_STAGES[found["stage"]]
-    else:
-        years = int(found["years"]) if found["years"].isdigit() else v.NUMBERS[found["years"]]
-        slack = ROUGHLY_YEARS * bool(found["rough"])
-        ages = (years - slack, years + 1 + slack)
-    born = date.fromisoformat(profile.birthday)
-    start, end = (born + timedelta(days=round(age * YEAR_DAYS)) for age in ages)
-    return {"dates": (DateRange(start.isoformat(), (end - timedelta(days=1)).isoformat()),)}
-
-
 def person_rules(
     known: Mapping[str, Profile] | None, is_meant: Callable[[str], bool]
 ) -> Iterator[Rule]:
@@ -62,11 +45,12 @@ def person_rules(
     people = known or {}
 
     def unknown_me(found: re.Match[str]) -> Conditions:
-        raise PhotoSeekerError("I do not know which face is yours; mark it under People first.")
+        raise PhotoSeekerError(UNKNOWN_ME)
 
     def named(found: re.Match[str]) -> Conditions:
         profile = people[found["name"] if found["name"] in people else "me"]
-        age = _at_age(profile, found) if found["years"] or found["stage"] else {}
+        told = f"{found['rough'] or ''}{found['years'] or found['stage'] or ''}"
+        age = {"dates": (span,)} if (span := at_age(profile, told)) else {}
         return {"people": (profile.name or "me",), **age}
 
     def either(found: re.Match[str]) -> Conditions:

@@ -1,10 +1,11 @@
 """From a piece of a question to the words that describe a picture."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from photoseeker.agent.reading.given import Look
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.conditions import TOKEN
+from photoseeker.agent.rules.lifting import TOKEN
 
 FILLER = v.FUNCTION_WORDS | v.PHOTO_WORDS | v.REQUEST_VERBS | v.TELLING_VERBS
 ARTICLES = ("a", "an", "the")
@@ -13,27 +14,16 @@ UNIT_WORDS = v.words("day days trip trips holiday holidays outing outings vacati
 ASIDES = (
     rf"\b(?:that |which |did |do |have )?(?:i|we) (?:(?:{v.either(v.FUNCTION_WORDS)}) "
     rf")?(?:{TELLING} ?){{1,3}}\b",
-    r"\b(?:on|from|during) both \w+s\b",
-    rf"\b(?:drone |aerial )*(?:{PHOTO}) (?:of|with|showing)\b",
+    rf"\b(?:{PHOTO}) (?:of|with|showing)\b",
     rf"(?<!\ba )\b{PHOTO}\b",
     r"\b(?:any|all|every) (?:kinds?|sorts?|types?) of\b|\bof (?:any|some) (?:kind|sort|type)\b",
-    r"\b(?:one of (?:the|those)|just|really|very|silly)\b",
+    r"\b(?:one of (?:the|those)|just|really|very)\b",
     r"\bin (?:it|them|the (?:frame|shot|picture))\b|\b(?:at|from) (?:us|me)\b",
 )
 JOINING = (
     r"\b(?:with|on|in|at|of|under|over|by|near|beside|behind|from|between|against|holding|that)\b"
 )
 PAIRS = v.words("black_and_white fish_and_chips salt_and_pepper bed_and_breakfast day_and_night")
-
-
-@dataclass(frozen=True)
-class Look:
-    """What the wanted photos show: any of `options`, all of `also`, and none of `without`."""
-
-    options: tuple[str, ...] = ()
-    also: tuple[str, ...] = ()
-    without: tuple[str, ...] = ()
-    unlike: str = ""
 
 
 def tokens_in(text: str) -> list[str]:

@@ -29,7 +29,7 @@ PATTERNS: tuple[tuple[str, Across | None], ...] = (
     ),
     (r"twice|two times|more than once|(?:\w+ )?(?P<unit>year|month|week|day)s? apart", None),
 )
-ECHOES = r"\b(?:both ways|(?:once|when) it (?:was|got) dark|same(?! (?:day|trip|stop)))\b"
+ECHOES = r"\b(?:same(?! (?:day|trip|stop)))\b"
 
 
 def take_recurrence(text: str) -> tuple[str, Across | None]:

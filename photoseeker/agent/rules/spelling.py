@@ -7,8 +7,9 @@ from collections.abc import Callable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from photoseeker.agent.reading.dates.calendar_words import MONTHS, SEASONS, WEEKDAYS
+from photoseeker.agent.reading.typos import likeliest
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.calendar_words import MONTHS, SEASONS, WEEKDAYS
 from photoseeker.search.text.dictionary import dictionary, is_english
 
 OTHER_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
@@ -33,14 +34,6 @@ OWN_WORDS = sorted(
 
 def _is_typo(word: str) -> bool:
     return len(word) > 2 and word.isascii() and word not in OWN_WORDS and not is_english(word)
-
-
-def _likeliest(word: str, candidates: list[str]) -> str:
-    """Swapped letters are the commonest slip, then a dropped one; else the commoner word."""
-    frequency = dictionary().word_frequency
-    return max(
-        candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c])
-    )
 
 
 def _is_slip(typed: str, meant: str) -> bool:
@@ -68,21 +61,10 @@ def mend_own_words(text: str, is_name: Callable[[str], bool]) -> str:
         if not own:
             return word
         # "bech" is nearer to a beach than to any word of ours.
-        best = _likeliest(word, [*own, *sorted(dictionary().candidates(word) or ())])
-        return best if best in own else _likeliest(word, own) if len(word) > 5 else word
+        best = likeliest(word, [*own, *sorted(dictionary().candidates(word) or ())])
+        return best if best in own else likeliest(word, own) if len(word) > 5 else word
 
     return re.sub(r"(?<![\w'@])[a-z]+(?![\w'])", mend, text)
-
-
-def mend_other_words(text: str) -> str:
-    """Only ever a rival reading, since the dictionary lacks many real things."""
-
-    def mend(found: re.Match[str]) -> str:
-        close = dictionary().candidates(found[0]) if _is_typo(found[0]) else None
-        things = sorted(set(close or ()) - set(OWN_WORDS))
-        return _likeliest(found[0], things) if things else found[0]
-
-    return re.sub(r"(?<![\w'])[a-z]{4,20}(?![\w'])", mend, text)
 
 
 def is_foreign(text: str) -> bool:

@@ -1,20 +1,10 @@
-"""The rule planner's words. The grammar that uses them is in the other modules."""
+"""The fall-back grammar's words. Its rules are in the other modules."""
 
-import re
-from collections.abc import Iterable
-
+from photoseeker.agent.reading.english import NUMBERS as NUMBERS
+from photoseeker.agent.reading.english import ORDINALS as ORDINALS
+from photoseeker.agent.reading.english import either as either
+from photoseeker.agent.reading.english import words as words
 from photoseeker.search.steps import Extent
-
-
-def words(text: str) -> frozenset[str]:
-    """Entries are separated by spaces; an underscore is a space inside one."""
-    return frozenset(entry.replace("_", " ") for entry in text.split())
-
-
-def either(entries: Iterable[str]) -> str:
-    ordered = sorted(entries, key=lambda entry: (-len(entry), entry))
-    return f"(?:{'|'.join(map(re.escape, ordered))})"
-
 
 _UNIT_WORDS: dict[Extent, str] = {
     "stop": "stop stopover stop_off pit_stop spot walk hike stroll ramble wander trek visit place "
@@ -51,29 +41,7 @@ OCCASIONS = words(
     "race marathon ceremony funeral reunion christening conference recital fair carnival show"
 )
 
-NUMBERS = {
-    word: number
-    for number, entries in enumerate(
-        "zero one,a,an,the two,a_couple_of,a_couple,couple_of three four five six seven eight nine "
-        "ten eleven twelve thirteen fourteen fifteen".split()
-    )
-    for word in words(entries.replace(",", " "))
-} | {"twenty": 20, "thirty": 30}
 VAGUE_NUMBERS = words("a_few few some several")
-ORDINALS = {
-    **dict.fromkeys(words("first 1st earliest oldest very_first"), 1),
-    **dict.fromkeys(words("last latest final newest most_recent very_last"), -1),
-    **dict.fromkeys(words("second_last second_to_last next_to_last penultimate"), -2),
-    **{
-        word: number
-        for number, entries in enumerate(
-            "second,2nd third,3rd fourth,4th fifth,5th sixth,6th seventh,7th eighth,8th ninth,9th "
-            "tenth,10th".split(),
-            start=2,
-        )
-        for word in entries.split(",")
-    },
-}
 EARLIER = words("before earlier prior prior_to preceding previous ahead_of leading_up_to")
 LATER = words("after later following next afterwards afterward on_from subsequent after_that")
 

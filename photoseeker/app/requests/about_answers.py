@@ -60,6 +60,15 @@ class ChangeStep(Inquiry[News]):
 
 
 @dataclass(frozen=True)
+class UseReading(Inquiry[News]):
+    turn: TurnKey
+    words: str
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.use_reading(self.turn, self.words, reply)
+
+
+@dataclass(frozen=True)
 class Why(Read[str]):
     turn: TurnKey
     photo_id: str
@@ -104,3 +113,13 @@ class Suggest(Job[list[str]]):
 
     def run(self, app: Application) -> Iterator[list[str]]:
         yield app.library.mending(app.suggestions)
+
+
+@dataclass(frozen=True)
+class FindRecurring(Job[int]):
+    """Replies with the number of photos that it got through."""
+
+    is_heavy = True
+
+    def run(self, app: Application) -> Iterator[int]:
+        yield app.library.mending(app.find_recurring)

@@ -13,6 +13,7 @@ from photoseeker.app.requests.about_answers import (
     Mark,
     News,
     Suggest,
+    UseReading,
 )
 from photoseeker.app.requests.kinds import Inquiry
 from photoseeker.app.session.link import Link
@@ -45,16 +46,17 @@ class Chat:
         link: Link,
         changed: Callable[[object], None],
         answered: Callable[[Turn], None],
-        started: Callable[[], None],
+        shelves_changed: Callable[[], None],
     ) -> None:
         self.conversation: int | None = None
         self.turns: list[Turn] = []
         self.has_earlier = False
         self.suggestions: list[str] = []
         self.attached: tuple[str, tuple[float, ...]] = ("", ())
-        self._link, self._changed, self._answered, self._started = link, changed, answered, started
+        self._link, self._changed, self._answered = link, changed, answered
+        self._shelves_changed = shelves_changed
         self._requests: list[int] = []
-        self._loading, self._may_be_cut_short = 0, True
+        self._loading, self._suggesting, self._may_be_cut_short = 0, 0, True
 
     @property
     def is_busy(self) -> bool:
@@ -92,7 +94,14 @@ class Chat:
             self.suggestions = questions
             self._changed(self)
 
-        self._link.send(Suggest(), show, end=lambda ending: None)
+        self._link.drop(self._suggesting)
+        self._suggesting = self._link.send(Suggest(), show, end=lambda ending: None)
+
+    def suggest_anew(self) -> None:
+        """The old ones go at once, since they may hold a name that was just deleted."""
+        self.suggestions = []
+        self._changed(self)
+        self.suggest()
 
     def attach(self, path: str, region: tuple[float, ...] = ()) -> None:
         self.attached = path, region
@@ -115,6 +124,10 @@ class Chat:
     def change_step(self, turn: Turn, name: str, changes: Mapping[str, object]) -> None:
         if turn.key:
             self._start(turn, ChangeStep(turn.key, name, changes))
+
+    def use_reading(self, turn: Turn, words: str) -> None:
+        if turn.key:
+            self._start(turn, UseReading(turn.key, words))
 
     def stop(self) -> None:
         for number in list(self._requests):
@@ -141,7 +154,7 @@ class Chat:
         if isinstance(news, InConversation):
             if news.number != self.conversation:
                 self.conversation = news.number
-                self._started()
+                self._shelves_changed()
             return
         if isinstance(news, Answer):
             was_renamed = turn.answer and {r.name for r in turn.answer.sets} != {
@@ -149,6 +162,8 @@ class Chat:
             }
             turn.answer, turn.arrivals = news, []
             turn.key = TurnKey(self.conversation or 0, news.turn or 0)
+            if news.new_album:
+                self._shelves_changed()
             if was_renamed and turn is not self.turns[-1]:
                 self._link.send(ListAnswers(turn.key.conversation, len(self.turns)), self._renew)
         elif isinstance(news, SetReport) or news.is_kept:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from photoseeker.app.requests.about_answers import DeleteConversation
+from photoseeker.app.requests.about_answers import DeleteConversation, FindRecurring
 from photoseeker.app.requests.about_library import ScanFolders
 from photoseeker.app.requests.kinds import Value, Write
 from photoseeker.app.session.chat import Chat, Turn
@@ -27,7 +27,7 @@ class Session:
     def __init__(self, transport: Transport, changed: Callable[[object], None]) -> None:
         self.state, self.work = LibraryState(), Working(None)
         self.notice: Notice | None = None
-        self._changed = changed
+        self._changed, self._idle_job = changed, 0
         self.link = Link(transport, self.tell)
         self.gallery = Gallery(self.link, changed, self.tell)
         self.shelves = Shelves(self.link, changed)
@@ -59,12 +59,17 @@ class Session:
     def _take_work(self, work: Working) -> None:
         self.work = work
         self._changed(work)
+        self.link.drop(self._idle_job)
         if work.is_error:
             self.tell(work.message)
         elif work.progress is None and not work.pause:
             self.shelves.refresh_overview()
-            if not self.chat.turns:
-                self.chat.suggest()
+            self._suggest()
+            self._idle_job = self.link.send(FindRecurring(), self._suggest, lambda ending: None)
+
+    def _suggest(self, has_news: object = True) -> None:
+        if has_news and not self.chat.turns:
+            self.chat.suggest()
 
     def _show_answer(self, turn: Turn) -> None:
         if turn.answer and turn.answer.final:

@@ -1,6 +1,7 @@
 """Offline place names, both ways."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
@@ -19,6 +22,7 @@ from photoseeker.remote import Remote
 
 SEARCH_DEGREES = (0.25, 1.0, 4.0)
 NEAR_KM = 5
+ONE_SLIP_LETTERS, TWO_SLIP_LETTERS, CITY_PEOPLE = 5, 8, 100_000
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,7 @@ class Gazetteer:
     def __init__(self, folder: Path) -> None:
         self._db = Database(folder / "places-1.sqlite", ())
         self._addresses: dict[tuple[float, float], Address] = {}
+        self._well_known: list[str] = []
         self._builder: Remote | None = None
         self._spare_folder: TemporaryDirectory[str] | None = None
 
@@ -151,6 +156,37 @@ class Gazetteer:
             "SELECT lon, lat, name FROM towns WHERE lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?"
             " ORDER BY population DESC LIMIT 20000",
             *(south, north, west, east),
+        )
+
+    def name_like(self, typed: str, visited: Iterable[str] = ()) -> str:
+        """The visited place, or else the country, region or city, that is a slip away; or ""."""
+        key = geonames.bare_key(typed)
+        slips = (len(key) >= ONE_SLIP_LETTERS) + (len(key) >= TWO_SLIP_LETTERS)
+        self._well_known = self._well_known or [
+            name
+            for (name,) in self._rows(
+                "SELECT names.name FROM names"
+                " LEFT JOIN towns ON kind = 'town' AND towns.id = target"
+                " WHERE is_main AND (kind IN ('country', 'region') OR population >= ?)"
+                " ORDER BY kind = 'country' DESC, population DESC",
+                CITY_PEOPLE,
+            )
+        ]
+        for names, most in (
+            (list(map(geonames.bare_key, visited)), slips),
+            (self._well_known, min(slips, 1)),
+        ):
+            if close := process.extractOne(key, names, scorer=OSA.distance, score_cutoff=most):
+                return close[0]
+        return ""
+
+    def lies_in(self, inner: str, outer: str) -> bool:
+        """Whether some place of the first name is in a country or region of the second."""
+        return any(
+            a.country == b.country
+            and (b.kind == "country" or (b.kind, b.name) == ("region", a.region))
+            for a in self.places(inner)
+            for b in self.places(outer)
         )
 
     def places(self, name: str) -> list[Place]:

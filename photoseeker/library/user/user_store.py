@@ -6,11 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Unwritable
 from photoseeker.library.user import records
 from photoseeker.library.user.mirrored import Mirrored
 from photoseeker.library.user.notes import Notes
 from photoseeker.library.user.turns import Turns
+from photoseeker.wording import quoted
 
 Switch = Literal["text", "faces"]
 
@@ -58,6 +60,13 @@ class UserData:
         with self.file.changing():
             self.file.write("DELETE FROM folders WHERE path = ?", os.fsencode(folder))
             self.drives.save({key: None for key, d in drives.items() if d.folder == str(folder)})
+
+    def add_album(self, name: str, album: records.Album) -> None:
+        if not (name := name.strip().encode(errors="replace").decode()):
+            raise PhotoSeekerError("An album needs a name.")
+        if name in self.albums.all():
+            raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
+        self.albums.save({name: album})
 
     def is_on(self, switch: Switch) -> bool | None:
         """None until the user has chosen."""

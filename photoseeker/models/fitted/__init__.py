@@ -3,6 +3,7 @@
 from pathlib import Path
 
 FITTED = Path(__file__).parent
+READER_HEAD, READER_FILLER = FITTED / "reader.safetensors", FITTED / "reader_filler.txt"
 
 
 def ranges_path(model: str) -> Path:

@@ -16,7 +16,7 @@ VERDICT_TOKENS = 3
 
 
 class ModelFailed(PhotoSeekerError):
-    """The model cannot be used; the rule planner and CLIP still can."""
+    """The model cannot be used; the built-in planner and CLIP still can."""
 
 
 class NoVerdict(ModelFailed):

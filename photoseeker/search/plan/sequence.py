@@ -16,6 +16,12 @@ class Plan:
     def answer_name(self) -> str:
         return self.answer or self.steps[-1].name
 
+    @property
+    def evidence_names(self) -> list[str]:
+        """The answer, or the sets that it tells about."""
+        final = next((step for step in self.steps if step.name == self.answer_name), None)
+        return final.inputs if final and final.tells else [self.answer_name]
+
     def with_step(self, name: str, step: Step) -> "Plan":
         """`step` takes the place of the one called `name`, also in the steps that read it."""
         steps = (step if old.name == name else old.reading({name: step.name}) for old in self.steps)

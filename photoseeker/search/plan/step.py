@@ -28,6 +28,10 @@ def manual(default: object) -> Any:
     return field(default=default, metadata={"is_manual": True})
 
 
+def manual_set_name() -> Any:
+    return field(default=None, metadata={"is_set": True, "is_manual": True})
+
+
 @dataclass(frozen=True)
 class Step:
     """Reads named sets and writes the one called `name`.
@@ -43,6 +47,8 @@ class Step:
     judges_content: ClassVar[bool] = False
     # It may use outside knowledge, and its card then shows what was sent and found.
     looks_up: ClassVar[bool] = False
+    # It answers in words, and passes on the photos that bear them out.
+    tells: ClassVar[bool] = False
 
     def run(self, sets: "Sets", context: "Context") -> "PhotoSet":
         raise NotImplementedError

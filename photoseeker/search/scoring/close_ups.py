@@ -50,7 +50,7 @@ def _margin(queries: Floats, row: int, regions: Regions, direct: float, context:
     return best - scale.same_in_crop
 
 
-def _suspects(queries: Floats, rows: Rows, context: Context) -> Iterator[tuple[int, Regions]]:
+def suspects(queries: Floats, rows: Rows, context: Context) -> Iterator[tuple[int, Regions]]:
     """Positions whose regions look most like the examples, each with the crops to try."""
     scorer = context.get_scorer()
     vector = queries.mean(axis=0) - scorer.centre
@@ -67,11 +67,11 @@ def _suspects(queries: Floats, rows: Rows, context: Context) -> Iterator[tuple[i
 def margins_in_crops(queries: Floats, rows: Rows, direct: Floats, context: Context) -> Floats:
     """How far above the cut each photo's best crop lies. `direct` is its own cosine, best first."""
     scorer, margins = context.get_scorer(), np.full(len(rows), -np.inf, np.float32)
-    suspects, patience = list(_suspects(queries, rows, context)), MOST_MISSES
-    if not suspects:
+    to_try, patience = list(suspects(queries, rows, context)), MOST_MISSES
+    if not to_try:
         near = np.flatnonzero(direct >= scorer.calibration.worth_cropping)
-        suspects, patience = [(int(position), WINDOWS) for position in near[:CROPPED]], CROPPED
-    for position, regions in suspects:
+        to_try, patience = [(int(position), WINDOWS) for position in near[:CROPPED]], CROPPED
+    for position, regions in to_try:
         margins[position] = _margin(queries, rows[position], regions, direct[position], context)
         if not (patience := patience - int(margins[position] < 0)):
             break

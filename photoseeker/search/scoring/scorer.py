@@ -12,14 +12,14 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.region_table import RegionTable
 from photoseeker.library.index.vectors import Floats, Vectors
 from photoseeker.models.clip.clip_specs import Encoder, clip_spec
-from photoseeker.photos.regions import matching_box
+from photoseeker.photos.regions import matching_boxes
 from photoseeker.search.scoring.region_scores import RegionScores
 from photoseeker.search.scoring.standing import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
 
 BANK_BEST, SAMPLE, BLOCK = 5, 4000, 8192
 REMEMBERED_TEXTS = 48
 # In bank deviations: two spreads above the best region of a usual photo, which fits by chance.
-LEAST_FIT = 3.2
+LEAST_FIT, NEARLY_AS_FIT = 3.2, 0.75
 USUAL = Usual(median=0.0, spread=0.85, highest_median=1.0)
 
 
@@ -135,9 +135,14 @@ class Scorer:
             known[text] = RegionScores(vector, self.region_codes, whole)
         return known[text]
 
-    def box(self, wordings: Sequence[str], row: int) -> tuple[float, ...]:
-        """The part of the photo that fits any of them best; nothing if no part fits."""
+    def boxes(self, wordings: Sequence[str], row: int) -> list[tuple[float, ...]]:
+        """The parts of the photo that fit any of them, best first."""
         found = [self.regions(text) for text in wordings] if self.slots[row] >= 0 else []
         each = [regions.cells(self.slots[row]) for regions in found if regions]
         best = max((cells for cells in each if cells is not None), key=np.max, default=None)
-        return () if best is None or best.max() < LEAST_FIT else matching_box(best)
+        if best is None or best.max() < LEAST_FIT:
+            return []
+        return matching_boxes(best, max(LEAST_FIT, NEARLY_AS_FIT * float(best.max())))
+
+    def box(self, wordings: Sequence[str], row: int) -> tuple[float, ...]:
+        return next(iter(self.boxes(wordings, row)), ())

@@ -1,5 +1,6 @@
 """The vision model's yes or no on doubtful photos, inside a time budget."""
 
+import hashlib
 import math
 import time
 from collections.abc import Callable
@@ -10,9 +11,18 @@ import numpy as np
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.originals import load_picture
-from photoseeker.models.vlm.vision import PICTURE_SIDE, NoVerdict, Picture, VisionModel
+from photoseeker.models.vlm.vision import (
+    PICTURE_SIDE,
+    ContextFull,
+    Message,
+    NoVerdict,
+    Picture,
+    VisionModel,
+)
+from photoseeker.photos.regions import crop
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
+ASKING, REPLY_TOKENS = "{}\nGive a very brief answer.", 30
 # No verdict is worth more than this log likelihood ratio, and inside one event each is worth less.
 VERDICT_LIMIT, NARROW_DOUBT = 3.0, 0.55
 Share = Literal["anchor", "cut"]
@@ -38,11 +48,46 @@ class Verifier:
         self._seconds, self._spent, self._last = seconds, 0.0, 0.0
         self._on_check = on_check
         self._known: dict[tuple[str, str], dict[str, float]] = {}
-        self._refusals = 0
+        self._refusals, self._replying = 0, 0.0
 
     @property
     def helps_in_events(self) -> bool:
         return self._model.info.verdicts.helps_in_events
+
+    @property
+    def is_large(self) -> bool:
+        """Its own words can be taken over the search model's choice."""
+        return self._model.info.can_plan
+
+    def reply(self, row: int, region: tuple[float, ...], question: str) -> str:
+        """Has time of its own, since the checks before it may have used up theirs."""
+        photo_id, cache = self._catalog.ids[row], self._library.cache
+        asked = f"{self._model.info.identity}|{region}|{question}"
+        key = hashlib.sha256(asked.encode()).hexdigest()
+        if (known := cache.reply(photo_id, key)) is not None:
+            return known
+        if self._replying >= self._seconds / 2:
+            self.ran_out = True
+            return ""
+        self._on_check(question)
+        started, side = (
+            time.monotonic(),
+            PICTURE_SIDE * (4 if region else 2 if self.is_large else 1),
+        )
+        if not (image := load_picture(self._library, photo_id, side)):
+            return ""
+        (part := crop(image, region)).thumbnail((PICTURE_SIDE * (1 + self.is_large),) * 2)
+        picture = Picture(f"{photo_id}{region}{part.size}", part)
+        try:
+            told = self._model.chat(
+                [Message("user", ASKING.format(question), (picture,))], None, REPLY_TOKENS
+            )
+        except ContextFull:
+            return ""
+        self._replying += time.monotonic() - started
+        self.checked += 1
+        cache.save_reply(photo_id, key, told)
+        return told
 
     def _verdicts(self, statement: str) -> dict[str, float]:
         key = self._model.info.identity, QUESTION.format(statement)

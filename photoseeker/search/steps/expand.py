@@ -52,11 +52,19 @@ def _side(catalog: Catalog, rows: Rows, events: Numbers, side: str) -> Mask:
     return wanted
 
 
+def _close_in_time(catalog: Catalog, rows: Rows, minutes: int) -> Mask:
+    times = np.sort(catalog.taken[rows[catalog.hour_is_known[rows]]])
+    reach = 60 * min(minutes, LONGEST_SPAN)
+    before = np.searchsorted(times, catalog.taken - reach)
+    return catalog.hour_is_known & (np.searchsorted(times, catalog.taken + reach, "right") > before)
+
+
 @dataclass(frozen=True)
 class Expand(Step):
     """Widens `source` to its stop, day or trip; `shift` 1 is the next one, -1 the one before.
 
-    `span` covers that many in a row. `side` keeps only what came before or after the source.
+    `span` covers that many in a row. `side` keeps only what came before or after the source,
+    and `minutes` only what is that close to it.
     """
 
     source: str = set_name()
@@ -64,6 +72,7 @@ class Expand(Step):
     shift: int = 0
     span: int = 1
     side: Literal["before", "after"] | None = None
+    minutes: int = 0
 
     vital = ("to",)
 
@@ -91,7 +100,10 @@ class Expand(Step):
                 f"shift and span must stay within {LONGEST_SPAN}, and span be positive."
             )
         rows = source.rows
-        if self.to == "place":
+        if self.minutes:
+            events = np.where(catalog.is_guess, NO_EVENT, 0)
+            wanted = (events == 0) & _close_in_time(catalog, rows, self.minutes)
+        elif self.to == "place":
             events, wanted = np.zeros(len(catalog), np.int64), _near(catalog, rows)
         elif self.to == "all":
             events = np.where(catalog.is_guess, NO_EVENT, 0)
@@ -113,6 +125,10 @@ class Expand(Step):
 
     def phrase(self) -> str:
         source, way = f"@{self.source}", "after" if self.shift > 0 else "before"
+        if self.minutes:
+            hours, rest = divmod(self.minutes, 60)
+            reach = count(self.minutes, "minute") if rest else count(hours, "hour")
+            return f"Everything within {reach} {self.side or 'of'} {source}"
         if self.side:
             return f"Everything {self.side} {source}" + (
                 f" in the same {self.to}" if self.to != "all" else ""
@@ -132,7 +148,7 @@ class Expand(Step):
 
     @property
     def rival_level(self) -> Level:
-        return "stop" if self.side else level_of(self.to)
+        return "stop" if self.side or self.minutes else level_of(self.to)
 
     def constraints(self) -> Iterator[tuple[str, str]]:
         if self.shift:

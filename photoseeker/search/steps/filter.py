@@ -14,6 +14,7 @@ from photoseeker.search import when, who
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
 from photoseeker.search.sets import PhotoSet
+from photoseeker.search.sharpness import blurred
 from photoseeker.search.text.labels import Labels
 from photoseeker.search.when import DateRange
 from photoseeker.search.where import mapped_place, photos_in
@@ -27,6 +28,7 @@ CONSTRAINTS = {
     "place": ("place", "the place"),
     "hours": ("hours", "the time of day"),
 }
+SPANS_NAMED = 4
 LONGEST_OCCASION_DAYS = 31
 
 
@@ -78,6 +80,8 @@ class Filter(Step):
     words: str = ""
     people: tuple[str, ...] = ()
     nobody_else: bool = False
+    file: str = ""
+    blurry: bool = False
 
     looks_up = True
 
@@ -94,6 +98,8 @@ class Filter(Step):
         kept = context.scope(sets, self.within).keep(wanted)
         if self.dates or self.season or self.weekdays:
             kept = self._on_its_days(kept, context.catalog)
+        if self.blurry:
+            kept = kept.keep(blurred(kept.rows, context))
         if self.dates or self.season or self.weekdays or self.hours:
             kept = _without_guesses(kept, context.catalog)
         return replace(kept, lookup=lookup, days=step._named_days())
@@ -127,6 +133,8 @@ class Filter(Step):
             yield _mask(catalog, labels.in_folder(self.folder))
         if self.keyword:
             yield _mask(catalog, labels.tagged(self.keyword))
+        if self.file:
+            yield _mask(catalog, labels.in_file_name(self.file))
         if self.words:
             yield _mask(catalog, labels.saying(self.words))
         if self.camera:
@@ -158,7 +166,10 @@ class Filter(Step):
         return () if is_yearly or len(days) > LONGEST_OCCASION_DAYS else tuple(days)
 
     def _clauses(self) -> Iterator[str]:
-        yield listed([when.range_in_words(span) for span in self.dates], "or")
+        spans = [when.range_in_words(span) for span in self.dates]
+        if len(spans) > SPANS_NAMED:  # A movable feast has one for each year.
+            spans = [*spans[:1], *spans[-1:], f"on {len(spans) - 2} dates between"]
+        yield listed(spans, "or")
         yield f"in {self.season}" if self.season else ""
         yield "on a " * bool(self.weekdays) + listed(
             [calendar.day_name[day % 7] for day in self.weekdays], "or"
@@ -168,6 +179,8 @@ class Filter(Step):
         yield self.folder and f"in the folder {quoted(self.folder)}"
         yield self.camera and f"from the camera {quoted(self.camera)}"
         yield self.keyword and f"labelled {quoted(self.keyword)}"
+        yield self.file and f"with {quoted(self.file)} in the file's name"
+        yield "that are blurred" * self.blurry
         yield self.words and f"in which {quoted(self.words)} can be read"
         yield f"of {listed([*self.people, *['nobody else'] * self.nobody_else])}" * bool(
             self.people
@@ -177,11 +190,14 @@ class Filter(Step):
             self.screenshots
         ]
 
+    @property
+    def conditions(self) -> str:
+        return ", ".join(filter(None, self._clauses()))
+
     def phrase(self) -> str:
-        conditions = ", ".join(filter(None, self._clauses()))
         return (
-            f"{photos_of(self.within)} {conditions}".strip()
-            if conditions or self.within
+            f"{photos_of(self.within)} {self.conditions}".strip()
+            if self.conditions or self.within
             else "Every photo"
         )
 

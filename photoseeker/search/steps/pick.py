@@ -9,11 +9,9 @@ import numpy as np
 from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
-from photoseeker.search.sets import PhotoSet
+from photoseeker.search.sets import SURE, PhotoSet
 from photoseeker.search.units import level_of, numbers, own_events
 from photoseeker.wording import count
-
-SURE = 0.5
 
 
 @dataclass(frozen=True)

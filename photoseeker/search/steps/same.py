@@ -1,23 +1,29 @@
 """One object, pet, person or spot, found again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from photoseeker.events.clock import Rows
+from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.index.vectors import Floats
 from photoseeker.models.clip.calibration import Calibration
+from photoseeker.photos.regions import area, widened
 from photoseeker.search import who
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, manual, set_name
+from photoseeker.search.referents.clothes import by_clothes
 from photoseeker.search.scoring.close_ups import crop_vectors, margins_in_crops
 from photoseeker.search.scoring.cut import sigmoid
 from photoseeker.search.scoring.likeness import cosines, example_vectors
-from photoseeker.search.sets import PhotoSet
-from photoseeker.wording import photos_of
+from photoseeker.search.sets import PhotoSet, combine
+from photoseeker.wording import count, photos_of
 
 SHORTLIST, MAYBE, FRIENDS = 4000, 8, 3
+BY_CLOTHES = 0.6
+NO_FACE = "No face was found where that person is, so this goes by looks and may be wrong."
+# A thing that fills less of its photo than this is looked for by its crop.
+SMALL, FRAMING = 0.35, (0.07, 0.3)
 
 
 def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
@@ -69,20 +75,49 @@ class Same(Step):
     of: Literal["thing", "person"] = "thing"
     region: tuple[float, ...] = manual(())  # Left, top, right and bottom, as fractions.
     crops: bool = manual(True)  # Also looks for it small.
+    with_source: bool = manual(False)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         source, size = sets[self.source], len(context.catalog)
-        allowed = context.scope(sets, self.within).mask(size) & ~source.mask(size)
-        if self.of == "person" and context.get_people().everyone:
-            return who.same_person(source, self.region, context).keep(allowed)
+        scope = context.scope(sets, self.within).mask(size)
+        allowed = scope & ~source.mask(size)
+        is_faceless = source.referent and not source.referent.name
+        by_face = self.of == "person" and context.get_people().everyone and not is_faceless
+        found = (self._person if by_face else self._thing)(source, allowed, context)
+        if self.of == "person" and is_faceless and context.get_people().everyone:
+            found = replace(found, note=NO_FACE)
+        if not self.with_source:
+            return found
+        return replace(combine("union", found, source.keep(scope), size), note=found.note)
+
+    def _person(self, source: PhotoSet, allowed: Mask, context: Context) -> PhotoSet:
+        region = self.region or (source.referent.box if source.referent else ())
+        if not (present := who.present(source, region, context)):
+            return PhotoSet()
+        found = PhotoSet.certain(context.get_people().rows(present[0])).keep(allowed)
+        if context.is_trying_out or not self.crops or not len(source):
+            return found
+        dressed = by_clothes(present[0], int(source.ranked()[0]), np.flatnonzero(allowed), context)
+        if not len(dressed):
+            return found
+        alike = PhotoSet(dressed, np.full(len(dressed), BY_CLOTHES))
+        note = f"In {count(len(dressed))} I went by that day's clothes, since no face is seen."
+        return replace(combine("union", found, alike, len(allowed)), note=note)
+
+    def _queries(self, source: PhotoSet, context: Context) -> Floats:
         if self.region and len(source) and not source.outside:
-            queries = crop_vectors(context, int(source.ranked()[0]), (self.region,))
-        else:
-            queries = example_vectors(context, source)
+            return crop_vectors(context, int(source.ranked()[0]), (self.region,))
+        referent = source.referent
+        if referent and referent.box and area(framed := widened(referent.box, *FRAMING)) < SMALL:
+            return crop_vectors(context, referent.row, (framed,))
+        return example_vectors(context, source)
+
+    def _thing(self, source: PhotoSet, allowed: Mask, context: Context) -> PhotoSet:
+        queries = self._queries(source, context)
         rows = context.get_scorer().embedded(np.flatnonzero(allowed))
         if not len(queries) or not len(rows):
             return PhotoSet()
-        return same_thing(queries, rows, context, self.crops)
+        return same_thing(queries, rows, context, self.crops and not context.is_trying_out)
 
     def phrase(self) -> str:
         return f"{photos_of(self.within)} of the same {self.of} as @{self.source}"

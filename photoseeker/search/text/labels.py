@@ -97,9 +97,15 @@ class Labels:
         having = [set(self._postings.own.get(word, ())) for word in label_words(text)]
         rows = self._rows(set.intersection(*having) if having else ())
         if not len(rows) and re.search(r"\d", text) and re.fullmatch(r"[\w.\-]{5,}", text):
-            names = (os.path.basename(path).lower() for path in self._catalog.paths)
-            rows = np.flatnonzero([text.lower() in name for name in names])
+            rows = self.in_file_name(text)
         return rows
+
+    def in_file_name(self, text: str) -> Rows:
+        """Copies count, each under its own name."""
+        part, paths = text.lower(), map(self._catalog.all_paths, range(len(self._catalog)))
+        return np.flatnonzero(
+            [any(part in os.path.basename(path).lower() for path in own) for own in paths]
+        )
 
     def saying(self, phrase: str) -> Rows:
         rows = photos_saying(phrase, self._words, self._catalog)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from photoseeker.app.session.chat import Turn
@@ -19,6 +19,8 @@ HINT = (
 
 
 class ChatPane(QWidget):
+    faces_wanted = Signal()
+
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache) -> None:
         super().__init__()
         self.widgets: dict[Turn, TurnWidget] = {}
@@ -79,7 +81,7 @@ class ChatPane(QWidget):
 
     def _draw_turns(self) -> None:
         turns = self._chat.turns
-        self._follows_end |= bool(turns) and turns[-1] not in self.widgets
+        self._follows_end = bool(turns) and (self._follows_end or turns[-1] not in self.widgets)
         for gone in [self.widgets.pop(turn) for turn in list(self.widgets) if turn not in turns]:
             self._turns.removeWidget(gone)
             gone.hide()
@@ -87,6 +89,7 @@ class ChatPane(QWidget):
         for position, turn in enumerate(turns):
             if turn not in self.widgets:
                 self.widgets[turn] = TurnWidget(turn, self._session, self._thumbnails)
+                self.widgets[turn].faces_wanted.connect(self.faces_wanted)
                 self._turns.insertWidget(position, self.widgets[turn])
 
     def _redraw(self) -> None:

@@ -42,6 +42,11 @@ LABELS = {
     "nobody_else": "And nobody else",
     "question": "What to look up",
 }
+# An empty one hides the field.
+OWN_LABELS = {
+    "compare": {"by": ""},
+    "examine": {"question": "The question", "subject": "About"},
+}
 CHOICES = {
     "to": (
         "stop",
@@ -93,9 +98,10 @@ class StepEditor(QDialog):
         self.setMinimumWidth(460)
         self.controls: dict[str, QWidget] = {}
         self._values, self._readers, form = step.arguments, {}, QFormLayout()
-        for name in (name for name in self._values if name in LABELS):
-            self.controls[name], self._readers[name] = _control(name, self._values[name], sets)
-            form.addRow(LABELS[name], self.controls[name])
+        for name, title in (LABELS | OWN_LABELS.get(step.kind, {})).items():
+            if title and name in self._values:
+                self.controls[name], self._readers[name] = _control(name, self._values[name], sets)
+                form.addRow(title, self.controls[name])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Run Again", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
@@ -106,4 +112,4 @@ class StepEditor(QDialog):
         """Other words for a clue also undo the choice of its photo."""
         values = {name: read() for name, read in self._readers.items()}
         changed = {name: value for name, value in values.items() if value != self._values[name]}
-        return changed | {"photo_id": ""} if "clue" in changed else changed
+        return changed | {"photo_id": "", "region": ()} if "clue" in changed else changed

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from photoseeker.agent.answer import Answer, SetReport
 from photoseeker.app.session.chat import Turn
@@ -12,10 +12,12 @@ from photoseeker.ui.chat.cards import SetCard
 from photoseeker.ui.chat.step_editor import StepEditor
 from photoseeker.ui.chat.years_strip import YearsStrip
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import button, clear, column, label, row
+from photoseeker.ui.common.widgets import WrappingButton, button, clear, column, label, row
 
 
 class TurnWidget(QWidget):
+    faces_wanted = Signal()
+
     def __init__(self, turn: Turn, session: Session, thumbnails: ThumbnailCache) -> None:
         super().__init__()
         self.turn, self._session, self._thumbnails = turn, session, thumbnails
@@ -28,20 +30,29 @@ class TurnWidget(QWidget):
             label(role="warning"),
             label(role="quiet"),
         )
-        for text in (asked, self.sentence, self.notes):
+        self.finding = label(role="strong")
+        self.reading = label(role="quiet")
+        self.doubt = label(role="warning")
+        self.other_readings: list[QPushButton] = []
+        for text in (asked, self.reading, self.doubt, self.finding, self.sentence, self.notes):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.look_harder = button("Look Harder", partial(session.chat.look_harder, turn))
-        self._cards = column(spacing=6)
+        self.find_faces = button("Find Faces…", self.faces_wanted.emit)
+        self._cards, self._others = column(spacing=6), column(spacing=4)
         bubble = row(asked)
         bubble.setContentsMargins(40, 0, 0, 0)
         self.setLayout(
             column(
                 bubble,
+                self.reading,
+                self.doubt,
+                self._others,
+                self.finding,
                 self._cards,
                 self.sentence,
                 self.notes,
                 self.status,
-                row(self.look_harder, None),
+                row(self.look_harder, self.find_faces, None),
                 spacing=6,
             )
         )
@@ -58,13 +69,20 @@ class TurnWidget(QWidget):
                 self._cards.addWidget(label(arrival.text, "quiet"))
         self._arrivals_drawn = len(turn.arrivals)
         notes = turn.error or "\n".join(answer.notes if answer else ())
+        reading, is_unsure = (answer.reading, answer.is_unsure) if answer else ("", False)
+        sentence = answer.sentence if answer else ""
+        is_in_words = bool(answer and answer.wish != "photos")
         for part, text in (
-            (self.sentence, answer.sentence if answer else ""),
+            (self.reading, reading * (not is_unsure)),
+            (self.doubt, reading * is_unsure),
+            (self.finding, sentence * is_in_words),
+            (self.sentence, sentence * (not is_in_words)),
             (self.notes, notes),
             (self.status, turn.status),
         ):
             part.setText(text)
             part.setVisible(bool(text))
+        self.find_faces.setVisible(bool(answer and answer.needs_faces))
         self.look_harder.setVisible(bool(answer and answer.can_look_harder and not turn.request))
 
     def _add(self, card: SetCard) -> None:
@@ -72,7 +90,7 @@ class TurnWidget(QWidget):
         card.opened.connect(lambda: session.gallery.show_set(turn, card.report))
         card.edit_wanted.connect(partial(self._edit, card.report))
         card.rival_chosen.connect(
-            lambda key: session.chat.change_step(turn, name, {"photo_id": key})
+            lambda key, box: session.chat.change_step(turn, name, {"photo_id": key, "region": box})
         )
         self.cards.append(card)
         self._cards.addWidget(card)
@@ -80,6 +98,7 @@ class TurnWidget(QWidget):
     def _draw_answer(self, answer: Answer) -> None:
         self._drawn, self._arrivals_drawn, self.cards = answer, 0, []
         clear(self._cards)
+        self._draw_other_readings(answer)
         for report in answer.sets:
             event = next((other for other in answer.sets if report.name in other.step.inputs), None)
             is_answer = report is answer.final
@@ -87,6 +106,16 @@ class TurnWidget(QWidget):
         if answer.library_days and answer.final and answer.final.days:
             anchors = [day for r in answer.sets if r.step.kind == "anchor" for day in r.days]
             self._cards.addWidget(YearsStrip(answer.library_days, anchors, answer.final.days))
+
+    def _draw_other_readings(self, answer: Answer) -> None:
+        clear(self._others)
+        use = partial(self._session.chat.use_reading, self.turn)
+        self.other_readings = [
+            WrappingButton(f"Or: {reading.words}", partial(use, reading.words))
+            for reading in answer.other_readings
+        ]
+        for offer in self.other_readings:
+            self._others.addWidget(offer)
 
     def _edit(self, report: SetReport) -> None:
         assert self._drawn

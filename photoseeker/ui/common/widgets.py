@@ -51,6 +51,23 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
     return made
 
 
+class WrappingButton(QPushButton):
+    """For a sentence, which a plain button would cut off."""
+
+    def __init__(self, text: str, action: Callable[[], object]) -> None:
+        super().__init__()
+        self._layout = row(label(text, "offer"), margin=7)
+        self.setLayout(self._layout)
+        self.setAccessibleName(text)
+        self.setAutoDefault(False)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.clicked.connect(without_arguments(action))
+
+    def sizeHint(self) -> QSize:
+        return self._layout.sizeHint()
+
+
 def choice(options: dict[str, str], current: str) -> QComboBox:
     box = QComboBox()
     for key, text in options.items():

@@ -199,4 +199,5 @@ class PeopleDialog(QDialog):
             session = self._bridge.session
             self._change(EraseFaces())
             session.open_conversation(None)
+            session.chat.suggest_anew()
             session.shelves.refresh_overview()

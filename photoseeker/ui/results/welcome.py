@@ -10,7 +10,7 @@ from photoseeker.ui.common.widgets import button, column, label, panel, row
 
 PROMISE = "Your photos are only ever read, and they never leave this machine."
 DOWNLOAD = (
-    "The first time, PhotoSeeker downloads its search model (1.5 GB). After that it works offline, "
+    "The first time, PhotoSeeker downloads its models (2.0 GB). After that it works offline, "
     "and you can ask while it is still looking through your photos."
 )
 

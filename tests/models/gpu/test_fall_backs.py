@@ -109,7 +109,7 @@ def test_only_a_card_that_works_chooses_a_larger_model_and_lets_it_plan(owner, m
 
     def chosen():
         owner.engine.use_settings(Settings())
-        advised = [offer.name for offer in model_choice.offers() if offer.is_recommended]
+        advised = [o.name for o in model_choice.offers() if o.is_recommended and "checks" in o.role]
         return owner.engine.vision.info.name, advised[-1], owner.engine.options().prefers_agent
 
     assert chosen() == ("small", "small", False)

@@ -1,27 +1,27 @@
-"""The rule planner's front door: a question in, rival plans out."""
+"""The grammar's front door: a question in, rival plans out."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from photoseeker.agent.answer import Wish
+from photoseeker.agent.reading.drafts import NOTHING_NAMED, Draft, NotUnderstood
+from photoseeker.agent.reading.given import Knowledge, Previous
+from photoseeker.agent.reading.outside import lift_public_event
+from photoseeker.agent.reading.typos import RESPELLING_COST, respelled
 from photoseeker.agent.rules import spelling
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.compile import Builder
-from photoseeker.agent.rules.conditions import TOKEN, Knowledge, Lifter
-from photoseeker.agent.rules.followups import Previous, follow_up
-from photoseeker.agent.rules.outside import lift_public_event, plan_about_photo
+from photoseeker.agent.rules.building import Builder
+from photoseeker.agent.rules.followups import follow_up
+from photoseeker.agent.rules.lifting import TOKEN, Lifter
 from photoseeker.agent.rules.parser import parse
 from photoseeker.agent.rules.phrases import PHOTO
 from photoseeker.agent.rules.recurrence import take_recurrence
 from photoseeker.agent.rules.written import lift_written
-from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
 
-LONGEST_QUESTION = 1000
-RESPELLING_COST = 0.2
 WISHES: tuple[tuple[str, Wish], ...] = (
     (
         r"^(?:and |so )?(?:when|what (?:date|day|year|month|time)|on what (?:date|day)) (?:did|"
@@ -31,31 +31,6 @@ WISHES: tuple[tuple[str, Wish], ...] = (
     (r"^(?:and |so )?where (?:did|was|were|have)\b", "where"),
     (r"\bhow many\b(?: times)?", "count"),
 )
-
-
-class NotUnderstood(PhotoSeekerError):
-    """The rule planner has no plan, and says why."""
-
-
-@dataclass(frozen=True)
-class Draft:
-    """`cost` is how unlikely this reading is; `unused` are the words that it leaves out."""
-
-    plan: Plan
-    wish: Wish = "photos"
-    cost: float = 0.0
-    unused: tuple[str, ...] = ()
-
-
-def check_question(question: str) -> str:
-    question = " ".join(question.replace("\0", " ").replace("\ufeff", " ").split())
-    if not question:
-        raise PhotoSeekerError("The question is empty; say which photos you are looking for.")
-    if len(question) > LONGEST_QUESTION:
-        raise PhotoSeekerError(
-            f"The question is too long; keep it under {LONGEST_QUESTION} characters."
-        )
-    return question.encode(errors="replace").decode()
 
 
 def normalise(question: str) -> str:
@@ -84,18 +59,13 @@ def _take_wish(text: str) -> tuple[str, Wish]:
     return text, "photos"
 
 
-def draft_plans(
+def grammar_drafts(
     question: str,
     knowledge: Knowledge,
     sets: Collection[str] = (),
     previous: Previous | None = None,
 ) -> list[Draft]:
     """Likeliest first, and never empty."""
-    attached = previous.answer if previous and previous.is_attached else ""
-    if attached and (
-        about := plan_about_photo(question, attached, Builder({}, sets).free_name, knowledge)
-    ):
-        return [Draft(about)]
     lifter = Lifter(question, knowledge)
     text = re.sub(rf"(?i)\b{TOKEN}", lambda found: f"{found[0][:4]} {found[0][4:]}", question)
     if knowledge.has_read_text:
@@ -117,8 +87,8 @@ def draft_plans(
         )
     ):
         raise NotUnderstood(
-            "The built-in planner reads English only; for other languages install the 'medium' "
-            "vision model (photoseeker models install medium) or connect a model server."
+            "Other languages than English need the question reader; install it under Settings > "
+            "Models, or run 'photoseeker models install reader'."
         )
     lifted, wish = _take_wish(lifted)
 
@@ -127,11 +97,17 @@ def draft_plans(
             builder = Builder(lifter.conditions, sets)
             plan = follow_up(text, reading, builder, previous) or builder.build(reading)
             if plan:
-                yield Draft(plan, wish, reading.cost + extra_cost, reading.unused)
+                yield Draft(
+                    plan,
+                    wish,
+                    reading.cost + extra_cost,
+                    reading.unused,
+                    is_unsure=bool(reading.unused),
+                )
 
     found = list(drafts(lifted, 0.0))
-    if (respelled := spelling.mend_other_words(lifted)) != lifted:
-        found += drafts(respelled, RESPELLING_COST)
+    if (mended := respelled(lifted, spelling.OWN_WORDS)) != lifted:
+        found += drafts(mended, RESPELLING_COST)
     if found:
         unique = {draft.plan: draft for draft in sorted(found, key=lambda d: -d.cost)}
         return sorted(unique.values(), key=lambda draft: draft.cost)
@@ -140,6 +116,4 @@ def draft_plans(
     ):
         name = Builder({}, sets).add(Filter("all_photos"))
         return [replace(Draft(Plan((Filter(name),))), wish=wish)]
-    raise NotUnderstood(
-        "I could not tell what to look for; name something in the photos, a date or a place."
-    )
+    raise NotUnderstood(NOTHING_NAMED)

@@ -1,16 +1,15 @@
 """Turns a reading into steps."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
-from photoseeker.agent.rules.calendar_words import HOURS
-from photoseeker.agent.rules.dates import Conditions
+from photoseeker.agent.reading.dates.calendar_words import HOURS
+from photoseeker.agent.reading.dates.date_reader import Conditions
+from photoseeker.agent.reading.step_list import StepList, slug
 from photoseeker.agent.rules.links import Link
-from photoseeker.agent.rules.phrases import FILLER, JOINING, tokens_in, visual
-from photoseeker.agent.rules.reading import Reading
+from photoseeker.agent.rules.parsed import Reading
+from photoseeker.agent.rules.phrases import tokens_in, visual
 from photoseeker.search.plan import LONGEST_NAME, Plan
 from photoseeker.search.steps import (
     Anchor,
@@ -23,22 +22,11 @@ from photoseeker.search.steps import (
     Pick,
     Same,
     Search,
-    Step,
     Web,
 )
 
 SOUGHT = {"look_up", "near", "person_in", "same_as"}
 DAY_PARTS = ("morning", "afternoon", "evening", "night")
-
-
-def _slug(text: str) -> str:
-    main = re.split(JOINING, text)[0] or text
-    parts = [
-        word for word in re.findall(r"\w+", main.lower().replace("'s", "")) if word not in FILLER
-    ]
-    if len(parts) > 2 and parts[-1].endswith("ing"):
-        parts.pop()
-    return "_".join(parts[-2:])[: LONGEST_NAME - 3] or "photos"
 
 
 def _scope_name(link: Link) -> str:
@@ -54,44 +42,23 @@ def _level(link: Link) -> Level:
     return "stop" if link.unit == "stop" else "trip" if link.unit == "trip" else "day"
 
 
-class Builder:
-    """`taken` are the conversation's set names, which new ones must not replace."""
-
+class Builder(StepList):
     def __init__(self, conditions: Mapping[str, Conditions], taken: Collection[str]) -> None:
-        self.steps: list[Step] = []
-        self._conditions, self._taken = conditions, set(taken)
-
-    def free_name(self, wanted: str) -> str:
-        name, number = wanted, 1
-        while name in self._taken:
-            number += 1
-            name = f"{wanted}_{number}"
-        self._taken.add(name)
-        return name
-
-    def add(self, step: Step) -> str:
-        name = self.free_name(step.name)
-        self.steps.append(replace(step, name=name))
-        return name
-
-    def both(self, a: str | None, b: str | None) -> str | None:
-        return self.add(Combine("in_both", "intersection", a, b)) if a and b else a or b
-
-    def _either(self, steps: Iterable[Step]) -> str:
-        return reduce(lambda a, b: self.add(Combine("either", "union", a, b)), map(self.add, steps))
+        super().__init__(taken)
+        self._conditions = conditions
 
     def _sought(self, conditions: Conditions) -> str:
         """A condition that takes steps of its own."""
         if question := conditions.get("look_up"):
             return self.add(Web("looked_up", question))
         if place := conditions.get("near"):
-            return self.add(Expand(f"at_{_slug(place)}", place, "place"))
+            return self.add(Expand(f"at_{slug(place)}", place, "place"))
         if clue := conditions.get("person_in"):
-            example = self.add(Anchor(_slug(clue), clue))
+            example = self.add(Anchor(slug(clue), clue))
             return self.add(Same("same_person", example, of="person"))
         example = conditions["same_as"]
         others = self.add(Same("seen_again", example, region=conditions["region"]))
-        return self.add(Combine(f"all_{_slug(example)}"[:LONGEST_NAME], "union", example, others))
+        return self.add(Combine(f"all_{slug(example)}"[:LONGEST_NAME], "union", example, others))
 
     def narrow(self, within: str | None, tokens: Collection[str]) -> str | None:
         """Different conditions must all hold; two dates or two places are alternatives."""
@@ -102,10 +69,10 @@ class Builder:
                 within = self.both(within, conditions["set"])
             elif names := conditions.get("any_of"):
                 is_alone = any("nobody_else" in self._conditions[token] for token in tokens)
-                each = (Filter(_slug(n), people=(n,), nobody_else=is_alone) for n in names)
-                within = self.both(within, self._either(each))
+                each = (Filter(slug(n), people=(n,), nobody_else=is_alone) for n in names)
+                within = self.both(within, self.either(each))
             elif phrases := conditions.get("any_words"):
-                within = self.both(within, self._either(Filter(_slug(p), words=p) for p in phrases))
+                within = self.both(within, self.either(Filter(slug(p), words=p) for p in phrases))
             elif "words" in conditions and "words" in fields:
                 fields["words"] += f" {conditions['words']}"
             elif conditions.keys() & SOUGHT:
@@ -126,7 +93,7 @@ class Builder:
             )
             return self.add(Filter(name, within, **fields)) if fields else within
         first, *others = (
-            self.add(Filter(f"in_{_slug(place['place'])}", within, **fields, **place))
+            self.add(Filter(f"in_{slug(place['place'])}", within, **fields, **place))
             for place in places
         )
         for other in others:
@@ -144,8 +111,8 @@ class Builder:
         if not words:
             return within
         if link.ordinal:
-            return self.add(Search(_slug(words), words, within))
-        return self.add(Anchor(_slug(words), words, link.unlike, within))
+            return self.add(Search(slug(words), words, within))
+        return self.add(Anchor(slug(words), words, link.unlike, within))
 
     def scope(self, link: Link, is_inclusive: bool, fallback: str | None) -> str | None:
         sources = [name for clue in link.clues if (name := self.clue(clue, link))]
@@ -182,7 +149,7 @@ class Builder:
         look = reading.look
         if look.options or look.without or look.unlike:
             text, *alternatives = look.options or ("",)
-            name = _slug(text) if text else "remaining"
+            name = slug(text) if text else "remaining"
             without = look.without if text or not look.unlike else (*look.without, look.unlike)
             scope = self.add(
                 Search(

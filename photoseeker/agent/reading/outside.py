@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable
 
+from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.conditions import Knowledge
-from photoseeker.agent.rules.phrases import ARTICLES
 from photoseeker.agent.rules.spelling import is_ordinary
 from photoseeker.library.index.words import plain_words
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Identify, Same
 
+ARTICLES = ("a", "an", "the")
 IRREGULAR_PAST = v.words(
     "won lost beat fell broke began became sank struck hit left met blew burnt took made came gave "
     "shut flew rose ran set born sworn held built"
@@ -38,6 +38,7 @@ ASKS_ABOUT = re.compile(
 ABOUT_THE_LIBRARY = re.compile(
     rf"\b(?:i|we|my|our|taken|similar|like this|(?:other|more|many) {v.either(v.PHOTO_WORDS)})\b"
 )
+ASKS_WHAT_IS_SEEN = re.compile(r"\b(?:what|which) colou?rs?\b")
 ASKS_WHO = re.compile(r"\bwho(?: is| are|'s)\b")
 SECOND_PART = re.compile(r"[,;?.]? (?:and )?(?=(?:did|have|do) (?:i|we) |(?:show|find) )")
 
@@ -90,6 +91,8 @@ def plan_about_photo(
     """For "what is this church?", with or without "and did we photograph it again?"."""
     first, *second = SECOND_PART.split(question, maxsplit=1)
     if not ASKS_ABOUT.search(first.lower()) or ABOUT_THE_LIBRARY.search(first.lower()):
+        return None
+    if ASKS_WHAT_IS_SEEN.search(first.lower()):
         return None
     stays_here = is_private(first, knowledge) or bool(ASKS_WHO.search(first.lower()))
     about = Identify(name("about_it"), attached, first.rstrip("?") + "?", stays_here)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from photoseeker.agent.reading.given import Look
 from photoseeker.agent.rules.links import Link
-from photoseeker.agent.rules.phrases import Look
 from photoseeker.search.steps import Level
 
 

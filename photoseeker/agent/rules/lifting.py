@@ -5,18 +5,18 @@ how "the day after Christmas" and "snow at Christmas" attach one date to differe
 """
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
-from photoseeker.agent.rules import calendar_words as c
-from photoseeker.agent.rules import dates, spelling
+from photoseeker.agent.reading.dates import calendar_words as c
+from photoseeker.agent.reading.dates import date_reader as dates
+from photoseeker.agent.reading.dates.clock_times import CLOCK_RULES
+from photoseeker.agent.reading.dates.date_reader import DATE, DAY, MONTH, THROUGH, Conditions
+from photoseeker.agent.reading.given import Knowledge
+from photoseeker.agent.rules import spelling
 from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.dates import DATE, DAY, MONTH, THROUGH, Conditions
 from photoseeker.agent.rules.persons import person_rules
-from photoseeker.library.user.records import Profile
 
 TOKEN = r"cond\d+"
 AT = r"(?:(?:back )?(?:in|on|at|from|during|over|around|dated|for|of) )"
@@ -25,48 +25,11 @@ ENDS = (
     rf"(?:{v.either(v.FUNCTION_WORDS | v.PHOTO_WORDS | v.NEGATIONS)}|"
     rf"{v.either(v.UNITS)}|{TOKEN})\b)"
 )
-CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'?clock|noon|midnight)"
 PLACE_PREPOSITIONS = v.words(
     "in at from around near to across within of outside visited throughout"
 )
 QUOTES = "\"' "
 NEAR_KM, LONGEST_PLACE_WORDS = 25, 4
-WIDER_AREA = (
-    r",? ?\(?(?:(?:including|includes|and|plus|counting) (?:the |its )?(?:\w+ )?"
-    r"(?:suburbs|outskirts|surroundings)(?: (?:to|in) the \w+)?(?: too| as well)?"
-    r"|(?:the |its )?(?:\w+ )?(?:suburbs|outskirts) (?:included|too|count(?: too| as well)?|"
-    r"as well))\)?"
-)
-
-
-@dataclass(frozen=True)
-class Knowledge:
-    """What the planner may know about the library."""
-
-    today: date
-    years: range = range(2000, 2001)
-    # None: no such place. False: a place, but no photo was taken there.
-    has_photos_in: Callable[[str], bool | None] = lambda name: None
-    is_label: Callable[[str], bool] = lambda text: False
-    cameras: tuple[str, ...] = ()
-    # Lower-case names that the user gave, each with the condition that it stands for.
-    names: Mapping[str, Conditions] = field(default_factory=dict)
-    # By lower-case name, and under "me". None where faces have not been looked for.
-    people: Mapping[str, Profile] | None = None
-    # People, hidden ones too, and things. These are never looked up.
-    own_names: tuple[str, ...] = ()
-    has_read_text: bool = False
-    may_use_web: bool = False
-    may_geocode: bool = False
-
-
-def _hour(text: str, half: str = "") -> float:
-    if text in ("noon", "midnight"):
-        return 12.0 * (text == "noon")
-    hour, minute = (*map(int, re.findall(r"\d+", text)), 0)[:2]
-    if found := re.search(r"([ap])\.?m", text) or re.search(r"([ap])\.?m", half):
-        hour = hour % 12 + 12 * (found[1] == "p")
-    return hour + minute / 60
 
 
 class Lifter:
@@ -159,21 +122,8 @@ class Lifter:
         return {"camera": found[1]} if known else {}
 
     def _clock(self, text: str) -> str:
-        def around(found: re.Match[str]) -> Conditions:
-            hour = _hour(found[2])
-            ends = {"before": (4.0, hour), "after": (hour, 4.0)}
-            return {"hours": ends.get(found[1], ((hour - 1) % 24, (hour + 1) % 24))}
-
-        def span(found: re.Match[str]) -> Conditions:
-            start, end = _hour(found[1], found[2]), _hour(found[2])
-            return {
-                "hours": (_hour(found[1]) if start > end and found[1].isdigit() else start, end)
-            }
-
-        text = self._lift(
-            text, rf"(?:between |from )?({CLOCK}|\d\d?)(?: and |{THROUGH})({CLOCK})", span
-        )
-        text = self._lift(text, rf"(before|after|around|at about|about|at) ({CLOCK})", around)
+        for pattern, read in CLOCK_RULES:
+            text = self._lift(text, pattern, read)
         part = v.either(c.HOURS)
         text = self._lift(
             text,
@@ -242,10 +192,8 @@ class Lifter:
         return self._dates.read(written)
 
     def _places(self, text: str) -> str:
-        text = re.sub(WIDER_AREA, " area0 ", text)
-        is_wide = "area0" in text
-        parts = re.findall(r"[\w'’\-]+|\S", text.replace("area0", ""))
-        spaced = re.split(r"([\w'’\-]+|\S)", text.replace("area0", ""))[2::2]
+        parts = re.findall(r"[\w'’\-]+|\S", text)
+        spaced = re.split(r"([\w'’\-]+|\S)", text)[2::2]
         out, position = "", 0
         while position < len(parts):
             size, name = self._place_at(parts, position)
@@ -260,7 +208,7 @@ class Lifter:
                 ["prefecture"],
                 ["region"],
             )
-            is_near = (lead and lead[1]) or is_wide
+            is_near = lead and lead[1]
             conditions = {"place": name.title()} | ({"near_km": NEAR_KM} if is_near else {})
             out = out[: lead.start()] if lead else out
             is_owner = parts[position + size - 1].endswith("'s") or re.search(

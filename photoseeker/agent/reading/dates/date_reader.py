@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from photoseeker.agent.rules import calendar_words as c
-from photoseeker.agent.rules import vocabulary as v
+from photoseeker.agent.reading import english as v
+from photoseeker.agent.reading.dates import calendar_words as c
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.steps import DateRange
 

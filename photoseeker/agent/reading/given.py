@@ -1,0 +1,61 @@
+"""What a planner is given beside the question."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from photoseeker.agent.reading.dates.date_reader import Conditions
+from photoseeker.library.user.records import Profile
+from photoseeker.search.plan import Step
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What the planner may know about the library."""
+
+    today: date
+    years: range = range(2000, 2001)
+    # None: no such place. False: a place, but no photo was taken there.
+    has_photos_in: Callable[[str], bool | None] = lambda name: None
+    # The place that a misspelt name stands for, or "".
+    place_like: Callable[[str], str] = field(default=lambda name: "", kw_only=True)
+    lies_in: Callable[[str, str], bool] = field(default=lambda inner, outer: True, kw_only=True)
+    has_file: Callable[[str], bool] = field(default=lambda name: False, kw_only=True)
+    is_label: Callable[[str], bool] = lambda text: False
+    cameras: tuple[str, ...] = ()
+    # Lower-case names that the user gave, each with the condition that it stands for.
+    names: Mapping[str, Conditions] = field(default_factory=dict)
+    # By lower-case name, and under "me". None where faces have not been looked for.
+    people: Mapping[str, Profile] | None = None
+    # People, hidden ones too, and things. These are never looked up.
+    own_names: tuple[str, ...] = ()
+    has_read_text: bool = False
+    may_use_web: bool = False
+    may_geocode: bool = False
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the wanted photos show: any of `options`, all of `also`, and none of `without`."""
+
+    options: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    unlike: str = ""
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The last answer's set, the scope that it was searched in, what it looked for, and how.
+
+    An attached photo is an answer with `is_attached`.
+    """
+
+    answer: str
+    scope: str | None = None
+    look: Look = Look()
+    is_attached: bool = False
+    steps: tuple[Step, ...] = ()
+    telling: Step | None = None
+    wish: str = "photos"
+    counted: str = "photo"

@@ -1,0 +1,41 @@
+"""What a question's spelling says about its words, before the head has its say."""
+
+import re
+from collections.abc import Collection
+
+from photoseeker.agent.reading.stand_ins import Masked
+from photoseeker.models.reader.tagger import Hints
+from photoseeker.search.text.dictionary import is_english, is_rare
+
+COMPACT_DATE = re.compile(r"\b(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d\b")
+QUOTED = re.compile(r"""(?<![\w])["“„«「'‘]([^"“”„«»「」]{1,60}?)["”“»」'’](?![A-Za-z])""")
+JOINED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+|[A-Za-z]+['’]s\b")
+CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
+IN_NAME = re.compile(r"\b([a-z]+) in ([A-Z][a-z]+(?: [A-Z][a-z]+)*)(?=$|[,.?!])")
+WORD = re.compile(r"[^\W\d\u2e80-\u9fff]{3,}")
+# In nats. A story has asides, and a short question has none.
+IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
+
+
+def hints_for(masked: Masked, filler: Collection[str]) -> Hints:
+    text = masked.text
+    known = {found.span(): "date" for found in COMPACT_DATE.finditer(text)}
+    for found in IN_NAME.finditer(text):
+        if is_english(found[1].lower()) and any(map(is_rare, found[2].lower().split())):
+            known[found.span(2)] = "place"
+    if whole := QUOTED.fullmatch(text):
+        known[whole.span(1)] = "words"
+    unfamiliar = IN_SHORT_QUESTION if len(text.split()) <= SHORT_WORDS else IN_STORY
+    telling = {
+        found.span(): NAME if found.start() and found[0][0].isupper() else unfamiliar
+        for found in WORD.finditer(text)
+        if found[0].lower() not in filler
+    }
+    names = (found.span() for found in CAPITALS.finditer(text))
+    names = (span for span in names if not masked.names_in(*span))
+    return Hints(
+        known | {name.span: name.kind for name in masked.names},
+        telling,
+        [*(own.span(1) for own in QUOTED.finditer(text)), *names],
+        [found.span() for found in JOINED.finditer(text)],
+    )

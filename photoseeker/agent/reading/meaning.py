@@ -1,0 +1,63 @@
+"""A question as it was understood, before it becomes steps."""
+
+from dataclasses import dataclass, field
+
+from photoseeker.agent.reading.conditions import Condition
+from photoseeker.agent.reading.given import Look
+from photoseeker.errors import PhotoSeekerError
+
+
+@dataclass(frozen=True)
+class Clue:
+    """`link` and `unit` are the reader's labels. One that `points_back` means the last answer."""
+
+    text: str = ""
+    conditions: tuple[Condition, ...] = ()
+    link: str = "same"
+    unit: str = "day"
+    amount: float | None = None
+    is_rough: bool = False
+    unlike: str = ""
+    points_back: bool = False
+    also: str = ""  # A second clue to the same person or thing.
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """With `has_or`, one of the people or written phrases is enough. `album` is one to make."""
+
+    look: Look = Look()  # noqa: RUF009
+    conditions: tuple[Condition, ...] = ()
+    # A photo is left out if it meets all the conditions of one of these.
+    excluded: tuple[tuple[Condition, ...], ...] = ()
+    clues: tuple[Clue, ...] = ()
+    has_or: bool = False
+    count: int = 0
+    album: str = ""
+    says_those: bool = False
+    # The two things whose order, or the time between which, is asked for.
+    compared: tuple[Clue, ...] = ()
+    question: str = field(default="", compare=False)
+    asks: str = "photos"
+    about: str = "none"
+    extreme: str = "none"
+    intent: str = "search"
+    order: str = "none"
+    by: str = "photo"
+    recurs: str = "none"
+    language: str = field(default="en", compare=False)
+    notes: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    # It points back, and there is nothing there.
+    is_dangling: bool = False
+    error: PhotoSeekerError | None = field(default=None, compare=False)
+
+    @property
+    def names_nothing(self) -> bool:
+        parts = self.conditions, self.excluded, self.clues, self.compared
+        return self.look == Look() and not any(parts)
+
+    @property
+    def rules_out(self) -> bool:
+        by_clue = any(c.unlike or c.link in ("except", "never", "between") for c in self.clues)
+        return bool(self.look.without or self.look.unlike or self.excluded or by_clue)

@@ -1,0 +1,165 @@
+"""The last plan again, with a part changed: "no, I meant Iceland", "what about 2019?"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from photoseeker.agent.reading.compiler import Compiler, search_for
+from photoseeker.agent.reading.conditions import (
+    Condition,
+    FileFact,
+    InSet,
+    Period,
+    Person,
+    Place,
+    Written,
+)
+from photoseeker.agent.reading.given import Look, Previous
+from photoseeker.agent.reading.meaning import Clue, Meaning
+from photoseeker.agent.reading.narrowing import narrow
+from photoseeker.agent.reading.step_list import slug
+from photoseeker.agent.reading.widening import widening
+from photoseeker.search.plan import Plan, Step
+from photoseeker.search.steps import (
+    Anchor,
+    Best,
+    Combine,
+    Examine,
+    Expand,
+    Filter,
+    Pick,
+    Sample,
+    Search,
+)
+
+BLANK = Filter("")
+
+
+def _fields(condition: Condition) -> tuple[str, ...]:
+    """Those of a filter whose place it takes."""
+    match condition:
+        case Period(dates, season, weekdays, hours):
+            days = ("dates", "season") * bool(dates or season) + ("weekdays",) * bool(weekdays)
+            return days + ("hours",) * bool(hours)
+        case FileFact(field):
+            return (field,)
+    by_kind: dict[type, Any] = {
+        Place: ("place", "near_km"),
+        Person: ("people",),
+        Written: ("words",),
+    }
+    return tuple(by_kind.get(type(condition), ()))
+
+
+def _is_changed_by(step: Step, condition: Condition) -> bool:
+    return isinstance(step, Filter) and any(getattr(step, name) for name in _fields(condition))
+
+
+def _ruling_out(steps: Sequence[Step]) -> set[str]:
+    """The filters for what was to be left out."""
+    names = {s.b for s in steps if isinstance(s, Combine) and s.op == "difference"}
+    for step in steps[::-1]:
+        names |= set(step.inputs) if step.name in names else set()
+    return names
+
+
+class _Repair:
+    def __init__(self, meaning: Meaning, previous: Previous, compiler: Compiler) -> None:
+        self._meaning, self._compiler, old = meaning, compiler, previous.steps
+        albums = compiler.albums
+        sources = {step.source for step in old if isinstance(step, Expand)}
+        self._target = next(
+            (s.name for s in old[::-1] if isinstance(s, Search) and s.name not in sources), ""
+        )
+        self._link = next((s for s in old[::-1] if isinstance(s, Expand)), None)
+        self._left_alone = _ruling_out(old)
+        open_to_change = [step for step in old if step.name not in self._left_alone]
+        self._added = [
+            c for c in meaning.conditions if not any(_is_changed_by(s, c) for s in open_to_change)
+        ]
+        self._last = old[-1].name if old else ""
+        self._clue = meaning.clues[0] if meaning.clues and self._link else None
+        self._look = meaning.look
+        if not (self._target or self._clue) and self._link and self._look.options:
+            # With no subject to repair, "I meant the ferry" is about the clue.
+            self._clue, self._look = Clue(self._look.options[0], link=""), Look()
+        self._names: dict[str, str] = {}
+        read = [name for step in open_to_change for name in step.inputs if name in albums]
+        if read and (new := next((c for c in self._added if isinstance(c, InSet)), None)):
+            self._names[read[0]] = new.name
+            self._added.remove(new)
+        self._narrowed: dict[object, str | None] = {}
+
+    def _filter(self, step: Filter) -> str:
+        own = tuple(c for c in self._meaning.conditions if _is_changed_by(step, c))
+        cleared = {name: getattr(BLANK, name) for c in own for name in _fields(c)}
+        if (key := (step.within, own)) not in self._narrowed:
+            self._narrowed[key] = narrow(self._compiler, step.within, own, self._meaning.has_or)
+        rest = replace(step, within=self._narrowed[key], **cleared)
+        is_blank = replace(rest, name="", within=None) == BLANK
+        return rest.within if own and is_blank and rest.within else self._compiler.add(rest)
+
+    def _search(self, step: Search) -> str:
+        compiler, clues = self._compiler, self._meaning.clues[bool(self._clue) :]
+        within = narrow(compiler, step.within, self._added, self._meaning.has_or)
+        for clue in clues:
+            within = compiler.both(within, compiler.occasion(clue, self._meaning.order))
+        if self._look.options:
+            return compiler.add(search_for(self._look, within, step.photos))
+        without, unlike = self._look.without or step.without, self._look.unlike or step.unlike
+        return compiler.add(replace(step, within=within, without=without, unlike=unlike))
+
+    def again(self, step: Step) -> str:
+        old_name, clue, compiler = step.name, self._clue, self._compiler
+        is_link = self._link is not None and old_name == self._link.name
+        step = step.reading(self._names)
+        picks_anew = self._meaning.order != "none" or self._meaning.count
+        if (
+            clue
+            and self._link
+            and old_name == self._link.source
+            and isinstance(step, Anchor)
+            and not clue.points_back
+        ):
+            name = compiler.source(clue)
+        elif clue and clue.link and is_link and isinstance(step, Expand):
+            is_plain = (clue.link, clue.unit) == ("same", "day") and not clue.points_back
+            name = compiler.add(step if is_plain else widening(clue, step.source))
+        elif isinstance(step, Filter) and old_name not in self._left_alone:
+            name = self._filter(step)
+        elif isinstance(step, Search) and old_name == self._target:
+            name = self._search(step)
+        elif isinstance(step, Combine) and step.op == "union" and step.a == step.b:
+            name = step.a
+        elif isinstance(step, Pick | Best | Sample) and picks_anew:
+            name = step.source
+        elif isinstance(step, Pick | Best | Sample) and old_name == self._last and not self._target:
+            source = narrow(compiler, step.source, self._added, self._meaning.has_or)
+            name, self._added = compiler.add(replace(step, source=source or step.source)), []
+        else:
+            name = compiler.add(replace(step, name=slug(step.name)))
+        self._names[old_name] = name
+        return name
+
+    @property
+    def rest(self) -> Meaning:
+        """What took no old part's place."""
+        if self._target:
+            return replace(self._meaning, look=Look(), conditions=(), clues=())
+        clues = self._meaning.clues[bool(self._clue) :]
+        return replace(self._meaning, look=self._look, conditions=tuple(self._added), clues=clues)
+
+
+def repaired(meaning: Meaning, previous: Previous, compiler: Compiler) -> Plan:
+    repair = _Repair(meaning, previous, compiler)
+    made = [repair.again(step) for step in previous.steps]
+    plan = compiler.plan(repair.rest, made[-1] if made else previous.answer)
+    if previous.telling and meaning.asks == "photos":
+        told = previous.telling.reading({previous.telling.inputs[0]: plan.answer_name})
+        if isinstance(told, Examine) and told.subject and meaning.look.options:
+            subject = meaning.look.options[0]
+            question = told.question.lower().replace(told.subject, subject)
+            told = replace(told, subject=subject, question=question)
+        name = compiler.add(replace(told, name=slug(told.name)))
+        return Plan(tuple(compiler.steps), name)
+    return plan

@@ -1,0 +1,139 @@
+"""Names that only this library knows are swapped for ordinary ones before a question is tagged."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import cycle
+
+from photoseeker.agent.reading.conditions import (
+    Condition,
+    FileFact,
+    InSet,
+    Named,
+    Person,
+    PublicEvent,
+)
+from photoseeker.agent.reading.drafts import NotUnderstood
+from photoseeker.agent.reading.given import Knowledge
+from photoseeker.agent.reading.outside import public_event
+
+UNKNOWN_ME = "I do not know which face is yours; mark it under People first."
+PEOPLE, TOWNS = ("Anna", "David", "Laura", "Peter"), ("Madrid", "Boston", "Vienna", "Dublin")
+EVENT, TITLE = "we saw the parade", "Holidays"
+TITLED = re.compile(
+    r"(?i)(?:\b(?:called|named|titled|call it|name it|namens|llamado|appelé|chiamato|chamado):? "
+    r"(?![\"“])|[\"“])(?P<title>[^\"”]+?)(?:[\"”]|,? ?(?:please|thanks)?[.!?]?$)"
+)
+LETTER = r"[0-9A-Za-zÀ-ɏͰ-ӿ_]"
+FILE_NAME = re.compile(
+    r"[\w\-().]*\w\.(?:jpe?g|png|hei[cf]|avif|webp|gif|tiff?|bmp|dng|cr[23]|nef|arw|raf|orf|rw2)\b"
+    r"|(?<![\w\-])(?:(?:img|dsc[nf]?|pxl|dji|gopr|imgp)[_\-]?\d{3}[\w\-]*"
+    r"|(?P<unusual>(?=[\w\-]*\d{3})(?=[\w\-]*[a-z_])[a-z0-9_\-]{6,}))",
+    re.IGNORECASE,
+)
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Name:
+    span: Span
+    condition: Condition | None  # None for the title of a new album.
+    typed: str = ""
+
+    @property
+    def kind(self) -> str:
+        """The reader's label for it."""
+        if self.condition is None:
+            return "album"
+        is_someone = isinstance(self.condition, Named) and not self.condition.is_place
+        is_seen = is_someone or isinstance(self.condition, Person | PublicEvent)
+        return "subject" if is_seen else "place"
+
+
+@dataclass(frozen=True)
+class Masked:
+    """Spans are in `text`, which has the stand-ins."""
+
+    text: str
+    names: tuple[Name, ...] = ()
+
+    def names_in(self, start: int, end: int) -> list[Name]:
+        return [name for name in self.names if name.span[0] < end and start < name.span[1]]
+
+    def typed(self, start: int, end: int, with_names: bool = True) -> str:
+        parts = []
+        for name in self.names_in(start, end):
+            parts += [self.text[start : name.span[0]], name.typed * with_names]
+            start = name.span[1]
+        return " ".join("".join([*parts, self.text[start:end]]).split())
+
+
+def occurrences(name: str, question: str) -> Iterator[re.Match[str]]:
+    words = r"\s+".join("(?:&|and)" if w in ("&", "and") else re.escape(w) for w in name.split())
+    return re.finditer(rf"(?<!{LETTER})(?:{words})(?!{LETTER})", question, re.IGNORECASE)
+
+
+def _sets(question: str, sets: Collection[str]) -> Iterator[Name]:
+    by_lower = {name.lower(): name for name in sets} if "@" in question else {}
+    for found in re.finditer(rf"(?<!{LETTER})@(\w+)", question):
+        if found[1].lower() not in by_lower:
+            raise NotUnderstood(f"There is no set called @{found[1]} in this conversation.")
+        yield Name(found.span(), InSet(by_lower[found[1].lower()]))
+
+
+def _files(question: str, knowledge: Knowledge) -> Iterator[Name]:
+    for found in FILE_NAME.finditer(question):
+        if not found["unusual"] or knowledge.has_file(found[0]):
+            yield Name(found.span(), FileFact("file", found[0]))
+
+
+def _things(question: str, knowledge: Knowledge) -> Iterator[Name]:
+    for name, meant in sorted(knowledge.names.items(), key=lambda entry: -len(entry[0])):
+        if own := meant.get("same_as") or meant.get("near"):
+            thing = Named(own, tuple(meant.get("region", ())), "near" in meant)
+            yield from (Name(found.span(), thing) for found in occurrences(name, question))
+
+
+def _people(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:
+    """Not "will you", "a rose", or "Mia's bike", which need not show her."""
+    people = knowledge.people or {}
+    for name in sorted(people.keys() - {"me"}, key=len, reverse=True):
+        for found in occurrences(name, question):
+            before, after = question[: found.start()].lower(), question[found.end() :].lower()
+            is_word = name in filler and (found[0].islower() or re.match(r" (you|i|we)\b", after))
+            if not (is_word or re.search(r"\b(an?|the) $", before) or re.match("['’]s", after)):
+                yield Name(found.span(), Person(people[name].name))
+
+
+def names_in(
+    question: str, knowledge: Knowledge, sets: Collection[str], filler: Collection[str]
+) -> list[Name]:
+    """Where two overlap, the earlier in the list counts."""
+    found = [*_sets(question, sets), *_files(question, knowledge)]
+    if knowledge.may_use_web and (event := public_event(question, knowledge)):
+        found.append(Name(event.span("event"), PublicEvent(event["event"])))
+    return [*found, *_things(question, knowledge), *_people(question, knowledge, filler)]
+
+
+def title_in(question: str) -> list[Name]:
+    """What a new album is to be called is taken as it was typed, whatever it holds."""
+    return [Name(found.span("title"), None) for found in [TITLED.search(question)] if found]
+
+
+def masked(question: str, names: Iterable[Name]) -> Masked:
+    kept: list[Name] = []
+    for name in names:
+        if not Masked(question, tuple(kept)).names_in(*name.span):
+            kept.append(name)
+    text, done, placed = "", 0, []
+    ordinary = {"subject": cycle(PEOPLE), "place": cycle(TOWNS), "album": cycle([TITLE])}
+    for name in sorted(kept, key=lambda name: name.span):
+        text += question[done : name.span[0]]
+        word, done = next(ordinary[name.kind]), name.span[1]
+        if isinstance(name.condition, PublicEvent):
+            word = "the parade"
+            text += EVENT.removesuffix(word) * (not text.endswith((" of ", "after ", "before ")))
+        typed = question[slice(*name.span)]
+        placed.append(Name((len(text), len(text) + len(word)), name.condition, typed))
+        text += word
+    return Masked(text + question[done:], tuple(placed))

@@ -1,0 +1,72 @@
+"""Misspelt English subjects."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from photoseeker.agent.reading.given import Look
+from photoseeker.agent.reading.meaning import Meaning
+from photoseeker.search.text.dictionary import dictionary, is_english
+
+# A respelling is only ever a rival reading, since the dictionary lacks many real things.
+RESPELLING_COST = 0.2
+# The dictionary gives this count to words that it never met in use.
+RAREST = 50
+
+
+def likeliest(word: str, candidates: list[str]) -> str:
+    """Swapped letters are the commonest slip, then a dropped one; else the commoner word."""
+    frequency = dictionary().word_frequency
+    return max(
+        candidates, key=lambda c: (sorted(c) == sorted(word), len(c) > len(word), frequency[c])
+    )
+
+
+def respelled(text: str, no_subjects: Collection[str] = ()) -> str:
+    def mend(found: re.Match[str]) -> str:
+        if found[0] in no_subjects or is_english(found[0]):
+            return found[0]
+        things = sorted(w for w in dictionary().candidates(found[0]) or () if w not in no_subjects)
+        return likeliest(found[0], things) if things else found[0]
+
+    return re.sub(r"(?<![\w'])[a-z]{4,20}(?![\w'])", mend, text)
+
+
+def is_form_of(word: str, known: Collection[str]) -> bool:
+    """Whether it is a known word, with another ending or one slip."""
+    stem = re.sub(r"(?<=...)(?:ing|ed|es|s|e|ly)$", "", word)
+    if word in known or any(stem + end in known for end in ("", "e", "s", "ed", "ing")):
+        return True
+    if not word.isascii() or not word.isalpha() or len(word) > 20 or is_english(word):
+        return False
+    return any(near in known for near in dictionary().edit_distance_1(word))
+
+
+def _is_plainly_mistyped(typed: str, mended: str) -> bool:
+    """A changed letter may as well be a word that the dictionary lacks, as may two words in one."""
+    halves = ((typed[:n], typed[n:]) for n in range(3, len(typed) - 2))
+    is_compound = any(a in dictionary() and b in dictionary() for a, b in halves)
+    is_swap, is_doubling = sorted(typed) == sorted(mended), set(typed) == set(mended)
+    is_dropped = len(mended) > len(typed) > 4 and not mended.startswith(typed)
+    is_common = dictionary().word_frequency[mended] > RAREST
+    return is_swap or is_doubling or (is_dropped and is_common and not is_compound)
+
+
+def with_respellings(meaning: Meaning, question: str) -> list[Meaning]:
+    """Likeliest first. A word typed with a capital is a name."""
+    if meaning.language != "en":
+        return [meaning]
+    names = {word.lower() for word in re.findall(r"(?<=.)\b[A-Z]\w+", question)}
+    slips: list[bool] = []
+
+    def mended(text: str) -> str:
+        pairs = zip(text.split(), (new := respelled(text, names)).split(), strict=False)
+        slips.extend(_is_plainly_mistyped(a, b) for a, b in pairs if a != b)
+        return new
+
+    look = meaning.look
+    lists = (tuple(map(mended, own)) for own in (look.options, look.also, look.without))
+    options, also, without = lists
+    clues = tuple(replace(clue, text=mended(clue.text)) for clue in meaning.clues)
+    other = replace(meaning, look=Look(options, also, without, mended(look.unlike)), clues=clues)
+    return [meaning] if not slips else [other, meaning] if all(slips) else [meaning, other]

@@ -1,0 +1,138 @@
+"""A question's words, labelled several times over. Where the tries differ, the reader is unsure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from photoseeker.models import fitted
+from photoseeker.models.clip.clip_specs import Floats
+from photoseeker.models.reader.head import Head
+from photoseeker.models.reader.tag_set import OF_QUESTION, OF_WORDS
+from photoseeker.models.reader.word_encoder import WordEncoder
+
+TRIES, RULED_OUT = 16, -1e4
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    kind: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Mention:
+    """One thing that the question names, perhaps with gaps. Only a clue has a link and a unit."""
+
+    side: str
+    phrases: tuple[Phrase, ...]
+    link: str = ""
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Tagging:
+    mentions: tuple[Mention, ...]
+    filler: tuple[Span, ...]
+    labels: Mapping[str, str] = field(hash=False)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Stretches of the text: those whose kind is `known`; `telling` ones, each with how unlikely
+    it is to be filler; and those that have `one_kind` and side, or just `one_side`."""
+
+    known: Mapping[Span, str] = field(default_factory=dict)
+    telling: Mapping[Span, float] = field(default_factory=dict)
+    one_kind: Sequence[Span] = ()
+    one_side: Sequence[Span] = ()
+
+    def apply(self, logits: Mapping[str, Floats], spans: Sequence[Span]) -> None:
+        def words_in(stretch: Span) -> list[int]:
+            return [n for n, (a, b) in enumerate(spans) if stretch[0] < b and a < stretch[1]]
+
+        sides, kinds, opens = logits["side"], logits["kind"], logits["opens"]
+        for stretch in (*self.one_side, *self.one_kind):
+            if words := words_in(stretch):
+                for own in (sides, kinds) if stretch in self.one_kind else (sides,):
+                    own[:, words] = own[:, words].mean(axis=1, keepdims=True)
+                opens[:, words[1:], 1] += RULED_OUT
+        for stretch, weight in self.telling.items():
+            for word in words_in(stretch):
+                sides[:, word, 0] -= weight * (kinds[:, word].argmax(axis=1) == 0)
+        for stretch, kind in self.known.items():
+            kinds[:, words_in(stretch), OF_WORDS["kind"].index(kind)] -= RULED_OUT
+            sides[:, words_in(stretch), 0] += RULED_OUT * (kind == "subject")
+
+
+def _phrases(words: Sequence[int], kinds: Sequence[str], spans: Sequence[Span]) -> list[Phrase]:
+    found: list[Phrase] = []
+    for word in words:
+        goes_on = word - 1 in words and kinds[word - 1] == kinds[word]
+        start = found.pop().start if goes_on else spans[word][0]
+        found.append(Phrase(kinds[word], start, spans[word][1]))
+    return found
+
+
+def _tagging(logits: Mapping[str, Floats], spans: Sequence[Span], luck: Floats) -> Tagging:
+    """`luck` is added to the logits of the choices that are made only once."""
+
+    def chosen(values: list[str], scores: Floats, row: int) -> str:
+        return values[int(np.argmax(scores + luck[row % len(luck), : len(values)]))]
+
+    sides, kinds, opens = (
+        [OF_WORDS[name][n] for n in logits[name].argmax(axis=1)]
+        for name in ("side", "kind", "opens")
+    )
+    groups: list[tuple[str, list[int]]] = []
+    filler = []
+    for word, side in enumerate(sides):
+        own = next((words for other, words in reversed(groups) if other == side), None)
+        if (side, kinds[word]) == ("none", "subject"):
+            filler.append(spans[word])
+        elif own and (own[-1] == word - 1 if side == "none" else opens[word] == "no"):
+            own.append(word)
+        else:
+            groups.append((side, [word]))
+    mentions = []
+    for side, words in groups:
+        link, unit = (
+            chosen(OF_WORDS[name], logits[name][words].mean(axis=0), row) * (side == "clue")
+            for row, name in enumerate(("link", "unit"))
+        )
+        mentions.append(Mention(side, tuple(_phrases(words, kinds, spans)), link, unit))
+    labels = {
+        name: chosen(values, logits[name], row)
+        for row, (name, values) in enumerate(OF_QUESTION.items(), start=2)
+    }
+    return Tagging(tuple(mentions), tuple(filler), labels)
+
+
+class Tagger:
+    def __init__(self) -> None:
+        from safetensors.numpy import load_file
+
+        self._encoder, self._head = WordEncoder(), Head(load_file(fitted.READER_HEAD))
+        self.filler = frozenset(fitted.READER_FILLER.read_text("utf-8").split())
+
+    def taggings(self, text: str, hints: Hints) -> list[Tagging]:
+        """The likeliest first."""
+        if not (split := self._encoder.split(text)).spans:
+            return []
+        logits = self._head.logits(self._encoder.features([split])[0], TRIES)
+        hints.apply(logits, split.spans)
+        widest = max(map(len, (OF_WORDS | OF_QUESTION).values()))
+        luck = np.random.default_rng(0).gumbel(size=(TRIES, 2 + len(OF_QUESTION), widest))
+        luck[0] = 0
+        return [
+            _tagging({name: own[n] for name, own in logits.items()}, split.spans, luck[n] / 2)
+            for n in range(TRIES)
+        ]
+
+
+@cache
+def tagger() -> Tagger:
+    return Tagger()

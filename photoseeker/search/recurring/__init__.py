@@ -1,0 +1,1 @@
+"""What is seen on more than one occasion: pairs of photos, and the graph that they make."""

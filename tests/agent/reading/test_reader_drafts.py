@@ -1,0 +1,268 @@
+"""The real encoder and the shipped head."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from photoseeker.agent.planner import check_question, draft_plans
+from photoseeker.agent.reading.drafts import NotUnderstood
+from photoseeker.agent.reading.given import Knowledge, Look, Previous
+from photoseeker.agent.retelling import retold
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.user.records import Profile
+
+PLACES = "rome roma rom italy iceland scotland 罗马 ローマ".split()
+KNOWLEDGE = Knowledge(
+    date(2024, 3, 10),
+    range(2018, 2025),
+    lambda name: name.lower() in PLACES or None,
+    place_like=lambda name: {"icelnd": "iceland"}.get(name, ""),
+    names={name.lower(): {"set": name} for name in ("2021", "Family", "Tom & Ann")},
+    people={"mia": Profile("Mia", "2019-01-15"), "will": Profile("Will")},
+    own_names=("Mia", "Will"),
+    has_read_text=True,
+)
+
+
+def told(draft):
+    return retold(draft.plan, draft.wish, draft.counted).replace("“", "<").replace("”", ">")
+
+
+def read(question, previous=None, knowledge=KNOWLEDGE):
+    return told(draft_plans(question, knowledge, ["earlier"], previous)[0])
+
+
+def after(question):
+    plan = draft_plans(question, KNOWLEDGE)[0].plan
+    return Previous(plan.answer_name, None, Look(("kites",)), steps=plan.steps)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "kites from the day we saw the camel",
+        "same day as the camel: kites",
+        "We saw the camel once. Can you show me the kites from that day?",
+        "On the day I photographed the camel there were kites too, find those",
+        "kites form the smae day as the camel",
+        "Hello! Could you please dig out the kites from the day of the camel? Many thanks",
+    ],
+)
+def test_one_meaning_in_many_wordings(question):
+    assert read(question) == "photos of <kites> from the same day as <camel>"
+
+
+@pytest.mark.parametrize(
+    ("question", "clue", "subject"),
+    [
+        ("Drachen von dem Tag, an dem wir das Kamel gesehen haben", "kamel", "drachen"),
+        ("cometas del día que vimos el camello", "camello", "cometas"),
+        ("les cerfs-volants du jour où on a vu le chameau", "chameau", "cerfs-volants"),
+        ("gli aquiloni del giorno in cui abbiamo visto il cammello", "cammello", "aquiloni"),
+        ("as pipas do dia em que vimos o camelo", "camelo", "pipas"),
+        ("看到骆驼那天拍的风筝", "骆驼", "风筝"),
+        ("ラクダを見た日の凧の写真", "ラクダ", "凧"),
+    ],
+)
+def test_languages(question, clue, subject):
+    draft = draft_plans(question, KNOWLEDGE)[0]
+    anchor, day, search = draft.plan.steps
+    assert clue in anchor.clue and day.to == "day" and subject in search.text
+    assert draft.is_foreign
+
+
+@pytest.mark.parametrize(
+    ("question", "reading"),
+    [
+        ("photos outside Italy", "photos except those in Italy"),
+        ("a dog running after a ball", "photos of <a dog running after a ball>"),
+        ("aerial photos of the coast", "photos of <aerial photos of the coast>"),
+        ("photos after 2018 but before 2021", "photos in 2019–2020"),
+        ("photos from 2019 in February", "photos in February 2019"),
+        ("photos with less than 3 stars", "photos except those rated 3 or more"),
+        ("kites, except in Italy in 2019", "photos of <kites> except those in 2019, in Italy"),
+        (
+            "Mia and Will in Rome or Iceland",
+            "photos in Rome of Mia and Will or in Iceland of Mia and Will",
+        ),
+        ("thank you card", "photos of <thank you card>"),
+        ("silly faces", "photos of <silly faces>"),
+        ("which countries have I been to?", "the countries of all photos"),
+        ("how many times did we go to Scotland?", "the number of trips with photos in Scotland"),
+        ("pufins in icelnd", "photos of <puffins> in Iceland"),
+        ("DSCN0025.jpg", "photos with <DSCN0025.jpg> in the file's name"),
+        ("20081022", "photos on 22 October 2008"),
+        ("blurry photos", "photos that are blurred"),
+        (
+            "kites from the days we saw the camel",
+            "photos of <kites> from the same day as photos of <camel>",
+        ),
+        ("kites two weeks before the camel", "photos of <kites> from 14 days before <camel>"),
+        ("kites 20 minutes before the storm", "photos of <kites> within 30 minutes before <storm>"),
+        (
+            "kites, not on the day of the camel",
+            "photos of <kites> except those from the same day as <camel>",
+        ),
+        ("kites, but not in 2019", "photos of <kites> except those in 2019"),
+        ("castles, not the ruined ones", "photos of <castles> rather than <ruined castles>"),
+        ("both a kite and a camel", "photos of <a kite> with <a camel>"),
+        ("a kite but without a camel", "photos of <a kite> without <a camel>"),
+        ("the best 20 from Iceland", "the best 20 of the photos in Iceland"),
+        ("5 random photos of kites", "5 of photos of <kites>, at random"),
+        ("the latest photo of a kite", "the last photo of photos of <a kite>"),
+        (
+            "a statue that I saw on two different trips",
+            "photos of <a statue> seen on more than one trip",
+        ),
+        ('a mug that says "Best Dad"', "photos of <a mug> in which <Best Dad> can be read"),
+        ("kites in the Scans folder", "photos of <kites> in the folder <Scans>"),
+        ("Mia and Will, nobody else", "photos of Mia, Will and nobody else"),
+        ("Mia or Will", "photos of Mia or of Will"),
+        ("Mia aged 3", "photos from 15 January 2022 to 14 January 2023, of Mia"),
+        ("will you find kites", "photos of <kites>"),
+        ("kites in @earlier", "photos of <kites> in @earlier"),
+        (
+            "the woman who wore a red hat, holding a baby",
+            "photos of <holding a baby> of the same person as <woman who wore a red hat>",
+        ),
+        ("what colour was the kayak?", "a question about photos of <kayak>"),
+    ],
+)
+def test_readings(question, reading):
+    assert read(question) == reading
+
+
+@pytest.mark.parametrize(
+    ("question", "readings"),
+    [
+        ("photos from 2021", ["photos in 2021", "photos in <2021>"]),
+        ("photos in the album 2021", ["photos in <2021>"]),
+        ("a family of ducks", ["photos of <a family of ducks>"]),
+        ("photos in Tom & Ann", ["photos in <Tom & Ann>"]),
+    ],
+)
+def test_an_albums_name_is_a_rival_and_captures_no_word(question, readings):
+    drafts = draft_plans(question, KNOWLEDGE)
+    assert list(map(told, drafts))[: len(readings)] == readings
+    assert all("Family" not in told(draft) for draft in drafts)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "question", "reading"),
+    [
+        ("kites in Italy", "no, I meant Iceland", "photos of <kites> in Iceland"),
+        ("kites in Italy or Rome", "what about Iceland?", "photos of <kites> in Iceland"),
+        ("kites in Italy", "no, I meant boats", "photos of <boats> in Italy"),
+        ("kites in Italy", "and in 2019?", "photos of <kites> in 2019 in Italy"),
+        (
+            "kites from the camel day",
+            "what about boats",
+            "photos of <boats> from the same day as <camel>",
+        ),
+        (
+            "kites but not in 2019",
+            "what about 2020?",
+            "photos of <kites> in 2020 except those in 2019",
+        ),
+        (
+            "the first photo of Mia",
+            "what about in 2019?",
+            "the first photo of photos in 2019 of Mia",
+        ),
+        ("kites in the Family album", "no, I meant the album 2021", "photos of <kites> in <2021>"),
+        ("kites", "just 20 of them", "the best 20 of @kites"),
+        ("kites", "only the red ones", "photos of <red> in @kites"),
+        (
+            "kites",
+            "a dog that looks similar to a wolf",
+            "photos of <a dog that looks similar to a wolf>",
+        ),
+        ("kites", "just the big ones", "photos of <big> in @kites"),
+        ("kites", "just married sign", "photos of <just married sign>"),
+    ],
+)
+def test_follow_ups(earlier, question, reading):
+    assert read(question, after(earlier)) == reading
+
+
+@pytest.mark.parametrize("question", ["thanks!", "hello", "help", "danke", "delete them all"])
+def test_chat_is_not_searched_for(question):
+    draft = draft_plans(question, KNOWLEDGE, (), after("kites"))[0]
+    assert draft.reply and not draft.plan.steps
+
+
+@pytest.mark.parametrize("question", ["?!", "and the day after?", "only those"])
+def test_not_understanding_is_not_an_empty_answer(question):
+    with pytest.raises(NotUnderstood, match="did not understand"):
+        read(question)
+
+
+def test_what_is_left_out_is_reported_and_makes_it_unsure():
+    draft = draft_plans("kites in the 13th week of 2020", KNOWLEDGE)[0]
+    assert draft.is_unsure and "13th week" in " ".join(draft.unused)
+    with pytest.raises(PhotoSeekerError, match="could not read '45/45/2020' as a date"):
+        read("kites on 45/45/2020")
+
+
+def test_an_unknown_place_is_not_searched_for_in_silence():
+    assert (
+        "no place called “Glenwhirry”" in draft_plans("kites in Glenwhirry", KNOWLEDGE)[0].notes[0]
+    )
+
+
+@pytest.mark.parametrize("title", ["Summer in Italy", "Will and Mia", "Mia", "2019, best bits"])
+def test_a_new_albums_title_is_taken_as_typed(title):
+    draft = draft_plans(f"make that an album called {title}", KNOWLEDGE, (), after("kites"))[0]
+    assert (draft.album, told(draft)) == (title, "photos in @kites")
+
+
+def test_only_what_is_led_in_as_a_place_is_looked_up_on_the_map():
+    def places(question):
+        drafts = draft_plans(question, replace(KNOWLEDGE, may_geocode=True))
+        return {getattr(step, "place", "") for d in drafts for step in d.plan.steps} - {""}
+
+    assert places("kites in Glenwhirry") == {"Glenwhirry"}
+    assert not places("pics from Siobhan") | places("dogs with Zbigniew Kowalczyk")
+
+
+def test_only_public_events_are_looked_up():
+    online = replace(KNOWLEDGE, may_use_web=True)
+    assert read("kites from the day the Berlin Wall fell", knowledge=online).endswith(
+        "as <the Berlin Wall fell>"
+    )
+    for question, is_sent in [
+        ("the day after Argentina won the cup", True),
+        ("the day Mia won", False),
+    ]:
+        assert any(draft.sends_query for draft in draft_plans(question, online)) == is_sent
+
+
+WORDS = (
+    "the day after before same trip as we saw kite camel not except between and first last in Rome "
+    "2019 June 31 of , . ( ) \" ' both two weeks later that Mia me says 99999 or without - 0 best "
+    "minutes random meant album Family like those 前 の @earlier aged every"
+)
+
+
+@settings(max_examples=120)
+@given(
+    st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=12).map(" ".join) | st.text(),
+    st.sampled_from(["", "kites in Italy from the camel day"]),
+)
+def test_any_question_gives_a_sentence_or_a_plan_that_can_run(question, earlier):
+    previous = after(earlier) if earlier else None
+    known = ["earlier", "2021", "Family", *(s.name for s in (previous.steps if previous else ()))]
+    drafts = []
+    with suppress(PhotoSeekerError):
+        drafts = draft_plans(check_question(question), KNOWLEDGE, known, previous)
+    for draft in (draft for draft in drafts if not draft.reply):
+        made = list(known)
+        for step in draft.plan.steps:
+            step.check(made)
+            assert step.name not in made and step.sentence.endswith(".")
+            made.append(step.name)
+        assert draft.plan.answer_name in made and told(draft)

@@ -1,0 +1,1 @@
+"""What makes the weights that are ours."""

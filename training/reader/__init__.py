@@ -1,0 +1,1 @@
+"""The reader's frames, its generator and its training."""

@@ -1,0 +1,188 @@
+"""Trains the reader's head, and lists the words that it may pass over.
+
+    python -m training.reader.train [CACHE]
+
+CACHE is a file that keeps the encoder's features between runs. Prints how many of the held-out
+wordings get every label right.
+"""
+
+import pickle
+import random
+import re
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import save_file
+from torch import nn
+
+from photoseeker.models import fitted
+from photoseeker.models.blocks.trial import has_native_bf16
+from photoseeker.models.reader.head import DROPOUT, LAYERS
+from photoseeker.models.reader.tag_set import OF_QUESTION, OF_WORDS
+from photoseeker.models.reader.word_encoder import FEATURES, READER, Split, WordEncoder
+from training.reader import generate
+from training.reader.markup import Sample
+
+LABELS = OF_WORDS | OF_QUESTION
+WORD_WIDTH, STATE_WIDTH, WORD_DROPOUT = 192, 128, 0.05
+EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 14, 64, 4e-3, 600, -100
+LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 0.5}
+OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.5
+# Features are standardised, so a byte holds them well.
+BYTE_SCALE = 24
+Batch = tuple[torch.Tensor, dict[str, torch.Tensor]]
+
+
+class Network(nn.Module):
+    """photoseeker/models/reader/head.py is its twin in numpy."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        width = 2 * STATE_WIDTH + WORD_WIDTH
+        self.words = nn.Linear(FEATURES, WORD_WIDTH)
+        self.layers = nn.ModuleList(
+            nn.LSTM(given, STATE_WIDTH, batch_first=True, bidirectional=True)
+            for given in [WORD_WIDTH, *[2 * STATE_WIDTH] * (LAYERS - 1)]
+        )
+        self.attention = nn.Linear(width, len(OF_QUESTION))
+        self.out = nn.ModuleDict({name: nn.Linear(width, len(v)) for name, v in LABELS.items()})
+        self.thinned = nn.Dropout(DROPOUT)
+
+    def forward(self, features: torch.Tensor) -> dict[str, torch.Tensor]:
+        x = self.words(features)
+        if self.training:
+            x = x * (torch.rand(*x.shape[:2], 1) > WORD_DROPOUT)
+        x = words = self.thinned(x)
+        for layer in self.layers:
+            x = self.thinned(layer(x)[0])
+        x = torch.cat([x, words], 2)
+        pooled = self.attention(x).softmax(1).transpose(1, 2) @ x
+        return {name: self.out[name](x) for name in OF_WORDS} | {
+            name: self.out[name](pooled[:, n]) for n, name in enumerate(OF_QUESTION)
+        }
+
+
+def targets(sample: Sample, split: Split) -> dict[str, list[int] | int]:
+    owners = [number for number, piece in enumerate(sample.pieces) for _ in piece.text]
+    found, last = defaultdict(list), None
+    for start, end in split.spans:
+        owner = owners[(start + end - 1) // 2]
+        piece = sample.pieces[owner]
+        values = vars(piece) | ({"opens": "no"} if owner == last else {})
+        counts = dict.fromkeys(("link", "unit"), piece.side == "clue")
+        counts["opens"], last = piece.side != "none", owner
+        for name, names in OF_WORDS.items():
+            found[name].append(names.index(values[name]) if counts.get(name, True) else IGNORED)
+    return found | {name: OF_QUESTION[name].index(value) for name, value in sample.labels.items()}
+
+
+def by_length(samples: list[Sample], encoder: WordEncoder, known: dict) -> list[Batch]:
+    """Samples with equally many words, so that nothing is padded. `known` gains the features."""
+    splits, new, groups = [encoder.split(s.text) for s in samples], defaultdict(list), {}
+    for split in set(splits) - known.keys():
+        new[len(split.ids)].append(split)
+    for length, own in new.items():
+        size = 1 + PIECES_AT_ONCE // length
+        for some in (own[start : start + size] for start in range(0, len(own), size)):
+            for split, features in zip(some, encoder.features(some), strict=True):
+                known[split] = (BYTE_SCALE * features).round().clip(-127, 127).astype(np.int8)
+    for sample, split in zip(samples, splits, strict=True):
+        groups.setdefault(len(split.spans), []).append((known[split], targets(sample, split)))
+    return [
+        (
+            torch.from_numpy(np.stack([features for features, _ in group])),
+            {name: torch.tensor([right[name] for _, right in group]) for name in LABELS},
+        )
+        for group in groups.values()
+    ]
+
+
+def batches(groups: list[Batch]) -> list[tuple[Batch, torch.Tensor]]:
+    found = [
+        (group, rows)
+        for group in groups
+        for rows in torch.randperm(len(group[0])).tensor_split(1 + len(group[0]) // BATCH)
+    ]
+    random.shuffle(found)
+    return found
+
+
+def loss_of(logits: dict[str, torch.Tensor], right: dict[str, torch.Tensor]) -> torch.Tensor:
+    total = torch.zeros(())
+    for name, wanted in right.items():
+        if (wanted != IGNORED).any():
+            given = logits[name].flatten(0, -2).float()
+            loss = nn.functional.cross_entropy(given, wanted.flatten(), label_smoothing=0.01)
+            total = total + LOSS_WEIGHTS.get(name, OTHER_WEIGHT) * loss
+    return total
+
+
+@torch.no_grad()
+def report(network: Network, groups: list[Batch]) -> str:
+    shares = defaultdict(list)
+    for features, right in groups:
+        logits = network.eval()(features / BYTE_SCALE)
+        for name, wanted in right.items():
+            fits = (logits[name].argmax(-1) == wanted) | (wanted == IGNORED)
+            shares[name] += fits.reshape(len(fits), -1).all(1).tolist()
+    shares["all"] = np.all(list(shares.values()), axis=0)
+    return ", ".join(f"{name} {np.mean(values):.2f}" for name, values in shares.items())
+
+
+def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
+    torch.manual_seed(seed)
+    random.seed(seed)
+    network, steps = Network(), EPOCHS * len(batches(groups))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1)
+    for epoch in range(EPOCHS):
+        for (features, right), rows in batches(groups):
+            with torch.autocast("cpu", enabled=has_native_bf16()):
+                logits = network.train()(features[rows] / BYTE_SCALE)
+            loss = loss_of(logits, {name: values[rows] for name, values in right.items()})
+            optimiser.zero_grad()
+            (loss * len(rows) / BATCH).backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+        print(f"epoch {epoch + 1}: {report(network, held_out)}", flush=True)
+    return network
+
+
+def filler_words(samples: list[Sample], encoder: WordEncoder) -> list[str]:
+    """Those that stand outside every mark of a search often enough."""
+    seen, passed_over = Counter[str](), Counter[str]()
+    for sample in samples:
+        if sample.labels["intent"] != "other":
+            split = encoder.split(sample.text)
+            right = targets(sample, split)
+            for (start, end), *labels in zip(
+                split.spans, right["side"], right["kind"], strict=True
+            ):
+                seen[word := sample.text[start:end].lower()] += 1
+                passed_over[word] += not any(labels)
+    found = (word for word, times in seen.items() if passed_over[word] >= FILLER_SHARE * times)
+    return sorted(word for word in found if re.fullmatch(r"[^\W\d]+", word))
+
+
+def main(cache: Path | None) -> None:
+    list(READER.install())
+    encoder, (natural, held_out) = WordEncoder(), generate.wordings()
+    written, typed = generate.training_samples(natural)
+    unseen = {sample.text for sample in held_out}
+    typed = [sample for sample in typed if sample.text not in unseen]
+    known = pickle.loads(cache.read_bytes()) if cache and cache.exists() else {}
+    groups = [by_length(samples, encoder, known) for samples in (typed, held_out)]
+    if cache:
+        cache.write_bytes(pickle.dumps(known))
+    print(f"{len(typed):,} samples; {len(held_out)} held out", flush=True)
+    weights = fit(*groups, seed=0).state_dict()
+    save_file({name: value.half() for name, value in weights.items()}, fitted.READER_HEAD)
+    fitted.READER_FILLER.write_text("\n".join(filler_words(written, encoder)) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)
