@@ -76,4 +76,5 @@ def range_in_words(span: DateRange) -> str:
         return f"in {calendar.month_name[start.month]}{year}"
     if is_whole and (start.month, end.month) == (1, 12) and year:
         return f"in{year}" + (f"–{end.year}" if end.year != start.year else "")
-    return f"{'on' if (end - start).days < 7 else 'from'} {period(start, end, not is_yearly)}"
+    is_short = (end - start).days < 7 and start.month == end.month
+    return f"{'on' if is_short else 'from'} {period(start, end, not is_yearly)}"
