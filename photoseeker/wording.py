@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from datetime import date
 
+LONGEST_HEADING = 48
+
 
 def how_to_allow() -> str:
     """Follows a sentence about a folder that may not be read."""
@@ -25,6 +27,14 @@ def quoted(*texts: str, joint: str = "or") -> str:
     return listed([f"“{text}”" for text in texts if text], joint)
 
 
+def duration(seconds: float) -> str:
+    if seconds < 55:
+        return count(max(1, round(seconds)), "second")
+    if seconds < 5400:
+        return count(round(seconds / 60), "minute")
+    return f"{round(seconds / 1800) / 2:g} hours"
+
+
 def long_date(day: date, with_year: bool = True) -> str:
     return f"{day.day} {calendar.month_name[day.month]}" + (f" {day.year}" if with_year else "")
 
@@ -37,6 +47,16 @@ def period(first: date, last: date, with_year: bool = True) -> str:
     return (
         f"{long_date(first, with_year and first.year != last.year)} to {long_date(last, with_year)}"
     )
+
+
+def heading(text: str) -> str:
+    short = text if len(text) <= LONGEST_HEADING else f"{text[: LONGEST_HEADING - 1].rstrip()}…"
+    return short[:1].upper() + short[1:]
+
+
+def taken_up(title: str, best: int) -> str:
+    """Stands for the question, where a button asked it."""
+    return f"The best {best:,} of {quoted(title)}" if best else title
 
 
 def photos_of(within: str | None) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from photoseeker.errors import Remedy
 from photoseeker.search.plan import Plan, Step
 from photoseeker.web.lookup import Lookup
 
@@ -39,7 +40,7 @@ class RivalReport:
 
 @dataclass(frozen=True)
 class SetReport:
-    """`ids` are in time order, with their `probabilities`; `best` are the few to show.
+    """`ids` are in time order, or the user's, with their `probabilities`; `best` are a sample.
 
     `boxes` are in the first of those: what was picked out, and then what else could be.
     """
@@ -105,7 +106,13 @@ class Answer:
     caveats: tuple[str, ...] = ()
     counted: str = "photo"
     new_album: str = ""
-    needs_faces: bool = False
+    remedies: tuple[Remedy, ...] = ()
+    # Earlier questions' marks that changed it.
+    lessons_used: int = 0
+    # The photos that the latest mark could be given to as well, with that mark.
+    offered_marks: dict[str, bool] = field(default_factory=dict)
+    # Its picks, once the user has changed them by hand.
+    arranged: tuple[str, ...] | None = None
 
     @property
     def plan(self) -> Plan:

@@ -1,6 +1,6 @@
 """Answers a question: the built-in planner at once, then a closer look or the agent."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -11,15 +11,25 @@ from photoseeker.agent import reporting
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
 from photoseeker.agent.choosing import as_reading, best_draft, others, plan_of
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.knowledge import background, hints, knowledge, language_hints, library_sets
+from photoseeker.agent.knowledge import (
+    ENGLISH_ONLY,
+    background,
+    hints,
+    knowledge,
+    knows_only_english,
+    library_sets,
+)
+from photoseeker.agent.lessons import taught
 from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.planner import check_question, draft_plans
 from photoseeker.agent.reading.drafts import Draft, NotUnderstood
 from photoseeker.agent.reading.given import Previous
+from photoseeker.agent.reading.step_list import StepList
 from photoseeker.agent.retelling import opening, retold
 from photoseeker.cooperation import checkpoint
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.user.records import Album
+from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.search.attachment import attach
 from photoseeker.search.context import Context, Sets
@@ -27,16 +37,13 @@ from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import LazySets
-from photoseeker.search.steps import STEP_TYPES, Search
+from photoseeker.search.steps import STEP_TYPES
 from photoseeker.web.lookup import Lookup
 from photoseeker.wording import count, listed, quoted
 
 ATTACHED = "attached"
-FACES_OFF = (
-    "Faces are not being looked for, so people cannot be told apart well. "
-    "Switch that on under People, or with index --faces."
-)
-NO_MODEL = "No vision model is installed; run 'photoseeker models install small', or see Settings."
+FACES_OFF = "Faces are not being looked for, so people cannot be told apart well."
+NO_MODEL = "No vision model is installed.", Remedy("install", "small")
 
 
 @dataclass(frozen=True)
@@ -49,13 +56,6 @@ class Options:
     today: date = field(default_factory=date.today)
     rewrite: Callable[[Plan], Plan] = lambda plan: plan
     take_remarks: Callable[[], list[str]] = list
-
-
-def with_marks(context: Context, marks: Mapping[str, bool], plan: Plan) -> Context:
-    row_of = context.catalog.row_of
-    by_row = {row_of[key]: is_right for key, is_right in marks.items() if key in row_of}
-    targets = [step.name for step in plan.steps if isinstance(step, Search)]
-    return replace(context, marks=by_row, marked_sets=frozenset(targets[-1:]))
 
 
 def _recalled(answer: Answer, plan: Plan) -> dict[str, Lookup]:
@@ -92,7 +92,7 @@ class Asker:
         """The last event is the final answer, already recorded in the conversation."""
         question = replace(question, text=check_question(question.text))
         if not self._model and (question.planner == "model" or question.verify):
-            raise PhotoSeekerError(NO_MODEL)
+            raise PhotoSeekerError(*NO_MODEL)
         sets, model = self._known_sets(question, None), self._model
         can_plan = question.planner == "model" or bool(
             model and model.info.can_plan and question.planner != "rules"
@@ -105,13 +105,15 @@ class Asker:
             yield self._record((yield from self._agent_answer(question, sets, None)))
             return
         draft = best_draft(drafts, Executor(self._context, sets))
+        needs_upgrade = draft.is_foreign and knows_only_english(self._context)
         start = Answer(
             question,
             wish=draft.wish,
             unused=draft.unused,
             is_unsure=draft.is_unsure,
             other_readings=others(drafts, draft),
-            caveats=(*draft.notes, *language_hints(self._context) * draft.is_foreign),
+            caveats=(*draft.notes, *[ENGLISH_ONLY] * needs_upgrade),
+            remedies=(*draft.remedies, *[Remedy("upgrade", DEFAULT_CLIP)] * needs_upgrade),
             counted=draft.counted,
         )
         if draft.reply:
@@ -152,7 +154,10 @@ class Asker:
     def _kept_as_album(self, answer: Answer, name: str) -> Answer:
         if not answer.ids:
             return replace(answer, sentence=f"No album was made. {answer.sentence}")
-        self._context.library.user.add_album(name, Album(answer.ids))
+        last = next((own for own in self._conversation.newest_first() if own.final), answer)
+        ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
+        user = self._context.library.user
+        user.add_album(name := user.free_album_name(name), Album(ids))
         sentence = f"The new album {quoted(name)} has {count(len(answer.ids))}."
         return replace(answer, sentence=sentence, new_album=name)
 
@@ -172,8 +177,7 @@ class Asker:
     ) -> Generator[Event, None, None]:
         """Runs a corrected plan in an earlier answer's place. Verdicts and look-ups are reused."""
         sets = self._known_sets(answer.question, answer.turn)
-        context = with_marks(self._context, answer.marks, plan)
-        context = replace(context, recalled=_recalled(answer, plan))
+        context = replace(self._context, recalled=_recalled(answer, plan))
         verifier = self._verifier(answer.question, self._options.verify_seconds * look_closer)
         try:
             revised = yield from self._run(
@@ -245,14 +249,31 @@ class Asker:
     def _run(
         self, start: Answer, plan: Plan, sets: Sets, context: Context, quiet: bool = False
     ) -> Generator[SetReport, None, Answer]:
-        reports = []
+        reports, corrected = [], set[int]()
+        context = taught(context, plan, start.marks)
         for result in Executor(context, sets).run(plan):
             reports.append(reporting.report(result, context.catalog))
+            corrected |= set(result.corrected) - context.marks.keys()
             if not quiet:
                 yield reports[-1]
-        return self._finish(
-            replace(start, sets=tuple(reports), answer_name=plan.answer_name), context
+        answer = replace(
+            start, sets=tuple(reports), answer_name=plan.answer_name, lessons_used=len(corrected)
         )
+        return self._finish(reporting.as_arranged(answer, context.catalog), context)
+
+    def follow(self, question: Question, plan: Plan) -> Generator[Event, None, None]:
+        """A new turn whose plan came from a button, and so needs no reading."""
+        names = StepList(sets := self._known_sets(question, None))
+        for step in plan.steps:
+            renamed = next(own for own in plan.steps if own.name == step.name)
+            plan = plan.with_step(step.name, replace(renamed, name=names.free_name(step.name)))
+        yield self._record((yield from self._run(Answer(question), plan, sets, self._context)))
+
+    def arrange(self, answer: Answer, ids: tuple[str, ...]) -> Answer:
+        """Its picks become those, in that order. Nothing runs again."""
+        answer = reporting.as_arranged(replace(answer, arranged=ids), self._context.catalog)
+        sentence = reporting.summing_up(answer, self._context)
+        return self._conversation.record(replace(answer, sentence=sentence))
 
     def _agent_answer(
         self, question: Question, sets: Sets, draft: Draft | None
@@ -271,7 +292,12 @@ class Asker:
             raise ModelFailed("The model made no plan that could be run.")
         used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
         kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
-        finished = self._finish(replace(agent.answer, sets=kept), context)
+        made = replace(agent.answer, sets=kept)
+        own = taught(replace(context, recalled=_recalled(made, made.plan)), made.plan, {})
+        if own.lessons or own.chosen_anchors:
+            finished = yield from self._run(made, made.plan, sets, own, quiet=True)
+        else:
+            finished = self._finish(made, context)
         return replace(finished, notes=(*finished.notes, *agent.answer.notes))
 
     def _finish(self, answer: Answer, context: Context) -> Answer:
@@ -295,13 +321,17 @@ class Asker:
             notes.append(f"I could not use {listed(unused)}.")
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
-        notes += hints(answer.question.text, context, self._options.today)
+        advice = dict(hints(answer.question.text, context, self._options.today))
         wants_faces = any(step.uses_faces for step in answer.plan.steps)
-        needs_faces = wants_faces and not context.library.user.is_on("faces")
-        notes += [FACES_OFF] * needs_faces
+        if wants_faces and not context.library.user.is_on("faces"):
+            advice[FACES_OFF] = Remedy("faces")
+        notes += advice
+        # Those of the reading stay; the others are worked out afresh.
+        kept = (own for own in answer.remedies if own.model)
         if answer.marks:
-            marks = count(len(answer.marks), "mark")
-            notes.append(f"Adjusted to your {marks}; photos that look the same follow.")
+            notes.append(f"With your {count(len(answer.marks), 'mark')}.")
+        if answer.lessons_used:
+            notes.append(f"With {count(answer.lessons_used, 'mark')} that you made before.")
         if answer.is_partial:
             notes.append("The model ran out of rounds or time; this is its best set so far.")
         answer = self._with_reading(replace(answer, searched=searched, total=total))
@@ -313,5 +343,5 @@ class Asker:
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,
-            needs_faces=needs_faces,
+            remedies=(*kept, *filter(None, advice.values())),
         )

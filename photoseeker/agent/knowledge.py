@@ -13,6 +13,7 @@ from photoseeker.agent.reading.dates.date_reader import Conditions
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.outside import public_event
 from photoseeker.agent.rules.written import lift_written
+from photoseeker.errors import Remedy
 from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Profile, split_key
@@ -24,10 +25,7 @@ from photoseeker.search.where import photos_in
 from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3
-ENGLISH_ONLY = (
-    "This library's search model may know only English, so subjects can be missed. Press Upgrade, "
-    f"choose the newer model in Settings, or run 'photoseeker index --model {DEFAULT_CLIP}'."
-)
+ENGLISH_ONLY = "This library's search model may know only English, so subjects can be missed."
 
 
 def _event_of(catalog: Catalog, level: Level, photo_id: str) -> PhotoSet:
@@ -106,22 +104,21 @@ def knowledge(context: Context, today: date) -> Knowledge:
     )
 
 
-def hints(question: str, context: Context, today: date) -> Iterator[str]:
+def hints(question: str, context: Context, today: date) -> Iterator[tuple[str, Remedy | None]]:
     """What is switched off, or unfinished, that this question could have used."""
     work = context.library.index.work
     if lift_written(question, lambda phrase, words: "") != question:
         if not (read := work.scanned_count("text")):
-            yield "Words in photos are not read yet (index --text), so this goes by looks alone."
+            remedy = None if context.library.user.is_on("text") else Remedy("read_words")
+            yield "Words in photos are not read yet, so this goes by looks alone.", remedy
         elif waiting := len(work.unscanned("text")):
-            yield f"Words have been read in {read:,} of {read + waiting:,} photos so far."
+            yield f"Words have been read in {read:,} of {read + waiting:,} photos so far.", None
     if not context.researcher and public_event(question, Knowledge(today)):
-        yield "If that was a public event, outside knowledge (see Settings) can look up its date."
+        yield "If that was a public event, outside knowledge can look up its date.", Remedy("web")
 
 
-def language_hints(context: Context) -> tuple[str, ...]:
-    """For a question that is not in English."""
-    is_understood = context.library.index.state.model in ("", DEFAULT_CLIP)
-    return () if is_understood else (ENGLISH_ONLY,)
+def knows_only_english(context: Context) -> bool:
+    return context.library.index.state.model not in ("", DEFAULT_CLIP)
 
 
 def background(context: Context, conversation: Conversation, today: date, attached: str) -> str:

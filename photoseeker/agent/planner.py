@@ -9,7 +9,7 @@ from photoseeker.agent.reading.outside import plan_about_photo
 from photoseeker.agent.reading.reader_drafts import reader_drafts
 from photoseeker.agent.reading.step_list import StepList
 from photoseeker.agent.rules.grammar import grammar_drafts
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.reader.word_encoder import READER, ReaderDamaged
 
 LONGEST_QUESTION = 1000
@@ -42,8 +42,10 @@ def draft_plans(
     try:
         if READER.is_installed:
             return reader_drafts(question, knowledge, sets, previous)
-        why = NO_READER
+        why, remedy = NO_READER, Remedy("install", READER.name)
     except ReaderDamaged as error:
-        why = str(error)
-    drafts = grammar_drafts(question, knowledge, sets, previous)
-    return [replace(draft, notes=(*draft.notes, f"{why} {BY_GRAMMAR}")) for draft in drafts]
+        why, remedy = str(error), Remedy("reinstall", READER.name)
+    return [
+        replace(draft, notes=(*draft.notes, f"{why} {BY_GRAMMAR}"), remedies=(remedy,))
+        for draft in grammar_drafts(question, knowledge, sets, previous)
+    ]

@@ -1,5 +1,7 @@
 """From step results to reports, and the one sentence that sums an answer up."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from photoseeker.agent.answer import Answer, RivalReport, SetReport
@@ -57,6 +59,25 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
     )
 
 
+def as_arranged(answer: Answer, catalog: Catalog) -> Answer:
+    """With the user's own picks in place of those that its last step made."""
+    if answer.arranged is None or not (final := answer.final):
+        return answer
+    rows = catalog.rows(key for key in answer.arranged if answer.marks.get(key, True))
+    ids, in_time = catalog.ids_of(rows), np.sort(rows)
+    changed = replace(
+        final,
+        sentence=f"Picked from @{final.step.picked_from}, and changed by you.",
+        ids=ids,
+        probabilities=(),
+        best=ids[:STRIP_PHOTOS],
+        maybe=tuple(key for key in final.maybe if key not in ids),
+        detail=describe.when_and_where(catalog, in_time),
+        days=days_of(catalog, in_time),
+    )
+    return replace(answer, sets=tuple(changed if own is final else own for own in answer.sets))
+
+
 def _why_empty(answer: Answer) -> str:
     """Follows emptiness back from the answer to the step where it began."""
     cause = answer.final
@@ -74,6 +95,8 @@ def _why_empty(answer: Answer) -> str:
     if isinstance(cause.step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: @{source.name} has no date, so @{cause.name} came up empty."
     what = cause.sentence[0].lower() + cause.sentence[1:-1]
+    if what.startswith("photos "):
+        return f"No photos: there are none {what.removeprefix('photos ')}."
     return f"No photos: @{cause.name} came up empty ({what})."
 
 

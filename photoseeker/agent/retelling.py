@@ -49,7 +49,7 @@ class _Teller:
             case Metadata(source=source):
                 return self.noun(source)
             case Best(source=source, count=count):
-                return f"the best {count:,} of the {self.noun(source)}".replace("the @", "@")
+                return f"the best {count:,} of {re.sub('^photos', 'the photos', self.noun(source))}"
             case Examine(source=source):
                 return f"a question about {self.noun(source)}"
             case Search() | Filter() | Expand() | Combine() | Same() | Match():

@@ -31,7 +31,8 @@ def answer_to_json(answer: Answer) -> dict[str, Any]:
         for report in answer.sets
     ]
     told = {"version": TURNS.version, "question": asdict(answer.question), "sets": sets}
-    return vars(answer) | told | {"other_readings": list(map(asdict, answer.other_readings))}
+    lists = {key: list(map(asdict, getattr(answer, key))) for key in ("other_readings", "remedies")}
+    return vars(answer) | told | lists
 
 
 def answer_from_json(record: Any, turn: int) -> Answer:

@@ -9,11 +9,14 @@ from photoseeker.app.browsing import Browser
 from photoseeker.app.dialogue import Dialogue
 from photoseeker.app.engine import Engine
 from photoseeker.app.erasure import erase_faces
+from photoseeker.app.first_look import outlook
+from photoseeker.app.mapping import Mapper
 from photoseeker.app.outline import Outline
+from photoseeker.app.previews import Previews
 from photoseeker.app.roster import Roster
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.suggestions import suggestions
-from photoseeker.app.views import ENGINE, Graphics, Offer, Overview
+from photoseeker.app.views import ENGINE, ExportOptions, Graphics, Offer, Outlook, Overview
 from photoseeker.cooperation import checkpoint
 from photoseeker.indexing import removal
 from photoseeker.indexing.indexer import add_folders
@@ -25,7 +28,7 @@ from photoseeker.models.vlm.server_api import privacy_warning
 from photoseeker.progress import Progress
 from photoseeker.search.recurring.linking import link_photos
 
-BATTERY_EVERY = 100
+BATTERY_EVERY, MEASURED_BETWEEN_CHECKS = 100, 5000
 
 
 class Application:
@@ -40,25 +43,36 @@ class Application:
         self._stop_inquiry = stop_inquiry
         self.engine, self.rescan, self.library = engine, rescan, engine.library
         self.browser, self.outline, self.roster = Browser(engine), Outline(engine), Roster(engine)
-        self.dialogue, self.albums = Dialogue(engine), Albums(engine)
+        self.dialogue, self.albums, self.mapper = Dialogue(engine), Albums(engine), Mapper(engine)
+        self.previews = Previews(self.library)
 
     def overview(self) -> Overview:
         user = self.library.user
-        albums = ((name, len(album.ids)) for name, album in user.albums.all().items())
+        catalog, known = self.engine.catalog(), user.albums.all()
+        albums = ((n, len(catalog.rows(known[n].ids))) for n in sorted(known, key=str.casefold))
         return Overview(tuple(user.turns.conversations()), tuple(albums), tuple(user.things.all()))
 
     def suggestions(self) -> list[str]:
         return suggestions(self.engine.context())
 
+    def outlook(self, folder: Path | None) -> Outlook:
+        return outlook(self.library, folder)
+
+    @property
+    def _must_save_power(self) -> bool:
+        return self.engine.settings.pause_on_battery and is_on_battery()
+
+    def measure_photos(self) -> None:
+        ids = self.engine.catalog().ids
+        for start in range(0, len(ids), MEASURED_BETWEEN_CHECKS):
+            if not self._must_save_power:
+                self.library.qualities.of(ids[start : start + MEASURED_BETWEEN_CHECKS])
+
     def find_recurring(self) -> int:
         """Stops on battery; the end of the next scan takes it up again."""
         done = 0
         for done, _ in enumerate(link_photos(self.engine.context()), start=1):
-            if (
-                done % BATTERY_EVERY == 1
-                and self.engine.settings.pause_on_battery
-                and is_on_battery()
-            ):
+            if done % BATTERY_EVERY == 1 and self._must_save_power:
                 break
             checkpoint()
         return done
@@ -82,8 +96,9 @@ class Application:
         erase_faces(self.library)
         self.dialogue.forget_unsaved()
 
-    def export_copies(self, ids: Sequence[str], folder: Path) -> Iterator[str]:
-        return export.copy_photos(self.library, self.browser.current_ids(ids), folder)
+    def export_copies(self, ids: Sequence[str], folder: Path, how: ExportOptions) -> Iterator[str]:
+        catalog = self.engine.catalog()
+        return export.copy_photos(self.library, catalog, catalog.rows(ids), folder, how)
 
     def export_list(self, ids: Sequence[str], target: Path) -> None:
         catalog = self.engine.catalog()
@@ -97,9 +112,9 @@ class Application:
         vision = self.engine.vision
         return graphics.describe(vision.given_up if isinstance(vision, LocalVision) else None)
 
-    def install(self, name: str) -> Iterator[Progress]:
+    def install(self, name: str, again: bool) -> Iterator[Progress]:
         try:
-            yield from model_choice.install(name)
+            yield from model_choice.install(name, again)
         finally:
             if name == ENGINE:  # One build may have arrived though another failed.
                 self._stop_inquiry()
@@ -126,4 +141,5 @@ class Application:
 
     def check_models(self) -> Iterator[str]:
         engine = self.engine
-        return map(str, doctor.examine(engine.settings, engine.encoders, engine.open_vision()))
+        findings = doctor.examine(engine.settings, engine.encoders, engine.open_vision())
+        return (finding.in_words for finding in findings)

@@ -2,42 +2,37 @@
 
 import io
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
+from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.engine import Engine
-from photoseeker.app.views import MapData, PhotoDetails, Shown
+from photoseeker.app.showing import as_given, by_copies, by_day
+from photoseeker.app.views import Liked, PhotoDetails, Shown
 from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.events.clock import Rows, date_of
+from photoseeker.events.clock import date_of
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.likings import like, likings
 from photoseeker.library.originals import load_picture, original_path
+from photoseeker.library.user.records import Liking
 from photoseeker.search import describe
 from photoseeker.search.text.signs import matching_boxes
 from photoseeker.wording import long_date
 
-BURST_SECONDS, SHORTEST_BURST, LONGEST_STACK, MOST_SHOTS_A_SECOND = 2, 3, 100, 30
 VIEWER_SIDE = 3200
 
 
-def _is_burst(catalog: Catalog, rows: Rows) -> bool:
-    """A batch of scans shares one time too, but names no camera or outruns any."""
-    seconds = int(np.ptp(catalog.taken[rows])) + 1
-    cameras = {catalog.cameras[row] for row in rows.tolist()}
-    is_stamped = len(rows) > MOST_SHOTS_A_SECOND * seconds or (seconds == 1 and cameras == {""})
-    return len(cameras) == 1 and not is_stamped
+def rearranged(catalog: Catalog, ids: Sequence[str], change: Rearrangement) -> tuple[str, ...]:
+    """Photos that have left the library keep their place, in case they come back."""
+    row_of = catalog.row_of
 
+    def current(keys: Sequence[str]) -> tuple[str, ...]:
+        return tuple(catalog.ids[row_of[key]] if key in row_of else key for key in keys)
 
-def shown(catalog: Catalog, rows: Rows) -> Shown:
-    ids, stacks = catalog.ids_of(rows), dict[str, int]()
-    timed = catalog.hour_is_known[rows] & ~catalog.is_guess[rows]
-    follows = (np.abs(np.diff(catalog.taken[rows])) <= BURST_SECONDS) & timed[1:] & timed[:-1]
-    for start, end in pairwise([0, *(np.flatnonzero(~follows) + 1).tolist(), len(rows)]):
-        if end - start >= SHORTEST_BURST and _is_burst(catalog, rows[start:end]):
-            firsts = range(start, end - SHORTEST_BURST + 1, LONGEST_STACK)
-            stacks |= {ids[first]: min(LONGEST_STACK, end - first) for first in firsts}
-    return Shown(ids, stacks)
+    change = replace(change, placing=current(change.placing), removing=current(change.removing))
+    return change.applied_to(current(ids), lambda key: row_of.get(key, len(catalog)))
 
 
 def row_of(catalog: Catalog, photo_id: str) -> int:
@@ -57,16 +52,41 @@ class Browser:
         return catalog.ids_of(catalog.rows(ids))
 
     def everything(self) -> Shown:
-        """Newest first, and the undated last."""
         catalog = self._engine.catalog()
-        return shown(catalog, np.lexsort((-catalog.taken, catalog.is_guess)))
+        return by_day(self._engine, catalog, np.arange(len(catalog)), newest_first=True)
+
+    def favourites(self) -> Shown:
+        catalog = self._engine.catalog()
+        rows = np.flatnonzero(likings(catalog, self._library.user).is_favourite)
+        return by_day(self._engine, catalog, rows, newest_first=True)
+
+    def given(self, ids: Sequence[str], order: str) -> Shown:
+        catalog = self._engine.catalog()
+        if order == "given":
+            return as_given(catalog, catalog.rows(ids))
+        return (by_copies if order == "copies" else by_day)(
+            self._engine, catalog, catalog.rows(ids)
+        )
+
+    def liked(self) -> Liked:
+        catalog = self._engine.catalog()
+        own = likings(catalog, self._library.user)
+        rated = np.flatnonzero(own.stars > 0)
+        stars = dict(zip(catalog.ids_of(rated), own.stars[rated].tolist(), strict=True))
+        return Liked(frozenset(catalog.ids_of(np.flatnonzero(own.is_favourite))), stars)
+
+    def like(self, ids: Sequence[str], stars: int | None, is_favourite: bool | None) -> None:
+        like(self._engine.catalog(), self._library.user, ids, Liking(stars, is_favourite))
 
     def details(self, photo_id: str) -> PhotoDetails:
         catalog = self._engine.catalog()
         row = row_of(catalog, photo_id)
         taken, original = catalog.time(row), original_path(self._library, catalog.ids[row])
         clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
-        remark = ""
+        facts, remark = (
+            (file.facts for file in self._library.index.files.of_photo(catalog.ids[row])),
+            "",
+        )
         if catalog.is_guess[row]:
             remark = " (a guess from the file's date)"
         elif (day := date_of(catalog.day[row])) != taken.date():
@@ -75,15 +95,14 @@ class Browser:
             f"{long_date(taken.date())}{clock}{remark}",
             describe.where(catalog, np.array([row])),
             catalog.cameras[row],
+            next((f"{own.width:,} × {own.height:,} pixels" for own in facts if own), ""),
             catalog.captions[row],
             ", ".join(catalog.keywords(row)),
-            "★" * catalog.rating[row],
             "" if original else "The original is offline; this is its thumbnail.",
         )
-        path = str(original or catalog.paths[row])
-        return PhotoDetails(
-            catalog.ids[row], path, path if original else None, taken, tuple(filter(None, lines))
-        )
+        paths = tuple(dict.fromkeys([str(original or catalog.paths[row]), *catalog.all_paths(row)]))
+        at_hand = paths[0] if original else None
+        return PhotoDetails(catalog.ids[row], paths, at_hand, taken, tuple(filter(None, lines)))
 
     def picture(self, photo_id: str) -> bytes:
         """A JPEG, or nothing."""
@@ -101,14 +120,3 @@ class Browser:
         """Of those that are at hand."""
         found = (original_path(self._library, key) for key in self.current_ids(ids))
         return [str(path) for path in found if path]
-
-    def map(self, ids: Sequence[str]) -> MapData:
-        catalog = self._engine.catalog()
-        points = catalog.position[catalog.rows(ids)]
-        points = np.unique(points[np.isfinite(points[:, 0])].round(3), axis=0)
-        if not len(points):
-            return MapData((), ())
-        margin = max(0.5, float(np.ptp(points, axis=0).max()))
-        (south, west), (north, east) = points.min(axis=0) - margin, points.max(axis=0) + margin
-        towns = self._engine.gazetteer.towns_within(south, north, west - margin, east + margin)
-        return MapData(tuple((lon, lat) for lat, lon in points.tolist()), tuple(towns))

@@ -2,18 +2,35 @@
 
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from photoseeker.agent import lessons
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
 from photoseeker.agent.asker import Asker
-from photoseeker.agent.conversation import GONE, Conversation
+from photoseeker.agent.conversation import GONE, Conversation, to_set
+from photoseeker.agent.knowledge import library_sets
+from photoseeker.agent.reading.step_list import slug
 from photoseeker.agent.why import matching_boxes, why
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.browsing import rearranged, row_of
 from photoseeker.app.engine import Engine
-from photoseeker.app.views import InConversation, TurnKey
+from photoseeker.app.model_choice import NotDownloaded
+from photoseeker.app.showing import as_given
+from photoseeker.app.views import InConversation, Shown, TurnKey
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.search.plan import Plan, StepForm
+from photoseeker.library.database import Unwritable
+from photoseeker.search.picking.jury import Jury
+from photoseeker.search.plan import Plan, Step, StepForm
+from photoseeker.search.scoring.likeness import look_alikes
+from photoseeker.search.sets import PhotoSet
 from photoseeker.search.step_json import step_from_json, step_to_json
+from photoseeker.search.steps import Anchor, Best, Filter
+from photoseeker.search.steps.best import RUNNERS_UP
+from photoseeker.wording import taken_up
 
 OnStatus = Callable[[Status], None]
 Change = Callable[[Answer], tuple[Answer, Plan]]
@@ -100,16 +117,84 @@ class Dialogue:
     def look_harder(self, key: TurnKey, on_status: OnStatus) -> Iterator[Event | InConversation]:
         return self._revise(key, lambda answer: (answer, answer.plan), on_status, look_closer=True)
 
+    def _offered_marks(self, answer: Answer, marks: Mapping[str, bool]) -> dict[str, bool]:
+        """For look-alikes that are still on the wrong side, in the set that was searched."""
+        context, offered = self._engine.context(), dict[str, bool]()
+        catalog, final = context.catalog, answer.final
+        scope = answer.set_named(next(iter(final.step.bounds), None)) if final else None
+        inside = catalog.rows(answer.ids)
+        outside = np.setdiff1d(
+            catalog.rows(scope.ids) if scope else context.everything.rows, inside
+        )
+        if not any(step.judges_content for step in answer.plan.steps):
+            outside = outside[:0]  # Looking like a photo of June does not make one of June.
+        for is_right, among in ((False, inside), (True, outside)):
+            if len(among) and (marked := [key for key, own in marks.items() if own == is_right]):
+                with suppress(NotDownloaded):
+                    alike = look_alikes(context, catalog.rows(marked), among)
+                    offered |= dict.fromkeys(catalog.ids_of(alike), is_right)
+        return {key: own for key, own in offered.items() if key not in answer.marks}
+
     def mark(
         self, key: TurnKey, marks: Mapping[str, bool] | None, on_status: OnStatus
     ) -> Iterator[Event | InConversation]:
-        """None forgets every mark."""
+        """None forgets every mark and chosen anchor, earlier questions' too."""
+        user = self._engine.library.user
 
         def change(answer: Answer) -> tuple[Answer, Plan]:
-            all_marks = {} if marks is None else answer.marks | dict(marks)
-            return replace(answer, marks=all_marks), answer.plan
+            plan = answer.plan
+            if marks is None:
+                with suppress(Unwritable):
+                    plan = lessons.forgotten(user, plan)
+                return replace(answer, marks={}, offered_marks={}), plan
+            with suppress(Unwritable):
+                lessons.remember_marks(user, plan, marks)
+            is_offered = marks == answer.offered_marks
+            answer = replace(answer, marks=answer.marks | dict(marks))
+            offered = {} if is_offered else self._offered_marks(answer, marks)
+            return replace(answer, offered_marks=offered), plan
 
         return self._revise(key, change, on_status)
+
+    def run_again(self, key: TurnKey, on_status: OnStatus) -> Iterator[Event | InConversation]:
+        return self._revise(key, lambda answer: (answer, answer.plan), on_status)
+
+    def arrange(self, key: TurnKey, change: Rearrangement) -> Iterator[Event | InConversation]:
+        def redo(asker: Asker, answer: Answer) -> Generator[Event, None, None]:
+            ids = rearranged(self._engine.catalog(), answer.arranged or answer.ids, change)
+            marks = {own: mark for own, mark in answer.marks.items() if own not in change.placing}
+            yield asker.arrange(replace(answer, marks=marks), ids)
+
+        return self._redo(key, redo, lambda status: None)
+
+    def runners_up(self, key: TurnKey, photo_id: str) -> Shown:
+        """For one of that answer's picks."""
+        answer, context = self.answer(key), self._engine.context()
+        catalog, name = context.catalog, answer.final.step.picked_from if answer.final else ""
+        if own := answer.set_named(name):
+            source = to_set(catalog, own.ids, own.probabilities)
+        else:
+            earlier = self._conversation(key.conversation).sets(catalog, key.turn)
+            source = (library_sets(context) | earlier).get(name, PhotoSet)()
+        picked, leaving = catalog.rows(answer.ids).tolist(), row_of(catalog, photo_id)
+        jury = Jury(source, len(picked), context, [*picked, leaving])
+        return as_given(catalog, jury.runners_up(picked, RUNNERS_UP, leaving))
+
+    def take_up(
+        self, number: int | None, title: str, ids: tuple[str, ...], best: int
+    ) -> Iterator[Event | InConversation]:
+        """Makes those photos a set of the conversation, or picks the `best` of them."""
+        is_person = self._engine.context().get_people().called(title) is not None
+        whole = Filter(slug(title.partition(",")[0]), photo_ids=ids, called=title)
+        steps: tuple[Step, ...] = (replace(whole, is_called_after_person=is_person),)
+        steps += (Best("the_best", whole.name, best),) if best else ()
+        library = self._engine.library
+        conversation = library.mending(partial(self._conversation, number))
+        question = Question(taken_up(title, best))
+        events = library.mending_each(
+            lambda: self._engine.asker(conversation).follow(question, Plan(steps))
+        )
+        return self._relayed(events, conversation)
 
     def change_step(
         self, key: TurnKey, name: str, changes: Mapping[str, object], on_status: OnStatus
@@ -119,7 +204,8 @@ class Dialogue:
         def change(answer: Answer) -> tuple[Answer, Plan]:
             if not (report := answer.set_named(name)):
                 raise PhotoSeekerError(f"That answer no longer has a set called @{name}.")
-            step = step_from_json(step_to_json(report.step) | dict(changes))
+            fresh = {"region": ()} if "photo_id" in changes else {}
+            step = step_from_json(step_to_json(report.step) | fresh | dict(changes))
             if step.name != name and not re.fullmatch(r"\w{1,40}", step.name):
                 raise PhotoSeekerError(
                     "A set's name is one word of letters, digits and underscores."
@@ -128,6 +214,11 @@ class Dialogue:
             taken = {*self._conversation(key.conversation).set_names(), *user.albums.all()}
             if step.name != name and step.name in taken | set(user.things.all()):
                 raise PhotoSeekerError(f"There is already a set called @{step.name}.")
+            if isinstance(step, Anchor) and changes.get("photo_id"):
+                with suppress(Unwritable):
+                    lessons.remember_anchor(user, step)
+            if changes.keys() - {"name"}:
+                answer = replace(answer, arranged=None, offered_marks={})
             return answer, answer.plan.with_step(name, step)
 
         return self._revise(key, change, on_status)

@@ -1,6 +1,7 @@
 """Tries each installed model for real, and says where it runs and how fast."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from photoseeker.agent import prompting
 from photoseeker.agent.loop import REPLY_TOKENS
 from photoseeker.app import graphics
 from photoseeker.app.model_choice import Encoders, installed_search_models, open_vision
+from photoseeker.app.plain_names import plain_name
 from photoseeker.app.rehearsal import rehearse
 from photoseeker.app.settings import Settings
 from photoseeker.errors import Cancelled, PhotoSeekerError, explain
@@ -27,7 +29,9 @@ from photoseeker.photos.regions import square
 from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.step_json import step_from_json
 from photoseeker.search.steps import STEP_TYPES
-from photoseeker.wording import count
+from photoseeker.wording import count, quoted
+
+TASKS = {"embed": "looking at photos", "check": "checking a photo", "plan": "planning"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,13 @@ class Finding:
     device: str = ""
     seconds: float = 0.0
     detail: str = ""
+
+    @property
+    def in_words(self) -> str:
+        """For the window."""
+        detail = re.sub(r"'(\w+)'", lambda found: quoted(plain_name(found[1])), self.detail)
+        task = TASKS.get(self.task, self.task) + f" on {self.device}" * bool(self.device)
+        return f"{'✓' if self.ok else 'Failed:'} {plain_name(self.model)}: {task}. {detail}"
 
     def __str__(self) -> str:
         place = f" on {self.device}" if self.device else ""

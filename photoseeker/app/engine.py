@@ -11,9 +11,10 @@ from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.loop import Limits
 from photoseeker.agent.planner import check_question
 from photoseeker.app.model_choice import Encoders, open_vision, web_permissions
+from photoseeker.app.plain_names import plain_device
 from photoseeker.app.settings import Settings, load_settings
 from photoseeker.app.vector_space import GRAPH_FROM, VectorSpace
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.indexing.indexer import Indexer, add_folders, checked_folders
 from photoseeker.indexing.rebuild import rebuild
 from photoseeker.indexing.scan import Scan
@@ -32,7 +33,7 @@ from photoseeker.search.context import Context
 from photoseeker.search.text.labels import Labels
 from photoseeker.web.researcher import Researcher, Services
 
-EMPTY_LIBRARY = "The library has no photos yet; add a folder first (photoseeker index FOLDER)."
+EMPTY_LIBRARY = "The library has no photos yet; add a folder first.", Remedy("add_folder")
 
 
 class Engine:
@@ -150,7 +151,7 @@ class Engine:
     ) -> Asker:
         context = context or self.context()
         if not len(context.catalog):
-            raise PhotoSeekerError(EMPTY_LIBRARY)
+            raise PhotoSeekerError(*EMPTY_LIBRARY)
         self.open_vision()
         options = replace(self.options(), **changes)  # type: ignore[arg-type]
         researcher = self.researcher(
@@ -207,12 +208,10 @@ class Engine:
 
     def devices(self) -> str:
         """What runs where, for the status bar."""
-        parts = [f"Search: {e.device_label}" for e in list(self.encoders.loaded.values())[-1:]]
-        vision = self.vision
-        parts.append(
-            f"Vision ({vision.info.name}): {vision.device_label}" if vision else "No vision model"
-        )
-        return " · ".join(parts)
+        search = next(reversed(self.encoders.loaded.values()), None)
+        models = ("Search", search), ("Checker", self.vision)
+        parts = {work: model.device_label for work, model in models if model}
+        return " · ".join(f"{work} {plain_device(label)}" for work, label in parts.items())
 
     def close(self) -> None:
         self.close_vision()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from photoseeker.agent.lessons import erase_with_faces
 from photoseeker.agent.saved_answers import answer_from_json, saved_step
 from photoseeker.library.index.index_store import Index
 from photoseeker.library.index.words import plain_words
@@ -15,7 +16,8 @@ from photoseeker.search.plan import Step
 
 # Keys whose text is an id or one of a fixed few words, and never a name.
 NOT_PROSE = frozenset(
-    "step ids best maybe marks photo photo_id preview planner wish "
+    "step ids best maybe marks photo photo_id preview planner wish photo_ids arranged "
+    "offered_marks remedies "
     "to by op of use side season differing what sought extreme counted".split()
 )
 # What follows the names in an answer to "who", or stands in their place.
@@ -48,7 +50,8 @@ class _Redaction:
 
 
 def _names_in(steps: Iterable[Step]) -> set[str]:
-    return {name for step in steps for name in step.arguments.get("people", ())}
+    given = [step.arguments for step in steps]
+    return {name for own in given for name in (*own.get("people", ()), own.get("called", ""))}
 
 
 def _redact_conversation(turns: Turns, number: int, title: str, names: set[str]) -> None:
@@ -83,6 +86,7 @@ def erase_faces(library: Library) -> None:
             user.switch("faces", False)
             user.face_pins.clear()
             user.profiles.clear()
+            erase_with_faces(user, names)
             for name, album in user.albums.all().items():
                 if any(saved_step(step).uses_faces for step in album.steps):
                     user.albums.save({name: replace(album, steps=(), marks={})})

@@ -9,7 +9,7 @@ from pathlib import Path
 from photoseeker.app import graphics
 from photoseeker.app.settings import Settings
 from photoseeker.app.views import ENGINE, Offer
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
 from photoseeker.models.clip.hosted import open_safely
 from photoseeker.models.download import Bundle
@@ -94,7 +94,7 @@ def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings
         return replace(settings, vision_model="" if choice == "auto" else choice)
     if spec := vision_specs().get(choice):
         if not spec.is_installed:
-            raise PhotoSeekerError(f"Install it first: photoseeker models install {choice}.")
+            raise PhotoSeekerError("Install it first.", Remedy("install", choice))
         return replace(settings, vision_model=choice)
     if "://" in choice:
         return replace(
@@ -168,8 +168,7 @@ class Encoders:
         if name not in self.loaded:
             if not clip_spec(name).is_installed:
                 raise NotDownloaded(
-                    "The search model is not downloaded yet; run 'photoseeker models "
-                    f"install {name}'."
+                    "The search model is not downloaded yet.", Remedy("install", name)
                 )
             self.loaded[name] = self._open(name)
         return self.loaded[name]

@@ -6,8 +6,10 @@ from datetime import datetime
 
 import numpy as np
 
-from photoseeker.app.browsing import row_of, shown
+from photoseeker.app.browsing import row_of
 from photoseeker.app.engine import Engine
+from photoseeker.app.showing import by_day
+from photoseeker.app.titles import Titles
 from photoseeker.app.views import EventEntry, EventLevel, Shown
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, date_of, months_of, to_seconds
@@ -18,7 +20,6 @@ from photoseeker.wording import count
 
 MOST_HOME_DAYS_JOINED = 7
 EARLIEST, LATEST = (to_seconds(datetime(year, 1, 1)) for year in (1800, 9000))
-Names = dict[tuple[str, int], str]
 
 
 def _chapters(catalog: Catalog) -> Numbers:
@@ -41,54 +42,71 @@ def _rows(catalog: Catalog, level: EventLevel, photo_id: str) -> Rows:
     return np.flatnonzero(numbers == numbers[row])
 
 
-def _entry(catalog: Catalog, level: EventLevel, rows: Rows, names: Names) -> EventEntry:
-    name = "" if level == "home" else names.get((level, int(catalog.events(level)[rows[0]])), "")
+def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> EventEntry:
     first, where = int(rows[0]), describe.where(catalog, rows, most=2)
     when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, rows)
     if level == "home":
-        day = date_of(catalog.day[first])
+        day, name = date_of(catalog.day[first]), ""
         when, where = f"{calendar.month_name[day.month]} {day.year}", "At home" if where else ""
-    detail = " · ".join(filter(None, [name and when, count(len(rows)), where]))
+    elif level == "trip":
+        name, where = titles.of_trip(rows), titles.given(level, first) and titles.place(rows)
+    else:
+        name = titles.given(level, first)
+    detail = " · ".join(filter(None, [count(len(rows)), name and when, where]))
     ratings = catalog.rating[rows]
     cover = catalog.ids[rows[np.argmax(ratings) if ratings.any() else len(rows) // 2]]
     return EventEntry(level, catalog.ids[first], name or when, detail, cover, len(rows))
+
+
+def _merges_with(catalog: Catalog, level: EventLevel, first: int, titles: Titles) -> str:
+    if level in ("home", "day"):
+        return ""
+    events = catalog.events(level)
+    is_earlier = (events < events[first]) & (events != NO_EVENT)
+    is_earlier &= catalog.trip != NO_EVENT if level == "trip" else catalog.day == catalog.day[first]
+    if not is_earlier.any():
+        return ""
+    if events[first] - (before := events[is_earlier].max()) - 1 > MOST_HOME_DAYS_JOINED:
+        return ""
+    return _entry(catalog, level, np.flatnonzero(events == before), titles).title
 
 
 class Outline:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._user = engine, engine.library.user
 
-    def _names(self, catalog: Catalog) -> Names:
-        """A name that was given to a trip which turns out to be a day at home goes to that day."""
-        names: Names = {}
-        for key, named in self._user.event_names.all().items():
-            level, photo_id = split_key(key)
-            if (row := catalog.row_of.get(photo_id)) is not None:
-                level = "day" if level == "trip" and catalog.trip[row] == NO_EVENT else level
-                names[level, int(catalog.events(level)[row])] = named.name
-        return names
-
     def entries(self, parent: EventEntry | None, most: int | None = None) -> list[EventEntry]:
         """The newest trips and months at home; or the days of one, or the stops of a day."""
         catalog = self._engine.catalog()
         level: EventLevel = "home" if not parent else "stop" if parent.level == "day" else "day"
-        numbers, names, entries = _numbers(catalog, level), self._names(catalog), []
+        numbers, titles, entries = _numbers(catalog, level), Titles(catalog, self._user), []
         rows = _rows(catalog, parent.level, parent.first) if parent else np.arange(len(catalog))
         rows = rows[numbers[rows] != NO_EVENT]
         rows = rows[np.argsort(numbers[rows], kind="stable")]
         groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
+        split = catalog.rows(
+            split_key(key)[1]
+            for key, boundary in self._user.boundaries.all().items()
+            if boundary.action == "split" and split_key(key)[0] == "trip"
+        )
         for group in (groups if parent else groups[::-1])[:most]:
             own = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
-            entries.append(_entry(catalog, own, group, names))
+            before = _merges_with(catalog, own, int(group[0]), titles)
+            before = before or "the days at home" * (own == "trip" and group[0] in split)
+            entries.append(replace(_entry(catalog, own, group, titles), merges_with=before))
         return entries
 
     def photos(self, level: EventLevel, photo_id: str) -> Shown:
         catalog = self._engine.catalog()
         rows, heading = _rows(catalog, level, photo_id), None
         if len(rows) and not catalog.is_guess[rows[0]]:
-            entry = _entry(catalog, level, rows, self._names(catalog))
+            entry = _entry(catalog, level, rows, Titles(catalog, self._user))
             heading = entry.title, entry.detail
-        return replace(shown(catalog, rows), heading=heading)
+        shown = by_day(self._engine, catalog, rows)
+        sections = tuple(own._replace(chapter="") for own in shown.sections)
+        return replace(
+            shown, heading=heading, sections=sections if level == "trip" else shown.sections
+        )
 
     def rename(self, level: Level, photo_id: str, name: str) -> None:
         catalog = self._engine.catalog()

@@ -8,8 +8,8 @@ from dataclasses import asdict
 from PIL import Image
 
 from photoseeker.agent.knowledge import library_sets
-from photoseeker.app.browsing import shown
 from photoseeker.app.engine import Engine
+from photoseeker.app.showing import by_day
 from photoseeker.app.views import FaceEntry, PersonEntry, Shown
 from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
@@ -56,7 +56,7 @@ class Roster:
     def photos(self, key: str) -> Shown:
         context = self._engine.context()
         people = context.get_people()
-        return shown(context.catalog, people.rows(people.person(key)))
+        return by_day(self._engine, context.catalog, people.rows(people.person(key)))
 
     def describe(self, key: str, name: str, birthday: str, is_me: bool, is_hidden: bool) -> str:
         return self.people.describe(key, Profile(name, birthday.strip(), is_me, is_hidden))

@@ -1,9 +1,11 @@
 """Plain data for the window. Importing this loads nothing heavy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
+Box = tuple[float, float, float, float]  # Left, top, right and bottom.
+Polygon = tuple[tuple[float, float], ...]
 EventLevel = Literal["trip", "home", "day", "stop"]
 # Installed by this name, like a model: llama.cpp, in the builds that suit the machine.
 ENGINE = "engine"
@@ -11,10 +13,10 @@ ENGINE = "engine"
 
 @dataclass(frozen=True)
 class PhotoDetails:
-    """`original` is None when the drive is away."""
+    """`original` is None when the drive is away. `paths` are all the files that hold it."""
 
     photo_id: str
-    path: str
+    paths: tuple[str, ...]
     original: str | None
     taken: datetime
     lines: tuple[str, ...]
@@ -22,7 +24,10 @@ class PhotoDetails:
 
 @dataclass(frozen=True)
 class EventEntry:
-    """A trip, a month's days at home, a day or a stop, known by its first photo."""
+    """A trip, a month's days at home, a day or a stop, known by its first photo.
+
+    `merges_with` is the title of the one before, if the two can be made one.
+    """
 
     level: EventLevel
     first: str
@@ -30,22 +35,63 @@ class EventEntry:
     detail: str
     cover: str
     size: int
+    merges_with: str = ""
 
     @property
     def key(self) -> tuple[str, str]:
         return self.level, self.first
 
 
+class Section(NamedTuple):
+    """A heading above the photo at `start`. A `chapter` is a trip's title; `day` is an ordinal."""
+
+    start: int
+    title: str
+    detail: str = ""
+    chapter: str = ""
+    day: int = 0
+
+
 @dataclass(frozen=True)
 class Shown:
-    """Photos for the grid. `stacks` maps the first shot of each burst to its length.
+    """Photos for the grid. `aspects` are their widths over their heights, as 32-bit floats.
 
-    `heading` is the title and the line under it, where those can change with the library.
+    `stacks` has the positions of each burst, by that of its best shot. `heading` is the title and
+    the line under it, where those can change with the library.
     """
 
-    ids: tuple[str, ...]
-    stacks: dict[str, int]
+    ids: tuple[str, ...] = ()
+    aspects: bytes = b""
+    sections: tuple[Section, ...] = ()
+    stacks: dict[int, range] = field(default_factory=dict)
     heading: tuple[str, str] | None = None
+    captions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Liked:
+    favourites: frozenset[str] = frozenset()
+    stars: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """`side` is the most pixels on the longer side; 0 keeps the size."""
+
+    side: int = 0
+    is_numbered: bool = False
+    hides_position: bool = False
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """`seconds` are the least and the most for one photo on the processor."""
+
+    download_bytes: int
+    seconds: tuple[float, float]
+    has_card: bool
+    photos: int
+    is_all_counted: bool
 
 
 @dataclass(frozen=True)
@@ -74,11 +120,31 @@ class Graphics:
 
 
 @dataclass(frozen=True)
-class MapData:
-    """Longitude and latitude. The towns, largest first, are all the map there is."""
+class Cluster:
+    x: float
+    y: float
+    size: int
+    cover: str
+    place: str
+    area: tuple[Polygon, ...]
 
-    photos: tuple[tuple[float, float], ...]
-    towns: tuple[tuple[float, float, str], ...]
+
+@dataclass(frozen=True)
+class MapData:
+    """The largest come first."""
+
+    clusters: tuple[Cluster, ...] = ()
+    towns: tuple[tuple[float, float, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class PlaceEntry:
+    """`key` is a country, or a country, a region and a town."""
+
+    key: tuple[str, ...]
+    size: int
+    box: Box
+    parts: tuple["PlaceEntry", ...] = ()
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
         "unsure": answer.is_unsure,
         "other_readings": [reading.words for reading in answer.other_readings],
         "planner": answer.planner,
-        "notes": list(answer.notes),
+        "notes": [*answer.notes, *(remedy.advice for remedy in answer.remedies)],
         "unused": list(answer.unused),
         "searched": answer.searched,
         "total": answer.total,
@@ -91,7 +91,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
             remark(f"    source: {source.title} {source.url} {source.credit}")
         for rival in report.rivals:
             remark(f"    or perhaps {rival.detail} ({count(rival.answer_size)})")
-    for line in (answer.sentence, *answer.notes):
+    for line in (answer.sentence, *record["notes"]):
         remark(line)
     for path in record["photos"]:
         say(path)

@@ -13,7 +13,7 @@ from typing import Any
 from photoseeker import __version__
 from photoseeker.app.log import start_logging
 from photoseeker.app.settings import settings_problem
-from photoseeker.errors import explain
+from photoseeker.errors import for_terminal
 from photoseeker.models.threads import spin_briefly
 from photoseeker.wording import printable
 
@@ -151,5 +151,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("PHOTOSEEKER_DEBUG"):
             raise
         bug = f"PhotoSeeker hit a bug ({error!r}); set PHOTOSEEKER_DEBUG=1 to see where."
-        print(printable(explain(error) or bug), file=sys.stderr)
+        print(printable(for_terminal(error) or bug), file=sys.stderr)
         return 1

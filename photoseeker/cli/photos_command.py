@@ -56,5 +56,5 @@ def run(args: Namespace) -> int:
         if waiting:
             remark(f"{waiting:,} more files are waiting; run 'photoseeker index' to finish.")
         elif index.files.is_empty():
-            raise PhotoSeekerError(EMPTY_LIBRARY)
+            raise PhotoSeekerError(*EMPTY_LIBRARY)
     return 0

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from photoseeker.cli.output import emit, remark
-from photoseeker.errors import explain
+from photoseeker.errors import for_terminal
 
 
 def _lines() -> Iterator[str]:
@@ -29,7 +29,7 @@ def each_question(text: str, answer: Callable[[str], None], as_json: bool) -> No
         except BrokenPipeError:
             raise
         except Exception as error:  # One question must not cost the others their replies.
-            message = explain(error) or f"PhotoSeeker hit a bug ({error!r})."
+            message = for_terminal(error) or f"PhotoSeeker hit a bug ({error!r})."
             if as_json:
                 emit({"question": line, "photos": [], "steps": [], "error": message})
             else:

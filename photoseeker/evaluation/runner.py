@@ -110,7 +110,7 @@ class Evaluation:
             with Engine(self._run.libraries / user, encoders=self._encoders) as engine:
                 template = self._run.template
                 if not engine.open_vision() and (template.verify or template.planner == "model"):
-                    raise PhotoSeekerError(NO_MODEL)
+                    raise PhotoSeekerError(*NO_MODEL)
                 yield from self._index(engine, user, folder)
                 yield from self._ask_all(engine, [q for q in queries if q.user == user])
 

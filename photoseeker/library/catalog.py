@@ -38,6 +38,7 @@ class Photos:
     keywords_json: list[str]
     rating: Numbers
     is_screenshot: Mask
+    aspect: NDArray[np.float32]  # Width over height.
 
     def __len__(self) -> int:
         return len(self.ids)

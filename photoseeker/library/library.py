@@ -15,6 +15,7 @@ from photoseeker.library.database import CANNOT_WRITE, Damaged, Unwritable
 from photoseeker.library.index.index_store import Index
 from photoseeker.library.index.ledger import Ledger
 from photoseeker.library.model_cache import ModelCache
+from photoseeker.library.qualities import Qualities
 from photoseeker.library.thumbnails import Thumbnails
 from photoseeker.library.user import backups
 from photoseeker.library.user.user_store import UserData
@@ -59,6 +60,7 @@ class Library:
         self.needs_scan = False
         self.thumbnails = Thumbnails(folder / "thumbnails")
         self.cache = ModelCache(folder / "verdicts.sqlite")
+        self.qualities = Qualities(self.thumbnails, self.cache)
         self.index = Index(folder / "index.sqlite")
         self.user = UserData(folder, self.notices.append, self._was_in_use)
         self.ledger = Ledger(folder / "backups" / "files.sqlite")

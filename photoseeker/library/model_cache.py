@@ -1,4 +1,4 @@
-"""What a closer look found: verdicts, replies, the vectors of crops, and matching pairs."""
+"""What a closer look found: verdicts, replies, crops' vectors, matching pairs and quality."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -32,6 +32,15 @@ MIGRATIONS = (
                 a TEXT, b TEXT, agreement REAL NOT NULL, PRIMARY KEY (a, b)
             ) WITHOUT ROWID""",
             "CREATE TABLE linked (photo_id TEXT PRIMARY KEY) WITHOUT ROWID",
+        ),
+    ),
+    Migration(
+        "keep each photo's quality",
+        (
+            """CREATE TABLE qualities (
+                photo_id TEXT PRIMARY KEY, sharpness REAL NOT NULL, exposure REAL NOT NULL,
+                fingerprint INTEGER NOT NULL
+            ) WITHOUT ROWID""",
         ),
     ),
 )
@@ -94,11 +103,22 @@ class ModelCache:
     def save_linked(self, photo_id: str) -> None:
         self._trying(lambda: self.db.run("INSERT OR IGNORE INTO linked VALUES (?)", photo_id))
 
+    def qualities(self) -> list[tuple[str, float, float, int]]:
+        return list(self._trying(lambda: self.db.rows("SELECT * FROM qualities")) or ())
+
+    def save_qualities(self, rows: Sequence[tuple[object, ...]]) -> None:
+        def save() -> None:
+            with self.db.transaction():
+                self.db.run_each("INSERT OR REPLACE INTO qualities VALUES (?, ?, ?, ?)", rows)
+
+        self._trying(save)
+
     def forget(self, photo_ids: Sequence[str]) -> None:
-        """What was read in them, and their links."""
+        """What was read and measured in them, and their links."""
         among = "IN (SELECT value FROM json_each(?1))"
         for rows in (
             f"replies WHERE photo_id {among}",
+            f"qualities WHERE photo_id {among}",
             f"linked WHERE photo_id {among}",
             f"pairs WHERE a {among} OR b {among}",
         ):

@@ -43,6 +43,7 @@ def as_columns(
         keywords_json=list(column[shots.KEYWORDS]),
         rating=np.array(column[shots.RATING], np.int64),
         is_screenshot=np.array(column[shots.IS_SCREENSHOT], bool),
+        aspect=np.array(column[shots.ASPECT], np.float32),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.models.download import Bundle
 from photoseeker.models.hub import RemoteFile
@@ -17,7 +17,7 @@ _WEIGHTS = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
 _TOKENIZER = "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"
 MINILM = Bundle(
     "passages",
-    "MiniLM",
+    "the web page reader",
     (
         RemoteFile(_REPOSITORY, "onnx/model_quantized.onnx", 22_972_370, _WEIGHTS, _REVISION),
         RemoteFile(_REPOSITORY, "tokenizer.json", 711_661, _TOKENIZER, _REVISION),
@@ -37,7 +37,7 @@ def _model() -> tuple[Any, Any]:
         tokenizer = Tokenizer.from_file(str(MINILM.paths[1]))
     except Exception as error:
         raise PhotoSeekerError(
-            "MiniLM is damaged; run 'photoseeker models install passages --again'."
+            "The web page reader is damaged.", Remedy("reinstall", MINILM.name)
         ) from error
     tokenizer.padding = tokenizer.truncation = None
     return session, tokenizer.compile()

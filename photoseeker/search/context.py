@@ -12,6 +12,7 @@ from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.people import People
 from photoseeker.library.places.gazetteer import Gazetteer
+from photoseeker.library.user.records import ChosenAnchor
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.search.plan import Step
 from photoseeker.search.scoring.scorer import Scorer
@@ -28,7 +29,8 @@ Sets = Mapping[str, PhotoSet]
 class Context:
     """`get_scorer` is called only by steps that need CLIP, so a date needs no model.
 
-    `marks` are the user's right and wrong photos, by row, for the sets named in `marked_sets`.
+    `marks` are the user's right and wrong photos in the answer, by row; in the sets named in
+    `marked_sets` they spread to look-alikes. `lessons` and `chosen_anchors` are by step.
     `recalled` has what the steps of those names looked up before, so that nothing is sent twice.
     """
 
@@ -44,6 +46,8 @@ class Context:
     researcher: Researcher | None = None
     marks: Mapping[int, bool] = field(default_factory=dict)
     marked_sets: frozenset[str] = frozenset()
+    lessons: Mapping[str, Mapping[int, bool]] = field(default_factory=dict)
+    chosen_anchors: Mapping[str, ChosenAnchor] = field(default_factory=dict)
     recalled: Mapping[str, Lookup] = field(default_factory=dict)
     is_trying_out: bool = False
 
@@ -77,6 +81,9 @@ class Rival:
 
 @dataclass(frozen=True, eq=False)
 class StepResult:
+    """`corrected` are the rows that a lesson added or took out."""
+
     step: Step
     photos: PhotoSet
     rivals: tuple[Rival, ...] = ()
+    corrected: tuple[int, ...] = ()

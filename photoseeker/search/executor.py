@@ -2,17 +2,19 @@
 
 import math
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from photoseeker.cooperation import checkpoint
-from photoseeker.events.clock import Level
+from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Rival, Sets, StepResult
 from photoseeker.search.plan import InvalidStep, Plan, Step
+from photoseeker.search.scoring.clues import Candidate
 from photoseeker.search.sets import PhotoSet, combine
-from photoseeker.search.steps import Anchor
+from photoseeker.search.steps import Anchor, Search
+from photoseeker.wording import quoted
 
 # An empty answer is a real possibility, so it only costs a branch this much support.
 EMPTY_EVIDENCE = 0.08
@@ -27,19 +29,15 @@ def _level(anchor: Anchor, later: Sequence[Step]) -> Level:
     return next((step.rival_level for step in later if anchor.name in step.inputs), "stop")
 
 
-def _with_marks(photos: PhotoSet, context: Context, may_add: bool) -> PhotoSet:
+def _with_marks(photos: PhotoSet, marks: Mapping[int, bool], size: int) -> PhotoSet:
     """The user's word is final, whichever step kept or dropped the photo."""
     right, wrong = (
-        PhotoSet.certain(
-            np.array(sorted(r for r, mark in context.marks.items() if mark == kind), np.intp)
-        )
+        PhotoSet.certain(np.array(sorted(r for r, mark in marks.items() if mark == kind), np.intp))
         for kind in (True, False)
     )
-    size = len(context.catalog)
-    added = combine("union", photos, right, size) if may_add else photos
-    marked = combine("difference", added, wrong, size)
+    marked = combine("difference", combine("union", photos, right, size), wrong, size)
     referent = photos.referent if photos.referent and photos.referent.row in marked.rows else None
-    return replace(marked, note=photos.note, referent=referent)
+    return replace(marked, note=photos.note, referent=referent, lookup=photos.lookup)
 
 
 class Executor:
@@ -59,17 +57,65 @@ class Executor:
                 result = self._anchor(step, plan.steps[number + 1 :], plan.answer_name)
             else:
                 result = StepResult(step, step.run(self.sets, self.context))
-            if self.context.marks and step.name in (shown := plan.evidence_names):
-                marked = _with_marks(result.photos, self.context, may_add=len(shown) == 1)
-                result = replace(result, photos=marked)
+            result = self._corrected(result, plan)
             self.sets[step.name] = result.photos
             yield result
+
+    def _corrected(self, result: StepResult, plan: Plan) -> StepResult:
+        step, context, size = result.step, self.context, len(self.context.catalog)
+        if lesson := context.lessons.get(step.name):
+            # That a photo shows a castle does not put it in Scotland.
+            scope = context.scope(self.sets, step.within if isinstance(step, Search) else None)
+            is_within = scope.mask(size)
+            photos = _with_marks(
+                result.photos, {r: m for r, m in lesson.items() if is_within[r]}, size
+            )
+            changed = np.setxor1d(photos.rows, result.photos.rows).tolist()
+            result = replace(result, photos=photos, corrected=tuple(changed))
+        if context.marks and step.name in (shown := plan.evidence_names):
+            marks = {r: mark for r, mark in context.marks.items() if len(shown) == 1 or not mark}
+            result = replace(result, photos=_with_marks(result.photos, marks, size))
+        return result
 
     def support(self, plan: Plan) -> float:
         """How well the library bears a plan out, as a log probability. Uses CLIP alone."""
         return self._follow(plan.steps, self.sets.new_child(), plan.answer_name, whole=True)[0]
 
+    def _as_chosen_before(self, step: Anchor) -> Anchor:
+        chosen, catalog = self.context.chosen_anchors.get(step.name), self.context.catalog
+        if step.photo_id or not chosen or chosen.photo_id not in catalog.row_of:
+            return step
+        is_within = (
+            catalog.row_of[chosen.photo_id] in self.context.scope(self.sets, step.within).rows
+        )
+        return replace(step, photo_id=chosen.photo_id, region=chosen.region) if is_within else step
+
     def _anchor(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
+        """Beside the user's choice, what would have been chosen stays on offer."""
+        asked, step, catalog = step, self._as_chosen_before(step), self.context.catalog
+        if (row := catalog.row_of.get(step.photo_id)) is None or not step.clue.strip():
+            return self._likeliest(step, later, answer)
+        trial = Executor(self.context.for_trying_out, self.sets)
+        free = trial._likeliest(replace(step, photo_id="", region=()), later, answer)
+        rivals = list(free.rivals)
+        if len(free.photos):
+            size = self._follow(later, self.sets.new_child({step.name: free.photos}), answer)[1]
+            chance = 1 - sum(rival.chance for rival in rivals)
+            first = Candidate(free.photos, chance)
+            rivals.insert(0, Rival(first.row, chance, size, first.box))
+        events = catalog.events(_level(step, later))
+        is_dated_moment = step.of == "moment" and events[row] != NO_EVENT
+        others = (
+            r
+            for r in rivals
+            if r.row != row and not (is_dated_moment and events[r.row] == events[row])
+        )
+        note = f"For {quoted(step.clue)} I used the photo that you chose before." * (step != asked)
+        return StepResult(
+            step, replace(step.run(self.sets, self.context), note=note), tuple(others)
+        )
+
+    def _likeliest(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
         """Each rival is a branch: the rest of the plan runs on it, and the best-supported wins."""
         found = step.candidates(self.sets, self.context, _level(step, later))
         if len(found) < 2:

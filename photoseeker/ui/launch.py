@@ -53,9 +53,9 @@ def open_window(library: Path | None) -> int:
     app.setDesktopFileName("photoseeker")
     app.setWindowIcon(app_icon())
     app.setStyle("Fusion")
-    apply_theme(load_settings().theme)
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(load_settings().theme))
     window = MainWindow(folder)
+    apply_theme(load_settings().theme)  # Only now, or each widget is styled again as it is placed.
     sys.excepthook = lambda kind, error, trace: window.session.tell(sentence_for(error))
     server.newConnection.connect(window.come_forward)
     window.show()

@@ -1,166 +1,230 @@
 """The main window: puts the panes together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from photoseeker.app.requests.about_library import ListFailures
-from photoseeker.app.requests.about_models import CheckModels
-from photoseeker.app.session.window_session import Notice
+from photoseeker.app.requests.kinds import Request
+from photoseeker.app.session.gallery import Everyone, MapOf
 from photoseeker.app.worker.messages import LibraryState
 from photoseeker.paths import home
 from photoseeker.ui.chat.chat_pane import ChatPane
 from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.dragging import dragged_ids
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import (
-    button,
-    choose_folder,
-    column,
-    label,
-    panel,
-    row,
-    without_arguments,
-)
-from photoseeker.ui.people.people_dialog import PeopleDialog
+from photoseeker.ui.common.prompts import choose_folder
+from photoseeker.ui.common.tab_order import order_tabs
+from photoseeker.ui.common.undoing import Undoing
+from photoseeker.ui.common.widgets import column, panel
+from photoseeker.ui.help.help_dialog import HelpDialog
+from photoseeker.ui.menus import add_menus
+from photoseeker.ui.people.people_page import PeoplePage
+from photoseeker.ui.places.places_page import PlacesPage
+from photoseeker.ui.remedies import apply_remedy
+from photoseeker.ui.results.photo_actions import PhotoActions
 from photoseeker.ui.results.results_pane import ResultsPane
-from photoseeker.ui.results.welcome import welcome_page
+from photoseeker.ui.results.welcome import Welcome
 from photoseeker.ui.settings.settings_dialog import SettingsDialog
 from photoseeker.ui.sidebar.sidebar_pane import Sidebar
 from photoseeker.ui.status.status_bar import StatusBar
 from photoseeker.ui.status.text_dialog import ReportDialog
+from photoseeker.ui.status.toast import Toast
 from photoseeker.ui.status.upgrade_banner import UpgradeBanner
-from photoseeker.ui.viewer.viewer_dialog import Viewer
+from photoseeker.ui.viewer.viewer_page import Viewer
 
-FRAME = QSize(8, 40)
-Keys = QKeySequence.StandardKey
+FRAME, SIZE = QSize(8, 40), QSize(1360, 850)
 
 
 class MainWindow(QMainWindow):
     def __init__(self, library: Path) -> None:
         super().__init__()
         self._layout = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
-        self.bridge, self.thumbnails = Bridge(library, self), ThumbnailCache(library, self)
-        self.session = self.bridge.session
-        self.chat = ChatPane(self.bridge, self.thumbnails)
-        self.results = ResultsPane(self.bridge, self.thumbnails)
-        self.sidebar = Sidebar(
-            self.bridge,
-            self.thumbnails,
-            self.choose_folder,
-            self.new_conversation,
-            self.open_people,
+        self.bridge = Bridge(library, self)
+        self.thumbnails = ThumbnailCache(library, self.bridge.session.link, self)
+        bridge, thumbnails, self.session = self.bridge, self.thumbnails, self.bridge.session
+        self._is_empty, self._usual_state = (
+            not (library / "thumbnails").exists(),
+            self.windowState(),
         )
-        self.status = StatusBar(self.bridge, self.show_failures)
-        self.upgrade = UpgradeBanner(self.bridge)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(welcome_page(self.choose_folder))
-        self.pages.addWidget(self.results)
-        self.pages.setCurrentIndex(int((library / "thumbnails").exists()))
+        self._last_asked: object = None
+        self.undoing = Undoing(bridge, self)
+        self.actions_on_photos = actions = PhotoActions(bridge, thumbnails, self)
+        self.chat_switch = QAction("Hide Chat", self)
+        self.chat_switch.setShortcut("Ctrl+J")
+        self.sidebar = Sidebar(
+            bridge, thumbnails, self.chat_switch, self.choose_folder, actions.keeping.new_album
+        )
+        self.chat = ChatPane(bridge, thumbnails, self.new_conversation)
+        self.welcome = Welcome(bridge, self.choose_folder)
+        self.results = ResultsPane(bridge, thumbnails, actions)
+        self.people, self.places = PeoplePage(bridge), PlacesPage(bridge, thumbnails)
+        self.viewer = Viewer(bridge, thumbnails, actions)
+        self.status = StatusBar(bridge, partial(self.report, "Unreadable Files", ListFailures()))
+        self.upgrade = UpgradeBanner(bridge)
         self._assemble()
-        self._add_menus()
+        add_menus(self)
         self._connect()
-        QTimer.singleShot(0, self, self.bridge.client.start)
+        self._restore()
+        QTimer.singleShot(0, self, bridge.client.start)
 
     def _assemble(self) -> None:
+        self.pages, self._screens = QStackedWidget(), QStackedWidget()
+        for page in (self.results, self.people, self.places):
+            self.pages.addWidget(page)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for pane in (self.sidebar, self.chat, self.pages):
             self._splitter.addWidget(pane)
         self._splitter.setStretchFactor(2, 1)
-        self._splitter.setSizes([240, 420, 620])
-        self.notice = label(role="warning")
-        line = row(self.notice, button("Dismiss", lambda: self._banner.hide(), "link"), margin=8)
-        line.setStretch(0, 1)
-        self._banner = panel("banner", line)
-        self._banner.hide()
-        layout = column(self._banner, self.upgrade, self._splitter, spacing=0)
-        layout.setStretch(2, 1)
-        self.setCentralWidget(panel("main", layout))
+        self._splitter.setSizes([240, 380, 620])
+        layout = column(self.upgrade, self._splitter, spacing=0)
+        layout.setStretch(1, 1)
+        self._panes = panel("main", layout)
+        for screen in (self._panes, self.welcome, self.viewer):
+            self._screens.addWidget(screen)
+        self.setCentralWidget(whole := panel("main", column(self._screens)))
+        self.toast = Toast(self.bridge, self.undoing.undo.trigger, whole)
         self.setStatusBar(self.status)
         self.setWindowTitle("PhotoSeeker")
         self.setAcceptDrops(True)
-        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - FRAME))
+        self._show_screen()
+
+    def _restore(self) -> None:
+        self.resize(SIZE.boundedTo(self.screen().availableSize() - FRAME))
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("panes", self._splitter.restoreState),
         ):
             if isinstance(saved := self._layout.value(key), QByteArray):
                 restore(saved)
-        self.chat.input.setFocus()
-
-    def _add_menus(self) -> None:
-        menus: dict[str, tuple[tuple[str, Keys | str, Callable[[], object]], ...]] = {
-            "&File": (
-                ("Add Folder…", Keys.Open, self.choose_folder),
-                ("Look for Changes", Keys.Refresh, self.session.scan),
-                ("Export These Photos…", "Ctrl+E", self.results.choose_export_folder),
-                ("People…", "Ctrl+Shift+P", self.open_people),
-                ("Settings…", "Ctrl+,", self.open_settings),
-                ("Quit", "Ctrl+Q", self.close),
-            ),
-            "&Ask": (
-                ("New Conversation", Keys.New, self.new_conversation),
-                ("Go to the Question Box", Keys.Find, self.chat.input.setFocus),
-                ("Stop", Keys.Cancel, self.session.chat.stop),
-            ),
-            "&Help": (
-                ("Check Models…", "", self.check_models),
-                ("Unreadable Files…", "", self.show_failures),
-            ),
-        }
-        for title, entries in menus.items():
-            menu = self.menuBar().addMenu(title)
-            for text, keys, action in entries:
-                menu.addAction(text, QKeySequence(keys), without_arguments(action))
+        if (side := str(self._layout.value("photo_side"))).isdecimal():
+            self.results.bar.slider.setValue(int(side[:4]))
+        self.show_chat(self._layout.value("chat") != "folded")
 
     def _connect(self) -> None:
         self.bridge.state_changed.connect(self._take_state)
-        self.bridge.noticed.connect(self._show_notice)
-        self.chat.faces_wanted.connect(self.open_people)
+        self.bridge.gallery_changed.connect(self._show_page)
+        self.bridge.chat_changed.connect(self._unfold_for_question)
+        self.chat_switch.triggered.connect(lambda: self.show_chat(self.chat.isHidden()))
+        self.chat.fold_wanted.connect(partial(self.show_chat, False))
+        self.chat.help_wanted.connect(partial(self.open_help, "Examples"))
+        for part in (self.chat, self.toast):
+            part.remedy_wanted.connect(partial(apply_remedy, self))
         self.results.photo_opened.connect(self.open_viewer)
-        self.results.why_asked.connect(partial(self.open_viewer, explains=True))
-
-    def _show_notice(self, notice: Notice) -> None:
-        self.notice.setProperty("role", "warning" if notice.is_warning else "strong")
-        self.notice.style().polish(self.notice)
-        self.notice.setText(notice.text)
-        self._banner.show()
+        self.actions_on_photos.why_asked.connect(self._explain)
+        self.viewer.closed.connect(self._leave_viewer)
+        self.viewer.full_screen_wanted.connect(self._fill_screen)
 
     def _take_state(self, state: LibraryState) -> None:
-        self.pages.setCurrentIndex(int(bool(state.folders or state.photos)))
+        if (is_empty := not (state.folders or state.photos)) != self._is_empty:
+            self._is_empty = is_empty
+            self._show_screen()
         self.thumbnails.retry_missing()
 
+    def _show_screen(self) -> None:
+        self._screens.setCurrentWidget(self.welcome if self._is_empty else self._panes)
+
+    def _show_page(self) -> None:
+        pages: dict[type, QWidget] = {Everyone: self.people, MapOf: self.places}
+        before, had_focus = self.page, self.page.isAncestorOf(QApplication.focusWidget() or self)
+        self.pages.setCurrentWidget(
+            pages.get(type(self.session.gallery.exhibit.subject), self.results)
+        )
+        if had_focus and self.page is not before:
+            self.page.setFocus()
+
+    @property
+    def page(self) -> QWidget:
+        return self.pages.currentWidget() or self.results
+
+    def show_chat(self, is_shown: bool) -> None:
+        self.chat.setVisible(is_shown)
+        self.chat_switch.setText("Hide Chat" if is_shown else "Show Chat")
+        (self.chat.input if is_shown else self.page).setFocus()
+
+    def _unfold_for_question(self) -> None:
+        turns = self.session.chat.turns
+        if turns and turns[-1] is not self._last_asked and self.chat.isHidden():
+            self.show_chat(True)
+        self._last_asked = turns[-1] if turns else None
+
+    def go_to_question(self) -> None:
+        self.viewer.close_photo()
+        self.show_chat(True)
+
     def new_conversation(self) -> None:
+        self.toast.hide()
         self.session.open_conversation(None)
-        self.chat.input.setFocus()
+        self.go_to_question()
 
-    def open_viewer(self, ids: Sequence[str], photo_id: str, explains: bool = False) -> None:
-        turn = self.session.gallery.turn
-        reports = turn.answer.sets if turn and turn.answer else ()
-        phrase = " ".join(report.step.arguments.get("words", "") for report in reports)
-        Viewer(self.bridge, self.thumbnails, ids, photo_id, phrase, explains, self).open()
+    def focus_next_pane(self) -> None:
+        panes, focus = (self.sidebar, self.chat, self.page), QApplication.focusWidget() or self
+        here = next((n for n, pane in enumerate(panes) if pane.isAncestorOf(focus)), -1)
+        targets = [self.sidebar.tree, self.chat.input, self.page] * 2
+        if target := next((own for own in targets[here + 1 :] if own.isVisible()), None):
+            target.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def open_people(self) -> None:
-        PeopleDialog(self.bridge, self).open()
+    def open_viewer(
+        self, ids: Sequence[str], photo_id: str, plays: bool = False, explains: bool = False
+    ) -> None:
+        self._screens.setCurrentWidget(self.viewer)
+        self.viewer.view(ids, photo_id, explains)
+        if plays:
+            self.viewer.start_slide_show()
 
-    def open_settings(self) -> None:
-        SettingsDialog(self.bridge, self.choose_folder, self).open()
+    def _explain(self, photo_id: str) -> None:
+        ids = self.session.gallery.exhibit.shown.ids
+        self.open_viewer(ids if photo_id in ids else (photo_id,), photo_id, explains=True)
 
-    def check_models(self) -> None:
-        ReportDialog("Check Models", self.bridge, CheckModels(), self).open()
+    def _leave_viewer(self, photo_id: str) -> None:
+        self._show_screen()
+        self.results.come_back_to(photo_id)
+        self.page.setFocus()
 
-    def show_failures(self) -> None:
-        ReportDialog("Unreadable Files", self.bridge, ListFailures(), self).open()
+    def _fill_screen(self, is_full: bool) -> None:
+        if is_full:
+            self._usual_state = self.windowState()
+            self.session.tell(
+                "Space plays or pauses, and the arrows move. Esc or a click leaves.",
+                is_warning=False,
+            )
+        else:
+            self.toast.hide()
+        self.menuBar().setVisible(not is_full)
+        self.status.setVisible(not is_full)
+        self.setWindowState(Qt.WindowState.WindowFullScreen if is_full else self._usual_state)
+
+    def open_settings(self, page: str = "") -> None:
+        SettingsDialog(self.bridge, self.choose_folder, self, page).open()
+
+    def open_help(self, topic: str) -> None:
+        HelpDialog(topic, self.session.chat.suggestions, self.session.chat.ask, self).open()
+
+    def report(self, title: str, request: Request[str]) -> None:
+        ReportDialog(title, self.bridge, request, self).open()
 
     def choose_folder(self) -> None:
         if folder := choose_folder(self, "Add a Folder of Photos"):
             self.session.scan([Path(folder)])
 
+    def focusNextPrevChild(self, is_next: bool) -> bool:
+        order_tabs(self._screens, self.toast, self.status)
+        return super().focusNextPrevChild(is_next)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc gets here when nothing nearer had a use for it."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.session.chat.stop()
+            self.toast.hide()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        """The window's own photos go only where they have a meaning."""
+        data = event.mimeData()
+        if not dragged_ids(data) and any(url.isLocalFile() for url in data.urls()):
             self._accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -170,7 +234,7 @@ class MainWindow(QMainWindow):
             self.session.scan(folders)
         elif len(paths) == 1 and self.session.state.photos:
             self.session.chat.attach(str(paths[0]))
-            self.chat.input.setFocus()
+            self.go_to_question()
         else:
             self.session.tell("Drop the folder that holds these photos, not the files themselves.")
         self._accept_as_copy(event)
@@ -187,8 +251,11 @@ class MainWindow(QMainWindow):
         self.activateWindow()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.viewer.close_photo()
         self._layout.setValue("geometry", self.saveGeometry())
         self._layout.setValue("panes", self._splitter.saveState())
+        self._layout.setValue("photo_side", self.results.bar.slider.value())
+        self._layout.setValue("chat", "folded" if self.chat.isHidden() else "shown")
         self._layout.sync()
         self.bridge.client.close()
         self.thumbnails.close()

@@ -51,15 +51,6 @@ def test_marks_are_final_and_why_names_the_step(asker):
     assert asker.stems(asker.mark(answer, {b2: True, a3: False, a2: True}).ids) == "a2 b2"
 
 
-def test_a_mark_teaches_the_cut_about_look_alikes(asker):
-    answer = asker.ask("cats or coffee")
-    assert {"a4", "c2"} <= set(asker.stems(answer.ids).split())
-    revised = asker.mark(answer, {id_of(asker.engine, "a4"): False})
-    assert asker.stems(revised.ids) == "a2 a3 b2 c3"
-    assert "your 1 mark;" in revised.notes[0]
-    assert asker.mark(answer, None).ids == answer.ids
-
-
 def test_only_a_live_album_gains_new_photos(asker, tmp_path):
     answer = asker.ask(QUESTION)
     asker.do(SaveAlbum("fixed", answer.ids))
@@ -171,7 +162,7 @@ def test_other_settings_and_a_check_leave_the_vision_model_loaded(asker, small):
     pid, asker.engine.vision = small.remote.pid, small
     asker.do(UseSettings(Settings(vision_model="small", theme="dark")))
     findings = CheckModels().run(asker.app)
-    assert any(finding.startswith("ok     small: check") for finding in findings)
+    assert any(finding.startswith("✓ Light checker: checking") for finding in findings)
     assert asker.engine.vision is small and small.remote.pid == pid
 
 

@@ -44,8 +44,8 @@ def assert_is_whole(owner):
     assert owner.stems(owner.album("Fixed")) == "coffee rocket"
     assert owner.stems(owner.album("Live")) == "cat sign"
     assert [(e.title, e.size) for e in owner.do(ListEvents())] == [
-        ("18–19 December 2022", 3),
-        ("6 June 2021", 1),
+        ("Paris, December 2022", 3),
+        ("Lisbon, June 2021", 1),
         ("Honeymoon", 3),
     ]
     ((mia),) = owner.do(ListPeople())

@@ -9,7 +9,7 @@ from photoseeker.agent.reading import reader_drafts
 from photoseeker.app.engine import Engine
 from photoseeker.app.requests.about_answers import UseReading
 from photoseeker.app.views import TurnKey
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.reader.tagger import Tagger
 from photoseeker.models.reader.word_encoder import READER
 from tests.support.pictures import HISTORY, sample, save
@@ -80,7 +80,7 @@ def test_an_english_only_search_model_brings_the_offer_to_upgrade(tmp_path, earl
     save(sample("chelsea.png"), tmp_path / "in" / "cat.jpg")
     index_as_before(tmp_path / "old", tmp_path / "in", earlier_encoders)
     with Engine(tmp_path / "old", encoders=earlier_encoders) as engine:
-        assert "Upgrade" in " ".join(ask(engine, "zeig mir die Katzen").notes)
+        assert Remedy("upgrade", "siglip2") in ask(engine, "zeig mir die Katzen").remedies
         assert not ask(engine, "show me the cats").notes
 
 

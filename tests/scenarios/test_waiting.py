@@ -75,7 +75,7 @@ def test_a_question_goes_ahead_of_an_export(caller, gate, tmp_path):
     wait_until(reached.exists)
     assert len(last_reply(caller, caller.ask("photos in Paris")).ids) == 7
     opened.touch()
-    assert last_reply(caller, export).startswith("Copied 15 photos")
+    assert last_reply(caller, export).startswith("Exported 15 photos")
 
 
 def test_browsing_goes_on_while_the_search_model_loads(caller, gate):

@@ -77,7 +77,7 @@ def test_plans(engine, steps, photos):
         (Filter("x", dates=(DateRange("June", "July"),)), "not a date"),
         (Filter("x", place="Xqzzy"), "do not know a place"),
         (Filter("x", people=("Mia",)), "Nobody is called"),
-        (Filter("x", words="exit"), "index --text"),
+        (Filter("x", words="exit"), "have not been read"),
         (Web("x", "when"), "switched off"),
     ],
 )

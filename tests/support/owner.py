@@ -88,7 +88,7 @@ class Owner:
 
     @property
     def stacks(self):
-        return list(self.do(AllPhotos()).stacks.values())
+        return list(map(len, self.do(AllPhotos()).stacks.values()))
 
     def stems(self, ids):
         catalog = self.engine.catalog()

@@ -4,15 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel
 
-from photoseeker.app.requests.about_albums import SaveAlbum
 from photoseeker.app.settings import load_settings
 from photoseeker.app.worker import client as worker_client
 from photoseeker.library.library import Library
@@ -21,67 +17,31 @@ from photoseeker.setup import llama_builds
 from photoseeker.ui.chat.referent_view import ReferentView
 from photoseeker.ui.chat.step_editor import StepEditor
 from photoseeker.ui.chat.years_strip import YearsStrip
-from photoseeker.ui.common.theme import apply_theme
-from photoseeker.ui.people.people_dialog import PeopleDialog
-from photoseeker.ui.results.map_dialog import MapDialog
 from photoseeker.ui.settings.settings_dialog import SettingsDialog
 from photoseeker.ui.status.text_dialog import ReportDialog
-from photoseeker.ui.viewer.viewer_dialog import Viewer
-from photoseeker.ui.window import MainWindow
-from tests.support.pictures import sample, save, unrelated
+from tests.support.pictures import sample, save
 from tests.support.running import index_as_before
 from tests.support.servers import stand_in
+from tests.support.window import LEFT, Visitor
 
 QUESTION = "cats from the day we saw the rocket"
-LEFT = Qt.MouseButton.LeftButton
 
 
-class User:
+class User(Visitor):
     def __init__(self, qtbot, library, history):
-        self.bot, self.window = qtbot, MainWindow(library)
+        super().__init__(qtbot, library)
         self.stems = {photo_id(path): path.stem for path in history.iterdir()}
-        apply_theme("light")
-        qtbot.addWidget(self.window)
-        self.window.show()
-
-    def wait(self, condition):
-        self.bot.waitUntil(lambda: bool(condition()), timeout=180_000)
-
-    def settle(self):
-        self.wait(lambda: not self.window.session.chat.is_busy)
-
-    def ask(self, text):
-        self.bot.keyClicks(self.window.chat.input, text)
-        self.bot.keyClick(self.window.chat.input, Qt.Key.Key_Return)
-        self.settle()
-        return self.window.chat.widgets[self.window.session.chat.turns[-1]]
-
-    def drop(self, path):
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
-        moving, no_keys = (
-            Qt.DropAction.MoveAction | Qt.DropAction.CopyAction,
-            Qt.KeyboardModifier.NoModifier,
-        )
-        event = QDropEvent(QPointF(9, 9), moving, data, LEFT, no_keys)
-        self.window.dropEvent(event)
-        assert event.dropAction() == Qt.DropAction.CopyAction
 
     def choose(self, stem, entry):
         key = next(key for key, name in self.stems.items() if name == stem)
-        menu = self.window.results.photo_menu([key], self.window)
-        next(action for action in menu.actions() if action.text().startswith(entry)).trigger()
-        self.settle()
-
-    def open_first_photo(self):
-        self.bot.mouseClick(self.window.results.grid.viewport(), LEFT, pos=QPoint(40, 40))
-        viewer = self.window.findChildren(Viewer)[-1]
-        self.wait(lambda: viewer.details)
-        return viewer
+        if key not in self.grid.ids:
+            self.go_to("All Photos")
+        self.click_photo(self.grid.cells.cell_of(key))
+        self.choose_in(self.photo_menu(), entry)
 
     @property
     def shown(self):
-        return [self.stems.get(key) for key in self.window.results.grid.ids]
+        return [self.stems.get(key) for key in self.grid.ids]
 
 
 @pytest.fixture
@@ -93,14 +53,12 @@ def user(qtbot, library, history):
     return made
 
 
-def test_from_first_launch_to_a_corrected_exported_answer(
-    qtbot, history, encoders, tmp_path, monkeypatch
-):
+def test_from_first_launch_to_a_corrected_exported_answer(qtbot, history, encoders, tmp_path):
     user = User(qtbot, tmp_path / "new", history)
     window, texts = user.window, []
-    assert window.pages.currentIndex() == 0
+    assert window.welcome.isVisible()
     window.bridge.working.connect(lambda: texts.append(window.status.text.text()))
-    user.drop(history)
+    user.drop_path(history)
     user.wait(lambda: any("Reading words" in text for text in texts))
     assert any(" of 15 · " in text and "left" in text for text in texts)
 
@@ -110,27 +68,30 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     assert [card.property("kind") for card in turn.cards] == ["anchor", "set", "answer"]
     assert user.shown == ["a2", "a3"] and turn.sentence.text().startswith("2 photos from 5 June")
     assert turn.findChildren(YearsStrip)[-1].anchors == list(turn.turn.answer.final.days)
-    qtbot.mouseClick(turn.cards[1], LEFT)
+    user.click(turn.cards[1])
     assert len(user.shown) == 5
 
-    user.choose("c1", "Use as the Anchor")
+    user.choose("c1", "Use as the Clue")
     assert user.shown == ["c3"]
     user.choose("b2", "Mark as Right")
-    assert user.shown == ["b2", "c3"]
     user.choose("a2", "Why Not")
-    user.wait(lambda: "not in @that_day" in window.results.subtitle.text())
+    user.wait(lambda: "not in “That day”" in window.toast.text.text())
 
+    user.click(turn.cards[-1])
+    assert user.shown == ["b2", "c3"]
     user.choose("c3", "Why This Photo")
-    viewer = window.findChildren(Viewer)[-1]
-    user.wait(lambda: viewer.canvas.boxes and viewer.reason.text().startswith("Kept by @cats"))
+    viewer = window.viewer
+    user.wait(
+        lambda: viewer.canvas.boxes and viewer.panel.reason.text().startswith("Kept by “Cats")
+    )
     viewer.step(-1)
-    user.wait(lambda: viewer.reason.text() == "You marked this photo as right.")
-    viewer.close()
+    user.wait(lambda: viewer.panel.reason.text() == "You marked this photo as right.")
+    user.click(viewer.back)
 
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
-    window.results.choose_export_folder()
-    user.wait(lambda: window.notice.text().startswith("Copied 2 photos"))
-    assert sorted(os.listdir(tmp_path / "out")) == ["b2.jpg", "c3.jpg"]
+    user.click(user.bar.export)
+    user.answer_dialog("Export 1 Photo", typed=str(tmp_path / "out"))
+    user.wait(lambda: window.toast.text.text().startswith("Exported 1 photo"))
+    assert os.listdir(tmp_path / "out") == ["b2.jpg"]
 
     number = window.session.chat.conversation
     window.close()
@@ -139,7 +100,7 @@ def test_from_first_launch_to_a_corrected_exported_answer(
     again.wait(lambda: again.shown == ["b2", "c3"])
 
 
-def test_editing_a_step_the_viewer_and_the_map(user, history):
+def test_editing_a_step_and_asking_from_the_viewer(user, history):
     turn = user.ask(QUESTION)
     turn.cards[2].edit_wanted.emit()
     editor = turn.findChild(StepEditor)
@@ -149,23 +110,17 @@ def test_editing_a_step_the_viewer_and_the_map(user, history):
     user.settle()
     assert user.shown == ["b1", "d1"]
 
-    user.window.results._map.click()
-    user.wait(lambda: user.window.findChild(MapDialog).data)
-    assert len(user.window.findChild(MapDialog).data.photos) == 2
-    user.window.findChild(MapDialog).close()
-
-    viewer = user.open_first_photo()
-    assert viewer.details.lines[:2] == ("6 June 2021, 10:00", "Lisbon, Portugal")
+    viewer = user.open_photo(0)
+    details = viewer.panel
+    assert details.details.lines[:2] == ("6 June 2021, 10:00", "Lisbon, Portugal")
     viewer.step(1)
-    user.wait(lambda: viewer.details and viewer.canvas.picture.pixmap().width() > 384)
-    assert Path(viewer.details.path) == history / "d1.jpg"
+    user.wait(lambda: details.details and viewer.canvas.picture.pixmap().width() > 384)
+    assert details.details.paths == (str(history / "d1.jpg"),)
 
-    viewer._name_it()
-    dialog = viewer.findChild(QDialog)
-    dialog.findChild(QLineEdit).setText("Old Red")
-    dialog.accept()
-    user.wait(lambda: user.window.sidebar.things.childCount() and viewer.details)
-    viewer._ask("more like this")
+    details.name_it()
+    user.answer_dialog("OK", typed="Old Red")
+    user.wait(user.window.sidebar.things.childCount)
+    details.ask("more like this")
     user.settle()
     assert user.shown == ["b1"]
 
@@ -196,7 +151,7 @@ def test_stop_and_a_crash_leave_the_window_working(user, monkeypatch):
 def test_changes_on_disk_are_noticed_and_failures_listed(user, tmp_path):
     folder = tmp_path / "watched"
     folder.mkdir()
-    user.drop(folder)
+    user.drop_path(folder)
     user.wait(lambda: len(user.window.session.state.folders) == 2)
     save(sample("moon.png"), folder / "new.jpg")
     (folder / "bad.jpg").write_text("no")
@@ -241,18 +196,25 @@ def test_faces_wait_for_agreement_and_can_then_be_named(qtbot, library, history,
     with stand_in(lambda request: (403, {}, b"")) as hub:
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         user = User(qtbot, library, history)
-        user.window.open_people()
-        dialog = user.window.findChild(PeopleDialog)
-        user.wait(lambda: dialog.forget.isHidden())
-        assert dialog.entries == [] and hub.requests == []
-        qtbot.mouseClick(dialog.agree, LEFT)
-        user.wait(dialog.faces.count)
-    dialog.name.setText("Mia")
-    dialog.save()
-    user.wait(lambda: dialog.entries[0].name == "Mia")
-    dialog.accept()
+        user.go_to("People")
+        page = user.window.people
+        user.wait(page.agree.isVisible)
+        assert page.entries == [] and hub.requests == []
+        user.click(page.agree)
+        user.wait(page.faces.count)
+    for name in ("Mia", "Mira"):
+        page.name.setText(name)
+        page.save()
+        user.wait(lambda name=name: page.entries[0].name == name)
+    user.window.undoing.undo.trigger()
+    user.wait(lambda: page.entries[0].name == "Mia")
     user.ask("cats from the day with Mia")
     assert user.shown == ["c3"]
+    user.go_to("People")
+    user.click(page.forget)
+    user.answer_dialog("Delete")
+    user.wait(page.agree.isVisible)
+    assert user.window.undoing.stack.count() == 0
 
 
 def test_a_second_launch_hands_over_to_the_first(tmp_path, qtbot):
@@ -266,65 +228,15 @@ def test_a_second_launch_hands_over_to_the_first(tmp_path, qtbot):
             first.kill()
 
 
-def test_quick_corrections_all_count_and_a_selection_is_read_in_order(user):
+def test_quick_corrections_all_count_and_undo_waits_for_the_last(user):
     turn, grid = user.ask("cats"), user.window.results.grid
-    grid.selectAll()
-    assert grid.selected_ids() == list(grid.ids)
     marks = dict.fromkeys(grid.ids[:3], False)
     for key in marks:
         user.window.session.chat.mark(turn.turn, {key: False})
-    user.settle()
-    assert turn.turn.answer.marks == marks
-
-
-@pytest.fixture
-def collector(qtbot, owner, tmp_path, history):
-    """Has a hundred trips of two photos each, which the window's own scan leaves as they are."""
-    for number in range(200):
-        taken = datetime(2010, 1, 1, 12) + timedelta(days=number // 2 * 20, hours=number % 2)
-        save(unrelated(number), tmp_path / "many" / f"{number}.jpg", str(taken))
-    owner.switch_off("text")
-    owner.scan(tmp_path / "many")
-    made = User(qtbot, owner.folder, history)
-    made.wait(lambda: "library has" in made.window.status.text.text() and made.shown)
-    return made
-
-
-def test_a_long_timeline_grows_as_it_is_scrolled(collector):
-    sidebar = collector.window.sidebar
-    collector.wait(lambda: sidebar.timeline.childCount() == 60)
-    sidebar.tree.scrollToBottom()
-    collector.wait(lambda: sidebar.timeline.childCount() == 100)
-    assert sidebar.timeline.child(99).text(0).startswith("1 January 2010")
-    sidebar.timeline.child(99).setExpanded(True)
-    collector.wait(lambda: sidebar.timeline.child(99).childCount() == 1)
-
-
-def test_the_sidebar_keeps_its_selection_when_an_album_is_added(user):
-    sidebar, session = user.window.sidebar, user.window.session
-    session.change(SaveAlbum("Zoo", tuple(user.stems)))
-    user.wait(lambda: sidebar.albums.childCount() == 1)
-    sidebar.tree.setCurrentItem(sidebar.albums.child(0))
-    session.change(SaveAlbum("Alps", tuple(user.stems)))
-    user.wait(lambda: sidebar.albums.childCount() == 2)
-    assert [item.text(0) for item in sidebar.tree.selectedItems()] == ["Zoo (15)"]
-
-
-def test_the_selection_and_the_place_stay_while_photos_arrive(collector, tmp_path):
-    grid = collector.window.results.grid
-    collector.wait(lambda: grid.verticalScrollBar().maximum() > 5000)
-    grid.verticalScrollBar().setValue(3000)
-    in_view = grid.indexAt(QPoint(40, 40))
-    grid.setCurrentIndex(in_view)
-    selected, height = grid.selected_ids(), grid.visualRect(in_view).top()
-    for number in range(9):
-        save(
-            unrelated(900 + number), tmp_path / "many" / f"n{number}.jpg", f"2024-01-0{1 + number}"
-        )
-    collector.wait(lambda: len(grid.ids) == 209)
-    assert grid.selected_ids() == selected and len(selected) == 1
-    now = grid.model().index(grid.ids.index(selected[0]))
-    collector.wait(lambda: abs(grid.visualRect(now).top() - height) <= grid.gridSize().height())
+    user.window.undoing.undo.trigger()
+    user.wait(lambda: "Undone" in user.window.toast.text.text())
+    marks.popitem()
+    user.wait(lambda: turn.turn.answer.marks == marks)
 
 
 def test_an_exception_in_the_window_is_told(tmp_path):
@@ -334,7 +246,8 @@ def test_an_exception_in_the_window_is_told(tmp_path):
         from photoseeker.ui.window import MainWindow
         def show(window):
             QTimer.singleShot(0, lambda: 1 / 0)
-            QTimer.singleShot(1, lambda: (print(window.notice.text()), window.close(), os._exit(0)))
+            told = window.toast.text.text
+            QTimer.singleShot(1, lambda: (print(told()), window.close(), os._exit(0)))
         import os
         MainWindow.show = show
         main([])"""
@@ -374,7 +287,7 @@ def test_a_thing_is_outlined_another_is_clicked_and_words_lead(user, tmp_path):
     scene = sample("gravel.png").resize((900, 900))
     for corner in ((20, 40), (560, 640)):
         scene.paste(sample("coffee.png").resize((300, 200)), corner)
-    user.drop(save(scene, tmp_path / "more" / "cups.jpg").parent)
+    user.drop_path(save(scene, tmp_path / "more" / "cups.jpg").parent)
     user.wait(lambda: user.window.session.state.photos == 16)
     user.wait(lambda: user.window.session.work.progress is None)
     turn = user.ask("all photos of the cup that stood on the gravel")
@@ -389,5 +302,5 @@ def test_a_thing_is_outlined_another_is_clicked_and_words_lead(user, tmp_path):
 
 def test_faces_are_offered_when_a_question_needs_them(user):
     turn = user.ask("find every photo of the woman who wore the orange suit")
-    user.bot.mouseClick(turn.find_faces, LEFT)
-    assert turn.find_faces.isVisible() and user.window.findChild(PeopleDialog).isVisible()
+    user.click(user.button("Find Faces", turn))
+    assert user.window.people.isVisible()

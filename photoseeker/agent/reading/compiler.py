@@ -133,6 +133,11 @@ class Compiler(StepList):
 
     def _picked(self, meaning: Meaning, answer: str) -> str:
         order, count = meaning.order, meaning.count
+        if meaning.handful:
+            answer, order = (
+                self._picked(replace(meaning, handful="", count=0), answer),
+                meaning.handful,
+            )
         if order == "random":
             return self.add(Sample("at_random", answer, count or 1, self._seed))
         if order == "best" or (count and order == "none"):

@@ -62,8 +62,9 @@ class FileFact:
     """One field of a filter."""
 
     field: Literal[
-        "folder", "keyword", "camera", "file", "min_rating", "screenshots", "blurry", "nobody_else"
-    ]
+        "folder", "keyword", "camera", "file", "min_rating", "favourites", "screenshots", "blurry",
+        "duplicates", "nobody_else",
+    ]  # fmt: skip
     value: Any
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from photoseeker.agent.answer import Wish
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Web
 
@@ -35,6 +35,7 @@ class Draft:
     counted: str = "photo"
     reply: str = ""
     album: str = ""
+    remedies: tuple[Remedy, ...] = ()
 
     @property
     def is_search(self) -> bool:

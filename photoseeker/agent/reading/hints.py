@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from photoseeker.agent.reading.lexicon import spans_of
 from photoseeker.agent.reading.stand_ins import Masked
 from photoseeker.models.reader.tagger import Hints
 from photoseeker.search.text.dictionary import is_english, is_rare
@@ -13,6 +14,7 @@ JOINED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+|[A-Za-z]+['’]s\b")
 CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 IN_NAME = re.compile(r"\b([a-z]+) in ([A-Z][a-z]+(?: [A-Z][a-z]+)*)(?=$|[,.?!])")
 WORD = re.compile(r"[^\W\d\u2e80-\u9fff]{3,}")
+FIXED = {"blurry": "subject", "duplicates": "subject", "favourites": "stars"}
 # In nats. A story has asides, and a short question has none.
 IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
 
@@ -23,6 +25,14 @@ def hints_for(masked: Masked, filler: Collection[str]) -> Hints:
     for found in IN_NAME.finditer(text):
         if is_english(found[1].lower()) and any(map(is_rare, found[2].lower().split())):
             known[found.span(2)] = "place"
+    # Fixed phrases for what is measured or marked, which the head takes for asides.
+    fixed = {span: kind for name, kind in FIXED.items() for span in spans_of(name, text)}
+    fixed = {
+        s: k
+        for s, k in fixed.items()
+        if not any(q.start() <= s[0] < q.end() for q in QUOTED.finditer(text))
+    }
+    known |= fixed
     if whole := QUOTED.fullmatch(text):
         known[whole.span(1)] = "words"
     unfamiliar = IN_SHORT_QUESTION if len(text.split()) <= SHORT_WORDS else IN_STORY
@@ -36,6 +46,6 @@ def hints_for(masked: Masked, filler: Collection[str]) -> Hints:
     return Hints(
         known | {name.span: name.kind for name in masked.names},
         telling,
-        [*(own.span(1) for own in QUOTED.finditer(text)), *names],
+        [*(own.span(1) for own in QUOTED.finditer(text)), *names, *fixed],
         [found.span() for found in JOINED.finditer(text)],
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 from photoseeker.agent.reading.ages import at_age
 from photoseeker.agent.reading.conditions import (
@@ -31,6 +31,7 @@ from photoseeker.wording import quoted
 
 QUOTES = "\"'“”‘’„«»「」『』 ,.?!。"
 LIKED_RATING, MOST_COUNTED = 4, 10_000
+MEASURED: tuple[Literal["blurry", "duplicates"], ...] = ("blurry", "duplicates")
 RATING, RATING_REACH = re.compile(r"(?i)(\w+)[ -]stars?\b"), 14
 
 
@@ -74,9 +75,10 @@ class Interpreter:
                 self._notes.append(UNKNOWN_ME)
             else:
                 raise PhotoSeekerError(UNKNOWN_ME)
-        if first_of("blurry", text) and said.mention.side != "clue":
-            said.conditions.append(FileFact("blurry", True))
-            text = removed("blurry", text)
+        for measured in MEASURED:
+            if first_of(measured, text) and said.mention.side != "clue":
+                said.conditions.append(FileFact(measured, True))
+                text = removed(measured, text)
         if self._tagging.labels["language"] == "en":
             text, places = unmarked_place(text, self._knowledge)
             said.conditions += places
@@ -122,6 +124,9 @@ class Interpreter:
         """A filter knows only a least rating, so a highest one is an exclusion."""
         around = self._masked.text[max(0, phrase.start - RATING_REACH) : phrase.end + RATING_REACH]
         stated = number_in(self._typed(phrase)) or number_in(" ".join(RATING.findall(around)))
+        if not stated and not first_of("rated", around):
+            said.conditions.append(FileFact("favourites", True))
+            return
         stars, bound = min(round(stated or LIKED_RATING), 5), first_of("bounds", around)
         least = FileFact("min_rating", max(1, stars + (bound in ("over", "at most"))))
         if bound in ("under", "at most") and said.mention.side != "without":

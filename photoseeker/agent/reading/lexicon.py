@@ -43,6 +43,11 @@ def first_of(name: str, text: str) -> str:
     return table(name)[found[0]] if found else ""
 
 
+def spans_of(name: str, text: str) -> list[tuple[int, int]]:
+    plain = "".join(folded(letter)[:1] or " " for letter in text)  # Letter for letter.
+    return [found.span() for found in _pattern(name).finditer(plain)]
+
+
 def han_as_digits(text: str) -> str:
     def value(found: re.Match[str]) -> str:
         tens, has_ten, ones = found[0].partition("十")
@@ -65,9 +70,8 @@ def number_in(text: str) -> float | None:
 
 def removed(name: str, text: str) -> str:
     """The text without that section's forms."""
-    plain = "".join(folded(letter)[:1] or " " for letter in text)  # Letter for letter.
-    for found in reversed(list(_pattern(name).finditer(plain))):
-        text = f"{text[: found.start()]} {text[found.end() :]}"
+    for start, end in reversed(spans_of(name, text)):
+        text = f"{text[:start]} {text[end:]}"
     return " ".join(text.split())
 
 

@@ -43,6 +43,7 @@ class Meaning:
     extreme: str = "none"
     intent: str = "search"
     order: str = "none"
+    handful: str = ""  # "best" or "random", of the event that `order` picks.
     by: str = "photo"
     recurs: str = "none"
     language: str = field(default="en", compare=False)

@@ -12,6 +12,7 @@ from photoseeker.agent.reading.album_rivals import album_rivals
 from photoseeker.agent.reading.compiler import Compiler
 from photoseeker.agent.reading.drafts import NOTHING_NAMED, Draft, NotUnderstood
 from photoseeker.agent.reading.given import Knowledge, Look, Previous
+from photoseeker.agent.reading.handfuls import with_handful
 from photoseeker.agent.reading.hints import hints_for
 from photoseeker.agent.reading.in_context import moving_on, plan_in_context, standing_alone
 from photoseeker.agent.reading.interpreter import Interpreter
@@ -71,6 +72,7 @@ def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
     try:
         meaning = Interpreter(text, tagging, setting.knowledge).meaning()
         meaning = replace(meaning, intent="search") if intent in REPLIES else meaning
+        meaning = with_handful(meaning, " ".join(text.text[a:b] for a, b in tagging.filler))
         meaning = moving_on(meaning) if setting.previous else standing_alone(meaning)
     except PhotoSeekerError as error:
         return Meaning(intent="refused", error=error)

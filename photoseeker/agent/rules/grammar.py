@@ -19,6 +19,7 @@ from photoseeker.agent.rules.parser import parse
 from photoseeker.agent.rules.phrases import PHOTO
 from photoseeker.agent.rules.recurrence import take_recurrence
 from photoseeker.agent.rules.written import lift_written
+from photoseeker.errors import Remedy
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
 
@@ -87,8 +88,7 @@ def grammar_drafts(
         )
     ):
         raise NotUnderstood(
-            "Other languages than English need the question reader; install it under Settings > "
-            "Models, or run 'photoseeker models install reader'."
+            "Other languages than English need the question reader.", Remedy("install", "reader")
         )
     lifted, wish = _take_wish(lifted)
 

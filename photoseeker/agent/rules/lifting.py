@@ -94,7 +94,10 @@ class Lifter:
         rules: tuple[tuple[str, Callable[[re.Match[str]], Conditions]], ...] = (
             (r"screen ?(?:shots?|grabs?|captures?)", lambda m: {"screenshots": True}),
             (stars, lambda m: {"min_rating": v.NUMBERS.get(m[1]) or int(m[1])}),
-            (rf"favou?rites|favou?rite(?= {v.either(v.PHOTO_WORDS)})", lambda m: {"min_rating": 4}),
+            (
+                rf"favou?rites|favou?rite(?= {v.either(v.PHOTO_WORDS)})",
+                lambda m: {"favourites": True},
+            ),
             (
                 rf"folder (?:called |named )?(?!{v.either(v.FUNCTION_WORDS)}\b)({name})",
                 lambda m: {"folder": m[1].strip(QUOTES)},

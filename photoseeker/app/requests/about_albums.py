@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.kinds import Inquiry, Read, Write
 from photoseeker.app.views import (
     Shown,
@@ -49,6 +50,10 @@ class SaveAlbum(Write[None]):
     turn: TurnKey | None = None
     set_name: str = ""
 
+    @property
+    def undo_text(self) -> str:
+        return "Save Album"
+
     def run(self, app: Application) -> None:
         answer = app.dialogue.answer(self.turn) if self.turn else None
         app.albums.save(self.name, self.ids, answer, self.set_name)
@@ -58,5 +63,35 @@ class SaveAlbum(Write[None]):
 class DeleteAlbum(Write[None]):
     name: str
 
+    @property
+    def undo_text(self) -> str:
+        return "Delete Album"
+
     def run(self, app: Application) -> None:
         app.albums.delete(self.name)
+
+
+@dataclass(frozen=True)
+class RenameAlbum(Write[None]):
+    name: str
+    new_name: str
+
+    @property
+    def undo_text(self) -> str:
+        return "Rename Album"
+
+    def run(self, app: Application) -> None:
+        app.albums.rename(self.name, self.new_name)
+
+
+@dataclass(frozen=True)
+class ArrangeAlbum(Write[None]):
+    name: str
+    change: Rearrangement
+
+    @property
+    def undo_text(self) -> str:
+        return self.change.undo_text
+
+    def run(self, app: Application) -> None:
+        app.albums.arrange(self.name, self.change)

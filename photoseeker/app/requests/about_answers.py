@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from photoseeker.agent.answer import Answer, Event, Question, Status
-from photoseeker.app.requests.kinds import Inquiry, Job, Read, Write
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.kinds import IDLE_LANE, Inquiry, Job, Read, Write
 from photoseeker.app.views import (
     InConversation,
+    Shown,
     TurnKey,
 )
+from photoseeker.wording import count
 
 if TYPE_CHECKING:
     from photoseeker.app.application import Application
@@ -40,10 +43,14 @@ class LookHarder(Inquiry[News]):
 
 @dataclass(frozen=True)
 class Mark(Inquiry[News]):
-    """None forgets every mark."""
+    """None forgets every mark and chosen anchor."""
 
     turn: TurnKey
     marks: Mapping[str, bool] | None
+
+    @property
+    def undo_text(self) -> str:
+        return f"Mark {count(len(self.marks), 'Photo')}" if self.marks else "Forget Corrections"
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
         return app.dialogue.mark(self.turn, self.marks, reply)
@@ -55,6 +62,10 @@ class ChangeStep(Inquiry[News]):
     name: str
     changes: Mapping[str, object]
 
+    @property
+    def undo_text(self) -> str:
+        return "Choose Anchor" if self.changes.get("photo_id") else "Change Step"
+
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
         return app.dialogue.change_step(self.turn, self.name, self.changes, reply)
 
@@ -64,8 +75,55 @@ class UseReading(Inquiry[News]):
     turn: TurnKey
     words: str
 
+    @property
+    def undo_text(self) -> str:
+        return "Choose Reading"
+
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
         return app.dialogue.use_reading(self.turn, self.words, reply)
+
+
+@dataclass(frozen=True)
+class ArrangePicks(Inquiry[News]):
+    turn: TurnKey
+    change: Rearrangement
+
+    @property
+    def undo_text(self) -> str:
+        return self.change.undo_text
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.arrange(self.turn, self.change)
+
+
+@dataclass(frozen=True)
+class RunAgain(Inquiry[News]):
+    turn: TurnKey
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.run_again(self.turn, reply)
+
+
+@dataclass(frozen=True)
+class TakeUp(Inquiry[News]):
+    """Photos that are being shown become a set; with `best`, that many of them are picked."""
+
+    conversation: int | None
+    title: str
+    ids: tuple[str, ...]
+    best: int = 0
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.take_up(self.conversation, self.title, self.ids, self.best)
+
+
+@dataclass(frozen=True)
+class ListRunnersUp(Inquiry[Shown]):
+    turn: TurnKey
+    photo_id: str
+
+    def run(self, app: Application, reply: Callable[[Shown], None]) -> Iterator[Shown]:
+        yield app.library.mending(lambda: app.dialogue.runners_up(self.turn, self.photo_id))
 
 
 @dataclass(frozen=True)
@@ -119,7 +177,7 @@ class Suggest(Job[list[str]]):
 class FindRecurring(Job[int]):
     """Replies with the number of photos that it got through."""
 
-    is_heavy = True
+    is_heavy, lane = True, IDLE_LANE
 
     def run(self, app: Application) -> Iterator[int]:
         yield app.library.mending(app.find_recurring)

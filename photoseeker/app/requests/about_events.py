@@ -42,6 +42,10 @@ class NameEvent(Write[None]):
     photo_id: str
     name: str
 
+    @property
+    def undo_text(self) -> str:
+        return f"Rename {self.level.title()}"
+
     def run(self, app: Application) -> None:
         app.outline.rename(self.level, self.photo_id, self.name)
 
@@ -50,6 +54,10 @@ class NameEvent(Write[None]):
 class SplitEvent(Write[None]):
     level: Level
     photo_id: str
+
+    @property
+    def undo_text(self) -> str:
+        return f"Split {self.level.title()}"
 
     def run(self, app: Application) -> None:
         app.outline.split(self.level, self.photo_id)
@@ -60,6 +68,10 @@ class MergeEvent(Write[None]):
     level: Level
     photo_id: str
 
+    @property
+    def undo_text(self) -> str:
+        return f"Merge {self.level.title()}s"
+
     def run(self, app: Application) -> None:
         app.outline.merge(self.level, self.photo_id)
 
@@ -69,6 +81,10 @@ class CorrectTime(Write[None]):
     photo_id: str
     taken: datetime
     whole_camera: bool = False
+
+    @property
+    def undo_text(self) -> str:
+        return "Correct Date"
 
     def run(self, app: Application) -> None:
         app.outline.correct_time(self.photo_id, self.taken, self.whole_camera)

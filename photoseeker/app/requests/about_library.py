@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from photoseeker.app.requests.kinds import SCAN_LANE, Job, Read, Write
 from photoseeker.app.views import (
+    Outlook,
     Overview,
 )
 from photoseeker.progress import Progress
@@ -69,3 +70,13 @@ class SetSwitch(Write[None]):
 
     def run(self, app: Application) -> None:
         app.switch(self.switch, self.is_on)
+
+
+@dataclass(frozen=True)
+class GetOutlook(Job[Outlook]):
+    """For adding that folder."""
+
+    folder: Path | None
+
+    def run(self, app: Application) -> Iterator[Outlook]:
+        yield app.outlook(self.folder)

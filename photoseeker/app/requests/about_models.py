@@ -30,11 +30,12 @@ class DescribeGraphics(Read[Graphics]):
 @dataclass(frozen=True)
 class InstallModel(Job[Progress]):
     name: str
+    again: bool = False
 
     lane = "download"
 
     def run(self, app: Application) -> Iterator[Progress]:
-        return app.install(self.name)
+        return app.install(self.name, self.again)
 
 
 @dataclass(frozen=True)

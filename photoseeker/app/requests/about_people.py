@@ -47,6 +47,10 @@ class DescribePerson(Write[str]):
     is_me: bool = False
     is_hidden: bool = False
 
+    @property
+    def undo_text(self) -> str:
+        return "Describe Person"
+
     def run(self, app: Application) -> str:
         return app.roster.describe(self.key, self.name, self.birthday, self.is_me, self.is_hidden)
 
@@ -55,6 +59,10 @@ class DescribePerson(Write[str]):
 class MergePeople(Write[str]):
     key: str
     into: str
+
+    @property
+    def undo_text(self) -> str:
+        return "Merge People"
 
     def run(self, app: Application) -> str:
         return app.roster.people.merge(self.key, self.into)
@@ -65,6 +73,10 @@ class SeparateFaces(Write[str]):
     key: str
     numbers: tuple[int, ...]
     as_new_person: bool
+
+    @property
+    def undo_text(self) -> str:
+        return "Take Out Faces"
 
     def run(self, app: Application) -> str:
         return app.roster.people.separate(self.key, self.numbers, self.as_new_person)
@@ -83,6 +95,10 @@ class NameThing(Write[None]):
     region: tuple[float, ...] = ()
     is_place: bool = False
 
+    @property
+    def undo_text(self) -> str:
+        return "Give Name"
+
     def run(self, app: Application) -> None:
         app.roster.name_thing(self.name, self.photo_id, self.region, self.is_place)
 
@@ -90,6 +106,10 @@ class NameThing(Write[None]):
 @dataclass(frozen=True)
 class DeleteThing(Write[None]):
     name: str
+
+    @property
+    def undo_text(self) -> str:
+        return "Delete Name"
 
     def run(self, app: Application) -> None:
         app.roster.delete_thing(self.name)

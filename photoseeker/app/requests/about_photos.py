@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from photoseeker.app.requests.kinds import Job, Read
+from photoseeker.app.requests.kinds import IDLE_LANE, Job, Read, Write
 from photoseeker.app.views import (
-    MapData,
+    ExportOptions,
+    Liked,
     PhotoDetails,
     Shown,
 )
@@ -22,6 +23,21 @@ if TYPE_CHECKING:
 class AllPhotos(Read[Shown]):
     def run(self, app: Application) -> Shown:
         return app.browser.everything()
+
+
+@dataclass(frozen=True)
+class Favourites(Read[Shown]):
+    def run(self, app: Application) -> Shown:
+        return app.browser.favourites()
+
+
+@dataclass(frozen=True)
+class ThesePhotos(Read[Shown]):
+    ids: tuple[str, ...]
+    order: Literal["days", "given", "copies"] = "days"
+
+    def run(self, app: Application) -> Shown:
+        return app.browser.given(self.ids, self.order)
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,16 @@ class GetPicture(Read[bytes]):
 
     def run(self, app: Application) -> bytes:
         return app.browser.picture(self.photo_id)
+
+
+@dataclass(frozen=True)
+class GetPreviews(Job[tuple[str, bytes]]):
+    ids: tuple[str, ...]
+
+    lane = "previews"
+
+    def run(self, app: Application) -> Iterator[tuple[str, bytes]]:
+        return app.previews.of(self.ids)
 
 
 @dataclass(frozen=True)
@@ -58,22 +84,46 @@ class GetPaths(Read[list[str]]):
 
 
 @dataclass(frozen=True)
-class GetMap(Read[MapData]):
-    ids: tuple[str, ...]
+class GetLiked(Read[Liked]):
+    def run(self, app: Application) -> Liked:
+        return app.browser.liked()
 
-    def run(self, app: Application) -> MapData:
-        return app.browser.map(self.ids)
+
+@dataclass(frozen=True)
+class Like(Write[None]):
+    """None leaves that as it is."""
+
+    ids: tuple[str, ...]
+    stars: int | None = None
+    is_favourite: bool | None = None
+
+    @property
+    def undo_text(self) -> str:
+        return "Favourite" if self.stars is None else "Rating"
+
+    def run(self, app: Application) -> None:
+        app.browser.like(self.ids, self.stars, self.is_favourite)
+
+
+@dataclass(frozen=True)
+class MeasurePhotos(Job[None]):
+    is_heavy, lane = True, IDLE_LANE
+
+    def run(self, app: Application) -> Iterator[None]:
+        app.library.mending(app.measure_photos)
+        yield
 
 
 @dataclass(frozen=True)
 class ExportCopies(Job[str]):
     ids: tuple[str, ...]
     folder: Path
+    options: ExportOptions = field(default_factory=ExportOptions)
 
     lane = "export"
 
     def run(self, app: Application) -> Iterator[str]:
-        return app.export_copies(self.ids, self.folder)
+        return app.export_copies(self.ids, self.folder, self.options)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from photoseeker.app.application import Application
 
 Value = TypeVar("Value")
-SCAN_LANE = "scan"
+SCAN_LANE, IDLE_LANE = "scan", "idle"
 
 
 class Urgency(IntEnum):
@@ -32,6 +32,11 @@ class Request(Generic[Value]):
     is_heavy: ClassVar[bool] = False
     # It is sent again to the next worker if this one crashes first.
     outlives_crash: ClassVar[bool] = False
+
+    @property
+    def undo_text(self) -> str:
+        """What follows "Undo", if it can be undone."""
+        return ""
 
     def serve(self, app: "Application", reply: Callable[[Value], None]) -> None:
         raise NotImplementedError

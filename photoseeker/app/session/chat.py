@@ -1,27 +1,38 @@
 """The conversation that is open."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
 from photoseeker.agent.answer import Answer, Question, SetReport, Status
+from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.about_answers import (
+    ArrangePicks,
     Ask,
     ChangeStep,
     ListAnswers,
     LookHarder,
     Mark,
     News,
+    RunAgain,
     Suggest,
+    TakeUp,
     UseReading,
 )
 from photoseeker.app.requests.kinds import Inquiry
+from photoseeker.app.session.history import History
 from photoseeker.app.session.link import Link
+from photoseeker.app.session.shelves import Shelves
 from photoseeker.app.views import InConversation, TurnKey
 from photoseeker.app.worker.messages import Finished
+from photoseeker.errors import Remedy
+from photoseeker.library.user.journal import Snapshot
+from photoseeker.wording import quoted, taken_up
 
 # Earlier ones are read again on request, so a long conversation stays as quick as a short one.
 TURNS_AT_ONCE = 15
+OnDone = Callable[[], object] | None
 
 
 @dataclass(eq=False)
@@ -36,6 +47,17 @@ class Turn:
     error: str = ""
     # The latest request about it, until that ends.
     request: int | None = None
+    remedy: Remedy | None = None
+    # The gallery's visits when the user asked for its answer, until that comes.
+    awaited_at: int | None = None
+    # A date or an event has changed since it was answered.
+    is_outdated: bool = False
+
+    @property
+    def picks(self) -> SetReport | None:
+        """Its answer, if that is a handful which the user may change."""
+        final = self.answer.final if self.answer else None
+        return final if final and final.step.picked_from else None
 
 
 class Chat:
@@ -44,9 +66,11 @@ class Chat:
     def __init__(
         self,
         link: Link,
+        history: History,
         changed: Callable[[object], None],
         answered: Callable[[Turn], None],
-        shelves_changed: Callable[[], None],
+        shelves: Shelves,
+        visits: Callable[[], int],
     ) -> None:
         self.conversation: int | None = None
         self.turns: list[Turn] = []
@@ -54,7 +78,8 @@ class Chat:
         self.suggestions: list[str] = []
         self.attached: tuple[str, tuple[float, ...]] = ("", ())
         self._link, self._changed, self._answered = link, changed, answered
-        self._shelves_changed = shelves_changed
+        self._history, self._shelves, self._visits = history, shelves, visits
+        self._opened_at = 0
         self._requests: list[int] = []
         self._loading, self._suggesting, self._may_be_cut_short = 0, 0, True
 
@@ -68,7 +93,7 @@ class Chat:
             self._link.drop(self._requests[-1])
         self._link.drop(self._loading)
         self.conversation, self.has_earlier = conversation, False
-        self.turns, self._requests = [], []
+        self.turns, self._requests, self._opened_at = [], [], self._visits()
         self._changed(self)
         self.show_earlier()
 
@@ -87,6 +112,7 @@ class Chat:
         ]
         self._changed(self)
         if was_empty and self.turns:
+            self.turns[-1].awaited_at = self._opened_at
             self._answered(self.turns[-1])
 
     def suggest(self) -> None:
@@ -107,39 +133,89 @@ class Chat:
         self.attached = path, region
         self._changed(self)
 
+    def in_words(self, text: str) -> str:
+        """With each set's title in place of its @name."""
+        titles = {name: name for name, _ in self._shelves.overview.albums}
+        titles |= {name: name for name in self._shelves.overview.things}
+        for turn in self.turns if "@" in text else ():
+            reports = (*(turn.answer.sets if turn.answer else ()), *turn.arrivals)
+            titles |= {own.name: own.step.title for own in reports if isinstance(own, SetReport)}
+        names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True))) or "(?!)"
+        bare = re.sub(rf" \(@(?:{names})\)", "", text)
+        return re.sub(rf"(?<![\w“])@({names})(?!\w)", lambda m: quoted(titles[m[1]]), bare)
+
+    def _new_turn(self, text: str) -> Turn:
+        self.has_earlier |= len(self.turns) >= 2 * TURNS_AT_ONCE
+        turn = Turn(text, awaited_at=self._visits())
+        self.turns = [*self.turns[1 - 2 * TURNS_AT_ONCE :], turn]
+        return turn
+
     def ask(self, text: str) -> None:
         (photo, region), self.attached = self.attached, ("", ())
-        self.has_earlier |= len(self.turns) >= 2 * TURNS_AT_ONCE
-        self.turns = [*self.turns[1 - 2 * TURNS_AT_ONCE :], turn := Turn(text)]
-        self._start(turn, Ask(self.conversation, Question(text, photo=photo, region=region)))
+        question = Question(text, photo=photo, region=region)
+        self._start(self._new_turn(text), Ask(self.conversation, question))
+
+    def take_up(self, title: str, ids: tuple[str, ...], best: int = 0) -> None:
+        turn = self._new_turn(taken_up(title, best))
+        self._start(turn, TakeUp(self.conversation, title, ids, best))
 
     def look_harder(self, turn: Turn) -> None:
         if turn.key:
             self._start(turn, LookHarder(turn.key))
 
-    def mark(self, turn: Turn, marks: Mapping[str, bool] | None) -> None:
+    def mark(self, turn: Turn, marks: Mapping[str, bool] | None, done: OnDone = None) -> None:
         if turn.key:
-            self._start(turn, Mark(turn.key, marks))
+            self._start(turn, Mark(turn.key, marks), done)
+
+    def arrange(self, turn: Turn, change: Rearrangement, done: OnDone = None) -> None:
+        if turn.key:
+            self._start(turn, ArrangePicks(turn.key, change), done)
 
     def change_step(self, turn: Turn, name: str, changes: Mapping[str, object]) -> None:
         if turn.key:
+            turn.awaited_at = self._visits()
             self._start(turn, ChangeStep(turn.key, name, changes))
 
     def use_reading(self, turn: Turn, words: str) -> None:
         if turn.key:
+            turn.awaited_at = self._visits()
             self._start(turn, UseReading(turn.key, words))
+
+    def outdate(self, shown: Turn | None) -> None:
+        """The latest answer and the one shown run again now, and the others when opened."""
+        for turn in self.turns:
+            turn.is_outdated = True
+        for turn in self.turns:
+            if turn is shown or turn is self.turns[-1]:
+                self.bring_up_to_date(turn)
+
+    def bring_up_to_date(self, turn: Turn) -> None:
+        if turn.is_outdated and turn.key and turn.answer and turn.answer.sets:
+            turn.is_outdated = False
+            self._start(turn, RunAgain(turn.key))
+
+    def reload(self, numbers: Collection[int]) -> None:
+        """Those turns were put back as they had been. A closer look must not write over them."""
+        own = [turn for turn in self.turns if turn.key and turn.key.turn in numbers]
+        for turn in own:
+            if turn.request and self._may_be_cut_short:
+                self._link.transport.cancel(turn.request)
+        if own and self.conversation:
+            self._link.send(ListAnswers(self.conversation, len(self.turns)), self._renew)
 
     def stop(self) -> None:
         for number in list(self._requests):
             self._link.transport.cancel(number)
 
-    def _start(self, turn: Turn, request: Inquiry[News]) -> None:
+    def _start(self, turn: Turn, request: Inquiry[News], done: OnDone = None) -> None:
         """New work takes over from a closer look, but waits for a correction."""
         if self._may_be_cut_short and self._requests:
             self._link.transport.cancel(self._requests[-1])
         self._may_be_cut_short = isinstance(request, Ask | LookHarder)
-        number = self._link.send(request, partial(self._take, turn), partial(self._finish, turn))
-        turn.status, turn.error, turn.request = "Searching…", "", number
+        take, finish = partial(self._take, turn), partial(self._finish, turn, done)
+        number = self._history.send(request, take, finish, holds_undo=not self._may_be_cut_short)
+        turn.status = "Searching…" * (not isinstance(request, ArrangePicks))
+        turn.error, turn.remedy, turn.request = "", None, number
         self._requests.append(number)
         self._changed(self)
         self._changed(turn)
@@ -154,16 +230,17 @@ class Chat:
         if isinstance(news, InConversation):
             if news.number != self.conversation:
                 self.conversation = news.number
-                self._shelves_changed()
+                self._shelves.refresh_overview()
             return
         if isinstance(news, Answer):
             was_renamed = turn.answer and {r.name for r in turn.answer.sets} != {
                 r.name for r in news.sets
             }
+            if news.new_album and not turn.answer:
+                self._history.add("Save Album", Snapshot({"album": {news.new_album: None}}))
+                self._shelves.refresh_overview()
             turn.answer, turn.arrivals = news, []
             turn.key = TurnKey(self.conversation or 0, news.turn or 0)
-            if news.new_album:
-                self._shelves_changed()
             if was_renamed and turn is not self.turns[-1]:
                 self._link.send(ListAnswers(turn.key.conversation, len(self.turns)), self._renew)
         elif isinstance(news, SetReport) or news.is_kept:
@@ -175,17 +252,23 @@ class Chat:
             self._answered(turn)
 
     def _renew(self, answers: list[Answer]) -> None:
-        """Later turns name a renamed set by its new name."""
+        """After an undo, or so that later turns name a renamed set by its new name."""
         by_number = {answer.turn: answer for answer in answers}
         for turn in self.turns:
             if turn.key and (answer := by_number.get(turn.key.turn, turn.answer)) != turn.answer:
                 turn.answer = answer
                 self._changed(turn)
+                self._answered(turn)
 
-    def _finish(self, turn: Turn, ending: Finished) -> None:
+    def _finish(self, turn: Turn, done: OnDone, ending: Finished) -> None:
         self._requests = [number for number in self._requests if number != ending.number]
         if ending.number == turn.request:
             turn.status, turn.request = "Stopped." * ending.was_cancelled, None
-        turn.error = ending.error or turn.error
+        if ending.error:
+            turn.error, turn.remedy = ending.error, ending.remedy
         self._changed(turn)
         self._changed(self)
+        if ending.was_cancelled and turn.key and not self._may_be_cut_short:
+            self.reload([turn.key.turn])  # The correction may have been quicker than Stop.
+        if done and not (ending.error or ending.was_cancelled):
+            done()

@@ -1,12 +1,12 @@
-"""The photos that are shown, and which of them are selected."""
+"""What is shown beside the chat, and which of its photos are selected."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from photoseeker.agent.answer import SetReport
 from photoseeker.app.requests.about_albums import AlbumPhotos, IsAlbumLive, UpdateAlbum
 from photoseeker.app.requests.about_answers import Why
-from photoseeker.app.requests.about_photos import AllPhotos
+from photoseeker.app.requests.about_photos import AllPhotos, ThesePhotos
 from photoseeker.app.requests.kinds import Read
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.link import Link
@@ -14,10 +14,35 @@ from photoseeker.app.views import Shown
 from photoseeker.app.worker.messages import Finished
 from photoseeker.wording import count
 
-NOTHING = Shown((), {})
+LOADING, LONGEST_TRAIL = "Loading…", 12
+# An album by its name, or the picks of an answer.
+Collection = str | Turn
 
 
 @dataclass(frozen=True)
+class Everyone:
+    """The subject of the People page."""
+
+
+@dataclass(frozen=True)
+class MapOf:
+    """The subject of the Places page. None is every photo."""
+
+    ids: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class SetOf:
+    turn: Turn
+    name: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    ids: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
 class Exhibit:
     """While `subject` stays the same, so do the selection and the place scrolled to.
 
@@ -27,61 +52,125 @@ class Exhibit:
     subject: object = None
     title: str = ""
     about: str = ""
-    shown: Shown = NOTHING
+    source: Read[Shown] | None = None
+    shown: Shown = field(default_factory=Shown)
+    maybe: Shown = field(default_factory=Shown)
     report: SetReport | None = None
     marks: Mapping[str, bool] = field(default_factory=dict)
     waiting: str = ""
+    is_return: bool = False
+    pointed_out: str = ""
 
     @property
     def subtitle(self) -> str:
         return self.waiting or self.about or count(len(self.shown.ids))
 
+    @property
+    def collection(self) -> Collection | None:
+        """If its photos can be changed and ordered by hand."""
+        if isinstance(subject := self.subject, AlbumPhotos):
+            return subject.name
+        if isinstance(subject, SetOf) and subject.turn.picks and self.report:
+            return subject.turn if subject.turn.picks.name == self.report.name else None
+        return None
+
 
 class Gallery:
-    """`turn` is the question that marks and "why" refer to. It outlives a look at other photos."""
+    """`turn` is the question that marks and "why" refer to. It outlives a look at other photos.
+
+    `collecting` is what the user has gone to find more photos for, and `seeking` the clue that
+    they have gone to find another photo for. `visits` counts the changes
+    of subject. `in_words` turns the names of sets into their titles.
+    """
 
     def __init__(
-        self, link: Link, changed: Callable[[object], None], failed: Callable[[str], None]
+        self, link: Link, changed: Callable[[object], None], in_words: Callable[[str], str]
     ) -> None:
-        self.exhibit, self.selection = Exhibit(), tuple[str, ...]()
+        self.exhibit, self.selection, self.visits = Exhibit(), frozenset[str](), 0
         self.turn: Turn | None = None
-        self._link, self._changed, self._failed = link, changed, failed
-        self._loading = self._updating = 0
+        self.collecting: Collection | None = None
+        self.seeking: SetOf | None = None
+        self._link, self._changed, self._in_words = link, changed, in_words
+        self._trail: list[Exhibit] = []
+        self._collected = frozenset[str]()
+        self._loading = self._loading_maybe = self._updating = 0
 
     def _put(self, exhibit: Exhibit) -> None:
-        if exhibit.subject != self.exhibit.subject:
-            self.selection = ()
-        elif self.selection and exhibit.shown is not self.exhibit.shown:
-            still = set(exhibit.shown.ids)
-            self.selection = tuple(key for key in self.selection if key in still)
-        if exhibit != self.exhibit:
-            self.exhibit = exhibit
-            self._changed(self)
+        before, self.exhibit = self.exhibit, exhibit
+        if exhibit.subject != before.subject:
+            self.selection = frozenset()
+        elif self.selection and (exhibit.shown, exhibit.maybe) != (before.shown, before.maybe):
+            self.selection = self.selection.intersection(exhibit.shown.ids + exhibit.maybe.ids)
+        if exhibit.collection == self.collecting:
+            self.collecting = None
+        self._changed(self)
 
-    def select(self, ids: Sequence[str]) -> None:
-        self.selection = tuple(ids)
+    def select(self, ids: Iterable[str]) -> None:
+        if (chosen := frozenset(ids)) != self.selection:
+            self.selection = chosen
+            self._changed(Selection(chosen))
 
-    def _leave(self) -> None:
-        self._link.drop(self._loading)
-        self._link.drop(self._updating)
+    @property
+    def selected(self) -> tuple[str, ...]:
+        """In the order shown."""
+        every = self.exhibit.shown.ids + self.exhibit.maybe.ids if self.selection else ()
+        return tuple(filter(self.selection.__contains__, every))
+
+    @property
+    def in_hand(self) -> tuple[str, ...]:
+        """What Save and Export act on."""
+        return self.selected or self.exhibit.shown.ids
+
+    def _visit(self, exhibit: Exhibit) -> None:
+        for number in (self._loading, self._loading_maybe, self._updating):
+            self._link.drop(number)
+        if exhibit.subject == self.exhibit.subject:
+            shown, maybe = self.exhibit.shown, self.exhibit.maybe
+            waiting = LOADING * (self.exhibit.waiting == LOADING)
+            exhibit = replace(exhibit, shown=shown, maybe=maybe, waiting=waiting)
+        else:
+            self.visits += self.exhibit.subject is not None
+            if self.exhibit.subject is not None and not exhibit.is_return:
+                self._trail = [*self._trail[1 - LONGEST_TRAIL :], self.exhibit]
+        self._put(exhibit)
+        self.refresh()
 
     def _arrived(self, shown: Shown) -> None:
-        title, about = shown.heading or (self.exhibit.title, self.exhibit.about)
-        self._put(replace(self.exhibit, title=title, about=about, shown=shown, waiting=""))
+        old = self.exhibit
+        title, about = shown.heading or (old.title, old.about)
+        if shown != old.shown or old.waiting or (title, about) != (old.title, old.about):
+            self._put(replace(old, title=title, about=about, shown=shown, waiting=""))
 
     def _ended(self, ending: Finished) -> None:
         if ending.error:
             self._put(replace(self.exhibit, waiting=""))
-            self._failed(ending.error)
+            self._link.report(ending)
 
-    def show(self, title: str, source: Read[Shown], about: str = "") -> None:
-        self._leave()
-        if source != self.exhibit.subject:
-            self._put(Exhibit(source, title, about, waiting="Loading…"))
-        self.refresh()
+    def refresh(self) -> None:
+        """After the library has changed."""
+
+        def take_maybe(shown: Shown) -> None:
+            if shown != self.exhibit.maybe:
+                self._put(replace(self.exhibit, maybe=shown))
+
+        self._link.drop(self._loading)
+        self._link.drop(self._loading_maybe)
+        if source := self.exhibit.source:
+            self._loading = self._link.send(source, self._arrived, self._ended)
+        if report := self.exhibit.report:
+            self._loading_maybe = self._link.send(ThesePhotos(report.maybe, "given"), take_maybe)
+
+    def show(self, title: str, source: Read[Shown], about: str = "", photo_id: str = "") -> None:
+        self._visit(Exhibit(source, title, about, source, waiting=LOADING, pointed_out=photo_id))
 
     def show_everything(self) -> None:
         self.show("All Photos", AllPhotos())
+
+    def show_people(self) -> None:
+        self._visit(Exhibit(Everyone(), "People"))
+
+    def show_map(self, title: str = "Places", ids: tuple[str, ...] | None = None) -> None:
+        self._visit(Exhibit(MapOf(ids), title))
 
     def show_album(self, name: str) -> None:
         """As it last was, at once; one that stays up to date then catches up."""
@@ -94,32 +183,65 @@ class Gallery:
         self.show(name, AlbumPhotos(name))
         self._updating = self._link.send(IsAlbumLive(name), update)
 
-    def refresh(self) -> None:
-        """After the library has changed. An answer's sets stay as they were given."""
-        if isinstance(source := self.exhibit.subject, Read):
-            self._link.drop(self._loading)
-            self._loading = self._link.send(source, self._arrived, self._ended)
-
     def show_set(self, turn: Turn, report: SetReport) -> None:
-        self._leave()
         self.turn, answer = turn, turn.answer
         is_final = answer and report is answer.final
-        about = (
-            answer.sentence
-            if answer and is_final
-            else f"{count(len(report.ids))}. {report.sentence}"
-        )
-        title, marks = f"@{report.name}", answer.marks if answer else {}
-        self._put(Exhibit((turn, report.name), title, about, Shown(report.ids, {}), report, marks))
+        about = f"{count(len(report.ids))}. {report.sentence}"
+        about = self._in_words(answer.sentence if answer and is_final else about)
+        source = ThesePhotos(report.ids, "given" if report is turn.picks else "days")
+        if report.step.arguments.get("duplicates"):
+            source = ThesePhotos(report.ids, "copies")
+        exhibit = Exhibit(SetOf(turn, report.name), report.step.title, about, source, report=report)
+        marks = answer.marks if answer else {}
+        self._visit(replace(exhibit, marks=marks, waiting=LOADING))
+
+    def show_collection(self, collection: Collection) -> None:
+        if isinstance(collection, str):
+            self.show_album(collection)
+        elif collection.picks:
+            self.show_set(collection, collection.picks)
+
+    def follow(self, turn: Turn) -> None:
+        """Its answer has changed. If one of its sets is shown, that shows as it now is."""
+        subject, answer = self.exhibit.subject, turn.answer
+        if not (isinstance(subject, SetOf) and subject.turn is turn and answer):
+            return
+        if own := answer.set_named(subject.name) or answer.final:
+            self.show_set(turn, own)
+
+    def collect_for(self, collection: Collection | None, has: Iterable[str] = ()) -> None:
+        self.collecting, self._collected, self.seeking = collection, frozenset(has), None
+        self._changed(self)
+
+    def seek(self, clue: SetOf | None) -> None:
+        self.seeking, self.collecting = clue, None
+        self._changed(self)
+
+    @property
+    def remarks(self) -> Mapping[str, str]:
+        """A word for the corner of those photos."""
+        if self.collecting:
+            return dict.fromkeys(self._collected, "Already in")
+        marks = {key: "Right" if mark else "Wrong" for key, mark in self.exhibit.marks.items()}
+        return self.exhibit.shown.captions | marks
+
+    @property
+    def earlier_title(self) -> str:
+        return self._trail[-1].title if self._trail else ""
+
+    def go_back(self) -> None:
+        if not self._trail:
+            return
+        self._visit(earlier := replace(self._trail.pop(), is_return=True))
+        if isinstance(earlier.subject, SetOf):
+            self.follow(earlier.subject.turn)
+
+    def forget(self, is_gone: Callable[[object], bool]) -> None:
+        """Subjects that no longer exist cannot be gone back to."""
+        self._trail = [exhibit for exhibit in self._trail if not is_gone(exhibit.subject)]
+        self._changed(self)
 
     def why(self, photo_id: str) -> Why | None:
         """About the set that is shown."""
         name = self.exhibit.report.name if self.exhibit.report else ""
         return Why(self.turn.key, photo_id, name) if self.turn and self.turn.key else None
-
-    def explain(self, photo_id: str) -> None:
-        if why := self.why(photo_id):
-            self._link.drop(self._updating)
-            self._updating = self._link.send(
-                why, lambda reason: self._put(replace(self.exhibit, about=reason, waiting=""))
-            )

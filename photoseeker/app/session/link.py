@@ -18,7 +18,7 @@ class Transport(Protocol):
 class Link:
     """An error that nobody is waiting for goes to `failed`."""
 
-    def __init__(self, transport: Transport, failed: Callable[[str], None]) -> None:
+    def __init__(self, transport: Transport, failed: OnEnd) -> None:
         self.transport, self._failed = transport, failed
         self._waiting: dict[int, tuple[Callable[[Any], object] | None, OnEnd | None]] = {}
 
@@ -46,7 +46,8 @@ class Link:
                 then(message.value)
             return
         del self._waiting[message.number]
-        if end:
-            end(message)
-        elif message.error:
-            self._failed(message.error)
+        (end or self.report)(message)
+
+    def report(self, ending: Finished) -> None:
+        if ending.error:
+            self._failed(ending)

@@ -1,11 +1,13 @@
-"""What the sidebar lists."""
+"""What the sidebar lists, and which photos are liked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from photoseeker.app.requests.about_events import ListEvents
 from photoseeker.app.requests.about_library import GetOverview
+from photoseeker.app.requests.about_photos import GetLiked
 from photoseeker.app.session.link import Link
-from photoseeker.app.views import EventEntry, Overview
+from photoseeker.app.views import EventEntry, Liked, Overview
 
 # Thousands at once would stall the window, so more come as the end is scrolled to.
 EVENTS_AT_ONCE = 60
@@ -14,8 +16,9 @@ EVENTS_AT_ONCE = 60
 class Shelves:
     """`children` has the days or stops of each entry that has been opened out."""
 
-    def __init__(self, link: Link, changed: Callable[[object], None]) -> None:
+    def __init__(self, link: Link, changed: Callable[["Shelves"], None]) -> None:
         self.overview, self.timeline = Overview(), list[EventEntry]()
+        self.liked, self._liking = Liked(), 0
         self.children: dict[tuple[str, str], list[EventEntry]] = {}
         self._opened: dict[tuple[str, str], EventEntry] = {}
         self._link, self._changed = link, changed
@@ -38,7 +41,26 @@ class Shelves:
     def refresh_overview(self) -> None:
         self._link.send(GetOverview(), self._take_overview)
 
+    def refresh_liked(self) -> None:
+        def take(liked: Liked) -> None:
+            if liked != self.liked:
+                self.liked = liked
+                self._changed(self)
+
+        self._link.drop(self._liking)
+        self._liking = self._link.send(GetLiked(), take)
+
+    def expect_favourites(self, ids: Sequence[str], are_added: bool) -> None:
+        """At once, so that a second press takes the first back."""
+        self._link.drop(self._liking)
+        known = self.liked.favourites
+        self.liked = replace(
+            self.liked, favourites=known.union(ids) if are_added else known.difference(ids)
+        )
+        self._changed(self)
+
     def refresh(self) -> None:
+        self.refresh_liked()
         self.refresh_overview()
         self._load_timeline()
         for entry in self._opened.values():

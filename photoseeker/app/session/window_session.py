@@ -1,41 +1,74 @@
 """Everything that one window shows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.about_albums import AlbumPhotos, ArrangeAlbum
 from photoseeker.app.requests.about_answers import DeleteConversation, FindRecurring
 from photoseeker.app.requests.about_library import ScanFolders
+from photoseeker.app.requests.about_people import EraseFaces
+from photoseeker.app.requests.about_photos import Like, MeasurePhotos
 from photoseeker.app.requests.kinds import Value, Write
 from photoseeker.app.session.chat import Chat, Turn
-from photoseeker.app.session.gallery import Gallery
-from photoseeker.app.session.link import Link, Transport
+from photoseeker.app.session.gallery import Collection, Everyone, Gallery, SetOf
+from photoseeker.app.session.history import History
+from photoseeker.app.session.link import Link, OnEnd, Transport
 from photoseeker.app.session.shelves import Shelves
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply, Working
+from photoseeker.errors import Remedy
+from photoseeker.library.user.journal import Snapshot
+from photoseeker.wording import count, quoted
+
+# The kinds of note that move a photo to another day, stop or trip.
+RETIMING = frozenset({"time", "boundary"})
+UNCHANGED = "It was that way already."
 
 
 @dataclass(frozen=True)
 class Notice:
+    """`offers` are buttons. One that `can_undo` tells of the latest edit."""
+
     text: str
     is_warning: bool = True
+    remedy: Remedy | None = None
+    offers: tuple[tuple[str, Callable[[], object]], ...] = ()
+    can_undo: bool = False
 
 
 class Session:
     """Give `receive` each of the worker's messages. `changed` is called with what has changed:
-    the gallery, the chat or one turn, the shelves, or a new state, work report or notice."""
+    the gallery or its selection, the chat or one turn, the shelves, the user's notes (a
+    `Snapshot`), or a new state, work report, notice or edit."""
 
     def __init__(self, transport: Transport, changed: Callable[[object], None]) -> None:
         self.state, self.work = LibraryState(), Working(None)
         self.notice: Notice | None = None
-        self._changed, self._idle_job = changed, 0
-        self.link = Link(transport, self.tell)
-        self.gallery = Gallery(self.link, changed, self.tell)
-        self.shelves = Shelves(self.link, changed)
-        self.chat = Chat(self.link, changed, self._show_answer, self.shelves.refresh_overview)
+        self._changed, self._idle_jobs, self._albums = changed, list[int](), set[str]()
+        self.link = Link(transport, lambda ending: self.tell(ending.error, remedy=ending.remedy))
+        self.history = History(self.link, changed, self._follow_change)
+        self.gallery = Gallery(self.link, changed, self.in_words)
+        self.shelves = Shelves(self.link, self._take_shelves)
+        self.chat = Chat(
+            self.link,
+            self.history,
+            changed,
+            self._show_answer,
+            self.shelves,
+            lambda: self.gallery.visits,
+        )
 
-    def tell(self, text: str, is_warning: bool = True) -> None:
-        self.notice = Notice(text, is_warning)
-        self._changed(self.notice)
+    def tell(self, text: str, is_warning: bool = True, remedy: Remedy | None = None) -> None:
+        self.show_notice(Notice(text, is_warning, remedy))
+
+    def show_notice(self, notice: Notice) -> None:
+        self.notice = notice
+        self._changed(notice)
+
+    def in_words(self, text: str) -> str:
+        return self.chat.in_words(text)
 
     def receive(self, message: object) -> None:
         if isinstance(message, Reply | Finished):
@@ -59,40 +92,154 @@ class Session:
     def _take_work(self, work: Working) -> None:
         self.work = work
         self._changed(work)
-        self.link.drop(self._idle_job)
+        while self._idle_jobs:
+            self.link.drop(self._idle_jobs.pop())
         if work.is_error:
-            self.tell(work.message)
+            self.tell(work.message, remedy=work.remedy)
         elif work.progress is None and not work.pause:
             self.shelves.refresh_overview()
             self._suggest()
-            self._idle_job = self.link.send(FindRecurring(), self._suggest, lambda ending: None)
+            self._idle_jobs = [
+                self.link.send(MeasurePhotos(), end=lambda ending: None),
+                self.link.send(FindRecurring(), self._suggest, lambda ending: None),
+            ]
 
     def _suggest(self, has_news: object = True) -> None:
         if has_news and not self.chat.turns:
             self.chat.suggest()
 
+    def _take_shelves(self, shelves: Shelves) -> None:
+        """An album that is shown is followed to its new name, or left if it is gone."""
+        names = {name for name, _ in shelves.overview.albums}
+        gone, new, self._albums = self._albums - names, names - self._albums, names
+        subjects = [AlbumPhotos(name) for name in gone]
+        if self.gallery.collecting in gone:
+            self.gallery.collect_for(None)
+        if self.gallery.exhibit.subject in subjects and len(new) == 1:
+            self.gallery.show_album(*new)
+        elif self.gallery.exhibit.subject in subjects:
+            self.gallery.show_everything()
+        if gone:
+            self.gallery.forget(subjects.__contains__)
+        self._changed(shelves)
+
     def _show_answer(self, turn: Turn) -> None:
-        if turn.answer and turn.answer.final:
+        """It takes over the grid once, and only if the user has gone nowhere else meanwhile."""
+        is_awaited, turn.awaited_at = turn.awaited_at == self.gallery.visits, None
+        if is_awaited and turn.answer and turn.answer.final:
             self.gallery.show_set(turn, turn.answer.final)
+        else:
+            self.gallery.follow(turn)
+
+    def _follow_change(self, replaced: Snapshot) -> None:
+        if replaced.turns:
+            self.chat.reload(replaced.turns.keys())
+        if RETIMING & replaced.notes.keys():
+            self.chat.outdate(self.gallery.turn)
+        if replaced.notes.keys() <= {"liking", "lesson", "anchor"}:
+            self.shelves.refresh_liked()
+            if "liking" in replaced.notes:
+                self.gallery.refresh()
+        else:
+            self.refresh()
+        self._changed(replaced)
 
     def refresh(self) -> None:
         self.gallery.refresh()
         self.shelves.refresh()
 
-    def change(self, request: Write[Value]) -> None:
-        """Whatever is shown then follows."""
-        self.link.send(request, lambda _: self.refresh())
+    def change(
+        self,
+        request: Write[Value],
+        then: Callable[[Value], object] | None = None,
+        end: OnEnd | None = None,
+        done: str = "",
+    ) -> None:
+        """Whatever is shown then follows. `done` is said once it has worked."""
+        edits = self.history.edits
+
+        def take(value: Value) -> None:
+            if not request.undo_text:
+                self.refresh()
+            if done and (is_edit := self.history.edits > edits) == bool(request.undo_text):
+                self.show_notice(Notice(done, is_warning=False, can_undo=is_edit))
+            elif done:
+                self.tell(UNCHANGED, is_warning=False)
+            if then:
+                then(value)
+
+        self.history.send(request, take, end)
+
+    def title_of(self, collection: Collection) -> str:
+        if isinstance(collection, str):
+            return collection
+        return collection.picks.step.title if collection.picks else collection.question
+
+    def arrange(self, collection: Collection, change: Rearrangement) -> None:
+        title, done = quoted(self.title_of(collection)), ""
+        if isinstance(collection, Turn) and collection.picks and not change.moves:
+            picked = set(collection.picks.ids)
+            new = (key for key in change.placing if key not in picked)
+            if (change := replace(change, placing=tuple(new))) == Rearrangement():
+                return self.tell(UNCHANGED, is_warning=False)
+        if change.removing and not change.placing:
+            done = f"Took {count(len(change.removing))} out of {title}. No file is deleted."
+        elif change.placing and not (change.moves or change.removing):
+            done = f"Added {count(len(change.placing))} to {title}."
+        if isinstance(collection, str):
+            self.change(ArrangeAlbum(collection, change), done=done)
+        else:
+            notice = Notice(done, is_warning=False, can_undo=True)
+            self.chat.arrange(
+                collection, change, partial(self.show_notice, notice) if done else None
+            )
+        if collection == self.gallery.collecting:
+            self.gallery.show_collection(collection)
+        return None
+
+    def mark(self, turn: Turn, ids: Sequence[str], is_right: bool) -> None:
+        def tell() -> None:
+            offered = turn.answer.offered_marks if turn.answer else {}
+            offer = f"And the {len(offered):,} Like {'It' if len(ids) == 1 else 'Them'}"
+            offers = ((offer, partial(self.mark, turn, list(offered), is_right)),) * bool(offered)
+            title = turn.answer.final.step.title if turn.answer and turn.answer.final else ""
+            verdict = "right" if is_right else "wrong"
+            text = f"Marked {count(len(ids))} as {verdict} for {quoted(title)}."
+            self.show_notice(Notice(text, is_warning=False, offers=offers, can_undo=True))
+
+        self.chat.mark(turn, dict.fromkeys(ids, is_right), tell)
+
+    def toggle_favourite(self, ids: Sequence[str]) -> None:
+        are_all = self.shelves.liked.favourites.issuperset(ids)
+        self.shelves.expect_favourites(ids, not are_all)
+        self.change(Like(tuple(ids), is_favourite=not are_all), end=self._end_liking)
+
+    def _end_liking(self, ending: Finished) -> None:
+        self.link.report(ending)
+        self.shelves.refresh_liked()
 
     def scan(self, new_folders: Sequence[Path] = ()) -> None:
         self.link.send(ScanFolders(tuple(new_folders)))
 
-    def delete(self, deletion: Write[None]) -> None:
+    def delete(self, deletion: Write[None], done: str = "") -> None:
         if self.chat.conversation and deletion == DeleteConversation(self.chat.conversation):
             self.open_conversation(None)
-        self.change(deletion)
+        self.change(deletion, done=done)
+
+    def erase_faces(self, end: OnEnd) -> None:
+        """Nothing in the window may keep a name either."""
+        self.change(EraseFaces(), lambda _: self._changed(Snapshot()), end)
+        self.history.forget()
+        self.gallery.turn = None
+        self.chat.open(None)
+        self.chat.suggest_anew()
+        self.gallery.forget(lambda subject: subject != Everyone())
 
     def open_conversation(self, number: int | None) -> None:
         self.gallery.turn = None
-        self.chat.open(number)
-        if number is None:
+        if number is None or isinstance(self.gallery.exhibit.subject, SetOf):
             self.gallery.show_everything()
+        if isinstance(self.gallery.collecting, Turn) or self.gallery.seeking:
+            self.gallery.collect_for(None)
+        self.gallery.forget(lambda subject: isinstance(subject, SetOf))
+        self.chat.open(number)

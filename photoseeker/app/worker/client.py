@@ -92,7 +92,7 @@ class WorkerClient:
         if may_restart:
             self.start()
             return
-        message = "Indexing keeps crashing and has been stopped; try Check Models in the Help menu."
+        message = "Indexing keeps crashing and has been stopped; the Help menu can check why."
         self._deliver(Working(None, message=message, is_error=True))
 
     def _if_hung(self, probe: int) -> None:

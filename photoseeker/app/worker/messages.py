@@ -6,6 +6,7 @@ from typing import Any
 
 from photoseeker.app.requests.kinds import Request
 from photoseeker.app.views import Upgrade
+from photoseeker.errors import Remedy
 from photoseeker.progress import Progress
 
 
@@ -38,6 +39,7 @@ class Finished:
     number: int
     error: str = ""
     was_cancelled: bool = False
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Working:
     pause: str = ""
     message: str = ""
     is_error: bool = False
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from photoseeker.app.worker.messages import Working
 from photoseeker.app.worker.scheduler import Scheduler, Task
 from photoseeker.app.worker.watching import Watcher
 from photoseeker.cooperation import aside, checkpoint
-from photoseeker.errors import Cancelled
+from photoseeker.errors import Cancelled, remedy_for
 from photoseeker.indexing.scan_report import IndexReport
 from photoseeker.library.library import LibraryBusy
 from photoseeker.models.hardware import is_on_battery
@@ -127,7 +127,7 @@ class Scanner:
             self._retry_at = time.monotonic() + BUSY_RETRY_SECONDS
             ending = Working(None, message=str(error))
         except Exception as error:
-            ending = Working(None, message=sentence_for(error), is_error=True)
+            ending = Working(None, "", sentence_for(error), is_error=True, remedy=remedy_for(error))
         with self._lock:
             if self._task is not task:
                 return

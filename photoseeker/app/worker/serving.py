@@ -27,7 +27,7 @@ from photoseeker.app.worker.scanning import Scanner
 from photoseeker.app.worker.scheduler import Scheduler, Task
 from photoseeker.child import Parent
 from photoseeker.cooperation import checkpoint, uninterrupted
-from photoseeker.errors import Cancelled, PhotoSeekerError
+from photoseeker.errors import Cancelled, PhotoSeekerError, remedy_for
 from photoseeker.library.database import Unwritable
 from photoseeker.models.clip.hosted import HostedEncoder
 
@@ -99,7 +99,7 @@ class Worker:
         except NotDownloaded:
             ending = Finished(number, STILL_DOWNLOADING)
         except Exception as error:
-            ending = Finished(number, sentence_for(error))
+            ending = Finished(number, sentence_for(error), remedy=remedy_for(error))
         task = self._tasks.pop(number)
         self._send(ending)
         if request.urgency is Urgency.READ:

@@ -12,9 +12,10 @@ from photoseeker.photos.formats import RAW_EXTENSIONS
 # A plain list for each file, since there may be a million.
 Shot = list[Any]
 ID, PATH, ABSENCE, TAKEN, SOURCE, HOUR_IS_KNOWN, OFFSET, LAT, LON = range(9)
-CAMERA, CAPTION, KEYWORDS, RATING, IS_SCREENSHOT, WIDTH = range(9, 15)
+CAMERA, CAPTION, KEYWORDS, RATING, IS_SCREENSHOT, ASPECT, WIDTH = range(9, 16)
 _SELECT = """SELECT photo_id, path, absence, taken, time_source, hour_is_known, offset_minutes,
-    lat, lon, camera, caption, keywords, rating, is_screenshot FROM files"""
+    lat, lon, camera, caption, keywords, rating, is_screenshot,
+    coalesce(1.0 * width / height, 1.0) FROM files"""
 
 TWIN_SECONDS = 2
 # What a camera writes side by side for one shot, best viewed first.

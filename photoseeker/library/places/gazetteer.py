@@ -149,13 +149,13 @@ class Gazetteer:
         return Address(name, county, region, country, f"{near}{name}, {country_name}")
 
     def towns_within(
-        self, south: float, north: float, west: float, east: float
+        self, south: float, north: float, west: float, east: float, most: int
     ) -> list[tuple[float, float, str]]:
-        """Longitude, latitude and name, largest first."""
+        """Latitude, longitude and name, largest first."""
         return self._rows(
-            "SELECT lon, lat, name FROM towns WHERE lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?"
-            " ORDER BY population DESC LIMIT 20000",
-            *(south, north, west, east),
+            "SELECT lat, lon, name FROM towns WHERE lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?"
+            " ORDER BY population DESC LIMIT ?",
+            *(south, north, west, east, most),
         )
 
     def name_like(self, typed: str, visited: Iterable[str] = ()) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Generic
 
+from photoseeker.library.user import journal
 from photoseeker.library.user.mirrored import Mirrored
 from photoseeker.library.user.records import Record, Shape
 
@@ -15,6 +16,7 @@ class Notes(Generic[Record]):
         self._file, self._shape, self._notify = file, shape, notify
         self._records: dict[str, Record] = {}
         self._edition: object = None
+        self.kind = shape.kind
 
     def all(self) -> Mapping[str, Record]:
         """In the order made. It is the same object for as long as none of them changes."""
@@ -53,10 +55,18 @@ class Notes(Generic[Record]):
                     self._file.write(
                         "INSERT INTO notes VALUES (?, ?, ?)"
                         " ON CONFLICT DO UPDATE SET value = excluded.value",
-                        *(kind, key, json.dumps(self._shape.write(record))),
+                        *(kind, key, self._as_json(record)),
                     )
+        journal.note_earlier(kind, lambda: {key: self._as_json(known.get(key)) for key in changes})
         merged = {**known, **changes}
         self._records = {key: record for key, record in merged.items() if record is not None}
+
+    def _as_json(self, record: Record | None) -> str | None:
+        return json.dumps(self._shape.write(record)) if record else None
+
+    def put_back(self, earlier: Mapping[str, str | None]) -> None:
+        read = self._shape.read
+        self.save({key: read(json.loads(own)) if own else None for key, own in earlier.items()})
 
     def clear(self) -> None:
         self._file.write("DELETE FROM notes WHERE kind = ?", self._shape.kind)

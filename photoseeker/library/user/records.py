@@ -40,8 +40,11 @@ class Shape(Generic[Record]):
         version = stored.get("version", 1) if isinstance(stored, Mapping) else 1
         if version not in range(1, self.version + 1):
             raise ValueError(f"version {version} of a {self.kind} is unknown")
-        for upgrade in self.upgrades[version - 1 :]:
-            stored = upgrade(stored)
+        try:
+            for upgrade in self.upgrades[version - 1 :]:
+                stored = upgrade(stored)
+        except (TypeError, AttributeError) as error:
+            raise ValueError(f"this is no {self.kind}") from error
         return stored
 
     def validated(self, current: Any) -> Record:
@@ -62,11 +65,39 @@ class Choice:
 
 @dataclass(frozen=True)
 class Album:
-    """One with `steps` stays up to date, and `ids` is what they last gave."""
+    """One with `steps` stays up to date, and `ids` is what they last gave.
+
+    `edits` are photos added or removed by hand, and one that `is_by_hand` keeps its order.
+    `marks_spread` to look-alikes in an album of version 1.
+    """
 
     ids: tuple[str, ...]
     steps: tuple[dict[str, Any], ...] = ()
     marks: dict[str, bool] = field(default_factory=dict)
+    edits: dict[str, bool] = field(default_factory=dict)
+    is_by_hand: bool = False
+    marks_spread: bool = False
+
+
+@dataclass(frozen=True)
+class Liking:
+    """None leaves it to what the file says."""
+
+    stars: int | None = None
+    is_favourite: bool | None = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The photos that the user marked right or wrong for one subject."""
+
+    marks: dict[str, bool]
+
+
+@dataclass(frozen=True)
+class ChosenAnchor:
+    photo_id: str
+    region: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -124,7 +155,10 @@ class Drive:
 
 
 CHOICES = Shape("setting", Choice, (lambda value: {"value": value},))
-ALBUMS = Shape("album", Album)
+ALBUMS = Shape("album", Album, (lambda old: dict(old) | {"marks_spread": bool(old.get("marks"))},))
+LIKINGS = Shape("liking", Liking)
+LESSONS = Shape("lesson", Lesson)
+ANCHORS = Shape("anchor", ChosenAnchor)
 THINGS = Shape("thing", Thing)
 EVENT_NAMES = Shape("event_name", EventName, (lambda name: {"name": name},))
 BOUNDARIES = Shape(

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
+from photoseeker.library.user import journal
 from photoseeker.library.user.mirrored import Mirrored
 
 _LAST_TURN = 2**62
@@ -62,6 +64,9 @@ class Turns:
         return dict(rows)
 
     def save(self, conversation: int, turn: int | None, record: object, sets: Iterable[str]) -> int:
+        if turn is not None:
+            query = "SELECT record FROM turns WHERE id = ?"
+            journal.turn_earlier(turn, partial(self._db.value, query, turn))
         with self._file.changing():
             insert = "INSERT OR REPLACE INTO turns (id, record, conversation) VALUES (?, ?, ?)"
             turn = self._file.write(insert, turn, json.dumps(record), conversation)
@@ -69,3 +74,8 @@ class Turns:
             for name in set(map(_storable, sets)):
                 self._file.write("INSERT INTO turn_sets VALUES (?, ?)", turn, name)
         return turn
+
+    def put_back(self, turn: int, stored: str) -> None:
+        if conversation := self._db.value("SELECT conversation FROM turns WHERE id = ?", turn):
+            record = json.loads(stored)
+            self.save(conversation, turn, record, (own["step"]["name"] for own in record["sets"]))

@@ -9,6 +9,7 @@ from typing import Literal
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Unwritable
 from photoseeker.library.user import records
+from photoseeker.library.user.journal import Snapshot
 from photoseeker.library.user.mirrored import Mirrored
 from photoseeker.library.user.notes import Notes
 from photoseeker.library.user.turns import Turns
@@ -26,6 +27,9 @@ class UserData:
         self.file = file = Mirrored(folder, was_in_use)
         self.turns = Turns(file)
         self.albums = Notes(file, records.ALBUMS, notify)
+        self.likings = Notes(file, records.LIKINGS, notify)
+        self.lessons = Notes(file, records.LESSONS, notify)
+        self.anchors = Notes(file, records.ANCHORS, notify)
         self.things = Notes(file, records.THINGS, notify)
         self.event_names = Notes(file, records.EVENT_NAMES, notify)
         self.boundaries = Notes(file, records.BOUNDARIES, notify)
@@ -61,12 +65,24 @@ class UserData:
             self.file.write("DELETE FROM folders WHERE path = ?", os.fsencode(folder))
             self.drives.save({key: None for key, d in drives.items() if d.folder == str(folder)})
 
-    def add_album(self, name: str, album: records.Album) -> None:
-        if not (name := name.strip().encode(errors="replace").decode()):
+    def free_album_name(self, name: str) -> str:
+        if not (name := " ".join(name.split()).encode(errors="replace").decode()):
             raise PhotoSeekerError("An album needs a name.")
         if name in self.albums.all():
             raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
-        self.albums.save({name: album})
+        return name
+
+    def add_album(self, name: str, album: records.Album) -> None:
+        self.albums.save({self.free_album_name(name): album})
+
+    def put_back(self, earlier: Snapshot) -> None:
+        """A turn whose conversation has been deleted stays deleted."""
+        kinds = {own.kind: own for own in vars(self).values() if isinstance(own, Notes)}
+        with self.file.changing():
+            for kind, notes in earlier.notes.items():
+                kinds[kind].put_back(notes)
+            for turn, record in earlier.turns.items():
+                self.turns.put_back(turn, record)
 
     def is_on(self, switch: Switch) -> bool | None:
         """None until the user has chosen."""

@@ -9,7 +9,7 @@ import open_clip
 import torch
 from numpy.typing import NDArray
 
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models import fitted, hardware
 from photoseeker.models.blocks.plain_block import Parts
 from photoseeker.models.blocks.trial import (
@@ -122,8 +122,7 @@ class Clip:
             module.load_state_dict(siglip_weights.read_tower(path, tower, dtype), assign=True)
         except Exception as error:
             raise PhotoSeekerError(
-                "The search model is missing or damaged; "
-                f"run 'photoseeker models install {self.name} --again'."
+                "The search model is missing or damaged.", Remedy("reinstall", self.name)
             ) from error
         module.to(self._device)
 

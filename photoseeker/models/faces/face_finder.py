@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.models.download import Bundle
 from photoseeker.models.hub import RemoteFile
@@ -20,7 +20,7 @@ Found = Iterator[tuple[tuple[float, ...], Floats]]
 FINDING_SIDE, LEAST_FACE_PIXELS = 1280, 32
 OPENCV_FILES = Bundle(
     "faces",
-    "YuNet and SFace",
+    "the face finder",
     (
         RemoteFile(
             "opencv/face_detection_yunet",
@@ -114,7 +114,7 @@ def _finder(model: str) -> Callable[[Image.Image], Found]:
         return FACE_MODELS[model].start()
     except Exception as error:
         raise PhotoSeekerError(
-            "The face model is missing or damaged; run 'photoseeker models install faces --again'."
+            "The face model is missing or damaged.", Remedy("reinstall", OPENCV_FILES.name)
         ) from error
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from photoseeker.errors import PhotoSeekerError
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.models.download import Bundle
 from photoseeker.models.hub import RemoteFile
@@ -24,7 +24,7 @@ READER = Bundle(
         RemoteFile(_REPOSITORY, "sentencepiece.bpe.model", 5_069_051, _PIECES, _REVISION),
     ),
 )
-DAMAGED = "The question reader is damaged; run 'photoseeker models install reader --again'."
+DAMAGED = "The question reader is damaged.", Remedy("reinstall", "reader")
 # The last layers were trained to give one vector a sentence, and blur its words.
 KEPT_LAYERS, WIDTH, HEADS = (0, 3, 6, 9), 384, 12
 FEATURES = len(KEPT_LAYERS) * WIDTH
@@ -85,7 +85,7 @@ class WordEncoder:
             names = [n for n in list(self._file.keys()) if n.startswith(parts) and n != VOCABULARY]
             self._weights: dict[str, Floats] = {n: self._file.get_tensor(n) for n in names}
         except Exception as error:
-            raise ReaderDamaged(DAMAGED) from error
+            raise ReaderDamaged(*DAMAGED) from error
 
     def split(self, text: str) -> Split:
         ids, firsts, spans = [START], list[int](), list[tuple[int, int]]()

@@ -17,7 +17,7 @@ from photoseeker.setup import llama_builds
 
 NOT_LOADED = "not loaded yet"
 BEING_PREPARED = "The vision engine is still being prepared, which happens once."
-NO_ENGINE = "The vision engine is not set up; see Settings > Models."
+NO_ENGINE = "The vision engine is not set up; see Settings > Downloads."
 
 
 def _load(spec: VisionSpec, device: Device | None) -> object:

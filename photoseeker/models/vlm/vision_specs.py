@@ -15,6 +15,7 @@ from photoseeker.progress import Meter, Progress
 from photoseeker.remote import in_child
 
 GIGABYTE = 2**30
+IN_WORDS = "the vision model"
 CONVERTED_TENSORS, CONVERTED_BYTES = 471, 400 * 10**6
 # The revision, then the model's and the projector's size and checksum, as other projects give them.
 QWEN_PINS = {
@@ -72,14 +73,14 @@ class VisionSpec:
         if self.is_installed:
             return
         if not self.is_converted:
-            yield from fetch(self.files, self.model.parent, self.title)
+            yield from fetch(self.files, self.model.parent, IN_WORDS)
             return
         source = self.model.parent / "source"
-        yield from fetch(self.files, source, self.title, spare_bytes=CONVERTED_BYTES)
+        yield from fetch(self.files, source, IN_WORDS, spare_bytes=CONVERTED_BYTES)
         try:
             yield from in_child(self._convert, source)  # It needs torch, which is slow to load.
         except ChildDied:
-            raise PhotoSeekerError(f"{self.title} could not be prepared; try again.") from None
+            raise PhotoSeekerError("The vision model could not be prepared; try again.") from None
         shutil.rmtree(source, ignore_errors=True)
 
     def _convert(self, source: Path) -> Iterator[Progress]:
@@ -87,7 +88,7 @@ class VisionSpec:
         from photoseeker.models.vlm import gguf_convert
 
         assert self.projector
-        meter = Meter("preparing", f"Converting {self.title}", CONVERTED_TENSORS)
+        meter = Meter("preparing", f"Preparing {IN_WORDS}", CONVERTED_TENSORS)
         # bf16 is the fastest encoder where the CPU has it, and among the slowest elsewhere.
         kind = gguf_convert.BF16 if has_native_bf16() else gguf_convert.QUANTIZED
         for conversion in (

@@ -1,10 +1,12 @@
 """What every step has. A kind of step overrides only what sets it apart."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.wording import heading
 
 if TYPE_CHECKING:
     from photoseeker.events.clock import Level
@@ -60,6 +62,16 @@ class Step:
     @property
     def sentence(self) -> str:
         return f"{self.phrase()}."
+
+    @property
+    def title(self) -> str:
+        """A few words for a heading."""
+        return heading(re.sub(r"_\d+$", "", self.name).replace("_", " "))
+
+    @property
+    def picked_from(self) -> str:
+        """The set of which it is a handful, which the user may then change by hand."""
+        return ""
 
     @property
     def kind(self) -> str:

@@ -17,10 +17,13 @@ class StepForm(Step):
     of_kind: str
     values: dict[str, Any] = field(hash=False)
     reads: dict[str, str] = field(default_factory=dict, hash=False)
+    words: str = ""
+    whole_set: str = ""
 
     @classmethod
     def of(cls, step: Step) -> "StepForm":
-        return cls(step.name, step.kind, step.arguments, step.set_fields)
+        about = step.set_fields, step.title, step.picked_from
+        return cls(step.name, step.kind, step.arguments, *about)
 
     @property
     def kind(self) -> str:
@@ -33,6 +36,14 @@ class StepForm(Step):
     @property
     def set_fields(self) -> dict[str, str]:
         return self.reads
+
+    @property
+    def title(self) -> str:
+        return self.words or super().title
+
+    @property
+    def picked_from(self) -> str:
+        return self.whole_set
 
     def phrase(self) -> str:
         return f"A step of the kind {self.kind!r}"

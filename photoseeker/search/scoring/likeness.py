@@ -44,3 +44,14 @@ def resemblance(context: Context, examples: PhotoSet, rows: Rows) -> Probabiliti
     scale = context.get_scorer().calibration
     edge = np.clip(found.max() - scale.similar_margin, scale.least_similar, scale.similar)
     return sigmoid((found - edge) / scale.softness)
+
+
+def look_alikes(context: Context, examples: Rows, among: Rows) -> Rows:
+    """So alike that a mark on an example would most likely be right for them too."""
+    scorer = context.get_scorer()
+    examples, among = scorer.embedded(examples)[:MOST_EXAMPLES], scorer.embedded(among)
+    if not (len(examples) and len(among)):
+        return among[:0]
+    near = among[np.argsort(-cosines(context, scorer.photo_vectors(examples), among))[:NEIGHBOURS]]
+    likeness = scorer.distinctive_vectors(near) @ scorer.distinctive_vectors(examples).T
+    return np.sort(near[likeness.max(axis=1) >= scorer.calibration.follows_mark])

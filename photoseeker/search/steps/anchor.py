@@ -15,7 +15,7 @@ from photoseeker.search.scoring.clues import Candidate
 from photoseeker.search.scoring.cut import Logits
 from photoseeker.search.scoring.standing import leading
 from photoseeker.search.sets import PhotoSet
-from photoseeker.wording import quoted
+from photoseeker.wording import heading, quoted
 
 LEADERS, SHOWN = 200, 4
 LEAST_CHANCE = 0.003
@@ -109,6 +109,10 @@ class Anchor(Step):
             both = quoted(self.clue, self.also, joint="and")
             return f"The {self.of}{within} that best fits {both}{unlike}"
         return f"The moment{within} that best shows {quoted(self.clue)}{unlike}"
+
+    @property
+    def title(self) -> str:
+        return heading(self.clue)
 
     def constraints(self) -> Iterator[tuple[str, str]]:
         yield "clue", f"the clue {quoted(self.clue)}"

@@ -1,19 +1,21 @@
 """A few photos that stand for a set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from photoseeker.search.context import Context, Sets
+from photoseeker.search.picking.jury import Jury
 from photoseeker.search.plan import InvalidStep, Step, set_name
 from photoseeker.search.sets import PhotoSet
+from photoseeker.wording import count
 
-LIKED_RATING = 4
+RUNNERS_UP = 12
 
 
 @dataclass(frozen=True)
 class Best(Step):
-    """The `count` best photos of `source`: the top rated, then others spread over time."""
+    """The `count` best photos of `source`: sharp, liked, varied, and spread over its days."""
 
     source: str = set_name()
     count: int = 10
@@ -21,17 +23,32 @@ class Best(Step):
     vital = ("count",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        source, catalog = sets[self.source], context.catalog
+        source, size = sets[self.source], len(context.catalog)
         if self.count < 1:
             raise InvalidStep("count must be at least 1.")
-        rating = catalog.rating[source.rows].astype(float)
-        merit = rating + source.probability - catalog.is_screenshot[source.rows]
-        chosen = [n for n in np.argsort(-merit, kind="stable") if rating[n] >= LIKED_RATING]
-        chosen = chosen[: self.count]
-        others = np.setdiff1d(np.arange(len(source)), chosen)
-        if more := min(self.count - len(chosen), len(others)):
-            chosen += [part[merit[part].argmax()] for part in np.array_split(others, more)]
-        return source.keep(np.isin(np.arange(len(catalog)), source.rows[np.array(chosen, np.intp)]))
+        if len(source) <= self.count:
+            is_short = 0 < len(source) < self.count
+            note = f"There {'is' if len(source) == 1 else 'are'} only {count(len(source))} to pick."
+            return replace(source, note=note * is_short)
+        if context.is_trying_out:  # Rival readings need only to know that there are enough.
+            return source.keep(np.isin(np.arange(size), source.ranked()[: self.count]))
+        jury = Jury(source, self.count, context)
+        rows, twins = jury.pick(self.count)
+        note = f"To make {self.count:,}, I took {count(twins, 'near-duplicate')}." * bool(twins)
+        picked = source.keep(np.isin(np.arange(size), rows))
+        return replace(picked, maybe=jury.runners_up((), RUNNERS_UP), note=note)
 
     def phrase(self) -> str:
-        return f"The best {self.count:,} of @{self.source}, by rating and spread over time"
+        return f"The best {self.count:,} of @{self.source}: sharp, liked and varied"
+
+    @property
+    def title(self) -> str:
+        return f"The best {self.count:,}" if self.count > 1 else "The best one"
+
+    @property
+    def picked_from(self) -> str:
+        return self.source
+
+    @property
+    def bounds(self) -> list[str]:
+        return [self.source]

@@ -1,27 +1,32 @@
 """Typed conditions on what is known about each photo."""
 
 import calendar
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
+from photoseeker.errors import Remedy
 from photoseeker.events.clock import DAY, HOUR, Mask, Numbers, Rows
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.likings import likings
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.search import when, who
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.picking.copies import copy_groups, identical_files
+from photoseeker.search.picking.merit import blurred
+from photoseeker.search.plan import InvalidStep, Step, manual, set_name
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.sharpness import blurred
 from photoseeker.search.text.labels import Labels
 from photoseeker.search.when import DateRange
 from photoseeker.search.where import mapped_place, photos_in
-from photoseeker.wording import count, listed, photos_of, quoted
+from photoseeker.wording import count, heading, listed, photos_of, quoted
 
 Season = Literal["spring", "summer", "autumn", "winter"]
-UNREAD = "The words in photos have not been read; run 'photoseeker index --text'."
+UNREAD = "The words in photos have not been read."
 CONSTRAINTS = {
     "dates": ("dates", "the date"),
     "season": ("dates", "the season"),
@@ -53,6 +58,16 @@ def _without_guesses(photos: PhotoSet, catalog: Catalog) -> PhotoSet:
     return replace(sure, maybe=np.concatenate([sure.maybe, guessed]), note=note)
 
 
+def _with_copies(photos: PhotoSet, context: Context) -> PhotoSet:
+    """The copy may lie anywhere in the library."""
+    catalog = context.catalog
+    groups = copy_groups(context.everything.rows, catalog, context.library)
+    kept = photos.keep(_mask(catalog, np.fromiter(chain.from_iterable(groups), np.intp)))
+    same = sum(bool(identical_files(catalog, row)) for row in kept.rows.tolist())
+    note = f"Identical files show as one photo ({same:,} here); its details list them all."
+    return replace(kept, note=note * bool(same))
+
+
 def _clock(hour: float) -> str:
     return f"{int(hour) % 24:02}:{round(hour % 1 * 60):02}"
 
@@ -82,12 +97,18 @@ class Filter(Step):
     nobody_else: bool = False
     file: str = ""
     blurry: bool = False
+    duplicates: bool = False
+    favourites: bool = False
+    # Photos that the user pointed at in the window, and the heading that they had there.
+    photo_ids: tuple[str, ...] = manual(())
+    called: str = manual("")
+    is_called_after_person: bool = manual(False)
 
     looks_up = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         if self.words and not context.library.index.work.has_scanned("text"):
-            raise InvalidStep(UNREAD)
+            raise InvalidStep(UNREAD, Remedy("read_words"))
         wanted, lookup, step = np.ones(len(context.catalog), bool), None, self
         may_geocode = context.researcher and context.researcher.may_geocode
         if may_geocode and self.place and not _knows_place(self.place, context):
@@ -99,7 +120,9 @@ class Filter(Step):
         if self.dates or self.season or self.weekdays:
             kept = self._on_its_days(kept, context.catalog)
         if self.blurry:
-            kept = kept.keep(blurred(kept.rows, context))
+            kept = kept.keep(blurred(kept.rows, context.catalog, context.library))
+        if self.duplicates:
+            kept = _with_copies(kept, context)
         if self.dates or self.season or self.weekdays or self.hours:
             kept = _without_guesses(kept, context.catalog)
         return replace(kept, lookup=lookup, days=step._named_days())
@@ -140,7 +163,11 @@ class Filter(Step):
         if self.camera:
             yield np.array([self.camera.lower() in name.lower() for name in catalog.cameras], bool)
         if self.min_rating:
-            yield catalog.rating >= self.min_rating
+            yield likings(catalog, context.library.user).stars >= self.min_rating
+        if self.favourites:
+            yield likings(catalog, context.library.user).is_favourite
+        if self.photo_ids:
+            yield _mask(catalog, catalog.rows(self.photo_ids))
         if self.screenshots is not None:
             yield catalog.is_screenshot == self.screenshots
         if self.people:
@@ -181,6 +208,9 @@ class Filter(Step):
         yield self.keyword and f"labelled {quoted(self.keyword)}"
         yield self.file and f"with {quoted(self.file)} in the file's name"
         yield "that are blurred" * self.blurry
+        yield "that have a copy" * self.duplicates
+        yield "that are favourites" * self.favourites
+        yield f"from {quoted(self.called)}" * bool(self.photo_ids)
         yield self.words and f"in which {quoted(self.words)} can be read"
         yield f"of {listed([*self.people, *['nobody else'] * self.nobody_else])}" * bool(
             self.people
@@ -202,8 +232,16 @@ class Filter(Step):
         )
 
     @property
+    def title(self) -> str:
+        kinds = {"Blurry": self.blurry, "Duplicate": self.duplicates, "Favourite": self.favourites}
+        kind = " ".join(word for word, is_wanted in kinds.items() if is_wanted).capitalize()
+        rest = replace(self, blurry=False, duplicates=False, favourites=False).conditions
+        words = f"{kind} photos {rest}" if kind else re.sub(r"^(in|on|of|that are) ", "", rest)
+        return heading(self.called or words.strip() or ("Photos" if self.within else "All photos"))
+
+    @property
     def uses_faces(self) -> bool:
-        return bool(self.people)
+        return bool(self.people) or self.is_called_after_person
 
     def constraints(self) -> Iterator[tuple[str, str]]:
         return (told for field, told in CONSTRAINTS.items() if getattr(self, field))

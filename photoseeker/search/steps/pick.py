@@ -54,6 +54,10 @@ class Pick(Step):
         )
 
     @property
+    def title(self) -> str:
+        return self.phrase().partition(" of @")[0]
+
+    @property
     def rival_level(self) -> Level:
         return level_of(self.by)
 

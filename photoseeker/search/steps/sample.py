@@ -27,3 +27,11 @@ class Sample(Step):
 
     def phrase(self) -> str:
         return f"{self.count:,} of @{self.source}, at random"
+
+    @property
+    def title(self) -> str:
+        return f"{self.count:,} at random"
+
+    @property
+    def picked_from(self) -> str:
+        return self.source

@@ -12,7 +12,7 @@ from photoseeker.search.scoring.cut import cut, sigmoid
 from photoseeker.search.scoring.finding import Finding, absent_belief, belief_in
 from photoseeker.search.scoring.relevance import contrast, relevance
 from photoseeker.search.sets import PhotoSet
-from photoseeker.wording import photos_of, quoted
+from photoseeker.wording import heading, listed, photos_of, quoted
 
 CONTRAST_ALLOWANCE = 1.0
 # People name a clue because it is something other than what they want.
@@ -91,6 +91,11 @@ class Search(Step):
             self.unlike and f"rather than {quoted(self.unlike)}",
         ]
         return " ".join([photos_of(self.within), *(str(part) for part in parts if part)])
+
+    @property
+    def title(self) -> str:
+        shown = listed([listed(self._wordings, "or"), *self.also]) if self._wordings else ""
+        return heading(shown or ("Photos like it" if self.photos else "The rest"))
 
     def constraints(self) -> Iterator[tuple[str, str]]:
         if self.unlike or self.without:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from photoseeker.errors import Remedy
 from photoseeker.library.catalog import Catalog
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step
@@ -18,7 +19,7 @@ from photoseeker.web.lookup import Lookup
 from photoseeker.web.mmsearch import WITHOUT_MODEL
 from photoseeker.wording import long_date, quoted
 
-SWITCHED_OFF = "Outside knowledge is switched off; see Privacy in Settings, or 'photoseeker web'."
+SWITCHED_OFF = "Outside knowledge is switched off."
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 WRITTEN_DATE = re.compile(
@@ -70,7 +71,7 @@ class Web(Step):
         if recalled := context.recalled.get(self.name):
             return replace(self._photos(recalled, sets, context), lookup=recalled)
         if not context.researcher:
-            raise InvalidStep(SWITCHED_OFF)
+            raise InvalidStep(SWITCHED_OFF, Remedy("web"))
         return self._photos(context.researcher.answer(self.question), sets, context)
 
     def _photos(self, lookup: Lookup, sets: Sets, context: Context) -> PhotoSet:

@@ -1,49 +1,59 @@
 """One card for each step of an answer."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from photoseeker.agent.answer import RivalReport, SetReport
 from photoseeker.ui.chat.lookup_view import lookup_view
 from photoseeker.ui.chat.referent_view import ReferentView
+from photoseeker.ui.common.dragging import dragged_ids
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.widgets import Strip, button, column, label, row
-from photoseeker.wording import count
+from photoseeker.wording import count, quoted
+
+TAGS = {"answer": "ANSWER", "anchor": "CLUE", "set": "STEP"}
 
 
 class SetCard(QFrame):
     """`event` is the set that an anchor led to; `is_editable` once the answer is complete."""
 
     opened = Signal()
-    edit_wanted = Signal()
+    edit_wanted, other_wanted = Signal(), Signal()
     rival_chosen = Signal(str, object)  # A photo, and a region of it.
+    dropped = Signal(object)
 
     def __init__(
         self,
         report: SetReport,
         thumbnails: ThumbnailCache,
+        in_words: Callable[[str], str],
         event: SetReport | None = None,
         is_answer: bool = False,
         is_editable: bool = False,
     ) -> None:
         super().__init__()
-        self.report, self._thumbnails = report, thumbnails
+        self.report, self._thumbnails, self._sentence = (
+            report,
+            thumbnails,
+            in_words(report.sentence),
+        )
         is_anchor = report.step.kind == "anchor"
         kind = "answer" if is_answer else "anchor" if is_anchor else "set"
         self.setObjectName("card")
         self.setProperty("kind", kind)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName(f"{kind} {report.name}, {count(len(report.ids))}. {report.sentence}")
-        name = label(f"@{report.name}", "strong", wraps=False)
-        name.setMinimumWidth(1)
-        heading = row(label(kind.upper(), "tag", wraps=False), name, None, spacing=6)
+        self.setAcceptDrops(is_answer and bool(report.step.picked_from))
+        self.setAccessibleName(f"{report.step.title}, {count(len(report.ids))}. {self._sentence}")
+        self.title = label(report.step.title, "strong")
+        heading = row(label(TAGS[kind], "tag", wraps=False), self.title, spacing=6)
+        heading.setStretch(1, 1)
         is_identified = report.step.kind == "identify"
         if not (is_identified or (is_anchor and report.ids)):
             heading.addWidget(label(count(len(report.ids)), "quiet", wraps=False))
-        if is_editable:
-            heading.addWidget(button("Edit", self.edit_wanted.emit, "link"))
         body = column(heading, margin=10, spacing=5)
         if is_anchor and report.ids:
             body.addLayout(self._anchor(event, is_editable))
@@ -51,19 +61,33 @@ class SetCard(QFrame):
             for rival in elsewhere[: 2 * is_editable]:
                 body.addLayout(self._rival(rival))
         else:
-            body.addWidget(label(report.sentence, "quiet"))
+            body.addWidget(label(self._sentence, "quiet"))
             if report.finding and not is_answer:
                 body.addWidget(label(report.finding))
             if report.lookup:
                 body.addLayout(lookup_view(report.lookup))
             if report.best and not is_identified:
                 body.addWidget(Strip(thumbnails, report.best, 48))
+        footer = row(name := label(f"@{report.name}", "small", wraps=False), None)
+        name.setToolTip("Type this name in a later question to mean these photos.")
+        if is_editable and is_anchor:
+            footer.addWidget(button("Choose Another Photo…", self.other_wanted.emit, "link"))
+        if is_editable:
+            footer.addWidget(edit := button("Edit", self.edit_wanted.emit, "link"))
+            edit.setAccessibleName(f"Edit {report.step.title}")
+        body.addLayout(footer)
         self.setLayout(body)
 
+    def set_shown(self, is_shown: bool) -> None:
+        if bool(self.property("shown")) != is_shown:
+            self.setProperty("shown", is_shown)
+            self.style().polish(self)
+
     def _anchor(self, event: SetReport | None, is_editable: bool) -> QLayout:
-        words = column(label(self.report.sentence, "quiet"), label(self.report.detail), spacing=2)
+        words = column(label(self._sentence, "quiet"), label(self.report.detail), spacing=2)
         if event:
-            words.addWidget(label(f"Led to @{event.name}: {count(len(event.ids))}", "quiet"))
+            led = f"Led to {quoted(event.step.title)}: {count(len(event.ids))}"
+            words.addWidget(label(led, "quiet"))
         if is_editable and len(self.report.boxes) > 1:
             words.addWidget(label("Click another outline to follow that one.", "quiet"))
         words.addStretch(1)
@@ -82,8 +106,9 @@ class SetCard(QFrame):
             f"Or {rival.detail or 'an undated photo'} ({count(rival.answer_size)})", "quiet"
         )
         choose = button(
-            "Use this", lambda: self.rival_chosen.emit(rival.photo_id, rival.box), "link"
+            "Use This", lambda: self.rival_chosen.emit(rival.photo_id, rival.box), "link"
         )
+        choose.setAccessibleName(f"Use the photo from {rival.detail or 'no known date'}")
         line = row(Strip(self._thumbnails, [rival.photo_id], 40), text, choose)
         line.setStretch(1, 1)
         return line
@@ -97,3 +122,10 @@ class SetCard(QFrame):
             self.opened.emit()
         else:
             super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dragged_ids(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dropped.emit(dragged_ids(event.mimeData()))
+        event.accept()

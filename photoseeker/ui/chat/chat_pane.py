@@ -1,16 +1,21 @@
 """The chat pane: the conversation's turns, and the box to ask in."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
+from photoseeker.app.requests.about_photos import GetPaths
 from photoseeker.app.session.chat import Turn
+from photoseeker.errors import Remedy
 from photoseeker.ui.chat.turn_widget import TurnWidget
 from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.dragging import dragged_ids
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import button, clear, column, label, panel, row
+from photoseeker.ui.common.widgets import WrappingButton, button, clear, column, label, panel, row
 
 HINT = (
     "Describe what you want, and anything else that you remember about that day: "
@@ -19,9 +24,12 @@ HINT = (
 
 
 class ChatPane(QWidget):
-    faces_wanted = Signal()
+    remedy_wanted = Signal(Remedy)
+    fold_wanted, help_wanted = Signal(), Signal()
 
-    def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache) -> None:
+    def __init__(
+        self, bridge: Bridge, thumbnails: ThumbnailCache, start_anew: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.widgets: dict[Turn, TurnWidget] = {}
         self._session, self._chat, self._thumbnails = (
@@ -33,10 +41,18 @@ class ChatPane(QWidget):
         self._follows_end = True
         self.earlier = button("Show Earlier Questions", self._show_earlier, "link")
         self._examples, self._turns = column(spacing=6), column(spacing=22)
+        more = button("More Examples", self.help_wanted.emit, "link")
         self._intro = panel(
-            "intro", column(label("Ask your photos", "title"), label(HINT, "quiet"), self._examples)
+            "intro",
+            column(
+                label("Ask your photos", "title"),
+                label(HINT, "quiet"),
+                self._examples,
+                row(more, None),
+            ),
         )
         self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(
             panel("turns", column(self._intro, self.earlier, self._turns, None, margin=14))
@@ -49,6 +65,7 @@ class ChatPane(QWidget):
         self.input = QLineEdit(placeholderText="Ask about your photos…", maxLength=1000)
         self.input.setAccessibleName("Question")
         self.input.setAcceptDrops(False)
+        self.input.installEventFilter(self)
         self.input.returnPressed.connect(self.submit)
         self.ask_button, self.stop_button = (
             button("Ask", self.submit, "primary"),
@@ -61,8 +78,13 @@ class ChatPane(QWidget):
         entry = column(
             self.attachment, row(self.input, self.ask_button, self.stop_button), margin=12
         )
-        panel("chat", column(self._scroll, entry, spacing=0), self)
-        self.setMinimumWidth(340)
+        self.fold = button("‹ Hide", self.fold_wanted.emit, "link")
+        self.fold.setAccessibleName("Hide the chat")
+        top = row(button("New Conversation", start_anew, "link"), None, self.fold, margin=8)
+        panel("chat", column(top, self._scroll, entry, spacing=0), self)
+        self.setMinimumWidth(320)
+        self.setAcceptDrops(True)
+        bridge.gallery_changed.connect(self._show_what_is_open)
         bridge.chat_changed.connect(self._redraw)
         bridge.turn_changed.connect(self._redraw_turn)
 
@@ -70,6 +92,29 @@ class ChatPane(QWidget):
         if text := self.input.text().strip():
             self.input.clear()
             self._chat.ask(text)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While the box is empty, Undo and Redo are the window's."""
+        keys = QKeySequence.StandardKey
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            return not self.input.text() and any(map(event.matches, (keys.Undo, keys.Redo)))
+        return False
+
+    def _show_what_is_open(self) -> None:
+        for widget in self.widgets.values():
+            widget.show_what_is_open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(len(dragged_ids(event.mimeData())) == 1)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """One of the library's photos is attached to the next question."""
+        ids = dragged_ids(event.mimeData())
+        stand_in = str(self._thumbnails.files.path(ids[0]))
+        self._session.link.send(
+            GetPaths(ids), lambda paths: self._chat.attach([*paths, stand_in][0])
+        )
+        self.input.setFocus()
 
     def _show_earlier(self) -> None:
         self._follows_end = False
@@ -89,7 +134,7 @@ class ChatPane(QWidget):
         for position, turn in enumerate(turns):
             if turn not in self.widgets:
                 self.widgets[turn] = TurnWidget(turn, self._session, self._thumbnails)
-                self.widgets[turn].faces_wanted.connect(self.faces_wanted)
+                self.widgets[turn].remedy_wanted.connect(self.remedy_wanted)
                 self._turns.insertWidget(position, self.widgets[turn])
 
     def _redraw(self) -> None:
@@ -107,6 +152,4 @@ class ChatPane(QWidget):
             self._suggested = chat.suggestions
             clear(self._examples)
             for question in chat.suggestions:
-                example = button(question, partial(chat.ask, question), "example")
-                example.setMinimumWidth(1)
-                self._examples.addWidget(example)
+                self._examples.addWidget(WrappingButton(question, partial(chat.ask, question)))

@@ -1,13 +1,12 @@
 """A form for changing one step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QSpinBox,
@@ -15,10 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from photoseeker.search.plan import Step
-from photoseeker.ui.common.widgets import column
+from photoseeker.ui.chat.dates_editor import DatesEditor
+from photoseeker.ui.common.widgets import button, choice, column, label, row
 
 LABELS = {
-    "name": "Name of the set",
     "text": "Photos that show",
     "clue": "The clue",
     "alternatives": "Or (comma-separated)",
@@ -26,21 +25,24 @@ LABELS = {
     "without": "Without",
     "unlike": "Rather than",
     "within": "Look in",
-    "to": "Widen to the",
-    "shift": "Move by (−1 is the one before)",
+    "to": "Take in the whole",
+    "shift": "But this many later (−1: the one before)",
     "span": "How many in a row",
+    "dates": "Dates",
     "place": "Place",
+    "count": "How many",
     "folder": "Folder",
     "keyword": "Keyword",
     "n": "Which one (−1 is the last)",
     "by": "Counted by",
-    "op": "Operation",
+    "op": "Keep the photos",
     "inclusive": "Keep the two ends",
     "statement": "Statement",
     "words": "Words written in it",
     "people": "People (comma-separated)",
     "nobody_else": "And nobody else",
     "question": "What to look up",
+    "name": "Name, for later questions",
 }
 # An empty one hides the field.
 OWN_LABELS = {
@@ -63,19 +65,28 @@ CHOICES = {
     "by": ("photo", "stop", "day", "trip"),
     "op": ("union", "intersection", "difference"),
 }
+WORDS = {
+    "stop": "part of the day",
+    "union": "in either",
+    "intersection": "in both",
+    "difference": "in the first only",
+}
+PICKS_ANEW = "This picks afresh, without your changes by hand. Undo brings them back."
 WHOLE_LIBRARY = "The whole library"
 
 
-def _control(name: str, value: Any, sets: Sequence[str]) -> tuple[QWidget, Callable[[], Any]]:
+def _control(name: str, value: Any, sets: Mapping[str, str]) -> tuple[QWidget, Callable[[], Any]]:
+    if name == "dates":
+        return (dates := DatesEditor(value)), dates.value
     if name in CHOICES or name == "within":
-        box = QComboBox()
-        box.addItems(
-            list(
-                dict.fromkeys([*CHOICES.get(name, (WHOLE_LIBRARY, *sets)), value or WHOLE_LIBRARY])
-            )
+        options = {own: WORDS.get(own, own) for own in CHOICES.get(name, ())} or {
+            "": WHOLE_LIBRARY,
+            **sets,
+        }
+        box = choice(
+            {value or "": value} | options if (value or "") not in options else options, value or ""
         )
-        box.setCurrentText(value or WHOLE_LIBRARY)
-        return box, lambda: None if box.currentText() == WHOLE_LIBRARY else box.currentText()
+        return box, lambda: box.currentData() or None
     if isinstance(value, bool):
         check = QCheckBox()
         check.setChecked(value)
@@ -92,21 +103,26 @@ def _control(name: str, value: Any, sets: Sequence[str]) -> tuple[QWidget, Calla
 
 
 class StepEditor(QDialog):
-    def __init__(self, step: Step, sets: Sequence[str], parent: QWidget) -> None:
+    """`sets` has the titles of the earlier sets, by name."""
+
+    def __init__(
+        self, step: Step, sets: Mapping[str, str], parent: QWidget, is_arranged: bool
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Change This Step")
         self.setMinimumWidth(460)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.controls: dict[str, QWidget] = {}
         self._values, self._readers, form = step.arguments, {}, QFormLayout()
         for name, title in (LABELS | OWN_LABELS.get(step.kind, {})).items():
             if title and name in self._values:
                 self.controls[name], self._readers[name] = _control(name, self._values[name], sets)
                 form.addRow(title, self.controls[name])
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Run Again", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, buttons, margin=16, spacing=14))
+        run = button("Run Again", self.accept, "primary")
+        buttons = row(None, button("Cancel", self.reject), run)
+        warning = [label(PICKS_ANEW, "warning")] * is_arranged
+        self.setLayout(column(form, *warning, buttons, margin=16, spacing=14))
+        run.setDefault(True)
 
     def changes(self) -> dict[str, Any]:
         """Other words for a clue also undo the choice of its photo."""

@@ -6,23 +6,28 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from photoseeker.agent.answer import Answer, SetReport
+from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.session.chat import Turn
+from photoseeker.app.session.gallery import SetOf
 from photoseeker.app.session.window_session import Session
+from photoseeker.errors import Remedy
 from photoseeker.ui.chat.cards import SetCard
 from photoseeker.ui.chat.step_editor import StepEditor
 from photoseeker.ui.chat.years_strip import YearsStrip
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import WrappingButton, button, clear, column, label, row
+from photoseeker.ui.common.remedy_words import remedy_title
+from photoseeker.ui.common.widgets import Strip, WrappingButton, button, clear, column, label, row
 
 
 class TurnWidget(QWidget):
-    faces_wanted = Signal()
+    remedy_wanted = Signal(Remedy)
 
     def __init__(self, turn: Turn, session: Session, thumbnails: ThumbnailCache) -> None:
         super().__init__()
         self.turn, self._session, self._thumbnails = turn, session, thumbnails
         self.cards: list[SetCard] = []
         self._drawn: Answer | None = None
+        self._offered: object = None
         self._arrivals_drawn = 0
         asked = label(turn.question, "question")
         self.sentence, self.notes, self.status = (
@@ -37,7 +42,11 @@ class TurnWidget(QWidget):
         for text in (asked, self.reading, self.doubt, self.finding, self.sentence, self.notes):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.look_harder = button("Look Harder", partial(session.chat.look_harder, turn))
-        self.find_faces = button("Find Faces…", self.faces_wanted.emit)
+        self.forget = button(
+            "Forget My Corrections", partial(session.chat.mark, turn, None), "link"
+        )
+        self.offers: list[QPushButton] = []
+        self._offers = column(spacing=4)
         self._cards, self._others = column(spacing=6), column(spacing=4)
         bubble = row(asked)
         bubble.setContentsMargins(40, 0, 0, 0)
@@ -52,7 +61,8 @@ class TurnWidget(QWidget):
                 self.sentence,
                 self.notes,
                 self.status,
-                row(self.look_harder, self.find_faces, None),
+                self._offers,
+                row(self.look_harder, self.forget, None),
                 spacing=6,
             )
         )
@@ -64,7 +74,7 @@ class TurnWidget(QWidget):
             self._draw_answer(answer)
         for arrival in turn.arrivals[self._arrivals_drawn :]:
             if isinstance(arrival, SetReport):
-                self._add(SetCard(arrival, self._thumbnails))
+                self._add(SetCard(arrival, self._thumbnails, self._session.in_words))
             else:  # A query that was sent, until the answer's cards show it.
                 self._cards.addWidget(label(arrival.text, "quiet"))
         self._arrivals_drawn = len(turn.arrivals)
@@ -80,14 +90,52 @@ class TurnWidget(QWidget):
             (self.notes, notes),
             (self.status, turn.status),
         ):
-            part.setText(text)
+            part.setText(self._session.in_words(text))
             part.setVisible(bool(text))
-        self.find_faces.setVisible(bool(answer and answer.needs_faces))
+        self._draw_offers()
+        is_chosen = any(r.step.arguments.get("photo_id") for r in (answer.sets if answer else ()))
+        self.forget.setVisible(bool(answer and (answer.marks or answer.lessons_used or is_chosen)))
+        self.show_what_is_open()
         self.look_harder.setVisible(bool(answer and answer.can_look_harder and not turn.request))
+
+    def show_what_is_open(self) -> None:
+        for card in self.cards:
+            card.set_shown(
+                self._session.gallery.exhibit.subject == SetOf(self.turn, card.report.name)
+            )
+
+    def _draw_offers(self) -> None:
+        turn, answer = self.turn, self.turn.answer
+        remedies = dict.fromkeys(filter(None, [turn.remedy, *(answer.remedies if answer else ())]))
+        marks = answer.offered_marks if answer else {}
+        if (wanted := (remedies, marks)) == self._offered:
+            return
+        self._offered = wanted
+        clear(self._offers)
+        self.offers = [
+            button(remedy_title(own), partial(self.remedy_wanted.emit, own)) for own in remedies
+        ]
+        if marks:
+            is_right, ids = all(marks.values()), list(marks)
+            self._offers.addWidget(Strip(self._thumbnails, ids, 40))
+            text = f"And the {len(ids):,} Like It: Mark as {'Right' if is_right else 'Wrong'}"
+            self.offers.insert(0, button(text, partial(self._session.mark, turn, ids, is_right)))
+        for offer in self.offers:
+            self._offers.addLayout(row(offer, None))
+
+    def _open(self, report: SetReport) -> None:
+        self._session.gallery.show_set(self.turn, report)
+        self._session.chat.bring_up_to_date(self.turn)
+
+    def _seek(self, name: str) -> None:
+        self._session.gallery.show_everything()
+        self._session.gallery.seek(SetOf(self.turn, name))
 
     def _add(self, card: SetCard) -> None:
         session, turn, name = self._session, self.turn, card.report.name
-        card.opened.connect(lambda: session.gallery.show_set(turn, card.report))
+        card.opened.connect(partial(self._open, card.report))
+        card.other_wanted.connect(partial(self._seek, name))
+        card.dropped.connect(lambda ids: session.arrange(turn, Rearrangement(ids)))
         card.edit_wanted.connect(partial(self._edit, card.report))
         card.rival_chosen.connect(
             lambda key, box: session.chat.change_step(turn, name, {"photo_id": key, "region": box})
@@ -102,7 +150,9 @@ class TurnWidget(QWidget):
         for report in answer.sets:
             event = next((other for other in answer.sets if report.name in other.step.inputs), None)
             is_answer = report is answer.final
-            self._add(SetCard(report, self._thumbnails, event, is_answer, is_editable=True))
+            self._add(
+                SetCard(report, self._thumbnails, self._session.in_words, event, is_answer, True)
+            )
         if answer.library_days and answer.final and answer.final.days:
             anchors = [day for r in answer.sets if r.step.kind == "anchor" for day in r.days]
             self._cards.addWidget(YearsStrip(answer.library_days, anchors, answer.final.days))
@@ -111,7 +161,9 @@ class TurnWidget(QWidget):
         clear(self._others)
         use = partial(self._session.chat.use_reading, self.turn)
         self.other_readings = [
-            WrappingButton(f"Or: {reading.words}", partial(use, reading.words))
+            WrappingButton(
+                self._session.in_words(f"Or: {reading.words}"), partial(use, reading.words)
+            )
             for reading in answer.other_readings
         ]
         for offer in self.other_readings:
@@ -119,8 +171,10 @@ class TurnWidget(QWidget):
 
     def _edit(self, report: SetReport) -> None:
         assert self._drawn
-        earlier = [other.name for other in self._drawn.sets[: self._drawn.sets.index(report)]]
-        editor = StepEditor(report.step, earlier, self)
+        earlier = {
+            own.name: own.step.title for own in self._drawn.sets[: self._drawn.sets.index(report)]
+        }
+        editor = StepEditor(report.step, earlier, self, self._drawn.arranged is not None)
         editor.accepted.connect(
             lambda: self._session.chat.change_step(self.turn, report.name, editor.changes())
         )

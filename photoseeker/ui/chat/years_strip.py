@@ -17,8 +17,8 @@ class YearsStrip(QWidget):
         super().__init__()
         self._span, self.anchors, self.days = span, anchors, days
         self.setFixedHeight(38)
-        self.setAccessibleName("Where the anchor and the answer lie in your library's years")
-        self.setToolTip("Orange: the anchor. Blue: the answer.")
+        self.setAccessibleName("Where the clue and the answer lie in your library's years")
+        self.setToolTip("Orange: the clue. Blue: the answer.")
 
     def _x(self, day: int) -> float:
         first, last = self._span

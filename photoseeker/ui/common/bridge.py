@@ -8,12 +8,14 @@ from shiboken6 import isValid
 
 from photoseeker.app.requests.kinds import Request, Value
 from photoseeker.app.session.chat import Chat, Turn
-from photoseeker.app.session.gallery import Gallery
+from photoseeker.app.session.gallery import Gallery, Selection
+from photoseeker.app.session.history import Edit, Forgotten
 from photoseeker.app.session.link import OnEnd
 from photoseeker.app.session.shelves import Shelves
 from photoseeker.app.session.window_session import Notice, Session
 from photoseeker.app.worker.client import WorkerClient
 from photoseeker.app.worker.messages import Finished, LibraryState, Working
+from photoseeker.library.user.journal import Snapshot
 
 
 class Bridge(QObject):
@@ -24,6 +26,10 @@ class Bridge(QObject):
     shelves_changed = Signal(Shelves)
     chat_changed = Signal(Chat)
     turn_changed = Signal(Turn)
+    selection_changed = Signal(Selection)
+    altered = Signal(Snapshot)
+    edited = Signal(Edit)
+    forgotten = Signal(Forgotten)
     _arrived = Signal(object)
 
     def __init__(self, library: Path, parent: QObject) -> None:
@@ -36,6 +42,10 @@ class Bridge(QObject):
             Shelves: self.shelves_changed,
             Chat: self.chat_changed,
             Turn: self.turn_changed,
+            Selection: self.selection_changed,
+            Snapshot: self.altered,
+            Edit: self.edited,
+            Forgotten: self.forgotten,
         }
         self.client = WorkerClient(library, self._arrived.emit)
         self.session = Session(self.client, lambda part: signals[type(part)].emit(part))
@@ -56,8 +66,8 @@ class Bridge(QObject):
         def on_end(ending: Finished) -> None:
             if end and isValid(owner):
                 end(ending)
-            elif ending.error:
-                self.session.tell(ending.error)
+            else:
+                self.session.link.report(ending)
 
         return self.session.link.send(
             request, lambda v: then and isValid(owner) and then(v), on_end

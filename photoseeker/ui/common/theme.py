@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-_NAMES = ("window", "base", "sunken", "line", "text", "quiet", "accent", "accent_text", "warning")
+_NAMES = "window base sunken line text quiet accent accent_text warning tint".split()
 COLOURS = {
-    "light": "#f6f7f9 #ffffff #eceef2 #d5d9e0 #1b1f27 #5b6472 #1f6feb #1a5fd0 #a04a00",
-    "dark": "#191c22 #22262e #14161b #3a404c #e8eaee #a0a8b6 #2b6fdb #7db2ff #f0ad5c",
+    "light": "#f6f7f9 #ffffff #eceef2 #d5d9e0 #1b1f27 #5b6472 #1f6feb #1a5fd0 #a04a00 #e9f1fe",
+    "dark": "#191c22 #22262e #14161b #3a404c #e8eaee #a0a8b6 #2b6fdb #7db2ff #f0ad5c #232f45",
 }
 _ROLES = {
     "window": ("Window", "ToolTipBase"),
@@ -40,6 +40,9 @@ def apply_theme(name: str) -> None:
         for role in roles:
             palette.setColor(QPalette.ColorRole[role], QColor(colours[colour]))
     palette.setColor(QPalette.ColorRole.HighlightedText, QColor("white"))
+    for role in _ROLES["text"]:
+        quiet = QColor(colours["quiet"])
+        palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], quiet)
     app.setPalette(palette)
     sheet = files("photoseeker.ui.common").joinpath("style.qss").read_text("utf-8")
     app.setStyleSheet(Template(sheet).substitute(colours))

@@ -1,20 +1,17 @@
 """Small parts. Every label made here is plain text, whatever a file name or caption holds."""
 
+import html
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from PySide6.QtCore import QRect, QSize, QStandardPaths, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFileDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
@@ -46,6 +43,7 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
     made = QPushButton(text.replace("&", "&&"))
     made.setProperty("role", role)
     made.setAutoDefault(False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a click, the keys go on where they were.
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(without_arguments(action))
     return made
@@ -65,7 +63,7 @@ class WrappingButton(QPushButton):
         self.clicked.connect(without_arguments(action))
 
     def sizeHint(self) -> QSize:
-        return self._layout.sizeHint()
+        return self._layout.minimumSize()
 
 
 def choice(options: dict[str, str], current: str) -> QComboBox:
@@ -116,38 +114,62 @@ def clear(layout: QLayout) -> None:
             clear(inner)
 
 
-def confirm(parent: QWidget, question: str, action: str) -> bool:
-    box = QMessageBox(
-        QMessageBox.Icon.Question, "PhotoSeeker", "", QMessageBox.StandardButton.Cancel, parent
-    )
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
-    yes = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
-    box.exec()
-    return box.clickedButton() is yes
+def plain_tip(text: str) -> str:
+    """A tool tip would take markup for what it says."""
+    return f"<p style='white-space: pre'>{html.escape(text)}</p>"
 
 
-def choose_folder(parent: QWidget, title: str) -> str:
-    pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-    start = pictures if Path(pictures).is_dir() else str(Path.home())
-    return QFileDialog.getExistingDirectory(parent, title, start)
+def on_enter(widget: QWidget, action: Callable[[], object]) -> None:
+    """Not a view's `activated`, which a click also sends on some desktops."""
+    shortcut = QShortcut(widget)
+    shortcut.setKeys(QKeySequence.listFromString("Return; Enter"))
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+    shortcut.activated.connect(without_arguments(action))
 
 
-def ask_in_dialog(parent: QWidget, title: str, then: Callable[[], object], *parts: Part) -> None:
-    """Calls `then` if the user presses OK."""
-    dialog, standard = QDialog(parent), QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.setWindowTitle(title)
-    dialog.setLayout(column(*parts, buttons, margin=16))
-    dialog.accepted.connect(then)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+def add_entry(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
+    return menu.addAction(text.replace("&", "&&"), without_arguments(action))
+
+
+def action_button(action: QAction) -> QPushButton:
+    made = button(action.text(), action.trigger)
+    action.changed.connect(lambda: made.setText(action.text()))
+    return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
+    """The menu is filled each time it opens."""
+    made = button(f"{text} ▾", lambda: None)
+    made.setAccessibleName(text)
+    made.setMenu(menu := QMenu(made))
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    return made
+
+
+class ShortLabel(QLabel):
+    """One line, cut short where it does not fit."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.words = ""
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def set_words(self, words: str) -> None:
+        self.words = words
+        self.setAccessibleName(words)
+        self.setText(
+            self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, self.width())
+        )
+        self.setToolTip("" if self.text() == words else plain_tip(words))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_words(self.words)
 
 
 class Strip(QWidget):
-    """As many of the photos as fit on one line."""
+    """As many of the photos as fit on one line, each whole."""
 
     GAP = 4
 
@@ -162,11 +184,17 @@ class Strip(QWidget):
         thumbnails.loaded.connect(self.update)
 
     def sizeHint(self) -> QSize:
-        return QSize(self._side, self._side)
+        return QSize(self._side * 4 // 3, self._side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            step = self._side + self.GAP
-            for number, photo_id in enumerate(self.ids[: (self.width() + self.GAP) // step]):
-                box = QRect(number * step, 0, self._side, self._side)
+            left = 0
+            for photo_id in self.ids:
+                pixmap = self._thumbnails.pixmap(photo_id, is_small=True)
+                aspect = pixmap.width() / pixmap.height() if pixmap else 4 / 3
+                width = min(round(self._side * aspect), self.width())
+                if left + width > self.width():
+                    break
+                box = QRect(left, 0, width if len(self.ids) > 1 else self.width(), self._side)
                 self._thumbnails.paint(painter, box, photo_id, self.palette())
+                left += width + self.GAP

@@ -1,168 +1,229 @@
-"""The pane that shows one set as a grid, and what can be done with its photos."""
+"""The page that shows one set of photos."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from datetime import date
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QDrag
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
+from PySide6.QtCore import QPoint, Qt, QUrl, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
+from shiboken6 import isValid
 
-from photoseeker.app.requests.about_albums import SaveAlbum
-from photoseeker.app.requests.about_events import SplitEvent
-from photoseeker.app.requests.about_photos import ExportCopies, ExportList, GetPaths
-from photoseeker.app.session.chat import Turn
-from photoseeker.app.views import Shown
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.about_events import EventPhotos
+from photoseeker.app.requests.about_photos import AllPhotos, Favourites, GetPaths
+from photoseeker.app.session.gallery import LONGEST_TRAIL, Exhibit
+from photoseeker.app.session.window_session import Notice
 from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.dragging import drag, photos_as_data
+from photoseeker.ui.common.page_header import PageHeader
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import (
-    button,
-    choose_folder,
-    column,
-    label,
-    panel,
-    row,
-    without_arguments,
-)
+from photoseeker.ui.common.widgets import button, column, label, panel, row
+from photoseeker.ui.results.action_bar import USUAL, ActionBar
+from photoseeker.ui.results.date_picker import DatePicker
 from photoseeker.ui.results.grid import PhotoGrid
-from photoseeker.ui.results.map_dialog import MapDialog
+from photoseeker.ui.results.photo_actions import PhotoActions
+from photoseeker.ui.results.rows_view import Spot
+from photoseeker.ui.results.scrubber import Scrubber
+
+MAYBE_SIDE = 64
+NEVER_DELETES = "PhotoSeeker never deletes photos. Delete the file, and it leaves here too."
+NEAR_MISSES, RUNNERS_UP = "Maybe: these only just missed.", "Runners-up"
+
+
+def _when_empty(exhibit: Exhibit) -> str:
+    if exhibit.waiting:
+        return exhibit.waiting
+    if exhibit.subject == Favourites():
+        return "No favourites yet. Select a photo and press Favourite."
+    if exhibit.collection is not None:
+        return "Nothing here yet. Press Add Photos, or drag photos onto the album's name."
+    return (
+        "Photos appear here as they are found." if exhibit.subject == AllPhotos() else "No photos."
+    )
 
 
 class ResultsPane(QWidget):
-    photo_opened = Signal(object, str)
-    why_asked = Signal(object, str)
+    # The photos to go through, the one to begin with, and whether as a slide show.
+    photo_opened = Signal(object, str, bool)
 
-    def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache) -> None:
+    def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache, actions: PhotoActions) -> None:
         super().__init__()
         self._bridge, self._session, self._gallery = bridge, bridge.session, bridge.session.gallery
+        self._thumbnails, self._actions = thumbnails, actions
         self._subject: object = None
-        self.title, self.subtitle = label(role="title"), label(role="quiet")
-        self.grid = PhotoGrid(thumbnails, "Photos", 190)
-        self.maybe_grid = PhotoGrid(thumbnails, "Photos just under the cut", 104)
-        self.maybe_grid.setFixedHeight(116)
-        hint = label(
-            "Maybe: just under the cut. Right-click a photo to mark it right or wrong.", "quiet"
+        self._spots: dict[object, Spot | None] = {}
+        self.grid = PhotoGrid(thumbnails, "Photos", USUAL)
+        self.maybe_grid = PhotoGrid(thumbnails, "Photos that only just missed", MAYBE_SIDE)
+        self.maybe_grid.setFixedHeight(MAYBE_SIDE + 24)
+        self._maybe_title = label(role="quiet", wraps=False)
+        self._maybe_title.setContentsMargins(12, 6, 12, 0)
+        self._maybe = panel("maybe", column(self._maybe_title, self.maybe_grid, spacing=0))
+        self.scrubber, self.bar = Scrubber(self.grid), ActionBar(self._session, actions)
+        self.date = button("", self.pick_date, "link")
+        self.date.setAccessibleName("Go to a day")
+        self.map = button("Map", self._show_map, "link")
+        self.slide_show = button("Slide Show", self.start_slide_show, "link")
+        self.header = PageHeader(bridge, self.date, self.map, self.slide_show)
+        layout = column(
+            self.header, row(self.grid, self.scrubber, spacing=0), self._maybe, self.bar, spacing=0
         )
-        self._maybe = panel("maybe", column(hint, self.maybe_grid, spacing=2))
-        self._maybe.hide()
-        self._save, self._export = (
-            self._menu_button("Save ▾", self._fill_save),
-            self._menu_button("Export ▾", self._fill_export),
-        )
-        self._map = button("Map", lambda: MapDialog(bridge, self.grid.ids, self).open())
-        header = row(
-            column(self.title, self.subtitle, spacing=2),
-            column(row(self._map, self._save, self._export), None),
-            margin=4,
-        )
-        header.setStretch(0, 1)
-        layout = column(header, self.grid, self._maybe, margin=12)
         layout.setStretch(1, 1)
         panel("results", layout, self)
-        for grid in (self.grid, self.maybe_grid):
-            grid.opened.connect(
-                lambda photo_id, grid=grid: self.photo_opened.emit(grid.ids, photo_id)
-            )
-            grid.customContextMenuRequested.connect(partial(self._pop_up, grid))
-            grid.dragged.connect(partial(self._drag, grid))
-        self.grid.selection_changed.connect(lambda: self._gallery.select(self.grid.selected_ids()))
-        bridge.gallery_changed.connect(self._redraw)
+        self.setMinimumWidth(430)
+        self.setFocusProxy(self.grid)
+        self.addActions(actions.every)
+        self._connect()
+        self._redraw()
 
-    def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
-        made, menu = QPushButton(text), QMenu(self)
-        menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(lambda: fill(menu))
-        made.setMenu(menu)
-        return made
+    def _connect(self) -> None:
+        bridge, slider = self._bridge, self.bar.slider
+        for grid in (self.grid, self.maybe_grid):
+            grid.selected.connect(self._gallery.select)
+            grid.opened.connect(partial(self._open, grid))
+            grid.menu_wanted.connect(self._pop_up)
+            grid.dragged.connect(partial(self._drag, grid))
+        self.grid.dropped.connect(self._place)
+        self.grid.trip_opened.connect(
+            lambda key: self._gallery.show("That Trip", EventPhotos("trip", key))
+        )
+        self.grid.laid_out.connect(self._show_date)
+        self.grid.zoomed.connect(lambda by: slider.setValue(slider.value() + by))
+        self.grid.verticalScrollBar().valueChanged.connect(self._show_date)
+        slider.valueChanged.connect(self.grid.set_side)
+        shortcut = QShortcut(QKeySequence("B"), self.grid, self._toggle_burst)
+        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        bridge.gallery_changed.connect(self._redraw)
+        bridge.selection_changed.connect(self._redraw_badges)
+        bridge.shelves_changed.connect(self._redraw_badges)
 
     def _redraw(self) -> None:
+        exhibit, grid = self._gallery.exhibit, self.grid
+        if not (is_same := exhibit.subject == self._subject):
+            self._spots.pop(self._subject, None)
+            self._spots = dict(
+                [*self._spots.items(), (self._subject, grid.spot())][-2 * LONGEST_TRAIL :]
+            )
+        self._subject, sections = exhibit.subject, exhibit.shown.sections
+        grid.is_numbered, grid.empty_text = exhibit.collection is not None, _when_empty(exhibit)
+        days = [section.day for section in sections if section.day]
+        has_months = len({f"{date.fromordinal(day):%Y%m}" for day in days[:1] + days[-1:]}) > 1
+        self.scrubber.setVisible(has_months)
+        policies = Qt.ScrollBarPolicy
+        grid.setVerticalScrollBarPolicy(
+            policies.ScrollBarAlwaysOff if has_months else policies.ScrollBarAlwaysOn
+        )
+        grid.show_photos(
+            exhibit.shown, is_same, self._spots.get(exhibit.subject) if exhibit.is_return else None
+        )
+        if (
+            exhibit.pointed_out
+            and grid.current is None
+            and (cell := grid.cells.cell_of(exhibit.pointed_out)) is not None
+        ):
+            grid.point_out(cell)
+        grid.is_ticking = bool(self._gallery.collecting)
+        self.maybe_grid.show_photos(exhibit.maybe, is_same)
+        self._maybe_title.setText(RUNNERS_UP if grid.is_numbered else NEAR_MISSES)
+        self._maybe.setVisible(bool(exhibit.maybe.ids))
+        self.date.setVisible(len(days) > 1)
+        for tool in (self.map, self.slide_show):
+            tool.setVisible(bool(exhibit.shown.ids))
+        self._show_date()
+        self._redraw_badges()
+
+    def _redraw_badges(self) -> None:
+        for grid in (self.grid, self.maybe_grid):
+            grid.selection, grid.remarks = self._gallery.selection, self._gallery.remarks
+            grid.liked = self._session.shelves.liked
+            grid.viewport().update()
+        self.bar.redraw()
+
+    @property
+    def day_in_view(self) -> int:
+        sections = self.grid.cells.shown.sections
+        return sections[self.grid.rows.section_at(self.grid.top)].day if sections else 0
+
+    def _show_date(self) -> None:
+        day = self.day_in_view
+        self.date.setText(f"{date.fromordinal(day):%b %Y} ▾" if day else "Go to a Day ▾")
+
+    def pick_date(self) -> None:
+        if days := [section.day for section in self.grid.cells.shown.sections if section.day]:
+            picker = DatePicker(days, self.day_in_view, self)
+            picker.chosen.connect(self._go_to_day)
+            picker.adjustSize()
+            corner = QPoint(self.width() - picker.width() - 8, self.header.height())
+            picker.move(self.mapToGlobal(corner))
+            picker.show()
+
+    def _go_to_day(self, day: int) -> None:
+        grid = self.grid
+        for number, section in enumerate(grid.cells.shown.sections):
+            if section.day == day:
+                grid.verticalScrollBar().setValue(grid.rows.section_tops[number])
+                grid.current = grid.cells.section_starts[number]
+                grid.setFocus()
+
+    def _show_map(self) -> None:
         exhibit = self._gallery.exhibit
-        is_same, self._subject = exhibit.subject == self._subject, exhibit.subject
-        maybe = exhibit.report.maybe if exhibit.report else ()
-        self.title.setText(exhibit.title)
-        self.subtitle.setText(exhibit.subtitle)
-        self.grid.show_photos(exhibit.shown, exhibit.marks, self._gallery.selection, is_same)
-        self.maybe_grid.show_photos(Shown(maybe, {}), keeps_place=is_same)
-        self._maybe.setVisible(bool(maybe))
-        for tool in (self._map, self._save, self._export):
-            tool.setEnabled(bool(exhibit.shown.ids))
-
-    def _add_corrections(self, menu: QMenu, turn: Turn, ids: list[str]) -> None:
-        chat, answer, first = self._session.chat, turn.answer, ids[0]
-        assert answer
-        for text, is_right in (("Mark as Right", True), ("Mark as Wrong", False)):
-            menu.addAction(text, partial(chat.mark, turn, dict.fromkeys(ids, is_right)))
-        if answer.marks:
-            menu.addAction("Forget My Marks", partial(chat.mark, turn, None))
-        report = self._gallery.exhibit.report
-        if first in answer.ids or (report and report.step.subjects and first in report.ids):
-            menu.addAction("Why This Photo?", partial(self.why_asked.emit, self.grid.ids, first))
+        if exhibit.subject == AllPhotos():
+            self._gallery.show_map()
         else:
-            menu.addAction("Why Not This One?", partial(self._gallery.explain, first))
-        for name in (report.name for report in answer.sets if report.step.kind == "anchor"):
-            choose = partial(chat.change_step, turn, name, {"photo_id": first})
-            menu.addAction(f"Use as the Anchor @{name}", choose)
-        menu.addSeparator()
+            self._gallery.show_map(f"Map of {exhibit.title}", exhibit.shown.ids)
 
-    def photo_menu(self, ids: list[str], parent: QWidget) -> QMenu:
-        menu, turn, first = QMenu(parent), self._gallery.turn, ids[0]
-        if turn and turn.answer:
-            self._add_corrections(menu, turn, ids)
-        for split in (SplitEvent("stop", first), SplitEvent("trip", first)):
-            text = f"Start a New {split.level.title()} Here"
-            menu.addAction(text, partial(self._session.change, split))
-        reveal = partial(self._bridge.call, self, GetPaths((first,)), self._reveal)
-        menu.addAction("Show in Folder", without_arguments(reveal))
-        return menu
+    def _toggle_burst(self) -> None:
+        if self.grid.current is not None and (burst := self.grid.cells.burst_at(self.grid.current)):
+            self.grid.toggle_burst(burst)
 
-    def _pop_up(self, grid: PhotoGrid, where: QPoint) -> None:
-        if ids := grid.selected_ids():
-            self.photo_menu(ids, grid).popup(grid.viewport().mapToGlobal(where))
+    def _open(self, grid: PhotoGrid, photo_id: str) -> None:
+        self.photo_opened.emit(grid.ids, photo_id, False)
 
-    def _say(self, text: str) -> None:
-        self._session.tell(text, is_warning=False)
+    def start_slide_show(self) -> None:
+        """A folded burst is one slide."""
+        selected = self._gallery.selected
+        if ids := selected if len(selected) > 1 else tuple(self.grid.cells.ids):
+            self.photo_opened.emit(
+                ids, selected[0] if selected and selected[0] in ids else ids[0], True
+            )
 
-    def _reveal(self, paths: list[str]) -> None:
-        if paths:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(Path(paths[0]).parent)))
+    def come_back_to(self, photo_id: str) -> None:
+        """From the viewer."""
+        if (cell := self.grid.cells.cell_of(photo_id)) is not None:
+            self.grid.current = cell
+            if len(self._gallery.selection) == 1:
+                self.grid.go_to(cell)
+            self.grid.reveal(cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Delete gets here only where it has no meaning."""
+        if event.key() == Qt.Key.Key_Delete and self._gallery.selection:
+            offers = (("Show in Folder", self._actions.reveal.trigger),)
+            self._session.show_notice(Notice(NEVER_DELETES, is_warning=False, offers=offers))
         else:
-            self._say("That photo's folder is offline.")
+            event.ignore()
+
+    def _pop_up(self, where: QPoint) -> None:
+        if self._gallery.selection:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self._actions.fill(menu)
+            menu.popup(where)
+
+    def _place(self, ids: tuple[str, ...], before: str) -> None:
+        if (collection := self._gallery.exhibit.collection) is not None:
+            self._session.arrange(collection, Rearrangement(ids, before=before))
+            self._gallery.select(())  # Else Save would next take only these.
 
     def _drag(self, grid: PhotoGrid) -> None:
-        def start(paths: list[str]) -> None:
-            data, drag = QMimeData(), QDrag(grid)
-            data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-            drag.setMimeData(data)
-            drag.exec(Qt.DropAction.CopyAction)  # Never a move: originals stay where they are.
+        """The files' paths follow while the drag is under way, so that it starts at once."""
+        if not (ids := self._gallery.selected):
+            return
+        data = photos_as_data(ids)
 
-        self._bridge.call(self, GetPaths(tuple(grid.selected_ids())), start)
+        def add_files(paths: list[str]) -> None:
+            if isValid(data):
+                data.setUrls(list(map(QUrl.fromLocalFile, paths)))
 
-    def _fill_save(self, menu: QMenu) -> None:
-        turn, exhibit = self._gallery.turn, self._gallery.exhibit
-        fixed = SaveAlbum("", exhibit.shown.ids)
-        menu.addAction("As an Album…", partial(self._save_album, fixed))
-        name = exhibit.report.name if exhibit.report else ""
-        if turn and turn.answer and turn.answer.standalone_plan(name):
-            live = replace(fixed, turn=turn.key, set_name=name)
-            menu.addAction("As an Album That Stays Up to Date…", partial(self._save_album, live))
-
-    def _save_album(self, unnamed: SaveAlbum) -> None:
-        name, is_given = QInputDialog.getText(self, "Save as Album", "Name:")
-        if is_given:
-            self._session.change(replace(unnamed, name=name))
-
-    def _fill_export(self, menu: QMenu) -> None:
-        menu.addAction("Copy the Originals to a Folder…", self.choose_export_folder)
-        menu.addAction("Write a List (CSV)…", self._choose_list_file)
-
-    def choose_export_folder(self) -> None:
-        ids = self._gallery.exhibit.shown.ids
-        if ids and (folder := choose_folder(self, "Copy the Originals To")):
-            self._bridge.call(self, ExportCopies(ids, Path(folder)), self._say)
-
-    def _choose_list_file(self) -> None:
-        ids = self._gallery.exhibit.shown.ids
-        target, _ = QFileDialog.getSaveFileName(self, "Write a List", "photos.csv", "CSV (*.csv)")
-        if target:
-            self._bridge.call(self, ExportList(ids, Path(target)), self._say)
+        number = self._session.link.send(GetPaths(ids), add_files)
+        drag(grid, data, self._thumbnails.pixmap(ids[0]), len(ids))
+        self._session.link.drop(number)

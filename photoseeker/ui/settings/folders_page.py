@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from photoseeker.app.requests.about_library import ForgetFolder
 from photoseeker.ui.common.bridge import Bridge
-from photoseeker.ui.common.widgets import button, column, confirm, row
+from photoseeker.ui.common.prompts import confirm
+from photoseeker.ui.common.widgets import button, column, row
 
 
 class FoldersPage(QWidget):
@@ -41,5 +42,5 @@ class FoldersPage(QWidget):
             return
         removal = self._removals[number]
         what = f"{'the offline photos from ' * removal.only_offline}{removal.folder}"
-        if confirm(self, f"Remove {what} from the library? No file is touched.", "Remove"):
-            self._bridge.call(self, removal)
+        question = f"Remove {what} from the library? No file is touched."
+        confirm(self, question, "Remove", lambda: self._bridge.call(self, removal))

@@ -11,12 +11,14 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLineEdit,
+    QPushButton,
     QSpinBox,
     QTabWidget,
     QWidget,
 )
 from shiboken6 import isValid
 
+from photoseeker.app.plain_names import MODELS, plain_name
 from photoseeker.app.requests.about_library import IsOn, SetSwitch
 from photoseeker.app.requests.about_models import (
     ChooseSearchModel,
@@ -25,6 +27,7 @@ from photoseeker.app.requests.about_models import (
     ListOffers,
     UseSettings,
 )
+from photoseeker.app.session.gallery import LOADING
 from photoseeker.app.settings import load_settings
 from photoseeker.app.views import ENGINE, Graphics, Offer
 from photoseeker.app.worker.messages import Finished
@@ -37,46 +40,49 @@ from photoseeker.ui.settings.privacy_page import PrivacyPage
 from photoseeker.ui.status.status_bar import progress_text
 
 VISION_CHOICES = {
-    "": "The one that suits this machine",
-    "small": "small",
-    "medium": "medium",
-    "large": "large",
-    "own": "My own GGUF files",
+    "": "The best one that is downloaded",
+    **{name: plain_name(name) for name in ("small", "medium", "large")},
+    "own": "A model file of my own",
     "server": "A server that I run",
     "none": "None",
 }
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 TEXT_FIELDS = {
     "own_model": ("own", "Model file"),
-    "own_projector": ("own", "Projector file"),
+    "own_projector": ("own", "Its picture file"),
     "server_url": ("server", "Address"),
     "server_model": ("server", "Model name (optional)"),
 }
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, bridge: Bridge, add_folder: Callable[[], None], parent: QWidget) -> None:
+    def __init__(
+        self, bridge: Bridge, add_folder: Callable[[], None], parent: QWidget, page: str = ""
+    ) -> None:
         super().__init__(parent)
         self._bridge, self._settings, self._download = bridge, load_settings(), 0
         self._warned_about = ""
         self.message, self.tabs = label(role="warning"), QTabWidget()
         self.folders = FoldersPage(bridge, add_folder)
         self.tabs.addTab(self.folders, "Folders")
-        self.tabs.addTab(self._models_page(), "Models")
+        self.tabs.addTab(self._models_page(), "Downloads")
         self.privacy = PrivacyPage(self._settings)
         self.tabs.addTab(self.privacy, "Privacy")
         self.tabs.addTab(self._general_page(), "General")
+        titles = list(map(self.tabs.tabText, range(self.tabs.count())))
+        self.tabs.setCurrentIndex(titles.index(page) if page else 0)
+        self.tabs.tabBar().setAccessibleName("Pages")
         buttons = row(None, button("Cancel", self.reject), button("Save", self.save, "primary"))
         self.setLayout(column(self.tabs, self.message, buttons, margin=14))
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(720, 580)
+        self.resize(720, 560)
         self._load_offers()
 
     def _models_page(self) -> QWidget:
         self._offers, self._form = QGridLayout(), QFormLayout()
         self.vision = choice(VISION_CHOICES, self._settings.vision_model)
-        self._form.addRow("Vision model", self.vision)
+        self._form.addRow("Checker to use", self.vision)
         self.texts = {name: QLineEdit(getattr(self._settings, name)) for name in TEXT_FIELDS}
         for name, (_, title) in TEXT_FIELDS.items():
             self._form.addRow(title, self.texts[name])
@@ -84,7 +90,7 @@ class SettingsDialog(QDialog):
         self._seconds.setValue(self._settings.verify_seconds)
         self._form.addRow("Time to check doubtful photos", self._seconds)
         self.vision.currentIndexChanged.connect(self._show_relevant_fields)
-        self.graphics = label(role="quiet")
+        self.graphics = label(LOADING, "quiet")
         self.try_again = button("Try Again", partial(self._install, ENGINE))
         self.try_again.hide()
         graphics = row(self.graphics, self.try_again)
@@ -110,11 +116,10 @@ class SettingsDialog(QDialog):
     def _show_offers(self, offers: list[Offer], search_model: str) -> None:
         clear(self._offers)
         for line, offer in enumerate(offers):
-            advice = ", recommended here" * offer.is_recommended
-            self._offers.addWidget(
-                label(f"{offer.name}: {offer.title}", "strong", wraps=False), line, 0
-            )
-            self._offers.addWidget(label(offer.role + advice, "quiet", wraps=False), line, 1)
+            advice = " Recommended here." * (offer.is_recommended and not offer.is_installed)
+            title, about = MODELS[offer.name]
+            self._offers.addWidget(label(title, "strong", wraps=False), line, 0)
+            self._offers.addWidget(label(about + advice, "quiet"), line, 1)
             size, action = f"{offer.download_bytes / 1e6:,.0f} MB", QWidget()
             if offer.role == "search" and offer.name != search_model:
                 switch = partial(self._switch_to, offer.name)
@@ -123,7 +128,10 @@ class SettingsDialog(QDialog):
                 action = label("In use" if offer.role == "search" else "Installed", wraps=False)
             else:
                 action = button(f"Download ({size})", partial(self._install, offer.name))
+            if isinstance(action, QPushButton):
+                action.setAccessibleName(f"{action.text()}: {title}")
             self._offers.addWidget(action, line, 2)
+        self._offers.setColumnStretch(1, 1)
 
     def _switch_to(self, name: str) -> None:
         self._bridge.call(self, ChooseSearchModel(name), self._load_offers)
@@ -156,6 +164,8 @@ class SettingsDialog(QDialog):
         self._battery.setChecked(self._settings.pause_on_battery)
         self.reads_text = QCheckBox("Read the words in photos, so that signs can be searched")
         self.reads_text.setEnabled(False)
+        self.reads_text.hide()
+        self._waiting = label(LOADING, "quiet")
         self._bridge.call(self, IsOn("text"), self._show_choice)
         form = QFormLayout()
         form.addRow("Appearance", self.theme)
@@ -165,6 +175,7 @@ class SettingsDialog(QDialog):
                 form,
                 self._battery,
                 self.reads_text,
+                self._waiting,
                 None,
                 margin=12,
             ),
@@ -173,6 +184,8 @@ class SettingsDialog(QDialog):
     def _show_choice(self, is_on: bool) -> None:
         self.reads_text.setChecked(is_on)
         self.reads_text.setEnabled(True)
+        self.reads_text.show()
+        self._waiting.hide()
 
     def save(self) -> None:
         if self.reads_text.isEnabled():

@@ -5,19 +5,23 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QInputDialog, QMenu, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from photoseeker.app.requests.about_events import EventPhotos, MergeEvent, NameEvent
 from photoseeker.app.views import EventEntry
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.common.prompts import ask_for_name, confirm
+from photoseeker.ui.common.widgets import plain_tip
+from photoseeker.ui.sidebar.sidebar_tree import MEANING, Item
+from photoseeker.wording import quoted
 
-MEANING = Qt.ItemDataRole.UserRole
+ENTRY = Qt.ItemDataRole.UserRole + 1
 
 
-def entry_of(item: QTreeWidgetItem | None) -> EventEntry | None:
-    meaning = item.data(0, MEANING) if item else None
-    return meaning if isinstance(meaning, EventEntry) else None
+def entry_of(row: QTreeWidgetItem) -> EventEntry | None:
+    entry: EventEntry | None = row.data(0, ENTRY)
+    return entry
 
 
 class EventItems(QObject):
@@ -37,52 +41,63 @@ class EventItems(QObject):
         self._match(self._section, self._shelves.timeline)
         self._section.setHidden(not self._shelves.timeline)
 
+    def _item(self, entry: EventEntry) -> Item:
+        photos = EventPhotos(entry.level, entry.first)
+        show = partial(self._session.gallery.show, entry.title, photos, entry.detail)
+        text = f"{entry.title}\n{entry.detail}"
+        if entry.level == "home":
+            return Item(text, show, photos)
+        rename = partial(self._rename, NameEvent(entry.level, entry.first, entry.title))
+        merge = partial(self._merge, MergeEvent(entry.level, entry.first), entry)
+        return Item(
+            text,
+            show,
+            photos,
+            rename=rename,
+            merge=merge if entry.merges_with else None,
+            merges_with=entry.merges_with,
+        )
+
     def _match(self, parent: QTreeWidgetItem, entries: Sequence[EventEntry]) -> None:
-        """Items are changed in place, so that the list does not jump."""
+        """Rows are changed in place, so that the list does not jump."""
         while parent.childCount() > len(entries):
             parent.takeChild(len(entries))
         for position, entry in enumerate(entries):
-            item = parent.child(position) or QTreeWidgetItem(parent)
-            if entry_of(item) != entry:
-                item.setData(0, MEANING, entry)
-                item.setText(0, f"{entry.title}\n{entry.detail}")
-                item.setIcon(0, QIcon())
+            row = parent.child(position) or QTreeWidgetItem(parent)
+            if entry_of(row) != entry:
+                row.setData(0, ENTRY, entry)
+                row.setData(0, MEANING, item := self._item(entry))
+                row.setText(0, item.text)
+                row.setToolTip(0, plain_tip(item.text))
+                row.setIcon(0, QIcon())
                 if entry.level != "stop":
-                    item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-                item.setExpanded(entry.key in self._shelves.children)
-            if (
-                item.icon(0).isNull()
-                and (path := self._thumbnails.files.path(entry.cover)).exists()
-            ):
+                    row.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+                row.setExpanded(entry.key in self._shelves.children)
+            if row.icon(0).isNull() and (path := self._thumbnails.files.path(entry.cover)).exists():
                 (icon := QIcon()).addFile(str(path), self._tree.iconSize())  # Read when shown.
-                item.setIcon(0, icon)
-            self._match(item, self._shelves.children.get(entry.key, ()))
+                row.setIcon(0, icon)
+            self._match(row, self._shelves.children.get(entry.key, ()))
 
     def _on_scroll(self, position: int) -> None:
         if position >= self._tree.verticalScrollBar().maximum() - 2:
             self._shelves.show_more()
 
-    def _on_expanded(self, item: QTreeWidgetItem) -> None:
-        if entry := entry_of(item):
+    def _on_expanded(self, row: QTreeWidgetItem) -> None:
+        if entry := entry_of(row):
             self._shelves.open_out(entry)
 
-    def _on_collapsed(self, item: QTreeWidgetItem) -> None:
-        if entry := entry_of(item):
+    def _on_collapsed(self, row: QTreeWidgetItem) -> None:
+        if entry := entry_of(row):
             self._shelves.fold(entry)
 
-    def show(self, entry: EventEntry) -> None:
-        self._session.gallery.show(entry.title, EventPhotos(entry.level, entry.first), entry.detail)
+    def _rename(self, old: NameEvent) -> None:
+        def save(name: str) -> None:
+            if name != old.name:
+                self._session.change(NameEvent(old.level, old.photo_id, name))
 
-    def add_actions(self, menu: QMenu, entry: EventEntry) -> None:
-        if entry.level == "home":
-            return
-        menu.addAction("Rename…", partial(self._rename, NameEvent(entry.level, entry.first, "")))
-        if entry.level != "day":
-            merge = partial(self._session.change, MergeEvent(entry.level, entry.first))
-            menu.addAction(f"Merge with the {entry.level.title()} Before", merge)
+        about = "You can then ask for it by this name. Leave it empty for the usual title."
+        ask_for_name(self._tree, "Rename", about, old.name, save, may_be_empty=True)
 
-    def _rename(self, unnamed: NameEvent) -> None:
-        prompt = "You can then ask for it by this name:"
-        name, is_given = QInputDialog.getText(self._tree, "Rename", prompt)
-        if is_given:
-            self._session.change(NameEvent(unnamed.level, unnamed.photo_id, name))
+    def _merge(self, merge: MergeEvent, entry: EventEntry) -> None:
+        question = f"Make {quoted(entry.title)} part of {quoted(entry.merges_with)}?"
+        confirm(self._tree, question, "Merge", partial(self._session.change, merge, done="Merged."))

@@ -1,140 +1,180 @@
-"""Conversations, albums, named things and the timeline."""
+"""The pages, albums, conversations, named things and the timeline."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QTreeWidgetItem, QWidget
 
-from photoseeker.app.requests.about_albums import DeleteAlbum
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.about_albums import AlbumPhotos, DeleteAlbum, RenameAlbum
 from photoseeker.app.requests.about_answers import DeleteConversation
 from photoseeker.app.requests.about_people import DeleteThing
-from photoseeker.app.requests.kinds import Write
+from photoseeker.app.requests.about_photos import AllPhotos, Favourites, Like
+from photoseeker.app.session.gallery import Everyone, MapOf, SetOf
 from photoseeker.app.views import Overview
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import button, column, confirm, panel
-from photoseeker.ui.sidebar.event_items import MEANING, EventItems, entry_of
+from photoseeker.ui.common.prompts import ask_for_name, confirm
+from photoseeker.ui.common.widgets import (
+    action_button,
+    add_entry,
+    button,
+    column,
+    on_enter,
+    panel,
+    plain_tip,
+    row,
+)
+from photoseeker.ui.sidebar.event_items import EventItems
+from photoseeker.ui.sidebar.sidebar_tree import MEANING, Item, SidebarTree, item_of
+from photoseeker.wording import quoted
 
-CONVERSATIONS_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class _Item:
-    text: str
-    choose: Callable[[], object]
-    noun: str = ""
-    deletion: Write[None] | None = None
+CONVERSATIONS_SHOWN = 3
 
 
 class Sidebar(QWidget):
+    """A conversation's subject is its number."""
+
     def __init__(
         self,
         bridge: Bridge,
         thumbnails: ThumbnailCache,
+        chat_switch: QAction,
         add_folder: Callable[[], None],
-        new_chat: Callable[[], None],
-        open_people: Callable[[], None],
+        new_album: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._session, self._overview = bridge.session, Overview()
-        self.tree = QTreeWidget()
-        self.tree.setHeaderHidden(True)
-        self.tree.setIndentation(12)
-        self.tree.setAccessibleName("Library")
-        self.tree.setIconSize(QSize(36, 36))
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        everything = _Item("All Photos", self._session.gallery.show_everything)
-        self._fill(self.tree.invisibleRootItem(), [everything, _Item("People", open_people)])
-        self.conversations, self.albums, self.things, self.timeline = map(
-            self._section, ("Conversations", "Albums", "Named Things", "Timeline")
+        self._session, gallery, self.tree = bridge.session, bridge.session.gallery, SidebarTree()
+        self._overview: Overview | None = None
+        self._new_album = Item("+ New Album…", new_album, take=lambda ids: new_album())
+        favourites = partial(gallery.show, "Favourites", Favourites())
+        pages = [
+            Item("All Photos", gallery.show_everything, AllPhotos()),
+            Item("Favourites", favourites, Favourites(), self._add_favourites),
+            Item("People", gallery.show_people, Everyone()),
+            Item("Places", gallery.show_map, MapOf()),
+        ]
+        self._fill(self.tree.invisibleRootItem(), pages)
+        self.albums, self.conversations, self.things, self.timeline = map(
+            self._section, ("Albums", "Conversations", "Named Things", "Trips and Days")
         )
         self.events = EventItems(self.timeline, bridge, thumbnails)
-        self.tree.itemClicked.connect(self._choose)
-        # Not itemActivated, which a click also sends on some desktops.
-        for keys in ("Return", "Enter"):
-            shortcut = QShortcut(
-                QKeySequence(keys), self.tree, lambda: self._choose(self.tree.currentItem())
-            )
+        self.tree.itemClicked.connect(lambda own: self._do("choose", own))
+        on_enter(self.tree, partial(self._do, "choose"))
+        for keys, what in (("F2", "rename"), ("Del", "delete")):
+            shortcut = QShortcut(QKeySequence(keys), self.tree, partial(self._do, what))
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.tree.customContextMenuRequested.connect(self._pop_up)
-        buttons = column(
-            button("New Conversation", new_chat),
-            button("Add Folder…", add_folder),
-            margin=10,
-            spacing=6,
-        )
+        self.chat_button = action_button(chat_switch)
+        buttons = row(button("Add Folder…", add_folder), self.chat_button, margin=8, spacing=5)
         panel("sidebar", column(buttons, self.tree, spacing=0), self)
-        self.setMinimumWidth(170)
+        self.setMinimumWidth(215)
         bridge.shelves_changed.connect(self._redraw)
+        bridge.gallery_changed.connect(self._highlight)
 
     def _section(self, title: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(self.tree, [title])
-        font = item.font(0)
-        font.setBold(True)
-        item.setFont(0, font)
-        item.setExpanded(True)
-        item.setHidden(True)
-        return item
+        section = QTreeWidgetItem(self.tree, [title])
+        (font := section.font(0)).setBold(True)
+        section.setFont(0, font)
+        section.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        section.setExpanded(True)
+        section.setHidden(True)
+        return section
 
-    def _fill(
-        self, section: QTreeWidgetItem, items: Sequence[_Item], chosen: Write[None] | None = None
-    ) -> None:
-        """An item is known by its `deletion`, which a new size or title does not change."""
+    def _fill(self, section: QTreeWidgetItem, items: Sequence[Item]) -> None:
         section.takeChildren()
         for item in items:
-            (row := QTreeWidgetItem(section, [item.text])).setData(0, MEANING, item)
-            if item.deletion and item.deletion == chosen:
-                self.tree.setCurrentItem(row)
+            (own := QTreeWidgetItem(section, [item.text])).setData(0, MEANING, item)
+            own.setToolTip(0, plain_tip(item.text) if len(item.text) > 20 else "")
         section.setHidden(not items)
 
-    def _redraw(self) -> None:
-        session = self._session
-        if session.shelves.overview == self._overview:
-            return
-        self._overview = overview = session.shelves.overview
-        conversations = [
-            _Item(
-                title, partial(session.open_conversation, n), "conversation", DeleteConversation(n)
-            )
-            for n, title in overview.conversations
-        ]
-        albums = [
-            _Item(
-                f"{n} ({size:,})", partial(session.gallery.show_album, n), "album", DeleteAlbum(n)
-            )
-            for n, size in overview.albums
-        ]
-        things = [
-            _Item(n, partial(session.chat.ask, n), "name", DeleteThing(n)) for n in overview.things
-        ]
-        current = self.tree.currentItem()
-        meaning = current.data(0, MEANING) if current else None
-        if chosen := meaning.deletion if isinstance(meaning, _Item) else None:
-            self.tree.selectionModel().clear()  # Else Qt selects whatever is next to it.
-        self._fill(self.conversations, conversations[:CONVERSATIONS_SHOWN], chosen)
-        if older := conversations[CONVERSATIONS_SHOWN:]:
-            self._fill(QTreeWidgetItem(self.conversations, ["Older"]), older, chosen)
-        self._fill(self.albums, albums, chosen)
-        self._fill(self.things, things, chosen)
+    def _add_favourites(self, ids: tuple[str, ...]) -> None:
+        self._session.change(Like(ids, is_favourite=True), done="Added to Favourites.")
 
-    def _choose(self, item: QTreeWidgetItem | None) -> None:
-        if entry := entry_of(item):
-            self.events.show(entry)
-        elif item and isinstance(meaning := item.data(0, MEANING), _Item):
-            meaning.choose()
+    def _album(self, name: str, size: int) -> Item:
+        session = self._session
+        others = [own for own, _ in session.shelves.overview.albums if own != name]
+        done = f"Deleted the album {quoted(name)}. Its photos are still in the library."
+
+        def rename(new_name: str) -> None:
+            session.change(RenameAlbum(name, new_name))
+
+        return Item(
+            f"{name} ({size:,})",
+            partial(session.gallery.show_album, name),
+            AlbumPhotos(name),
+            take=lambda ids: session.arrange(name, Rearrangement(ids)),
+            rename=partial(
+                ask_for_name, self, "Rename", "The album's new name:", name, rename, others
+            ),
+            delete=partial(session.delete, DeleteAlbum(name), done),
+        )
+
+    def _conversation(self, number: int, title: str) -> Item:
+        question = "Delete this conversation for good? Its photos are not affected."
+        delete = partial(self._session.delete, DeleteConversation(number))
+        choose = partial(self._session.open_conversation, number)
+        return Item(
+            title, choose, number, delete=partial(confirm, self, question, "Delete", delete)
+        )
+
+    def _thing(self, name: str) -> Item:
+        delete = partial(
+            self._session.delete, DeleteThing(name), f"Forgot the name {quoted(name)}."
+        )
+        return Item(name, partial(self._session.chat.ask, name), delete=delete)
+
+    def _redraw(self) -> None:
+        if (overview := self._session.shelves.overview) != self._overview:
+            self._overview = overview
+            conversations = [self._conversation(*own) for own in overview.conversations]
+            self._fill(
+                self.albums, [*(self._album(*own) for own in overview.albums), self._new_album]
+            )
+            self._fill(self.conversations, conversations[:CONVERSATIONS_SHOWN])
+            if older := conversations[CONVERSATIONS_SHOWN:]:
+                self._fill(QTreeWidgetItem(self.conversations, ["Older"]), older)
+            self._fill(self.things, list(map(self._thing, overview.things)))
+        self._highlight()
+
+    def _highlight(self) -> None:
+        subject = self._session.gallery.exhibit.subject
+        subject = self._session.chat.conversation if isinstance(subject, SetOf) else subject
+        for own in self.tree.findItems(
+            "", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+        ):
+            item = item_of(own)
+            if item and subject is not None and item.subject == subject:
+                if not own.isSelected():
+                    self.tree.setCurrentItem(own)
+                    own.setSelected(True)
+                return
+        self.tree.clearSelection()
+
+    def _do(self, what: str, own: QTreeWidgetItem | None = None) -> None:
+        if (item := item_of(own or self.tree.currentItem())) and (act := getattr(item, what)):
+            act()
+        self._highlight()
+
+    def menu_for(self, own: QTreeWidgetItem | None) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if item := item_of(own):
+            for text, act in (
+                ("Rename…", item.rename),
+                (f"Merge with {quoted(item.merges_with)}…", item.merge),
+                ("Delete", item.delete),
+            ):
+                if act:
+                    add_entry(menu, text, act)
+        menu.aboutToHide.connect(self._highlight)
+        return menu
 
     def _pop_up(self, where: QPoint) -> None:
-        item, menu = self.tree.itemAt(where), QMenu(self)
-        if entry := entry_of(item):
-            self.events.add_actions(menu, entry)
-        elif item and isinstance(meaning := item.data(0, MEANING), _Item) and meaning.deletion:
-            menu.addAction("Delete…", partial(self._delete, meaning.noun, meaning.deletion))
-        if menu.actions():
+        if (menu := self.menu_for(self.tree.itemAt(where))).actions():
             menu.popup(self.tree.viewport().mapToGlobal(where))
-
-    def _delete(self, noun: str, deletion: Write[None]) -> None:
-        if confirm(self, f"Delete this {noun}? Its photos are not affected.", "Delete"):
-            self._session.delete(deletion)
+        else:
+            menu.deleteLater()
+            self._highlight()

@@ -8,12 +8,7 @@ from photoseeker.app.worker.messages import LibraryState, Working
 from photoseeker.progress import Progress
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.widgets import button, label
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 55:
-        return f"{max(1, round(seconds))} s"
-    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+from photoseeker.wording import duration
 
 
 def progress_text(progress: Progress) -> str:
@@ -29,7 +24,7 @@ def progress_text(progress: Progress) -> str:
         )
     left = progress.seconds_left
     return f"{progress.label}: {amount}" + (
-        "" if left is None else f" · {rate} · {_duration(left)} left"
+        "" if left is None else f" · {rate} · {duration(left)} left"
     )
 
 

@@ -7,7 +7,7 @@ from photoseeker.app.worker.messages import LibraryState
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.widgets import button, label, panel, row
 
-DECLINED = "You can upgrade later, in Settings > Models."
+DECLINED = "You can upgrade later, in Settings > Downloads."
 
 
 class UpgradeBanner(QWidget):

@@ -11,6 +11,7 @@ LEAST_BOX_PIXELS, MOST_ZOOM = 12, 16
 
 class Canvas(QGraphicsView):
     box_drawn = Signal(object)
+    clicked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -22,7 +23,7 @@ class Canvas(QGraphicsView):
         self.setAccessibleName("Photo")
         self.setBackgroundBrush(QColor("#101114"))
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -82,6 +83,14 @@ class Canvas(QGraphicsView):
             else QGraphicsView.DragMode.ScrollHandDrag
         )
         super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._zoom == 1:
+            self.clicked.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom(3 if self._zoom == 1 else 1 / MOST_ZOOM)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0015 ** event.angleDelta().y())

@@ -78,6 +78,11 @@ def test_languages(question, clue, subject):
 @pytest.mark.parametrize(
     ("question", "reading"),
     [
+        ("the best 20 from my last trip", "the best 20 of the last trip of all photos"),
+        ("top 15 photos of our first holiday", "the best 15 of the first trip of all photos"),
+        ("the best shot of the castle", "the best 1 of the photos of <castle>"),
+        ("my favourite photos from Iceland", "photos in Iceland, that are favourites"),
+        ("photos of my best friend", "photos of <best friend>"),
         ("photos outside Italy", "photos except those in Italy"),
         ("a dog running after a ball", "photos of <a dog running after a ball>"),
         ("aerial photos of the coast", "photos of <aerial photos of the coast>"),

@@ -5,6 +5,7 @@ import pytest
 from photoseeker.app.requests.about_answers import DeleteConversation
 from photoseeker.app.requests.about_events import EventPhotos, NameEvent
 from photoseeker.app.session.chat import TURNS_AT_ONCE
+from photoseeker.app.session.history import Edit
 from photoseeker.app.session.window_session import Session
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply
 from photoseeker.errors import PhotoSeekerError
@@ -14,7 +15,8 @@ from tests.support.pictures import save, unrelated
 class Desk:
     def __init__(self, owner):
         self.owner, self.waiting, self._count = owner, {}, 0
-        self.session = Session(self, lambda part: None)
+        self.changes = []
+        self.session = Session(self, self.changes.append)
 
     def request(self, request):
         self._count += 1
@@ -62,9 +64,9 @@ def test_a_selection_outlives_new_photos_but_not_another_view(desk, tmp_path):
     save(unrelated(9), tmp_path / "in" / "new.jpg")
     desk.owner.scan()
     desk.session.receive(LibraryState(5, revision="second"))
-    assert len(desk.serve().gallery.exhibit.shown.ids) == 5 and gallery.selection == chosen
+    assert len(desk.serve().gallery.exhibit.shown.ids) == 5 and gallery.selected == chosen
     gallery.show("That Day", EventPhotos("day", chosen[0]))
-    assert gallery.selection == ()
+    assert gallery.selected == ()
 
 
 def test_a_new_question_takes_over_from_the_last_but_waits_for_a_correction(desk):
@@ -126,3 +128,30 @@ def test_the_heading_follows_an_events_new_name(desk):
     session.gallery.show("Its dates", EventPhotos("trip", photo))
     session.change(NameEvent("trip", photo, "Honeymoon"))
     assert desk.serve().gallery.exhibit.title == "Honeymoon"
+
+
+def test_a_later_answer_does_not_take_over_from_what_the_user_went_to(desk):
+    session = desk.serve()
+    session.chat.ask("photos from 2020")
+    assert desk.serve().gallery.exhibit.title == "2020"
+    session.chat.look_harder(session.chat.turns[0])
+    session.gallery.show_everything()
+    assert desk.serve().gallery.exhibit.title == "All Photos"
+    session.chat.ask("photos from 2021")
+    session.gallery.show_map()
+    assert desk.serve().gallery.exhibit.title == "Places"
+
+
+def test_edits_are_undone_in_the_order_made_though_a_quick_one_ends_first(desk):
+    session = desk.serve()
+    session.chat.ask("photos from 2020")
+    ids = desk.serve().gallery.exhibit.shown.ids
+    session.mark(session.chat.turns[0], ids, is_right=False)
+    slow = dict([desk.waiting.popitem()])
+    for _ in range(2):
+        session.toggle_favourite(ids)
+    assert desk.serve().shelves.liked.favourites == set()
+    desk.waiting |= slow
+    desk.serve()
+    edits = [part.words for part in desk.changes if isinstance(part, Edit)]
+    assert edits == ["Mark 1 Photo", "Favourite", "Favourite"]

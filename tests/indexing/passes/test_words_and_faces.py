@@ -109,5 +109,5 @@ def test_names_come_from_xmp_and_one_action_deletes_everything(family):
 def test_without_any_face_model_the_rest_still_works(engine, monkeypatch):
     monkeypatch.setattr(face_finder, "dlib_folder", lambda: None)
     engine.library.user.switch("faces", True)
-    assert "Could not download YuNet and SFace" in finish(engine.index()).skipped[0]
+    assert "Could not download the face finder" in finish(engine.index()).skipped[0]
     assert found(engine, "cats in Paris") == "c3"

@@ -55,7 +55,7 @@ def test_the_answer_is_checked_on_the_cpu(engine, small_spec, tmp_path, fault, r
     assert answer.checked and "a4" in stems(engine, answer.ids)
     (note,) = answer.notes
     assert note.endswith(f"CUDA cannot be used: {reason}. The vision model runs on the CPU.")
-    assert f"CPU ({reason})" in engine.devices() and not engine.vision.is_fast
+    assert f"the processor ({reason})" in engine.devices() and not engine.vision.is_fast
     assert ask(engine, "a table", verify=True).notes == ()
 
 

@@ -9,6 +9,7 @@ from photoseeker.app.requests.about_people import (
     ListPeople,
     SeparateFaces,
 )
+from photoseeker.errors import Remedy
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Anchor, Reckon, Same
@@ -90,7 +91,9 @@ def test_clothes_count_on_their_day_only(twins, tmp_path):
 
 def test_with_faces_off_the_answer_says_so(engine):
     answer = ask(engine, "find every photo of the woman who wore the orange suit")
-    assert answer.needs_faces and "Faces are not being looked for" in " ".join(answer.notes)
+    assert Remedy("faces") in answer.remedies and "Faces are not being looked for" in " ".join(
+        answer.notes
+    )
 
 
 def test_a_small_thing_is_followed_and_not_its_background(engine, tmp_path):

@@ -4,10 +4,9 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -21,7 +20,6 @@ from PySide6.QtWidgets import (
 from photoseeker.app.requests.about_library import IsOn, SetSwitch
 from photoseeker.app.requests.about_people import (
     DescribePerson,
-    EraseFaces,
     ListFaces,
     ListPeople,
     MergePeople,
@@ -29,10 +27,13 @@ from photoseeker.app.requests.about_people import (
     SeparateFaces,
 )
 from photoseeker.app.requests.kinds import Write
+from photoseeker.app.session.gallery import LOADING
 from photoseeker.app.views import FaceEntry, PersonEntry
 from photoseeker.app.worker.messages import Finished, Working
 from photoseeker.ui.common.bridge import Bridge
-from photoseeker.ui.common.widgets import button, column, confirm, label, panel, row
+from photoseeker.ui.common.page_header import PageHeader
+from photoseeker.ui.common.prompts import confirm
+from photoseeker.ui.common.widgets import button, column, label, on_enter, panel, row
 from photoseeker.wording import count
 
 OFFER = (
@@ -43,7 +44,8 @@ OFFER = (
 WAITING = "No faces yet. They appear here once every photo has been looked at."
 ERASING = (
     "Delete every face, name and birthday? Names are also blanked in the conversations that asked "
-    "about people, and albums of people stop being brought up to date. No photo is affected."
+    "about people, and albums of people stop being brought up to date. "
+    "This cannot be undone. No photo is affected."
 )
 FACES_AT_ONCE, MERGE_CHOICES = 200, 40
 
@@ -57,28 +59,30 @@ def _title(person: PersonEntry) -> str:
     return person.name or ("Me" if person.is_me else "Unnamed")
 
 
-class PeopleDialog(QDialog):
-    def __init__(self, bridge: Bridge, parent: QWidget) -> None:
-        super().__init__(parent)
+class PeoplePage(QWidget):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
         self.entries: list[PersonEntry] = []
-        self._bridge, self._faces_request = bridge, 0
+        self._bridge, self._faces_request, self._chosen = bridge, 0, ""
         self.message, self.pages, self._intro = (
             label(role="warning"),
             QStackedWidget(),
-            label(OFFER),
+            label(LOADING),
         )
         self.agree = button("Find Faces", self._agree, "primary")
-        offer = column(None, label("People", "hero"), self._intro, row(self.agree, None), None)
-        offer.setContentsMargins(160, 0, 160, 0)
+        self.agree.hide()
+        offer = column(None, self._intro, row(self.agree, None), None, margin=50)
         self.pages.addWidget(panel("offer", offer))
         self.pages.addWidget(self._people_page())
-        self.forget = button("Delete All Face Data…", self._forget)
-        footer = row(self.forget, None, button("Close", self.accept))
-        self.setLayout(column(self.pages, self.message, footer, margin=14))
-        self.setWindowTitle("People")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(920, 600)
+        self.forget = button("Delete All Face Data…", self._forget, "link")
+        self.forget.hide()
+        body = column(self.pages, self.message, margin=12)
+        panel("results", column(PageHeader(bridge, self.forget), body, spacing=0), self)
+        self.setFocusProxy(self.people)
         bridge.working.connect(self._take_work)
+        bridge.altered.connect(self._reload)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._reload()
 
     def _people_page(self) -> QWidget:
@@ -86,20 +90,26 @@ class PeopleDialog(QDialog):
         for view, name, side in ((self.people, "People", 48), (self.faces, "Faces", 84)):
             view.setAccessibleName(name)
             view.setIconSize(QSize(side, side))
-        self.people.setFixedWidth(230)
+        self.people.setFixedWidth(150)
+        self.people.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.people.currentRowChanged.connect(lambda: self._show_person())
+        self.people.itemDoubleClicked.connect(self._open)
+        on_enter(self.people, self._open)
         self.faces.setViewMode(QListWidget.ViewMode.IconMode)
         self.faces.setMovement(QListWidget.Movement.Static)
         self.faces.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.faces.setSpacing(3)
         self.faces.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.name, self.birthday = QLineEdit(), QLineEdit(placeholderText="2019-04-30 (optional)")
-        self.is_me, self.is_hidden = QCheckBox("This is me"), QCheckBox("Hide this person")
+        self.is_me, self.is_hidden = QCheckBox("This is me"), QCheckBox("Hidden")
         form = QFormLayout()
         for title, line in (("Name", self.name), ("Birthday", self.birthday)):
             form.addRow(title, line)
             line.returnPressed.connect(self.save)
-        form.addRow(row(self.is_me, self.is_hidden, None, button("Save", self.save, "primary")))
+        form.addRow(row(self.is_me, self.is_hidden, None))
+        form.addRow(
+            row(button("Show Photos", self._open), None, button("Save", self.save, "primary"))
+        )
         self.merge = QPushButton("Same Person As ▾", autoDefault=False)
         self.merge.setMenu(QMenu(self.merge))
         self._more = button("Show More", lambda: self._show_person(self.faces.count()), "link")
@@ -108,9 +118,7 @@ class PeopleDialog(QDialog):
             for text, is_split in (("Not This Person", False), ("Split Off", True))
         ]
         self.faces.itemSelectionChanged.connect(self._enable_separations)
-        tools = row(
-            *self._separations, self._more, None, self.merge, button("Show Photos", self._open)
-        )
+        tools = column(row(*self._separations, None), row(self.merge, self._more, None), spacing=4)
         hint = label("Select faces that are someone else, to take them out.", "quiet")
         return panel("people", row(self.people, column(form, self.faces, hint, tools), spacing=14))
 
@@ -119,7 +127,11 @@ class PeopleDialog(QDialog):
         return self.entries[self.people.currentRow()]
 
     def _change(self, request: Write[Any]) -> None:
-        self._bridge.call(self, request, self._reload, self._ended)
+        self._bridge.session.change(request, self._follow, self._ended)
+
+    def _follow(self, key: str | None) -> None:
+        self._chosen = key or ""
+        self._reload()
 
     def _ended(self, ending: Finished) -> None:
         self.message.setText(ending.error)
@@ -129,23 +141,24 @@ class PeopleDialog(QDialog):
             self._reload()
             self.message.setText(working.message if working.is_error else "")
 
-    def _reload(self, key: str | None = None) -> None:
-        self._bridge.call(self, IsOn("faces"), self._show_choice)
-        self._bridge.call(self, ListPeople(), partial(self._show_people, key))
+    def _reload(self) -> None:
+        if self.isVisible():
+            self._bridge.call(self, IsOn("faces"), self._show_choice)
+            self._bridge.call(self, ListPeople(), self._show_people)
 
     def _show_choice(self, is_on: bool) -> None:
         self._intro.setText(WAITING if is_on else OFFER)
         self.agree.setVisible(not is_on)
         self.forget.setVisible(is_on)
 
-    def _show_people(self, key: str | None, entries: list[PersonEntry]) -> None:
+    def _show_people(self, entries: list[PersonEntry]) -> None:
+        key = self._chosen
         self.people.clear()
         self.entries = entries
         for person in entries:
             text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{count(person.size)}"
             self.people.addItem(QListWidgetItem(_icon(person.portrait), text))
         self.pages.setCurrentIndex(int(bool(entries)))
-        self.people.setFocus()
         self.forget.setVisible(bool(entries) or not self.forget.isHidden())
         self.people.setCurrentRow(next((n for n, p in enumerate(entries) if p.key == key), 0))
 
@@ -155,6 +168,7 @@ class PeopleDialog(QDialog):
         if self.people.currentRow() < 0:
             return
         person, menu = self.person, self.merge.menu()
+        self._chosen = person.key
         self.name.setText(person.name)
         self.birthday.setText(person.birthday)
         self.is_me.setChecked(person.is_me)
@@ -166,9 +180,11 @@ class PeopleDialog(QDialog):
         most = already + FACES_AT_ONCE
         self._more.setVisible(person.size > most)
         self._enable_separations()
+        self.faces.addItem(LOADING)
         self._faces_request = self._bridge.call(self, ListFaces(person.key, most), self._show_faces)
 
     def _show_faces(self, faces: list[FaceEntry]) -> None:
+        self.faces.clear()
         for position, face in enumerate(faces, 1):
             item = QListWidgetItem(self.faces)
             item.setIcon(_icon(face.portrait))
@@ -188,16 +204,12 @@ class PeopleDialog(QDialog):
 
     def separate(self, as_new_person: bool) -> None:
         numbers = [item.data(Qt.ItemDataRole.UserRole) for item in self.faces.selectedItems()]
-        self._change(SeparateFaces(self.person.key, tuple(numbers), as_new_person))
+        if None not in numbers:
+            self._change(SeparateFaces(self.person.key, tuple(numbers), as_new_person))
 
     def _open(self) -> None:
-        self._bridge.session.gallery.show(_title(self.person), PersonPhotos(self.person.key))
-        self.accept()
+        if self.entries:
+            self._bridge.session.gallery.show(_title(self.person), PersonPhotos(self.person.key))
 
     def _forget(self) -> None:
-        if confirm(self, ERASING, "Delete"):
-            session = self._bridge.session
-            self._change(EraseFaces())
-            session.open_conversation(None)
-            session.chat.suggest_anew()
-            session.shelves.refresh_overview()
+        confirm(self, ERASING, "Delete", partial(self._bridge.session.erase_faces, self._ended))

@@ -1,0 +1,50 @@
+"""Stars and favourites: what the files say, under the user's own word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from photoseeker.events.clock import Mask, Numbers
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.user.records import Liking
+from photoseeker.library.user.user_store import UserData
+
+# Other programs write a favourite as this many stars or more.
+FAVOURITE_STARS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Likings:
+    stars: Numbers
+    is_favourite: Mask
+
+    @property
+    def weight(self) -> Numbers:
+        """From -3 to 10. An unrated photo is 0, between two stars and three."""
+        return np.asarray(np.where(self.stars, 2 * self.stars - 5, 0) + 5 * self.is_favourite)
+
+
+def _by_row(catalog: Catalog, user: UserData) -> dict[int, Liking]:
+    """A liking passes to the photo's edit, unless that has one of its own."""
+    notes = user.likings.all()
+    rows = {key: catalog.row_of[key] for key in notes if key in catalog.row_of}
+    return {rows[key]: notes[key] for key in sorted(rows, key=lambda k: catalog.ids[rows[k]] == k)}
+
+
+def likings(catalog: Catalog, user: UserData) -> Likings:
+    stars, is_favourite = catalog.rating.copy(), catalog.rating >= FAVOURITE_STARS
+    for row, liking in _by_row(catalog, user).items():
+        if liking.stars is not None:
+            stars[row] = liking.stars
+        if liking.is_favourite is not None:
+            is_favourite[row] = liking.is_favourite
+    return Likings(stars, is_favourite)
+
+
+def like(catalog: Catalog, user: UserData, ids: Sequence[str], change: Liking) -> None:
+    """What `change` leaves as None stays as it is."""
+    known = _by_row(catalog, user)
+    given = {name: value for name, value in vars(change).items() if value is not None}
+    rows = catalog.rows(ids).tolist()
+    user.likings.save({catalog.ids[r]: replace(known.get(r, Liking()), **given) for r in rows})

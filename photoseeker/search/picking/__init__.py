@@ -1,0 +1,1 @@
+"""Choosing among photos by how good they are, not by what they show."""

@@ -1,0 +1,31 @@
+"""Shots that one camera took in quick succession."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from photoseeker.events.clock import Rows
+from photoseeker.library.catalog import Catalog
+
+BURST_SECONDS, SHORTEST_BURST, LONGEST_STACK, MOST_SHOTS_A_SECOND = 2, 3, 100, 30
+
+
+def _is_burst(catalog: Catalog, rows: Rows) -> bool:
+    """A batch of scans shares one time too, but names no camera or outruns any."""
+    seconds = int(np.ptp(catalog.taken[rows])) + 1
+    cameras = {catalog.cameras[row] for row in rows.tolist()}
+    is_stamped = len(rows) > MOST_SHOTS_A_SECOND * seconds or (seconds == 1 and cameras == {""})
+    return len(cameras) == 1 and not is_stamped
+
+
+def bursts(catalog: Catalog, rows: Rows, shortest: int = SHORTEST_BURST) -> Iterator[range]:
+    """As positions in `rows`, which are in time order, either way."""
+    timed = catalog.hour_is_known[rows] & ~catalog.is_guess[rows]
+    follows = (np.abs(np.diff(catalog.taken[rows])) <= BURST_SECONDS) & timed[1:] & timed[:-1]
+    follows &= np.diff(catalog.day[rows]) == 0
+    edges = np.flatnonzero(np.concatenate([[True], ~follows, [True]]))
+    for number in np.flatnonzero(np.diff(edges) >= shortest).tolist():
+        start, end = edges[number : number + 2].tolist()
+        if _is_burst(catalog, rows[start:end]):
+            firsts = range(start, end - shortest + 1, LONGEST_STACK)
+            yield from (range(first, min(first + LONGEST_STACK, end)) for first in firsts)

@@ -1,0 +1,1 @@
+"""Examples, keys, the guide and About."""

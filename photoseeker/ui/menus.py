@@ -1,0 +1,109 @@
+"""The menu bar, which has everything that the window can do."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from photoseeker.app.requests.about_library import ListFailures
+from photoseeker.app.requests.about_models import CheckModels
+from photoseeker.app.requests.about_photos import Favourites
+from photoseeker.ui.common.widgets import add_entry
+from photoseeker.ui.help.help_dialog import TOPICS
+
+if TYPE_CHECKING:
+    from photoseeker.ui.window import MainWindow
+
+# None is a separator.
+Entry = tuple[str, str, Callable[[], object]] | QAction | None
+
+
+def _entries(window: "MainWindow") -> dict[str, list[Entry]]:
+    session, gallery, keeping = (
+        window.session,
+        window.session.gallery,
+        window.actions_on_photos.keeping,
+    )
+    slider = window.results.bar.slider
+    return {
+        "&File": [
+            ("Add Folder…", "Ctrl+O", window.choose_folder),
+            ("Look for Changes", "F5", session.scan),
+            None,
+            ("Save as a New Album…", "Ctrl+S", keeping.save),
+            ("Export…", "Ctrl+E", keeping.export),
+            ("Write a List for a Spreadsheet…", "", keeping.export_list),
+            None,
+            ("Settings…", "Ctrl+,", window.open_settings),
+            ("Quit", "Ctrl+Q", window.close),
+        ],
+        "&Edit": [
+            window.undoing.undo,
+            window.undoing.redo,
+            None,
+            ("Select All Photos", "", lambda: gallery.select(gallery.exhibit.shown.ids)),
+            ("Select None", "Ctrl+Shift+A", partial(gallery.select, ())),
+        ],
+        "&View": [
+            ("All Photos", "Ctrl+1", gallery.show_everything),
+            ("Favourites", "Ctrl+2", partial(gallery.show, "Favourites", Favourites())),
+            ("People", "Ctrl+3; Ctrl+Shift+P", gallery.show_people),
+            ("Places", "Ctrl+4", gallery.show_map),
+            ("Duplicates", "", partial(session.chat.ask, "duplicates")),
+            ("Blurry Photos", "", partial(session.chat.ask, "blurry photos")),
+            ("Back", "Alt+Left", gallery.go_back),
+            None,
+            ("Go to a Day…", "Ctrl+G", window.results.pick_date),
+            (
+                "Larger Photos",
+                "Ctrl++; Ctrl+=",
+                lambda: slider.setValue(slider.value() + slider.pageStep()),
+            ),
+            (
+                "Smaller Photos",
+                "Ctrl+-",
+                lambda: slider.setValue(slider.value() - slider.pageStep()),
+            ),
+            ("Slide Show", "", window.results.start_slide_show),
+            None,
+            window.chat_switch,
+            ("Next Pane", "F6", window.focus_next_pane),
+        ],
+        "&Photo": [],
+        "&Ask": [
+            ("New Conversation", "Ctrl+N", window.new_conversation),
+            ("Go to the Question Box", "Ctrl+F", window.go_to_question),
+            ("Stop", "", session.chat.stop),
+        ],
+        "&Help": [
+            *(
+                (topic, "F1" * (not n), partial(window.open_help, topic))
+                for n, topic in enumerate(TOPICS)
+            ),
+            None,
+            ("Check That Everything Works…", "", partial(window.report, "Checking", CheckModels())),
+            ("Unreadable Files…", "", partial(window.report, "Unreadable Files", ListFailures())),
+        ],
+    }
+
+
+def add_menus(window: "MainWindow") -> None:
+    for title, entries in _entries(window).items():
+        window.menuBar().addMenu(menu := QMenu(title, window))
+        if not entries:
+            menu.aboutToShow.connect(menu.clear)
+            menu.aboutToShow.connect(partial(window.actions_on_photos.fill, menu))
+        if window.undoing.undo in entries:
+            menu.aboutToShow.connect(partial(window.undoing.show_in_menu, True))
+            menu.aboutToHide.connect(partial(window.undoing.show_in_menu, False))
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, QAction):
+                menu.addAction(entry)
+            else:
+                text, keys, action = entry
+                add_entry(menu, text, action).setShortcuts(QKeySequence.listFromString(keys))
+        window.addActions(menu.actions())  # Their keys still work while the bar is hidden.

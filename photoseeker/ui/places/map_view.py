@@ -1,0 +1,240 @@
+"""A map that pans and zooms, with photos in clusters."""
+
+import math
+
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from photoseeker.app.views import Box, Cluster, MapData, Polygon
+from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.common.plates import BOTTOM_RIGHT, paint_plate
+from photoseeker.ui.places.atlas import paint_land
+from photoseeker.wording import count
+
+# Scales are the whole world's width in pixels. The coast is too coarse for more than the first.
+MOST_SCALE, MOST_FITTED_SCALE = 4_000_000, 150_000
+MARKER, NAMED_TOWNS, PAN_PIXELS, SETTLE_MILLISECONDS = 52, 45, 80, 60
+REACH = MARKER / 2 + 3
+Key = Qt.Key
+PANS: dict[int, tuple[int, int]] = {
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Up: (0, -1),
+    Key.Key_Down: (0, 1),
+}
+
+
+class MapView(QWidget):
+    """`moved` asks for new `markers`. While it `is_drawing`, a drag draws an area."""
+
+    moved = Signal()
+    area_chosen = Signal(object)
+
+    def __init__(self, thumbnails: ThumbnailCache) -> None:
+        super().__init__()
+        self._thumbnails, self.markers = thumbnails, MapData()
+        self.centre, self.scale, self.is_drawing = QPointF(0.5, 0.4), 1000.0, False
+        self._fitted: Box | None = None
+        self._pressed: QPointF | None = None
+        self._last, self._drawn = QPointF(), list[QPointF]()
+        self._land: tuple[object, QPixmap] = None, QPixmap()
+        self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
+        self._settle.timeout.connect(self.moved)
+        self._clicked: tuple[Polygon, ...] = ()
+        self._single = QTimer(self, singleShot=True)  # Until it cannot be half of a double-click.
+        self._single.timeout.connect(lambda: self.area_chosen.emit(self._clicked))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setAccessibleName("Map")
+        self.setAccessibleDescription(
+            "Arrows pan, plus and minus zoom, and Enter opens the photos in view"
+        )
+        thumbnails.loaded.connect(self.update)
+
+    @property
+    def view(self) -> QRectF:
+        return QRectF(self.on_map(QPointF(0, 0)), self.on_map(QPointF(self.width(), self.height())))
+
+    def on_map(self, pixel: QPointF) -> QPointF:
+        return self.centre + (pixel - QRectF(self.rect()).center()) / self.scale
+
+    def on_screen(self, x: float, y: float) -> QPointF:
+        return QRectF(self.rect()).center() + (QPointF(x, y) - self.centre) * self.scale
+
+    def marker_box(self, cluster: Cluster) -> QRect:
+        (box := QRect(0, 0, MARKER, MARKER)).moveCenter(
+            self.on_screen(cluster.x, cluster.y).toPoint()
+        )
+        return box
+
+    def look_at(self, centre: QPointF, scale: float) -> None:
+        self.scale, self._fitted = (
+            min(max(scale, min(self.width(), self.height())), MOST_SCALE),
+            None,
+        )
+        self.centre = QPointF(min(1, max(0, centre.x())), min(1, max(0, centre.y())))
+        self._settle.start()
+        self.update()
+
+    def fit(self, box: Box) -> None:
+        left, top, right, bottom = box
+        rooms = (self.width(), right - left), (self.height(), bottom - top)
+        scale = min(max(1, pixels - 3 * MARKER) / max(span, 1e-9) for pixels, span in rooms)
+        self.look_at(QPointF(left + right, top + bottom) / 2, min(scale, MOST_FITTED_SCALE))
+        self._fitted = box
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        still, before = self.centre if about is None else self.on_map(about), self.scale
+        self.look_at(self.centre, before * factor)
+        self.look_at(still + (self.centre - still) * (before / self.scale), self.scale)
+
+    def show_markers(self, markers: MapData) -> None:
+        self.markers = markers
+        largest = (f"{own.place}, {count(own.size)}" for own in markers.clusters[:3])
+        if self.hasFocus():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, ". ".join(largest)))
+        self.update()
+
+    def _cluster_at(self, pixel: QPointF) -> Cluster | None:
+        return next(
+            (c for c in self.markers.clusters if self.marker_box(c).contains(pixel.toPoint())), None
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = self._last = event.position()
+            draws = self.is_drawing or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._drawn = [event.position()] if draws else []
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel, shapes = event.position(), Qt.CursorShape
+        if self._drawn:
+            self._drawn += [pixel] * ((pixel - self._drawn[-1]).manhattanLength() > 5)
+            self.update()
+        elif self._pressed is not None:
+            self.look_at(self.centre - (pixel - self._last) / self.scale, self.scale)
+        else:
+            over = shapes.PointingHandCursor if self._cluster_at(pixel) else shapes.OpenHandCursor
+            self.setCursor(shapes.CrossCursor if self.is_drawing else over)
+        self._last = pixel
+
+    def _outline(self) -> QPolygonF:
+        """A stroke that does not come round to its start is the diagonal of a box."""
+        first, last, bounds = self._drawn[0], self._drawn[-1], QPolygonF(self._drawn).boundingRect()
+        is_open = QLineF(first, last).length() > 0.8 * math.hypot(bounds.width(), bounds.height())
+        return QPolygonF(bounds) if is_open else QPolygonF(self._drawn)
+
+    def _choose(self, outline: QPolygonF) -> None:
+        points = map(self.on_map, outline.toList())
+        self.area_chosen.emit((tuple((point.x(), point.y()) for point in points),))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, outline = self._pressed, self._outline() if len(self._drawn) > 1 else None
+        moved = math.inf if pressed is None else (event.position() - pressed).manhattanLength()
+        is_click, self._pressed, self._drawn = moved < QApplication.startDragDistance(), None, []
+        self.update()
+        if outline is not None:
+            self._choose(outline)
+        elif is_click and (cluster := self._cluster_at(event.position())):
+            self._clicked = cluster.area
+            self._single.start(QApplication.doubleClickInterval())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._single.stop()
+        cluster = self._cluster_at(event.position())
+        self.zoom(
+            3 if cluster else 2,
+            self.on_screen(cluster.x, cluster.y) if cluster else event.position(),
+        )
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.004 ** event.angleDelta().y(), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (key := event.key()) in PANS:
+            self.look_at(self.centre + QPointF(*PANS[key]) * PAN_PIXELS / self.scale, self.scale)
+        elif key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Minus):
+            self.zoom(0.5 if key == Key.Key_Minus else 2)
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self._choose(QPolygonF(QRectF(self.rect())))
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._fitted:
+            self.fit(self._fitted)
+        self._settle.start()
+
+    def _land_picture(self) -> QPixmap:
+        """Kept, since each thumbnail that arrives has the map painted again."""
+        is_dark, ratio = self.palette().window().color().lightness() < 128, self.devicePixelRatioF()
+        if self._land[0] != (
+            key := (self.centre.toTuple(), self.scale, self.size(), is_dark, ratio)
+        ):
+            (picture := QPixmap(self.size() * ratio)).setDevicePixelRatio(ratio)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_land(painter, self.view, self.scale, is_dark)
+            self._land = key, picture
+        return self._land[1]
+
+    def _paint_towns(self, painter: QPainter) -> None:
+        """The photos' own places are named first, under their thumbnails."""
+        metrics, clusters = self.fontMetrics(), self.markers.clusters
+        taken, named = [QRectF(self.marker_box(own)) for own in clusters], set[str]()
+        spots = [(own.x, own.y, own.place, True) for own in clusters]
+        for x, y, name, is_cluster in spots + [(*town, False) for town in self.markers.towns]:
+            point, width = self.on_screen(x, y), metrics.horizontalAdvance(name)
+            beside = QPointF(5, -metrics.height() / 2)
+            below, above = (QPointF(-width / 2, y) for y in (REACH, -REACH - metrics.height()))
+            offsets = (below, above) if is_cluster else (beside,)
+            room = QMarginsF() if is_cluster else QMarginsF(18, 9, 14, 9)
+            boxes = (QRectF(point + own, metrics.size(0, name).toSizeF()) for own in offsets)
+            box = next((b for b in boxes if not any(map((b + room).intersects, taken))), None)
+            is_full = not is_cluster and (name in named or len(named) >= NAMED_TOWNS)
+            if is_full or box is None or not QRectF(self.rect()).contains(box):
+                continue
+            colour = (
+                self.palette().text() if is_cluster else self.palette().placeholderText()
+            ).color()
+            painter.setPen(QPen(colour, 4, c=Qt.PenCapStyle.RoundCap))
+            painter.drawText(box, Qt.TextFlag.TextDontClip, name)
+            if not is_cluster:
+                painter.drawPoint(point)
+            taken.append(box)
+            named.add(name)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette = self.palette()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._land_picture())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_towns(painter)
+            for cluster in reversed(self.markers.clusters):
+                box = self.marker_box(cluster)
+                self._thumbnails.paint(painter, box, cluster.cover, palette, crops=True)
+                painter.setPen(QPen(Qt.GlobalColor.white, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(box, 4, 4)
+                size = f"{cluster.size:,}" * (cluster.size > 1)
+                paint_plate(
+                    painter, box.translated(10, 7), size, BOTTOM_RIGHT, palette.highlight().color()
+                )
+            if len(self._drawn) > 1:
+                painter.setPen(QPen(colour := palette.highlight().color(), 2))
+                colour.setAlpha(50)
+                painter.setBrush(colour)
+                painter.drawPolygon(self._outline())

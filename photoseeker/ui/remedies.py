@@ -1,0 +1,40 @@
+"""What the button beside a problem does."""
+
+from typing import TYPE_CHECKING
+
+from photoseeker.app.requests.about_library import SetSwitch
+from photoseeker.app.requests.about_models import ChooseSearchModel, InstallModel
+from photoseeker.app.worker.messages import Finished
+from photoseeker.errors import Remedy
+from photoseeker.ui.status.status_bar import progress_text
+
+if TYPE_CHECKING:
+    from photoseeker.ui.window import MainWindow
+
+
+def _install(window: "MainWindow", request: InstallModel) -> None:
+    session = window.session
+
+    def end(ending: Finished) -> None:
+        session.tell(ending.error or "It is ready. Please ask again.", bool(ending.error))
+        session.scan()
+
+    session.tell("Starting the download…", is_warning=False)
+    session.link.send(request, lambda progress: session.tell(progress_text(progress), False), end)
+
+
+def apply_remedy(window: "MainWindow", remedy: Remedy) -> None:
+    session = window.session
+    match remedy.action:
+        case "add_folder":
+            window.choose_folder()
+        case "install" | "reinstall":
+            _install(window, InstallModel(remedy.model, again=remedy.action == "reinstall"))
+        case "read_words":
+            session.change(SetSwitch("text", True), done="Reading begins; ask again in a while.")
+        case "faces":
+            session.gallery.show_people()
+        case "upgrade":
+            session.change(ChooseSearchModel(remedy.model), done="The upgrade has begun.")
+        case "web":
+            window.open_settings("Privacy")

@@ -1,0 +1,92 @@
+"""Saving the photos in hand to an album, and exporting them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import count as counting
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.about_albums import SaveAlbum
+from photoseeker.app.requests.about_photos import ExportList
+from photoseeker.app.session.gallery import Collection
+from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.prompts import ask_for_name
+from photoseeker.ui.common.widgets import add_entry
+from photoseeker.ui.results.export_dialog import ExportDialog
+from photoseeker.wording import count, quoted
+
+
+class Keeping:
+    def __init__(
+        self, bridge: Bridge, window: QWidget, in_hand: Callable[[], tuple[str, ...]]
+    ) -> None:
+        self._session, self._gallery = bridge.session, bridge.session.gallery
+        self._window, self._in_hand = window, in_hand
+
+    @property
+    def _albums(self) -> list[str]:
+        return [name for name, _ in self._session.shelves.overview.albums]
+
+    def fill_save(self, menu: QMenu) -> None:
+        ids, turn, exhibit = self._in_hand(), self._gallery.turn, self._gallery.exhibit
+        add_entry(menu, f"A New Album of {count(len(ids), 'Photo')}…", self.save)
+        if len(every := exhibit.shown.ids) > len(ids):
+            whole = partial(self._name, SaveAlbum("", every))
+            add_entry(menu, f"A New Album of All {len(every):,}…", whole)
+        name = exhibit.report.name if exhibit.report and exhibit.collection is None else ""
+        if turn and turn.answer and turn.answer.standalone_plan(name) and ids == exhibit.shown.ids:
+            live = SaveAlbum("", ids, turn.key, name)
+            add_entry(menu, "A New Album That Stays Up to Date…", partial(self._name, live))
+        menu.addSeparator()
+        collections: list[Collection] = [*[turn] * bool(turn.picks)] if turn else []
+        for collection in [*collections, *self._albums]:
+            if collection != exhibit.collection or not set(ids) <= set(exhibit.shown.ids):
+                add = partial(self._session.arrange, collection, Rearrangement(ids))
+                add_entry(
+                    menu, f"Add {len(ids):,} to {quoted(self._session.title_of(collection))}", add
+                )
+
+    def save(self) -> None:
+        if ids := self._in_hand():
+            self._name(SaveAlbum("", ids))
+
+    def new_album(self) -> None:
+        """Of the selection; with none, an empty one to fill."""
+        self._name(SaveAlbum("", self._gallery.selected))
+
+    def _suggested_name(self) -> str:
+        exhibit, turn = self._gallery.exhibit, self._gallery.turn
+        title = exhibit.title if exhibit.report or exhibit.shown.heading else "Album"
+        if turn and turn.answer and turn.picks and exhibit.collection is turn:
+            source = turn.answer.set_named(turn.picks.step.picked_from)
+            title = f"Best of {source.step.title}" if source else title
+        names = (f"{title} {number}" if number > 1 else title for number in counting(1))
+        return next(name for name in names if name not in self._albums)
+
+    def _name(self, unnamed: SaveAlbum) -> None:
+        def save(name: str) -> None:
+            album = replace(unnamed, name=name)
+            done = f"The new album {quoted(name)} has {count(len(album.ids))}."
+            self._session.change(album, lambda _: self._gallery.show_album(name), done=done)
+
+        about = f"A name for this album of {count(len(unnamed.ids))}:"
+        ask_for_name(self._window, "New Album", about, self._suggested_name(), save, self._albums)
+
+    def export(self) -> None:
+        if ids := self._in_hand():
+            ExportDialog(self._session, ids, self._window).open()
+
+    def export_list(self) -> None:
+        if not (ids := self._in_hand()):
+            return
+        title = f"Write a List of {count(len(ids), 'Photo')}"
+        target, _ = QFileDialog.getSaveFileName(
+            self._window, title, "photos.csv", "Spreadsheet (*.csv)"
+        )
+        if target:
+            self._session.link.send(
+                ExportList(ids, Path(target)), partial(self._session.tell, is_warning=False)
+            )

@@ -1,0 +1,187 @@
+"""Photos in justified rows. Only what is on screen is ever loaded or painted."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from photoseeker.app.views import Liked, Shown
+from photoseeker.ui.common import plates
+from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.results import tiles
+from photoseeker.ui.results.justified import CHAPTER, GAP, HEADING, MARGIN, Cells, Rows
+
+# A photo near the top, and how far below the top it is.
+Spot = tuple[str, int]
+
+
+class RowsView(QAbstractScrollArea):
+    """Points and boxes are those of the whole sheet, not of the part in view.
+
+    `current` is the cell that the keyboard is at.
+    """
+
+    laid_out = Signal()
+
+    def __init__(self, thumbnails: ThumbnailCache, name: str, side: int) -> None:
+        super().__init__()
+        self.cells, self.side = Cells(Shown()), side
+        self.rows = self._next_rows = Rows(self.cells)
+        self._filling: Iterator[None] = iter(())
+        self._next_cells = self.cells
+        self._find_spot: Callable[[], Spot | None] = self.spot
+        self._later = QTimer(self, singleShot=True, interval=1)
+        self._later.timeout.connect(self._go_on)
+        self.selection, self.liked, self.empty_text = frozenset[str](), Liked(), ""
+        self.remarks: Mapping[str, str] = {}
+        self.is_numbered = self._shows_focus = False
+        self.current: int | None = None
+        self._thumbnails, self._opened, self._width = thumbnails, set[str](), 0
+        self.setObjectName("grid")
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalScrollBar().setSingleStep(40)
+        thumbnails.loaded.connect(self.viewport().update)
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.cells.shown.ids
+
+    @property
+    def top(self) -> int:
+        return self.verticalScrollBar().value()
+
+    def box(self, cell: int) -> QRect:
+        return QRect(*self.rows.place(cell))
+
+    def cell_at(self, point: QPoint) -> int | None:
+        places = self.rows.between(point.y(), point.y())
+        return next((cell for cell, place in places if QRect(*place).contains(point)), None)
+
+    def spot(self) -> Spot | None:
+        """None at the very top, which stays the top when photos arrive."""
+        if not (self.top and len(self.cells)):
+            return None
+        cell = self.rows.nearest(self.rows.row_at(self.top), 0)
+        return self.cells.ids[cell], self.box(cell).top() - self.top
+
+    def _lay_out(self) -> None:
+        """A long one takes several turns of the event loop, and the old rows stay meanwhile."""
+        self._width = self.viewport().width()
+        self._next_rows = Rows(self._next_cells)
+        self._filling = self._next_rows.filling(self._width, self.side)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        for _ in self._filling:
+            self._later.start()
+            return
+        self._later.stop()
+        spot, old, was = self._find_spot(), self.cells, self.current
+        self.rows, self.cells, self._find_spot = self._next_rows, self._next_cells, self.spot
+        if was is not None and self.cells is not old:
+            now = self.cells.cell_of(old.ids[was])
+            self.current = (
+                (min(was, len(self.cells) - 1) if now is None else now) if self.ids else None
+            )
+        self._set_range()
+        if spot and (cell := self.cells.cell_of(spot[0])) is not None:
+            self.verticalScrollBar().setValue(self.box(cell).top() - spot[1])
+        self.viewport().update()
+        self.laid_out.emit()
+
+    def _set_range(self) -> None:
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        bar.setRange(0, max(0, self.rows.height - height))
+        bar.setPageStep(height)
+        bar.setEnabled(bar.maximum() > 0)  # It keeps its room, so that rows do not jump.
+
+    def show_photos(self, shown: Shown, is_same_subject: bool, spot: Spot | None = None) -> None:
+        """The same subject keeps its place; another starts at `spot`, or at the top."""
+        if not is_same_subject:
+            self.current, self._opened, self._next_cells = None, set(), Cells(Shown())
+            self._lay_out()
+            self._find_spot = lambda: spot
+        elif shown is self._next_cells.shown:
+            return
+        elif self.is_numbered:  # While photos are moved about, it is the sheet that stays still.
+            self._find_spot = lambda: None
+        self._next_cells = Cells(shown, self._opened)
+        self._lay_out()
+
+    def set_side(self, side: int) -> None:
+        spot, self.side = self.spot(), side
+        self._find_spot = lambda: spot and (spot[0], max(0, spot[1]))
+        self._lay_out()
+
+    def toggle_burst(self, burst: range) -> None:
+        self._opened ^= {self.ids[burst.start]}
+        self._next_cells, self._find_spot = (
+            Cells(self._next_cells.shown, self._opened),
+            lambda: None,
+        )
+        self._lay_out()
+
+    def reveal(self, cell: int) -> None:
+        box, height = self.box(cell), self.viewport().height()
+        headroom = HEADING + CHAPTER if self.cells.shown.sections else GAP
+        least, most = box.bottom() + 1 + MARGIN - height, box.top() - headroom
+        self.verticalScrollBar().setValue(max(least, min(self.top, most)))
+
+    def point_out(self, cell: int) -> None:
+        self.current, self._shows_focus = cell, True
+        self.reveal(cell)
+
+    def burst_badge(self, cell: int) -> str:
+        if not (burst := self.cells.bursts.get(cell)):
+            return ""
+        return "‹ Fold" if self.ids[burst.start] in self._opened else f"{len(burst)} shots ›"
+
+    def _paint_cell(self, painter: QPainter, cell: int, box: QRect) -> None:
+        key, liked = self.cells.ids[cell], self.liked
+        self._thumbnails.paint(painter, box, key, self.palette())
+        if cell in self.cells.opened_out:
+            painter.fillRect(
+                box.left(), box.bottom() - 3, box.width() + GAP, 4, self.palette().link()
+            )
+        corner = str(cell + 1) if self.is_numbered else self.burst_badge(cell)
+        plates.paint_plate(painter, box, corner, plates.TOP_LEFT)
+        stars = f"{liked.stars[key]}★" if key in liked.stars else ""
+        liking = f"{'♥' * (key in liked.favourites)} {stars}".strip()
+        plates.paint_plate(painter, box, liking, plates.BOTTOM_LEFT)
+        plates.paint_plate(painter, box, self.remarks.get(key, ""), plates.BOTTOM_RIGHT)
+        has_focus = cell == self.current and self._shows_focus and self.hasFocus()
+        tiles.paint_frame(painter, box, key in self.selection, has_focus, self.palette())
+
+    def paint_on_top(self, painter: QPainter) -> None:
+        """For what a gesture draws."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self.viewport().rect()
+        with QPainter(self.viewport()) as painter:
+            if not len(self.cells):
+                painter.setPen(self.palette().placeholderText().color())
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(
+                    view.adjusted(40, 0, -40, 0),
+                    flags,
+                    "Loading…" if self._later.isActive() else self.empty_text,
+                )
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(0, -(top := self.top))
+            for number in self.rows.sections_between(top, top + view.height()):
+                at, section = self.rows.section_tops[number], self.cells.shown.sections[number]
+                tiles.paint_heading(painter, at, view.width(), section, self.palette())
+            # The last to be asked for is the first to load.
+            for cell, place in reversed(list(self.rows.between(top, top + view.height()))):
+                self._paint_cell(painter, cell, QRect(*place))
+            self.paint_on_top(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.viewport().width() == self._width:
+            self._set_range()
+        else:
+            self._lay_out()

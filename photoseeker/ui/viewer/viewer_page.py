@@ -1,0 +1,266 @@
+"""One photo, large, in place of the panes."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QPixmap, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from photoseeker.app.requests.about_answers import WhereItMatched
+from photoseeker.app.requests.about_photos import GetDetails, GetHighlights, GetPicture
+from photoseeker.app.session.gallery import LOADING
+from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.common.widgets import (
+    action_button,
+    button,
+    column,
+    label,
+    menu_button,
+    panel,
+    row,
+)
+from photoseeker.ui.results.photo_actions import PhotoActions
+from photoseeker.ui.viewer.canvas import Canvas
+from photoseeker.ui.viewer.details_panel import DetailsPanel
+from photoseeker.ui.viewer.film_strip import FilmStrip
+
+REST_MILLISECONDS, SLIDE_MILLISECONDS = 120, 3500
+
+
+class Viewer(QWidget):
+    closed = Signal(str)  # With the photo that was viewed last.
+    full_screen_wanted = Signal(bool)
+
+    def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache, actions: PhotoActions) -> None:
+        super().__init__()
+        self._bridge, self._session, self._actions = bridge, bridge.session, actions
+        self._thumbnails, self._requests = thumbnails, list[int]()
+        self._ids: Sequence[str] = ()
+        self._position = self._visit = 0
+        self._explains = self._follows_set = self.is_full_screen = self.is_playing = False
+        self.canvas, self.strip = Canvas(), FilmStrip(thumbnails)
+        self.panel = DetailsPanel(self._session, thumbnails, actions)
+        self._build_bar()
+        middle = row(self.canvas, self.panel, spacing=0)
+        panel("viewer", column(self._bar, middle, self.strip, spacing=0), self)
+        self.setFocusProxy(self.canvas)
+        self.addActions(actions.every)
+        # A held arrow key must not queue a decode of every photo passed.
+        self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
+        self._rest.timeout.connect(self._load_picture)
+        self.slide = QTimer(self, singleShot=True, interval=SLIDE_MILLISECONDS)
+        self.slide.timeout.connect(lambda: self._go_to((self._position + 1) % len(self._ids)))
+        self.canvas.box_drawn.connect(self._choose_region)
+        self.canvas.clicked.connect(partial(self._set_full_screen, False))
+        self.strip.stepped.connect(self.step)
+        self.panel.asked.connect(self.close_photo)
+        self._add_keys()
+        self._space = QShortcut(QKeySequence("Space"), self, self._pause)
+        self._space.setEnabled(False)  # Outside full screen it presses buttons.
+        bridge.gallery_changed.connect(self._follow_gallery)
+        bridge.shelves_changed.connect(self._show_liking)
+        bridge.altered.connect(lambda: self._ids and self._load_details())
+
+    def _build_bar(self) -> None:
+        actions = self._actions
+        self.back = button("‹ Back", self.close_photo)
+        self.counter = label(role="quiet", wraps=False)
+        self.previous, self.next = (
+            button(t, partial(self.step, n)) for t, n in (("←", -1), ("→", 1))
+        )
+        self.previous.setAccessibleName("Previous photo")
+        self.next.setAccessibleName("Next photo")
+        self.favourite = button("", actions.favourite.trigger)
+        self.rating = menu_button("Rate", lambda menu: menu.addActions(actions.ratings))
+        self.show_day = action_button(actions.show_day)
+        self.play = button("Slide Show", self.start_slide_show)
+        self.full_screen = button("Full Screen", partial(self._set_full_screen, True))
+        self.show_details = button("Details", self._toggle_details)
+        self.show_details.setCheckable(True)
+        self.show_details.setChecked(True)
+        tools = row(
+            *(self.back, self.previous, self.next, self.counter, None, self.favourite, self.rating),
+            *(self.show_day, self.play, self.full_screen, self.show_details),
+            menu_button("More", actions.fill),
+            margin=8,
+            spacing=4,
+        )
+        self._bar = panel("viewer_bar", tools)
+
+    def _add_keys(self) -> None:
+        for keys, action in (
+            ("Left", partial(self.step, -1)),
+            ("Right", partial(self.step, 1)),
+            ("Home", lambda: self._go_to(0)),
+            ("End", lambda: self._go_to(len(self._ids) - 1)),
+            ("+; =", partial(self.canvas.zoom, 1.5)),
+            ("-", partial(self.canvas.zoom, 1 / 1.5)),
+            ("Z", self.canvas.fit),
+            ("I", self.show_details.click),
+            ("P", self.start_slide_show),
+            ("F11", lambda: self._set_full_screen(not self.is_full_screen)),
+            ("Esc", self.leave),
+        ):
+            shortcut = QShortcut(self)
+            shortcut.setKeys(QKeySequence.listFromString(keys))
+            shortcut.activated.connect(action)
+
+    @property
+    def photo_id(self) -> str:
+        return self._ids[self._position]
+
+    def view(self, ids: Sequence[str], photo_id: str, explains: bool = False) -> None:
+        """One that `explains` says why each photo was kept, and outlines the parts that matched."""
+        gallery = self._session.gallery
+        self._ids, self._explains, self._visit = ids, explains, gallery.visits
+        self._follows_set = ids is gallery.exhibit.shown.ids
+        self.show_details.setChecked(explains or self.show_details.isChecked())
+        self._toggle_details()
+        self._go_to(ids.index(photo_id))
+        self.setFocus()
+
+    def _follow_gallery(self) -> None:
+        """When the user takes the photo out of its set, the next one takes its place."""
+        if not self._ids:
+            return
+        gallery, viewed = self._session.gallery, self.photo_id
+        ids = gallery.exhibit.shown.ids
+        is_taken_out = gallery.exhibit.collection is not None or viewed in gallery.exhibit.marks
+        if gallery.visits != self._visit:
+            self.close_photo()
+        elif not self._follows_set or ids == self._ids:
+            return
+        elif viewed in ids:
+            self._ids, self._position = ids, ids.index(viewed)
+            self._show_position()
+        elif is_taken_out and ids:
+            self._ids = ids
+            self._go_to(self._position)
+        elif is_taken_out:
+            self.close_photo()
+
+    def step(self, by: int) -> None:
+        if 0 <= self._position + by < len(self._ids) or abs(by) > 1:
+            self._go_to(self._position + by)
+
+    def _show_position(self, is_loading: bool = False) -> None:
+        words = f"{self._position + 1:,} of {len(self._ids):,}"
+        self.counter.setText(f"{words} · {LOADING}" if is_loading else words)
+        self.canvas.setAccessibleName(f"Photo {words}")
+        self.strip.show_photos(self._ids, self._position)
+
+    def _drop_requests(self) -> None:
+        self.slide.stop()
+        self._rest.stop()
+        while self._requests:
+            self._session.link.drop(self._requests.pop())
+
+    def _go_to(self, position: int) -> None:
+        """Until the original is decoded, its thumbnail stands in; in a show, the last slide."""
+        self._drop_requests()
+        self._position = max(0, min(position, len(self._ids) - 1))
+        self._actions.viewed = self.panel.photo_id = key = self.photo_id
+        self.panel.region = ()
+        self.panel.show_details(None)
+        self._show_position(is_loading=True)
+        self._show_liking()
+        if not self.is_playing:
+            self._show_thumbnail()
+        self.canvas.highlight(())
+        self._rest.start()
+        self._load_details()
+        gallery, call = self._session.gallery, partial(self._bridge.call, self)
+        answer = gallery.turn.answer if gallery.turn and gallery.exhibit.report else None
+        phrase = " ".join(r.step.arguments.get("words", "") for r in answer.sets) if answer else ""
+        self._requests.append(call(GetHighlights(key, phrase), self._outline))
+        why = gallery.why(key) if self._explains else None
+        self.panel.show_reason(LOADING if why else "")
+        if why:
+            self._requests += [
+                call(why, self.panel.show_reason),
+                call(WhereItMatched(why), self._outline),
+            ]
+
+    def _show_thumbnail(self) -> None:
+        stored = QPixmap(str(self._thumbnails.files.path(self.photo_id)))
+        self.canvas.show_picture(self._thumbnails.pixmap(self.photo_id) or stored)
+
+    def _show_liking(self) -> None:
+        if self._ids:
+            liked, key = self._session.shelves.liked, self.photo_id
+            self.favourite.setText("♥ Favourite" if key in liked.favourites else "♡ Favourite")
+            self.favourite.setAccessibleName(
+                "Unfavourite" if key in liked.favourites else "Favourite"
+            )
+            self.rating.setText(f"{liked.stars[key]} ★ ▾" if key in liked.stars else "Rate ▾")
+            self._actions.refresh()
+
+    def _load_details(self) -> None:
+        details = GetDetails(self.photo_id)
+        self._requests.append(self._bridge.call(self, details, self.panel.show_details))
+
+    def _load_picture(self) -> None:
+        picture = GetPicture(self.photo_id)
+        self._requests.append(self._bridge.call(self, picture, self._show_picture))
+
+    def _show_picture(self, encoded: bytes) -> None:
+        if (pixmap := QPixmap()).loadFromData(encoded):
+            self.canvas.show_picture(pixmap)
+        self._show_position()
+        if self.is_playing:
+            self.slide.start()
+
+    def _outline(self, boxes: Sequence[tuple[float, ...]]) -> None:
+        if not self.panel.region:
+            self.canvas.highlight([*self.canvas.boxes, *boxes])
+
+    def _choose_region(self, region: tuple[float, ...]) -> None:
+        self.panel.region = region
+        self.canvas.highlight([region])
+
+    def _toggle_details(self) -> None:
+        self.panel.setVisible(self.show_details.isChecked() and not self.is_full_screen)
+
+    def _set_full_screen(self, is_full: bool) -> None:
+        self.is_playing &= is_full
+        if not is_full:
+            self.slide.stop()
+        if is_full == self.is_full_screen:
+            return
+        self.is_full_screen = is_full
+        self._space.setEnabled(is_full)
+        for part in (self._bar, self.strip):
+            part.setVisible(not is_full)
+        self._toggle_details()
+        self.setFocus()
+        self.full_screen_wanted.emit(is_full)
+
+    def start_slide_show(self) -> None:
+        self.is_playing = True
+        self._set_full_screen(True)
+        self.slide.start()
+
+    def _pause(self) -> None:
+        self.is_playing = not self.is_playing
+        (self.slide.start if self.is_playing else self.slide.stop)()
+
+    def leave(self) -> None:
+        """Full screen first."""
+        if self.is_full_screen:
+            self._set_full_screen(False)
+        else:
+            self.close_photo()
+
+    def close_photo(self) -> None:
+        if self._ids:
+            self._set_full_screen(False)
+            self._drop_requests()
+            last, self._ids, self._actions.viewed = self.photo_id, (), ""
+            self._actions.refresh()
+            self.closed.emit(last)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # The window is not merely minimised.
+            self._drop_requests()
