@@ -1,17 +1,23 @@
-"""How soon the window appears, and its longest stall while a large library is being indexed.
+"""How soon the window appears, and its longest stalls while a large library is being indexed.
 
     python benchmarks/window_speed.py LIBRARY NEW_PHOTOS
 
-LIBRARY is one that growth.py built. NEW_PHOTOS is any folder of real photos; it is
-added during the run and taken out again.
+LIBRARY is one that large_library.py or growth.py built. NEW_PHOTOS is any folder of real photos;
+it is added during the run and taken out again. Their thumbnails are painted in place of the
+library's generated ones, which are tiny.
 """
 
 import subprocess
 import sys
+import tempfile
 import time
+from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
+
+from photoseeker.app.requests.about_events import CorrectTime
+from photoseeker.indexing.rendering import render
 
 # Each prints a line at its window's first paint.
 WATCH = """
@@ -29,7 +35,18 @@ QMainWindow.show = lambda window: (window.installEventFilter(watch), show(window
 """
 EMPTY = "app = QApplication(); w = QMainWindow(); w.resize(1280, 800); w.show(); app.exec()"
 OURS = "from photoseeker.cli.main import main; main(['--library', sys.argv[1]])"
-RUN_SECONDS, TICK_MILLISECONDS = 15, 5
+RUN_SECONDS, TICK_MILLISECONDS = 12, 5
+
+
+class RealThumbnails:
+    def __init__(self, photos, folder):
+        self._paths = []
+        for number, photo in enumerate(sorted(photos.rglob("*.jpg"))[:200]):
+            self._paths.append(folder / f"{number}.jpg")
+            self._paths[-1].write_bytes(render(photo, True, None).thumbnail)
+
+    def path(self, photo_id):
+        return self._paths[int(photo_id[:6], 16) % len(self._paths)]
 
 
 def seconds_to_appear(program, library):
@@ -41,44 +58,92 @@ def seconds_to_appear(program, library):
         return time.perf_counter() - started
 
 
-def stalls(library, photos):
+def gestures(window):
+    """Each is called with a count, some 25 times a second."""
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtTest import QTest
+
+    pane, left = window.results, Qt.MouseButton.LeftButton
+    bar = pane.grid.verticalScrollBar()
+
+    def scrub(count):
+        point = QPoint(20, count * 7 % pane.scrubber.height())
+        QTest.mouseClick(pane.scrubber, left, pos=point)
+
+    def scroll(count):
+        bar.setValue((bar.value() + 120) % (bar.maximum() + 1))
+
+    def resize(count):
+        pane.bar.slider.setValue(70 + count * 15 % 270)
+
+    def list_again(count):
+        """As each batch of new files makes it do."""
+        scroll(count)
+        if count % 40 == 1:
+            window.session.change(CorrectTime(pane.grid.ids[0], datetime(2030, 1, 1 + count % 7)))
+
+    def scrub_small(count):
+        pane.bar.slider.setValue(70)
+        scrub(count)
+
+    return {
+        "scrolling": scroll,
+        "scrubbing": scrub,
+        "sizing": resize,
+        "smallest": scrub_small,
+        "listing again": list_again,
+    }
+
+
+def stalls(library, photos, scratch):
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
     from photoseeker.ui.common.theme import apply_theme
     from photoseeker.ui.window import MainWindow
 
-    app, ticks, stages = QApplication(), [], set()
+    app, ticks, stages, listings = QApplication(), [], [], []
     apply_theme("light")
     window = MainWindow(library)
+    window.thumbnails.files = RealThumbnails(photos, scratch)
+    side = window.results.bar.slider.value()
+    window.resize(1440, 900)
     window.show()
-    window.bridge.working.connect(lambda work: stages.add(work.progress and work.progress.stage))
+    window.bridge.working.connect(lambda work: stages.append(work.progress and work.progress.stage))
+    window.bridge.gallery_changed.connect(lambda: listings.append(None))
     window.session.scan([photos])
-    bar = window.results.grid.verticalScrollBar()
 
-    def tick():
-        ticks.append(time.perf_counter())
-        if len(ticks) % 8 == 0:
-            bar.setValue((bar.value() + 997) % (bar.maximum() + 1))
+    def run(gesture, is_over):
+        def tick():
+            ticks.append(time.perf_counter())
+            if len(ticks) % 8 == 0:
+                gesture(len(ticks) // 8)
+            if is_over():
+                loop.quit()
 
-    timer = QTimer(interval=TICK_MILLISECONDS, timeout=tick)
-    QTimer.singleShot(200, timer.start)
-    while "embedding" not in stages:
-        QTimer.singleShot(500, (loop := QEventLoop()).quit)
+        ticks.clear()
+        loop, timer = QEventLoop(), QTimer(interval=TICK_MILLISECONDS, timeout=tick)
+        timer.start()
         loop.exec()
-    window.session.chat.ask("photos from 2015")
-    QTimer.singleShot(RUN_SECONDS * 1000, window.close)
-    app.exec()
-    assert window.session.chat.turns[0].answer
-    return window.session.state.photos, sorted(b - a for a, b in pairwise(ticks))
+        timer.stop()
+        longest = sorted(round(1000 * (b - a)) for a, b in pairwise(ticks))[-3:]
+        return f"longest stalls {longest} ms, then {stages[-1]}, {len(listings)} listings so far"
+
+    app.processEvents()
+    print("opening and finding files:", run(lambda count: None, lambda: "embedding" in stages))
+    for name, gesture in gestures(window).items():
+        print(f"{name}:", run(gesture, lambda: ticks[-1] - ticks[0] > RUN_SECONDS))
+    print(f"{len(window.results.grid.ids):,} photos")
+    window.results.bar.slider.setValue(side)
+    window.close()
 
 
 def main(library, photos):
     pairs = [[seconds_to_appear(program, library) for program in (EMPTY, OURS)] for _ in range(9)]
     empty, ours = map(median, zip(*pairs, strict=True))
     print(f"appears in {ours:.3f} s; an empty window in {empty:.3f} s ({ours / empty:.2f}x)")
-    count, gaps = stalls(library, photos)
-    print(f"{count:,} photos: longest stalls {[round(1000 * gap) for gap in gaps[-3:]]} ms")
+    with tempfile.TemporaryDirectory() as scratch:
+        stalls(library, photos, Path(scratch))
     forget = ["index", photos, "--forget", "--library", library]
     subprocess.run([sys.executable, "-m", "photoseeker", *forget], check=True, capture_output=True)
 
