@@ -71,7 +71,10 @@ class Visitor:
         def is_quiet():
             QApplication.processEvents()
             is_near = isinstance(self.window.bridge.client, NearbyWorker)
-            is_loading = self.session.link._waiting if is_near else self.gallery.exhibit.waiting
+            pending = self.session.link._waiting
+            # A set that is loaded again keeps its old photos meanwhile, and shows no waiting.
+            is_grid_loading = self.gallery.exhibit.waiting or self.gallery._loading in pending
+            is_loading = pending if is_near else is_grid_loading
             return not (self.session.chat.is_busy or is_loading)
 
         self.wait(is_quiet)
