@@ -66,3 +66,7 @@ def photos_of(within: str | None) -> str:
 def printable(text: str) -> str:
     """A file name must not be able to steer the terminal."""
     return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", "?", text)
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -156,8 +156,7 @@ class Asker:
             return replace(answer, sentence=f"No album was made. {answer.sentence}")
         last = next((own for own in self._conversation.newest_first() if own.final), answer)
         ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
-        user = self._context.library.user
-        user.add_album(name := user.free_album_name(name), Album(ids))
+        name = self._context.library.user.add_album(name, Album(ids))
         sentence = f"The new album {quoted(name)} has {count(len(answer.ids))}."
         return replace(answer, sentence=sentence, new_album=name)
 

@@ -28,8 +28,8 @@ JPEG_QUALITY, FULL_SIZE, LONGEST_NAME = 93, 65_000, 240
 
 def _free_name(folder: Path, name: Path) -> Path:
     """Claims it, so that nothing else can take it meanwhile."""
-    stem = os.fsencode(name.stem)[:LONGEST_NAME].decode(errors="ignore")
-    stem = stem if len(os.fsencode(name.stem)) > LONGEST_NAME else name.stem
+    raw = os.fsencode(name.stem)
+    stem = raw[:LONGEST_NAME].decode(errors="ignore") if len(raw) > LONGEST_NAME else name.stem
     for number in count(1):
         free = folder / f"{stem}{f' ({number})' * (number > 1)}{name.suffix}"
         with suppress(FileExistsError):

@@ -56,9 +56,9 @@ def _groups(keys: NDArray[np.int64]) -> list[Rows]:
     return sorted(found, key=len, reverse=True)
 
 
-def _towns(catalog: Catalog, rows: Rows) -> dict[tuple[str, str, str], Rows]:
+def _towns(catalog: Catalog, rows: Rows) -> dict[tuple[str, ...], Rows]:
     """By country, region and town."""
-    parts: dict[tuple[str, str, str], list[Rows]] = {}
+    parts: dict[tuple[str, ...], list[Rows]] = {}
     for group in _groups(catalog.address_number[rows].astype(np.int64)):
         if (address := catalog.address(rows[group[0]])).town:
             key = address.country_name, address.region, address.town
@@ -154,5 +154,5 @@ class Mapper:
 
     def in_town(self, ids: Sequence[str] | None, key: tuple[str, ...]) -> Shown:
         catalog, rows = self._located(ids)
-        towns = {tuple(own): found for own, found in _towns(catalog, rows).items()}
+        towns = _towns(catalog, rows)
         return self._shown(catalog, towns.get(key, rows[:0]), f"{key[-1]}, {key[0]}")

@@ -43,7 +43,8 @@ def _rows(catalog: Catalog, level: EventLevel, photo_id: str) -> Rows:
 
 
 def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> EventEntry:
-    first, where = int(rows[0]), describe.where(catalog, rows, most=2)
+    first = int(rows[0])
+    where = "" if level == "trip" else describe.where(catalog, rows, most=2)
     when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, rows)
     if level == "home":
         day, name = date_of(catalog.day[first]), ""
@@ -75,6 +76,14 @@ class Outline:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._user = engine, engine.library.user
 
+    def _splits(self, catalog: Catalog, level: Level) -> dict[int | None, str]:
+        """The keys of the user's splits, by the row at which each begins an event."""
+        return {
+            catalog.row_of.get(split_key(key)[1]): key
+            for key, boundary in self._user.boundaries.all().items()
+            if boundary.action == "split" and split_key(key)[0] == level
+        }
+
     def entries(self, parent: EventEntry | None, most: int | None = None) -> list[EventEntry]:
         """The newest trips and months at home; or the days of one, or the stops of a day."""
         catalog = self._engine.catalog()
@@ -84,15 +93,11 @@ class Outline:
         rows = rows[numbers[rows] != NO_EVENT]
         rows = rows[np.argsort(numbers[rows], kind="stable")]
         groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
-        split = catalog.rows(
-            split_key(key)[1]
-            for key, boundary in self._user.boundaries.all().items()
-            if boundary.action == "split" and split_key(key)[0] == "trip"
-        )
+        splits = self._splits(catalog, "trip")
         for group in (groups if parent else groups[::-1])[:most]:
             own = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
             before = _merges_with(catalog, own, int(group[0]), titles)
-            before = before or "the days at home" * (own == "trip" and group[0] in split)
+            before = before or "the days at home" * (own == "trip" and int(group[0]) in splits)
             entries.append(replace(_entry(catalog, own, group, titles), merges_with=before))
         return entries
 
@@ -131,11 +136,7 @@ class Outline:
         events, row = catalog.events(level), row_of(catalog, photo_id)
         is_earlier = (events < events[row]) & (events != NO_EVENT)
         is_earlier &= catalog.trip != NO_EVENT if level == "trip" else True
-        splits = {
-            catalog.row_of.get(split_key(key)[1]): key
-            for key, boundary in boundaries.all().items()
-            if boundary.action == "split" and split_key(key)[0] == level
-        }
+        splits = self._splits(catalog, level)
         joining = range(events[is_earlier].max(initial=NO_EVENT) + 1, events[row] + 1)
         changes: dict[str, Boundary | None] = {}
         if not is_earlier.any() or len(joining) - 1 > MOST_HOME_DAYS_JOINED:

@@ -8,8 +8,8 @@ from photoseeker.app import model_choice
 from photoseeker.app.doctor import examine
 from photoseeker.app.settings import load_settings, save_settings
 from photoseeker.cli.output import emit, remark, say, with_bars
-from photoseeker.models.download import megabytes
 from photoseeker.models.vlm.server_api import privacy_warning
+from photoseeker.wording import megabytes
 
 
 def listing(args: Namespace) -> int:

@@ -107,11 +107,8 @@ class ModelCache:
         return list(self._trying(lambda: self.db.rows("SELECT * FROM qualities")) or ())
 
     def save_qualities(self, rows: Sequence[tuple[object, ...]]) -> None:
-        def save() -> None:
-            with self.db.transaction():
-                self.db.run_each("INSERT OR REPLACE INTO qualities VALUES (?, ?, ?, ?)", rows)
-
-        self._trying(save)
+        insert = "INSERT OR REPLACE INTO qualities VALUES (?, ?, ?, ?)"
+        self._trying(lambda: self.db.run_each(insert, rows))
 
     def forget(self, photo_ids: Sequence[str]) -> None:
         """What was read and measured in them, and their links."""

@@ -17,12 +17,9 @@ from photoseeker.models.hub import DownloadFailed, Hub, RemoteFile, bytes_at, pa
 from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
 from photoseeker.remote import Remote
+from photoseeker.wording import megabytes
 
 REPORT_SECONDS, PATIENCE_SECONDS = 0.2, 2.0
-
-
-def megabytes(size: float) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def is_fetched(files: Sequence[RemoteFile], folder: Path) -> bool:

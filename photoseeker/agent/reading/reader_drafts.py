@@ -61,9 +61,12 @@ def _skipped(text: Masked, tagging: Tagging, tries: Sequence[Tagging]) -> list[s
     ]
 
 
+def _passed_over(text: Masked, tagging: Tagging) -> str:
+    return " ".join(text.text[a:b] for a, b in tagging.filler)
+
+
 def _misses_negation(text: Masked, tagging: Tagging, meaning: Meaning) -> bool:
-    passed_over = " ".join(text.text[a:b] for a, b in tagging.filler)
-    return bool(first_of("negations", passed_over)) and not meaning.rules_out
+    return bool(first_of("negations", _passed_over(text, tagging))) and not meaning.rules_out
 
 
 def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
@@ -72,7 +75,7 @@ def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
     try:
         meaning = Interpreter(text, tagging, setting.knowledge).meaning()
         meaning = replace(meaning, intent="search") if intent in REPLIES else meaning
-        meaning = with_handful(meaning, " ".join(text.text[a:b] for a, b in tagging.filler))
+        meaning = with_handful(meaning, _passed_over(text, tagging))
         meaning = moving_on(meaning) if setting.previous else standing_alone(meaning)
     except PhotoSeekerError as error:
         return Meaning(intent="refused", error=error)

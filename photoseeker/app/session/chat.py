@@ -135,9 +135,11 @@ class Chat:
 
     def in_words(self, text: str) -> str:
         """With each set's title in place of its @name."""
+        if "@" not in text:
+            return text
         titles = {name: name for name, _ in self._shelves.overview.albums}
         titles |= {name: name for name in self._shelves.overview.things}
-        for turn in self.turns if "@" in text else ():
+        for turn in self.turns:
             reports = (*(turn.answer.sets if turn.answer else ()), *turn.arrivals)
             titles |= {own.name: own.step.title for own in reports if isinstance(own, SetReport)}
         names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True))) or "(?!)"

@@ -45,7 +45,6 @@ class Session:
 
     def __init__(self, transport: Transport, changed: Callable[[object], None]) -> None:
         self.state, self.work = LibraryState(), Working(None)
-        self.notice: Notice | None = None
         self._changed, self._idle_jobs, self._albums = changed, list[int](), set[str]()
         self.link = Link(transport, lambda ending: self.tell(ending.error, remedy=ending.remedy))
         self.history = History(self.link, changed, self._follow_change)
@@ -64,7 +63,6 @@ class Session:
         self.show_notice(Notice(text, is_warning, remedy))
 
     def show_notice(self, notice: Notice) -> None:
-        self.notice = notice
         self._changed(notice)
 
     def in_words(self, text: str) -> str:
@@ -136,12 +134,11 @@ class Session:
             self.chat.reload(replaced.turns.keys())
         if RETIMING & replaced.notes.keys():
             self.chat.outdate(self.gallery.turn)
-        if replaced.notes.keys() <= {"liking", "lesson", "anchor"}:
-            self.shelves.refresh_liked()
-            if "liking" in replaced.notes:
-                self.gallery.refresh()
-        else:
+        if replaced.notes.keys() - {"liking", "lesson", "anchor"}:
             self.refresh()
+        elif "liking" in replaced.notes:
+            self.shelves.refresh_liked()
+            self.gallery.refresh()
         self._changed(replaced)
 
     def refresh(self) -> None:

@@ -72,8 +72,11 @@ class UserData:
             raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
         return name
 
-    def add_album(self, name: str, album: records.Album) -> None:
-        self.albums.save({self.free_album_name(name): album})
+    def add_album(self, name: str, album: records.Album) -> str:
+        """Returns the name that it got."""
+        name = self.free_album_name(name)
+        self.albums.save({name: album})
+        return name
 
     def put_back(self, earlier: Snapshot) -> None:
         """A turn whose conversation has been deleted stays deleted."""

@@ -119,12 +119,17 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space: pre'>{html.escape(text)}</p>"
 
 
-def on_enter(widget: QWidget, action: Callable[[], object]) -> None:
-    """Not a view's `activated`, which a click also sends on some desktops."""
+def on_keys(widget: QWidget, keys: str, action: Callable[[], object]) -> None:
+    """While the widget has the focus."""
     shortcut = QShortcut(widget)
-    shortcut.setKeys(QKeySequence.listFromString("Return; Enter"))
+    shortcut.setKeys(QKeySequence.listFromString(keys))
     shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
     shortcut.activated.connect(without_arguments(action))
+
+
+def on_enter(widget: QWidget, action: Callable[[], object]) -> None:
+    """Not a view's `activated`, which a click also sends on some desktops."""
+    on_keys(widget, "Return; Enter", action)
 
 
 def add_entry(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:

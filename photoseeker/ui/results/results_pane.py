@@ -4,7 +4,7 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QUrl, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 from shiboken6 import isValid
 
@@ -17,7 +17,7 @@ from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dragging import drag, photos_as_data
 from photoseeker.ui.common.page_header import PageHeader
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import button, column, label, panel, row
+from photoseeker.ui.common.widgets import button, column, label, on_keys, panel, row
 from photoseeker.ui.results.action_bar import USUAL, ActionBar
 from photoseeker.ui.results.date_picker import DatePicker
 from photoseeker.ui.results.grid import PhotoGrid
@@ -90,8 +90,7 @@ class ResultsPane(QWidget):
         self.grid.zoomed.connect(lambda by: slider.setValue(slider.value() + by))
         self.grid.verticalScrollBar().valueChanged.connect(self._show_date)
         slider.valueChanged.connect(self.grid.set_side)
-        shortcut = QShortcut(QKeySequence("B"), self.grid, self._toggle_burst)
-        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        on_keys(self.grid, "B", self._toggle_burst)
         bridge.gallery_changed.connect(self._redraw)
         bridge.selection_changed.connect(self._redraw_badges)
         bridge.shelves_changed.connect(self._redraw_badges)
@@ -132,8 +131,9 @@ class ResultsPane(QWidget):
         self._redraw_badges()
 
     def _redraw_badges(self) -> None:
+        remarks = self._gallery.remarks
         for grid in (self.grid, self.maybe_grid):
-            grid.selection, grid.remarks = self._gallery.selection, self._gallery.remarks
+            grid.selection, grid.remarks = self._gallery.selection, remarks
             grid.liked = self._session.shelves.liked
             grid.viewport().update()
         self.bar.redraw()

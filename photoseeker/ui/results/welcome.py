@@ -13,7 +13,7 @@ from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.prompts import pictures_folder
 from photoseeker.ui.common.theme import app_icon
 from photoseeker.ui.common.widgets import button, column, label, panel, row
-from photoseeker.wording import count, duration
+from photoseeker.wording import count, duration, megabytes
 
 PROMISE = "Your photos are only ever read, and they never leave this machine."
 EXAMPLE_PHOTOS = 10_000
@@ -21,7 +21,7 @@ EXAMPLE_PHOTOS = 10_000
 
 def outlook_text(outlook: Outlook) -> str:
     size = outlook.download_bytes
-    amount = f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    amount = megabytes(size)
     download = (
         f"First it downloads {amount} from Hugging Face, to understand photos and questions."
         if size

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QTreeWidgetItem, QWidget
 
 from photoseeker.app.arranging import Rearrangement
@@ -23,6 +23,7 @@ from photoseeker.ui.common.widgets import (
     button,
     column,
     on_enter,
+    on_keys,
     panel,
     plain_tip,
     row,
@@ -63,9 +64,8 @@ class Sidebar(QWidget):
         self.events = EventItems(self.timeline, bridge, thumbnails)
         self.tree.itemClicked.connect(lambda own: self._do("choose", own))
         on_enter(self.tree, partial(self._do, "choose"))
-        for keys, what in (("F2", "rename"), ("Del", "delete")):
-            shortcut = QShortcut(QKeySequence(keys), self.tree, partial(self._do, what))
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        on_keys(self.tree, "F2", partial(self._do, "rename"))
+        on_keys(self.tree, "Del", partial(self._do, "delete"))
         self.tree.customContextMenuRequested.connect(self._pop_up)
         self.chat_button = action_button(chat_switch)
         buttons = row(button("Add Folder…", add_folder), self.chat_button, margin=8, spacing=5)

@@ -184,8 +184,8 @@ class Viewer(QWidget):
             ]
 
     def _show_thumbnail(self) -> None:
-        stored = QPixmap(str(self._thumbnails.files.path(self.photo_id)))
-        self.canvas.show_picture(self._thumbnails.pixmap(self.photo_id) or stored)
+        stored = self._thumbnails.files.path(self.photo_id)
+        self.canvas.show_picture(self._thumbnails.pixmap(self.photo_id) or QPixmap(str(stored)))
 
     def _show_liking(self) -> None:
         if self._ids:
