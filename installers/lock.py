@@ -19,7 +19,7 @@ from photoseeker.setup.environment import LOCKS, TORCH  # noqa: E402
 CHOSEN_APART = re.compile(r"(torch|torchvision|triton|llama-cpp-python|(nvidia|cuda)-[\w-]+)==")
 # Later ones have no wheel for macOS 14.
 HELD_BACK = ("opencv-python-headless<5.1; sys_platform == 'darwin'",)
-ONLY_AS_SOURCE = ("hnswlib", "llama-cpp-python", "reverse-geocode", "face-recognition-models")
+ONLY_AS_SOURCE = ("hnswlib", "llama-cpp-python", "face-recognition-models")
 
 
 def lock(name: str, pins: list[str], options: list[str]) -> list[str]:

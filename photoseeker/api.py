@@ -11,7 +11,15 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
 from photoseeker.paths import default_library
 
-__all__ = ["PhotoLibrary", "PhotoSeekerError", "Result"]
+__all__ = ["PhotoLibrary", "PhotoSeekerError", "Result", "Video"]
+
+
+@dataclass(frozen=True)
+class Video:
+    """`moments` are the seconds at which it shows what was asked for, best first."""
+
+    path: Path
+    moments: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,7 @@ class Result:
     reading: str = ""
     asks: str = "photos"
     unsure: bool = False
+    videos: tuple[Video, ...] = ()
 
 
 class PhotoLibrary:
@@ -37,7 +46,7 @@ class PhotoLibrary:
         self._engine = Engine(Path(folder) if folder else default_library())
 
     def index(self, *folders: str | os.PathLike[str]) -> int:
-        """Adds or refreshes folders (with none, all). Returns the number of readable files."""
+        """Adds or refreshes folders (with none, all). Returns the number of photo files."""
         for _ in self._engine.index([Path(folder) for folder in folders]):
             pass
         return self._engine.library.index.files.counts()[0]
@@ -52,10 +61,16 @@ class PhotoLibrary:
         *_, answer = self._engine.ask(Question(question, planner, verify))
         assert isinstance(answer, Answer)
         library, catalog = self._engine.library, self._engine.catalog()
-        paths = tuple(path_to_show(library, catalog, row) for row in catalog.rows(answer.ids))
+        moments, photos, videos = answer.final.moments if answer.final else {}, [], []
+        for row in catalog.rows(answer.ids):
+            if catalog.is_video[row]:
+                own = moments.get(catalog.ids[row], ())
+                videos.append(Video(path_to_show(library, catalog, row), own))
+            else:
+                photos.append(path_to_show(library, catalog, row))
         steps = tuple(report.sentence for report in answer.sets)
         how_read = answer.reading, answer.wish, answer.is_unsure
-        return Result(paths, answer.sentence, steps, answer.notes, *how_read)
+        return Result(tuple(photos), answer.sentence, steps, answer.notes, *how_read, tuple(videos))
 
     def __enter__(self) -> Self:
         return self

@@ -13,6 +13,7 @@ COMMANDS = {
     "faces": "index --faces",
     "upgrade": "index --model {}",
     "web": "web",
+    "landmarks": "landmarks",
 }
 
 
@@ -20,11 +21,17 @@ COMMANDS = {
 class Remedy:
     """What would put a problem right: a button in the window, and a command in the terminal."""
 
-    action: Literal["add_folder", "install", "reinstall", "read_words", "faces", "upgrade", "web"]
+    action: Literal[
+        "add_folder", "install", "reinstall", "read_words", "faces", "upgrade", "web", "landmarks",
+        "draw_place",
+    ]  # fmt: skip
     model: str = ""
+    place: str = ""
 
     @property
     def advice(self) -> str:
+        if self.action == "draw_place":
+            return "You can draw it on the map, under Places in the window."
         return f"Run 'photoseeker {COMMANDS[self.action].format(self.model)}'."
 
 

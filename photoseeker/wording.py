@@ -35,6 +35,19 @@ def duration(seconds: float) -> str:
     return f"{round(seconds / 1800) / 2:g} hours"
 
 
+def running_time(seconds: float) -> str:
+    """As a player shows it."""
+    minutes, rest = divmod(round(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
+def photos_and_videos(total: int, videos: int) -> str:
+    parts = [count(total - videos)] * (total > videos or not videos)
+    return listed([*parts, *[count(videos, "video")] * bool(videos)])
+
+
 def long_date(day: date, with_year: bool = True) -> str:
     return f"{day.day} {calendar.month_name[day.month]}" + (f" {day.year}" if with_year else "")
 
@@ -59,8 +72,8 @@ def taken_up(title: str, best: int) -> str:
     return f"The best {best:,} of {quoted(title)}" if best else title
 
 
-def photos_of(within: str | None) -> str:
-    return f"Photos in @{within}" if within else "Photos"
+def photos_of(within: str | None, noun: str = "Photos") -> str:
+    return f"{noun} in @{within}" if within else noun
 
 
 def printable(text: str) -> str:

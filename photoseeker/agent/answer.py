@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from photoseeker.errors import Remedy
+from photoseeker.library.thumbnails import frame_key
 from photoseeker.search.plan import Plan, Step
 from photoseeker.web.lookup import Lookup
+from photoseeker.wording import photos_and_videos
 
 Wish = Literal["photos", "when", "where", "count", "fact"]
 
@@ -58,10 +60,22 @@ class SetReport:
     note: str = ""
     finding: str = ""
     boxes: tuple[tuple[float, ...], ...] = ()
+    # Each of its videos, with the seconds at which it matches, best first.
+    moments: dict[str, tuple[float, ...]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return self.step.name
+
+    @property
+    def size_in_words(self) -> str:
+        return photos_and_videos(
+            len(self.ids), sum(key in self.moments for key in self.ids) if self.moments else 0
+        )
+
+    def thumbnail_of(self, photo_id: str) -> str:
+        """A video's is the frame that matches."""
+        return frame_key(photo_id, next(iter(self.moments.get(photo_id, ())), 0))
 
 
 @dataclass(frozen=True)
@@ -113,6 +127,7 @@ class Answer:
     offered_marks: dict[str, bool] = field(default_factory=dict)
     # Its picks, once the user has changed them by hand.
     arranged: tuple[str, ...] | None = None
+    unknown_places: tuple[str, ...] = ()
 
     @property
     def plan(self) -> Plan:

@@ -14,10 +14,12 @@ from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.knowledge import (
     ENGLISH_ONLY,
     background,
+    doubtful_places,
     hints,
     knowledge,
     knows_only_english,
     library_sets,
+    unfinished_videos,
 )
 from photoseeker.agent.lessons import taught
 from photoseeker.agent.loop import Agent, Limits
@@ -34,6 +36,7 @@ from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.search.attachment import attach
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
+from photoseeker.search.place_notes import ways_to_teach
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import LazySets
@@ -43,6 +46,7 @@ from photoseeker.wording import count, listed, quoted
 
 ATTACHED = "attached"
 FACES_OFF = "Faces are not being looked for, so people cannot be told apart well."
+NAMED_ONLY = "Faces are not being looked for, so this goes by the names written in the files."
 NO_MODEL = "No vision model is installed.", Remedy("install", "small")
 
 
@@ -115,6 +119,7 @@ class Asker:
             caveats=(*draft.notes, *[ENGLISH_ONLY] * needs_upgrade),
             remedies=(*draft.remedies, *[Remedy("upgrade", DEFAULT_CLIP)] * needs_upgrade),
             counted=draft.counted,
+            unknown_places=draft.unknown_places,
         )
         if draft.reply:
             yield self._record(replace(start, sentence=draft.reply))
@@ -226,8 +231,12 @@ class Asker:
                 Status(f"Looking closer for {quoted(statement)} (photo {verifier.checked + 1})…")
             )
 
+        def moment_of(row: int, statement: str) -> float:
+            return next(iter(context.get_scorer().moments([statement], row)), 0)
+
+        context = self._context
         verifier = Verifier(
-            self._model, self._context.library, self._context.catalog, seconds, on_check
+            self._model, context.library, context.catalog, seconds, on_check, moment_of
         )
         return verifier
 
@@ -321,12 +330,17 @@ class Asker:
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
         advice = dict(hints(answer.question.text, context, self._options.today))
+        answer = reporting.with_moments(answer, context)
+        if needs_vectors and (waiting := unfinished_videos(answer, context)):
+            notes.append(f"I have yet to look through all of {count(waiting, 'video')}.")
         wants_faces = any(step.uses_faces for step in answer.plan.steps)
         if wants_faces and not context.library.user.is_on("faces"):
-            advice[FACES_OFF] = Remedy("faces")
+            advice[NAMED_ONLY if context.get_people().everyone else FACES_OFF] = Remedy("faces")
         notes += advice
         # Those of the reading stay; the others are worked out afresh.
-        kept = (own for own in answer.remedies if own.model)
+        kept = [own for own in answer.remedies if own.model]
+        for place in doubtful_places(answer, context):
+            kept += ways_to_teach(place, context)
         if answer.marks:
             notes.append(f"With your {count(len(answer.marks), 'mark')}.")
         if answer.lessons_used:
@@ -342,5 +356,5 @@ class Asker:
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,
-            remedies=(*kept, *filter(None, advice.values())),
+            remedies=tuple(dict.fromkeys([*kept, *filter(None, advice.values())])),
         )

@@ -8,6 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from photoseeker.agent.answer import Answer
 from photoseeker.agent.conversation import Conversation, to_set
 from photoseeker.agent.reading.dates.date_reader import Conditions
 from photoseeker.agent.reading.given import Knowledge
@@ -20,8 +21,10 @@ from photoseeker.library.user.records import Profile, split_key
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.search import describe
 from photoseeker.search.context import Context
+from photoseeker.search.place_notes import is_in_doubt
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.where import photos_in
+from photoseeker.search.steps import Filter
+from photoseeker.search.where import locate, photos_in
 from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3
@@ -69,7 +72,7 @@ def knowledge(context: Context, today: date) -> Knowledge:
 
     @cache
     def has_photos_in(name: str) -> bool | None:
-        found = photos_in(catalog, context.gazetteer, name)
+        found = photos_in(name, context)
         return None if found is None else bool(found.any())
 
     def is_label(word: str) -> bool:
@@ -98,6 +101,9 @@ def knowledge(context: Context, today: date) -> Knowledge:
         place_like=place_like,
         lies_in=context.gazetteer.lies_in,
         has_file=lambda name: bool(len(context.labels.in_file_name(name))),
+        areas=tuple(area.name for area in context.library.user.areas.all().values()),
+        has_videos=bool(catalog.is_video.any()),
+        is_tag=lambda text: bool(len(context.labels.tagged(text))),
         has_read_text=context.library.index.work.has_scanned("text"),
         may_use_web=context.researcher is not None,
         may_geocode=bool(context.researcher and context.researcher.may_geocode),
@@ -115,6 +121,25 @@ def hints(question: str, context: Context, today: date) -> Iterator[tuple[str, R
             yield f"Words have been read in {read:,} of {read + waiting:,} photos so far.", None
     if not context.researcher and public_event(question, Knowledge(today)):
         yield "If that was a public event, outside knowledge can look up its date.", Remedy("web")
+
+
+def doubtful_places(answer: Answer, context: Context) -> Iterator[str]:
+    """Those that are not known, and those where it may be a namesake that has no photos."""
+    yield from answer.unknown_places
+    for report in answer.lineage():
+        if isinstance(step := report.step, Filter) and step.place and report.note:
+            yield from [step.place] * is_in_doubt(locate(step.place, context, step.near_km))
+
+
+def unfinished_videos(answer: Answer, context: Context) -> int:
+    """Of those at hand, unless only photos were asked for."""
+    is_of_photos = any(getattr(step, "medium", None) == "photo" for step in answer.plan.steps)
+    if is_of_photos or not context.catalog.is_video.any():
+        return 0
+    index = context.library.index
+    return len(
+        {key for key, *_ in index.frames.waiting(index.state.model or "", index.work.videos())}
+    )
 
 
 def knows_only_english(context: Context) -> bool:

@@ -11,7 +11,8 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.search import describe, steps
 from photoseeker.search.context import Context, StepResult
 from photoseeker.search.facts.reckoning import reckoned
-from photoseeker.wording import count, quoted
+from photoseeker.search.steps.filter import is_about_videos
+from photoseeker.wording import quoted
 
 STRIP_PHOTOS = 8
 NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
@@ -59,6 +60,25 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
     )
 
 
+def with_moments(answer: Answer, context: Context) -> Answer:
+    """A step that looks for nothing passes on the moments of the sets that it was made from."""
+    catalog, done = context.catalog, dict[str, SetReport]()
+    if not catalog.is_video.any():
+        return answer
+    for own in answer.sets:
+        rows = catalog.rows([*own.ids, *own.maybe, *(rival.photo_id for rival in own.rivals)])
+        sources = [done[name].moments for name in own.step.inputs if name in done]
+        moments = {}
+        for row in rows[catalog.is_video[rows]].tolist():
+            key, wordings = catalog.ids[row], next(iter(own.step.subjects), ())
+            found = context.get_scorer().moments(wordings, row) if wordings else ()
+            moments[key] = found or next(filter(None, (s.get(key) for s in sources)), ())
+        done[own.name] = replace(own, moments=moments)
+    return replace(
+        answer, sets=tuple(replace(s, moments=done[s.name].moments) for s in answer.sets)
+    )
+
+
 def as_arranged(answer: Answer, catalog: Catalog) -> Answer:
     """With the user's own picks in place of those that its last step made."""
     if answer.arranged is None or not (final := answer.final):
@@ -95,8 +115,11 @@ def _why_empty(answer: Answer) -> str:
     if isinstance(cause.step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: @{source.name} has no date, so @{cause.name} came up empty."
     what = cause.sentence[0].lower() + cause.sentence[1:-1]
-    if what.startswith("photos "):
-        return f"No photos: there are none {what.removeprefix('photos ')}."
+    noun, _, rest = what.removesuffix(", leaving out videos").partition(" ")
+    if what == "every video":
+        return "No videos: the library has none."
+    if noun in ("photos", "videos"):
+        return f"No {'videos' if is_about_videos(answer.plan) else noun}: there are none {rest}."
     return f"No photos: @{cause.name} came up empty ({what})."
 
 
@@ -122,7 +145,7 @@ def _about_photos(answer: Answer, context: Context) -> str:
         return "I cannot tell. " * wants_words + _why_empty(answer)
     if what := usual_reckoning(answer.wish, answer.counted):
         return reckoned(context, rows, what)
-    photos, when = count(len(rows)), describe.when(catalog, rows)
+    photos, when = describe.how_many(catalog, rows), describe.when(catalog, rows)
     where = describe.where(catalog, rows)
     where = where if not where or where.startswith("near ") else f"in {where}"
     found = ", ".join(filter(None, [f"{photos} from {when}" if when else photos, where]))

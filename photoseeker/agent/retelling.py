@@ -49,13 +49,21 @@ class _Teller:
             case Metadata(source=source):
                 return self.noun(source)
             case Best(source=source, count=count):
-                return f"the best {count:,} of {re.sub('^photos', 'the photos', self.noun(source))}"
+                pool = re.sub("^(?=photos|videos)", "the ", self.noun(source))
+                return f"the best {count:,} of {pool}"
             case Examine(source=source):
                 return f"a question about {self.noun(source)}"
             case Search() | Filter() | Expand() | Combine() | Same() | Match():
-                return f"photos {which}" if (which := self._which(name)) else "all photos"
+                kind = "videos" if self._medium(name) == "video" else "photos"
+                return f"{kind} {which}" if (which := self._which(name)) else f"all {kind}"
             case step:
                 return self._own_words(step)
+
+    def _medium(self, name: str) -> str | None:
+        if not (step := self._steps.get(name)):
+            return None
+        own = step.medium if isinstance(step, Filter) else None
+        return own or next(filter(None, map(self._medium, step.bounds)), None)
 
     def _own_words(self, step: Step) -> str:
         """Its card's phrase, with each set spelled out."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from photoseeker.app import doctor, export, graphics, model_choice
+from photoseeker.app import doctor, export, graphics, landmarking, model_choice
 from photoseeker.app.albums import Albums
 from photoseeker.app.browsing import Browser
 from photoseeker.app.dialogue import Dialogue
@@ -16,7 +16,15 @@ from photoseeker.app.previews import Previews
 from photoseeker.app.roster import Roster
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.suggestions import suggestions
-from photoseeker.app.views import ENGINE, ExportOptions, Graphics, Offer, Outlook, Overview
+from photoseeker.app.views import (
+    ENGINE,
+    ExportOptions,
+    Graphics,
+    LandmarkOffer,
+    Offer,
+    Outlook,
+    Overview,
+)
 from photoseeker.cooperation import checkpoint
 from photoseeker.indexing import removal
 from photoseeker.indexing.indexer import add_folders
@@ -50,7 +58,15 @@ class Application:
         user = self.library.user
         catalog, known = self.engine.catalog(), user.albums.all()
         albums = ((n, len(catalog.rows(known[n].ids))) for n in sorted(known, key=str.casefold))
-        return Overview(tuple(user.turns.conversations()), tuple(albums), tuple(user.things.all()))
+        named = (*user.things.all(), *(area.name for area in user.areas.all().values()))
+        return Overview(tuple(user.turns.conversations()), tuple(albums), named)
+
+    def offer_landmarks(self) -> LandmarkOffer:
+        missing = landmarking.missing(self.engine)
+        return LandmarkOffer(tuple(missing), landmarking.consent_question(list(missing.values())))
+
+    def fetch_landmarks(self, countries: Sequence[str]) -> Iterator[Progress]:
+        return landmarking.fetch(self.engine, countries)
 
     def suggestions(self) -> list[str]:
         return suggestions(self.engine.context())

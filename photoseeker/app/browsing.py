@@ -17,9 +17,10 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.likings import like, likings
 from photoseeker.library.originals import load_picture, original_path
 from photoseeker.library.user.records import Liking
+from photoseeker.photos.facts import TimeSource
 from photoseeker.search import describe
 from photoseeker.search.text.signs import matching_boxes
-from photoseeker.wording import long_date
+from photoseeker.wording import heading, long_date, running_time
 
 VIEWER_SIDE = 3200
 
@@ -83,32 +84,41 @@ class Browser:
         row = row_of(catalog, photo_id)
         taken, original = catalog.time(row), original_path(self._library, catalog.ids[row])
         clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
-        facts, remark = (
-            (file.facts for file in self._library.index.files.of_photo(catalog.ids[row])),
-            "",
-        )
+        facts = [
+            own.facts for own in self._library.index.files.of_photo(catalog.ids[row]) if own.facts
+        ]
+        source, remark = min((own.time_source for own in facts), default=None), ""
+        length = float(catalog.duration[row]) if catalog.is_video[row] else None
         if catalog.is_guess[row]:
             remark = " (a guess from the file's date)"
+        elif catalog.is_rough[row]:
+            remark = " (the day is not known)"
+        elif source == TimeSource.UPLOADED and not clock:
+            remark = " (when it was uploaded)"
         elif (day := date_of(catalog.day[row])) != taken.date():
             remark = f" (the night of {long_date(day, with_year=False)})"
         lines = (
-            f"{long_date(taken.date())}{clock}{remark}",
+            f"{heading(describe.own_date(catalog, row))}{clock}{remark}",
             describe.where(catalog, np.array([row])),
+            next((own.typed_place[0] for own in facts if own.typed_place), ""),
             catalog.cameras[row],
-            next((f"{own.width:,} × {own.height:,} pixels" for own in facts if own), ""),
+            "" if length is None else f"Video, {running_time(length)}",
+            next((f"{own.width:,} × {own.height:,} pixels" for own in facts), ""),
             catalog.captions[row],
             ", ".join(catalog.keywords(row)),
             "" if original else "The original is offline; this is its thumbnail.",
         )
         paths = tuple(dict.fromkeys([str(original or catalog.paths[row]), *catalog.all_paths(row)]))
         at_hand = paths[0] if original else None
-        return PhotoDetails(catalog.ids[row], paths, at_hand, taken, tuple(filter(None, lines)))
+        return PhotoDetails(
+            catalog.ids[row], paths, at_hand, taken, tuple(filter(None, lines)), length
+        )
 
-    def picture(self, photo_id: str) -> bytes:
+    def picture(self, photo_id: str, second: float = 0) -> bytes:
         """A JPEG, or nothing."""
         encoded = io.BytesIO()
         for current in self.current_ids([photo_id]):
-            if image := load_picture(self._library, current, VIEWER_SIDE):
+            if image := load_picture(self._library, current, VIEWER_SIDE, second):
                 with aside():
                     image.save(encoded, "JPEG", quality=92)
         return encoded.getvalue()

@@ -70,7 +70,9 @@ class Engine:
             needs_graph = scan.report.embedded or not library.graph_path.exists()
             if needs_graph and scan.report.photos >= GRAPH_FROM:
                 yield from self.space.extend_graph()
-        if scan.report.photos:  # A library from before the reader may have nothing to embed.
+        if (
+            scan.report.photos or scan.report.videos
+        ):  # A library from before the reader may have nothing to embed.
             scan.report.skipped += yield from self.encoders.fetch_reader()
         library.notices += self._take_remarks()
         return scan.report
@@ -105,7 +107,12 @@ class Engine:
 
     def _people_in(self, catalog: Catalog) -> People:
         user, faces = self.library.user, self.library.index.faces
-        sources = (faces.with_groups(), user.profiles.all(), user.face_pins.all())
+        sources = (
+            faces.with_groups(),
+            user.profiles.all(),
+            user.face_pins.all(),
+            user.name_pins.all(),
+        )
         if not self._people or any(
             a is not b for a, b in zip(sources, self._people[0], strict=True)
         ):

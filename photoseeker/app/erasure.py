@@ -85,6 +85,7 @@ def erase_faces(library: Library) -> None:
         with user.file.changing():
             user.switch("faces", False)
             user.face_pins.clear()
+            user.name_pins.clear()
             user.profiles.clear()
             erase_with_faces(user, names)
             for name, album in user.albums.all().items():

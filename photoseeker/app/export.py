@@ -11,9 +11,9 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 from PIL import ExifTags, Image
 
-from photoseeker import wording
 from photoseeker.app.views import ExportOptions
 from photoseeker.cooperation import aside
 from photoseeker.events.clock import Rows
@@ -22,8 +22,11 @@ from photoseeker.library.library import Library
 from photoseeker.library.originals import use_original
 from photoseeker.paths import replacing
 from photoseeker.photos import pixels
+from photoseeker.search.describe import how_many, in_figures
 
 JPEG_QUALITY, FULL_SIZE, LONGEST_NAME = 93, 65_000, 240
+# As EXIF has it.
+UNKNOWN_TIME = "    :  :     :  :  "
 
 
 def _free_name(folder: Path, name: Path) -> Path:
@@ -43,13 +46,19 @@ def _sixtieths(degrees: float) -> tuple[float, float, float]:
     return *divmod(minutes, 60), round(seconds, 3)
 
 
+def _known_time(catalog: Catalog, row: int) -> str:
+    return (
+        "" if catalog.is_guess[row] else in_figures(catalog.time(row), catalog.precision[row], " ")
+    )
+
+
 def _exif(catalog: Catalog, row: int, hides_position: bool) -> Image.Exif:
     """Written afresh, since a position also hides in XMP, maker notes and attached videos."""
     exif, (lat, lon) = Image.Exif(), catalog.recorded[row].tolist()
     if camera := catalog.cameras[row]:
         exif[ExifTags.Base.Model] = camera
-    if not catalog.is_guess[row]:
-        taken = catalog.time(row).isoformat(" ").replace("-", ":")
+    if (taken := _known_time(catalog, row).replace("-", ":")) and not taken.endswith("s"):
+        taken += UNKNOWN_TIME[len(taken) :]
         exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: taken}
     if not (hides_position or math.isnan(lat)):
         values = "NS"[lat < 0], _sixtieths(lat), "EW"[lon < 0], _sixtieths(lon)
@@ -65,7 +74,12 @@ def copy_photo(
 
     def copy(source: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
-        if not (options.side or options.hides_position):
+        if catalog.is_video[row] and options.hides_position:
+            from photoseeker.photos.video.stripping import copy_without_position
+
+            copy_without_position(source, scratch)
+            return Path(prefix + source.name)
+        if catalog.is_video[row] or not (options.side or options.hides_position):
             shutil.copy2(source, scratch)
             return Path(prefix + source.name)
         exif = _exif(catalog, row, options.hides_position)
@@ -86,15 +100,18 @@ def copy_photos(
     library: Library, catalog: Catalog, rows: Rows, folder: Path, options: ExportOptions
 ) -> Iterator[str]:
     """Yields sentences about how far it has come."""
-    copied, digits = 0, max(2, len(str(len(rows))))
+    done, digits = list[int](), max(2, len(str(len(rows))))
     for number, row in enumerate(rows.tolist(), start=1):
         prefix = f"{number:0{digits}} " * options.is_numbered
-        copied += library.mending(
-            partial(copy_photo, library, catalog, row, folder, options, prefix)
-        )
+        copy = partial(copy_photo, library, catalog, row, folder, options, prefix)
+        done += [row] * library.mending(copy)
         yield f"Exporting: {number:,} of {len(rows):,}…"
-    missing = f" {len(rows) - copied:,} could not be reached." if copied < len(rows) else ""
-    yield f"Exported {wording.count(copied)} to {folder}.{missing}"
+    failed = np.setdiff1d(rows, done)
+    why = ", or not rid of their position" * bool(
+        options.hides_position and catalog.is_video[failed].any()
+    )
+    missing = f" {len(failed):,} could not be reached{why}." * bool(len(failed))
+    yield f"Exported {how_many(catalog, np.array(done, np.intp))} to {folder}.{missing}"
 
 
 def as_text_cell(text: str) -> str:
@@ -115,10 +132,9 @@ def write_list(catalog: Catalog, rows: Rows, target: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(["path", "taken", "place", "caption", "keywords"])
         for row in rows:
-            taken = "" if catalog.is_guess[row] else catalog.time(row).isoformat(" ")
             cells = (
                 catalog.paths[row],
-                taken,
+                _known_time(catalog, row),
                 catalog.address(row).label,
                 catalog.captions[row],
                 ", ".join(catalog.keywords(row)),

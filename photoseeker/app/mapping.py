@@ -13,11 +13,13 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.showing import by_day
 from photoseeker.app.titles import Titles
 from photoseeker.app.views import Box, Cluster, MapData, PlaceEntry, Polygon, Shown
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.likings import likings
+from photoseeker.library.places.name_keys import bare_key
+from photoseeker.library.user.records import Area
 from photoseeker.search import describe
-from photoseeker.wording import count
 
 Points = NDArray[np.float64]
 MOST_LATITUDE, CELL_PIXELS, APART_PIXELS, TOWNS_SENT = 85.0, 48, 62, 400
@@ -142,7 +144,9 @@ class Mapper:
         return MapData(tuple(self._clusters(ids, view, scale)), tuple(named))
 
     def _shown(self, catalog: Catalog, rows: Rows, title: str) -> Shown:
-        about = " · ".join(filter(None, [count(len(rows)), describe.when(catalog, rows)]))
+        about = " · ".join(
+            filter(None, [describe.how_many(catalog, rows), describe.when(catalog, rows)])
+        )
         return replace(by_day(self._engine, catalog, rows), heading=(title, about))
 
     def in_area(self, ids: Sequence[str] | None, area: Sequence[Polygon]) -> Shown:
@@ -151,6 +155,14 @@ class Mapper:
         rows = rows[np.logical_or.reduce([_inside(points, polygon) for polygon in area])]
         place = Titles(catalog, self._engine.library.user).place(rows, is_detailed=True)
         return self._shown(catalog, rows, place or "That part of the map")
+
+    def name_area(self, name: str, area: Sequence[Polygon]) -> None:
+        """It takes the place of any other place of that name."""
+        name = " ".join(name.encode(errors="replace").decode().split())
+        if not (key := bare_key(name)):
+            raise PhotoSeekerError("That name needs a word of its own.")
+        outlines = tuple(tuple((_latitude(y), 360 * x - 180) for x, y in own) for own in area)
+        self._engine.library.user.areas.save({key: Area(name, outlines)})
 
     def in_town(self, ids: Sequence[str] | None, key: tuple[str, ...]) -> Shown:
         catalog, rows = self._located(ids)

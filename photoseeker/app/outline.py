@@ -16,7 +16,6 @@ from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, date_of, mo
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Boundary, CorrectedTime, EventName, split_key
 from photoseeker.search import describe
-from photoseeker.wording import count
 
 MOST_HOME_DAYS_JOINED = 7
 EARLIEST, LATEST = (to_seconds(datetime(year, 1, 1)) for year in (1800, 9000))
@@ -53,7 +52,7 @@ def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> E
         name, where = titles.of_trip(rows), titles.given(level, first) and titles.place(rows)
     else:
         name = titles.given(level, first)
-    detail = " · ".join(filter(None, [count(len(rows)), name and when, where]))
+    detail = " · ".join(filter(None, [describe.how_many(catalog, rows), name and when, where]))
     ratings = catalog.rating[rows]
     cover = catalog.ids[rows[np.argmax(ratings) if ratings.any() else len(rows) // 2]]
     return EventEntry(level, catalog.ids[first], name or when, detail, cover, len(rows))
@@ -104,7 +103,7 @@ class Outline:
     def photos(self, level: EventLevel, photo_id: str) -> Shown:
         catalog = self._engine.catalog()
         rows, heading = _rows(catalog, level, photo_id), None
-        if len(rows) and not catalog.is_guess[rows[0]]:
+        if len(rows) and not catalog.lacks_day[rows[0]]:
             entry = _entry(catalog, level, rows, Titles(catalog, self._user))
             heading = entry.title, entry.detail
         shown = by_day(self._engine, catalog, rows)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from photoseeker.agent.knowledge import library_sets
 from photoseeker.app.engine import Engine
@@ -39,13 +39,27 @@ class Roster:
             crop(thumbnail, box).resize((PORTRAIT_SIDE, PORTRAIT_SIDE)).save(encoded, "JPEG")
         return encoded.getvalue()
 
+    def _cover(self, photo_id: str) -> bytes:
+        """For someone whom only the files name."""
+        encoded, path = io.BytesIO(), self._engine.library.thumbnails.path(photo_id)
+        with aside(), suppress(OSError), Image.open(path) as thumbnail:
+            ImageOps.fit(thumbnail, (PORTRAIT_SIDE, PORTRAIT_SIDE)).save(encoded, "JPEG")
+        return encoded.getvalue()
+
     def entries(self) -> list[PersonEntry]:
         everyone, entries = self.people.everyone, []
         listed = everyone[: sum(bool(p.profile.name) for p in everyone) + STRANGERS_SHOWN]
         for person in sorted(listed, key=lambda person: person.profile.is_hidden):
-            cover = self._portrait(max(person.faces, key=lambda face: face.area))
+            face = max(person.faces, key=lambda face: face.area, default=None)
+            cover = self._portrait(face) if face else self._cover(person.photo_ids[0])
             entries.append(
-                PersonEntry(person.key, len(person.faces), cover, **asdict(person.profile))
+                PersonEntry(
+                    person.key,
+                    len(person.photo_ids),
+                    cover,
+                    **asdict(person.profile),
+                    faces=len(person.faces),
+                )
             )
         return entries
 
@@ -69,4 +83,8 @@ class Roster:
         self._things.save({name: Thing(photo_id, tuple(region), is_place)})
 
     def delete_thing(self, name: str) -> None:
-        self._things.save({name: None})
+        areas = self._engine.library.user.areas
+        if name in self._things.all():
+            self._things.save({name: None})
+        else:
+            areas.save({key: None for key, area in areas.all().items() if area.name == name})

@@ -10,19 +10,20 @@ import numpy as np
 from photoseeker.app.engine import Engine
 from photoseeker.app.titles import Titles
 from photoseeker.app.views import Section, Shown
-from photoseeker.events.clock import NO_EVENT, Rows, date_of
+from photoseeker.events.clock import NO_EVENT, Numbers, Rows, date_of
 from photoseeker.library.catalog import Catalog
 from photoseeker.search import describe
 from photoseeker.search.picking.bursts import bursts
 from photoseeker.search.picking.copies import copy_groups, identical_files
 from photoseeker.search.picking.merit import merit
-from photoseeker.wording import long_date
+from photoseeker.search.when import calendar_days
+from photoseeker.wording import heading, long_date
 
 # The rest are measured while idle, and until then a burst's first shot may stand for it.
 MEASURED_AT_ONCE = 150
 # A panorama gets a box no wider than this, and is shown whole inside it.
 ASPECTS = 0.4, 3.5
-UNDATED = "No date is known"
+UNDATED, ROUGH = "No date is known", "The day is not known"
 
 
 def _trip_title(catalog: Catalog, trip: int, titles: Titles) -> str:
@@ -30,12 +31,27 @@ def _trip_title(catalog: Catalog, trip: int, titles: Titles) -> str:
     return titles.of_trip(rows) or f"A trip, {describe.when(catalog, rows)}"
 
 
+def _days_filed_under(catalog: Catalog) -> Numbers:
+    """A rough date goes under its first day."""
+    return np.where(catalog.is_rough, calendar_days(catalog), catalog.day)
+
+
+def _roughness(catalog: Catalog) -> Numbers:
+    return np.where(catalog.is_rough, catalog.precision, 0)
+
+
 def _days(catalog: Catalog, rows: Rows, titles: Titles) -> Iterator[Section]:
-    days, last_trip = catalog.day[rows], NO_EVENT
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(days)) + 1).tolist(), len(rows)]):
+    days, last_trip = _days_filed_under(catalog)[rows], NO_EVENT
+    changes = (np.diff(days) != 0) | (np.diff(_roughness(catalog)[rows]) != 0)
+    for start, end in pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(rows)]):
         first, trip = int(rows[start]), int(catalog.trip[rows[start]])
         if days[start] == NO_EVENT:
             yield Section(start, UNDATED)
+            continue
+        if catalog.is_rough[first]:
+            yield Section(
+                start, heading(describe.own_date(catalog, first)), ROUGH, day=int(days[start])
+            )
             continue
         day, towns = date_of(days[start]), titles.towns(rows[start:end])
         detail = " · ".join(filter(None, [titles.given("day", first), towns]))
@@ -53,7 +69,9 @@ def _stacks(rows: Rows, catalog: Catalog, engine: Engine) -> dict[int, range]:
 
 
 def as_given(catalog: Catalog, rows: Rows) -> Shown:
-    return Shown(catalog.ids_of(rows), catalog.aspect[rows].clip(*ASPECTS).tobytes())
+    videos, aspects = rows[catalog.is_video[rows]], catalog.aspect[rows].clip(*ASPECTS)
+    lengths = dict(zip(catalog.ids_of(videos), catalog.duration[videos].tolist(), strict=True))
+    return Shown(catalog.ids_of(rows), aspects.tobytes(), lengths=lengths)
 
 
 def by_day(engine: Engine, catalog: Catalog, rows: Rows, newest_first: bool = False) -> Shown:
@@ -61,8 +79,13 @@ def by_day(engine: Engine, catalog: Catalog, rows: Rows, newest_first: bool = Fa
     if not len(rows):
         return Shown()
     sign = -1 if newest_first else 1
-    keys = catalog.taken[rows], sign * catalog.day[rows], catalog.is_guess[rows]
-    rows = rows[np.lexsort(keys)]
+    keys = (
+        catalog.taken,
+        -sign * _roughness(catalog),
+        sign * _days_filed_under(catalog),
+        catalog.is_guess,
+    )
+    rows = rows[np.lexsort([key[rows] for key in keys])]
     sections = tuple(_days(catalog, rows, Titles(catalog, engine.library.user)))
     stacks = _stacks(rows, catalog, engine)
     return replace(as_given(catalog, rows), sections=sections, stacks=stacks)
@@ -70,7 +93,7 @@ def by_day(engine: Engine, catalog: Catalog, rows: Rows, newest_first: bool = Fa
 
 def _copies_heading(catalog: Catalog, group: Sequence[int]) -> str:
     files = sum(1 + len(identical_files(catalog, row)) for row in group)
-    if len(group) > 1:
+    if len(group) > 1 or (files > 1 and catalog.ids[group[0]] in catalog.aliases.values()):
         return f"{files} files of one picture"
     return f"{files} identical files" if files > 1 else "Its copy is elsewhere in the library"
 

@@ -7,7 +7,7 @@ from photoseeker.wording import count, how_to_allow
 
 
 def index_sentence(report: IndexReport) -> str:
-    if not (report.photos or report.removed or report.failed):
+    if not (report.photos or report.videos or report.removed or report.failed):
         return "The library has no photos yet."
     changes = [
         f"{number:,} {what}"
@@ -18,7 +18,8 @@ def index_sentence(report: IndexReport) -> str:
         )
         if number
     ]
-    return f"The library has {count(report.photos, 'photo file')}" + (
+    videos = f" and {count(report.videos, 'video')}" * bool(report.videos)
+    return f"The library has {count(report.photos, 'photo file')}{videos}" + (
         f" ({', '.join(changes)})." if changes else "."
     )
 
@@ -34,10 +35,8 @@ def index_remarks(report: IndexReport) -> list[str]:
         f"{folder} could not be listed; its photos are kept.{how_to_allow()}"
         for folder in report.unlisted
     ]
-    lines += [f"{warning}." for warning in report.warnings[:20]]
+    lines += [f"{warning}." for warning in list(dict.fromkeys(report.warnings))[:20]]
     lines += report.skipped
-    if report.videos:
-        lines.append(f"Skipped {count(report.videos, 'video')}.")
     if report.placeholders:
         lines.append(f"Skipped {count(report.placeholders, 'file')} kept only in the cloud.")
     return lines

@@ -9,7 +9,7 @@ import numpy as np
 
 from photoseeker.events.clock import NO_EVENT, Level, Rows, date_of
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.places.gazetteer import Address
+from photoseeker.library.places.address import Address
 from photoseeker.library.user.records import split_key
 from photoseeker.library.user.user_store import UserData
 from photoseeker.wording import listed
@@ -63,7 +63,7 @@ class Titles:
     @cached_property
     def _home_country(self) -> str:
         catalog = self._catalog
-        at_home = np.flatnonzero((catalog.trip == NO_EVENT) & ~catalog.is_guess)
+        at_home = np.flatnonzero((catalog.trip == NO_EVENT) & ~catalog.lacks_day)
         return "".join(name for name, _ in self._counts(at_home, "country_name").most_common(1))
 
     def place(self, rows: Rows, is_detailed: bool = False) -> str:

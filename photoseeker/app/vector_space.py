@@ -10,6 +10,7 @@ from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.progress import Meter, Progress
+from photoseeker.search.scoring.footage import Footage
 from photoseeker.search.scoring.scorer import Scorer
 
 # Below this an exact scan is as quick as the graph.
@@ -29,10 +30,13 @@ class VectorSpace:
         source = model, _ = index.state.model or DEFAULT_CLIP, index.state.generation
         if self._scorer is None or self._source != source:
             encoder = self._encoders.for_asking(model)
-            self._scorer = Scorer(encoder, Vectors(model), index.regions)
+            self._scorer = Scorer(
+                encoder, Vectors(model), index.regions, Footage(model, index.frames)
+            )
             self._source, self._graph, self._attached = source, None, None
         scorer = self._scorer
-        return scorer, scorer.vectors.refresh(index.vectors) + index.regions.newest()
+        revision = scorer.vectors.refresh(index.vectors) + scorer.footage.refresh()
+        return scorer, revision + index.regions.newest()
 
     def scorer(self, catalog: Catalog) -> Scorer:
         scorer, revision = self._current()

@@ -20,6 +20,7 @@ class PhotoDetails:
     original: str | None
     taken: datetime
     lines: tuple[str, ...]
+    length: float | None = None  # A video's, in seconds.
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Shown:
     stacks: dict[int, range] = field(default_factory=dict)
     heading: tuple[str, str] | None = None
     captions: dict[str, str] = field(default_factory=dict)
+    lengths: dict[str, float] = field(default_factory=dict)  # Of its videos.
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,14 @@ class PlaceEntry:
 
 
 @dataclass(frozen=True)
+class LandmarkOffer:
+    """`countries` are the codes that would be sent, if the user says yes to the `question`."""
+
+    countries: tuple[str, ...]
+    question: str
+
+
+@dataclass(frozen=True)
 class PersonEntry:
     """`portrait` is a JPEG."""
 
@@ -158,6 +168,7 @@ class PersonEntry:
     birthday: str
     is_me: bool
     is_hidden: bool
+    faces: int
 
 
 @dataclass(frozen=True)
@@ -168,7 +179,7 @@ class FaceEntry:
 
 @dataclass(frozen=True)
 class Overview:
-    """Conversations by number and title, albums with their sizes, and the named things."""
+    """Conversations by number and title, albums with their sizes, and named things and areas."""
 
     conversations: tuple[tuple[int, str], ...] = ()
     albums: tuple[tuple[str, int], ...] = ()

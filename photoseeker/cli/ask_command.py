@@ -13,7 +13,8 @@ from photoseeker.cli.question_input import each_question
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
 from photoseeker.search.step_json import step_to_json
-from photoseeker.wording import count
+from photoseeker.search.steps.filter import is_about_videos
+from photoseeker.wording import count, listed, running_time
 
 PATHS_PER_STEP = 8
 
@@ -21,6 +22,21 @@ PATHS_PER_STEP = 8
 def _paths(engine: Engine, ids: tuple[str, ...]) -> list[str]:
     catalog = engine.catalog()
     return [str(path_to_show(engine.library, catalog, row)) for row in catalog.rows(ids)]
+
+
+def _photos(engine: Engine, ids: tuple[str, ...]) -> list[str]:
+    catalog = engine.catalog()
+    return _paths(engine, catalog.ids_of((rows := catalog.rows(ids))[~catalog.is_video[rows]]))
+
+
+def _videos(engine: Engine, report: SetReport | None, ids: tuple[str, ...]) -> list[dict[str, Any]]:
+    moments = report.moments if report else {}
+    return [
+        {"path": path, "moments": list(moments[key])}
+        for key in ids
+        if key in moments
+        for path in _paths(engine, (key,))
+    ]
 
 
 def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
@@ -35,7 +51,8 @@ def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
         "detail": report.detail,
         "finding": report.finding,
         "boxes": report.boxes,
-        "examples": _paths(engine, report.best[:PATHS_PER_STEP]),
+        "examples": _photos(engine, report.best[:PATHS_PER_STEP]),
+        "videos": _videos(engine, report, report.best[:PATHS_PER_STEP]),
         "rivals": rivals,
         "lookup": report.lookup
         and {k: v for k, v in asdict(report.lookup).items() if k != "preview"},
@@ -45,8 +62,10 @@ def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
 def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
     return {
         "question": answer.question.text,
-        "photos": _paths(engine, answer.ids),
-        "maybe": _paths(engine, answer.final.maybe if answer.final else ()),
+        "photos": _photos(engine, answer.ids),
+        "videos": _videos(engine, answer.final, answer.ids),
+        "maybe": _photos(engine, maybe := answer.final.maybe if answer.final else ()),
+        "maybe_videos": _videos(engine, answer.final, maybe),
         "answer": answer.sentence,
         "steps": [_step_record(report, engine) for report in answer.sets],
         "asks": answer.wish,
@@ -76,7 +95,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         _show_query,
     )
     assert isinstance(answer, Answer)
-    record = answer_record(answer, engine) | {"question": text}
+    record: dict[str, Any] = answer_record(answer, engine) | {"question": text}
     show_notices(engine.library)
     if args.json:
         emit(record)
@@ -86,7 +105,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
     for reading in answer.other_readings:
         remark(f"    or did you mean {reading.words}?")
     for report in answer.sets:
-        remark(f"@{report.name} ({count(len(report.ids))}): {report.sentence} {report.detail}")
+        remark(f"@{report.name} ({report.size_in_words}): {report.sentence} {report.detail}")
         for source in report.lookup.sources if report.lookup else ():
             remark(f"    source: {source.title} {source.url} {source.credit}")
         for rival in report.rivals:
@@ -95,6 +114,12 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         remark(line)
     for path in record["photos"]:
         say(path)
+    for video in record["videos"]:
+        at = f" at {listed(list(map(running_time, video['moments'])))}" * bool(video["moments"])
+        # Scripts take each line of the output for a photo, unless they asked for videos.
+        remark(f"Video: {video['path']}{at}")
+        if is_about_videos(answer.plan):
+            say(video["path"])
 
 
 def _conversation(engine: Engine, args: Namespace) -> Conversation:

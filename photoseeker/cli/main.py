@@ -59,6 +59,12 @@ def _parser() -> argparse.ArgumentParser:
 
     photos = command("photos", "photos:run", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
+    photos.add_argument("--videos", action="store_true", help="the videos, in place of the photos")
+
+    landmarks = command("landmarks", "landmarks:run", "get the names of parks and landmarks")
+    landmarks.add_argument(
+        "--download", action="store_true", help="agree to tell GeoNames the library's countries"
+    )
 
     people = command("people", "people:run", "list the people in the library")
     people.add_argument("--name", nargs=2, metavar=("PERSON", "NAME"), help="name one of them")

@@ -32,8 +32,11 @@ def run(args: Namespace) -> int:
                 {"path": catalog.paths[catalog.row_of[face.photo_id]], "box": face.box}
                 for face in person.faces
             ]
+            paths = [catalog.paths[catalog.row_of[key]] for key in person.photo_ids]
             if args.json:
-                emit({"person": name or person.key, "name": name or None, "faces": faces})
+                who = {"person": name or person.key, "name": name or None}
+                emit({**who, "faces": faces, "photos": paths})
             else:
-                say(f"{name or person.key}\t{count(len(faces), 'face')}\t{faces[0]['path']}")
+                size = count(len(faces), "face") if faces else count(len(paths))
+                say(f"{name or person.key}\t{size}\t{paths[0]}")
     return 0

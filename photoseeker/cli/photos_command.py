@@ -1,6 +1,7 @@
 """`photos`."""
 
 from argparse import Namespace
+from datetime import datetime
 from typing import Any
 
 from photoseeker.app.engine import EMPTY_LIBRARY, Engine
@@ -9,6 +10,9 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.files import FileRecord
 from photoseeker.library.library import Library
+from photoseeker.photos.facts import Precision
+from photoseeker.photos.formats import is_video
+from photoseeker.search.describe import in_figures
 
 
 def _record(
@@ -24,6 +28,8 @@ def _record(
         "id": facts and facts.photo_id,
         "taken": taken and taken.isoformat(),
         "taken_is_guess": bool(facts and facts.taken_is_guess and row not in corrected),
+        "taken_precision": facts
+        and (Precision.SECOND if row in corrected else facts.precision).name.lower(),
         "lat": facts and facts.lat,
         "lon": facts and facts.lon,
         "place": (row is not None and catalog.address(row).label) or None,
@@ -33,7 +39,7 @@ def _record(
         "thumbnail": facts and str(library.thumbnails.path(facts.photo_id)),
         "warning": (facts and facts.warning) or None,
         "is_offline": bool(file.absence),
-    }
+    } | ({"duration": facts and facts.duration} if is_video(file.path) else {})
 
 
 def run(args: Namespace) -> int:
@@ -43,7 +49,10 @@ def run(args: Namespace) -> int:
         finished, catalog = library.mending(index.work.thumbnail_sizes), engine.catalog()
         corrected, waiting = set(catalog.rows(library.user.times.all()).tolist()), 0
         show_notices(library)
-        for file in files:
+        # A failure of either kind is listed with --failed, which the index's report points to.
+        for file in (
+            f for f in files if is_video(f.path) == args.videos or (args.failed and not args.videos)
+        ):
             record = _record(file, library, catalog, corrected)
             if record["id"] and record["id"] not in finished and not file.absence:
                 waiting += 1
@@ -51,7 +60,11 @@ def run(args: Namespace) -> int:
                 emit(record)
             else:
                 guess, place = "?" * record["taken_is_guess"], record["place"] or ""
-                about = file.error or f"{record['taken']}{guess}\t{place}"
+                precision = Precision[(record["taken_precision"] or "second").upper()]
+                taken = record["taken"] and in_figures(
+                    datetime.fromisoformat(record["taken"]), precision
+                )
+                about = file.error or f"{taken}{guess}\t{place}"
                 say(f"{file.path}\t{about}")
         if waiting:
             remark(f"{waiting:,} more files are waiting; run 'photoseeker index' to finish.")

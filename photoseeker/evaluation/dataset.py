@@ -9,10 +9,10 @@ from typing import Any
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.coordinates import Point, degrees, valid_point
+from photoseeker.photos.dates.best_date import wall_clock
+from photoseeker.photos.dates.stamps import Stamp, parse_stamp, stamp_from_epoch
 from photoseeker.photos.facts import Facts, TimeSource
-from photoseeker.photos.metadata import wall_clock
 from photoseeker.photos.sidecars import decode_text
-from photoseeker.photos.stamps import Stamp, parse_stamp, stamp_from_epoch
 
 ID_FIELDS = ("photo_id", "id", "image_id", "photoid", "filename", "file_name")
 TIME_FIELDS = (
@@ -160,14 +160,15 @@ class Supplement:
             facts = replace(facts, lat=point[0], lon=point[1])
         if address and facts.lat is None:
             facts = replace(facts, keywords=(*facts.keywords, address))
-        if stamp and facts.taken_is_guess:
+        if stamp and facts.time_source > TimeSource.SUPPLIED:
             taken, offset, _ = wall_clock(stamp, point)
-            source, hour_is_known = TimeSource.SUPPLIED, not stamp.day_only
+            source, hour_is_known = TimeSource.SUPPLIED, stamp.has_hour
             facts = replace(
                 facts,
                 taken=taken,
                 offset_minutes=offset,
                 time_source=source,
                 hour_is_known=hour_is_known,
+                precision=stamp.precision,
             )
         return facts

@@ -33,7 +33,7 @@ def _check_target(folder: Path, context: Context) -> None:
 
 def _facts(catalog: Catalog, row: int) -> dict[str, Any]:
     facts: dict[str, Any] = {"photo_id": catalog.ids[row]}
-    if not catalog.is_guess[row]:
+    if not catalog.lacks_day[row]:
         time = catalog.time(row)
         facts["taken_time"] = (time if catalog.hour_is_known[row] else time.date()).isoformat()
     if not np.isnan(catalog.recorded[row, 0]):

@@ -22,7 +22,7 @@ def _without_gps(engine: Engine, catalog: Catalog) -> Catalog:
 
 def _without_events(engine: Engine, catalog: Catalog) -> Catalog:
     """Only the calendar is left: every stop and trip is a date."""
-    dates = np.where(catalog.is_guess, NO_EVENT, catalog.taken // 86400 + EPOCH_ORDINAL)
+    dates = np.where(catalog.lacks_day, NO_EVENT, catalog.taken // 86400 + EPOCH_ORDINAL)
     return replace(catalog, stop=dates, day=dates, trip=dates, outing=dates)
 
 

@@ -13,7 +13,7 @@ import psutil
 
 from photoseeker.child import Child, ChildDied, Parent
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.photos.formats import UnreadablePhoto
+from photoseeker.photos.formats import LeftOut, UnreadablePhoto
 from photoseeker.photos.identity import FileChanged
 
 Result = TypeVar("Result")
@@ -30,6 +30,8 @@ class Cause(Enum):
     DECODER = auto()
     # The file is no longer the one that was meant.
     CHANGE = auto()
+    # Nothing is wrong with it, but it is not to be indexed.
+    LEFT_OUT = auto()
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ def _cause_of(error: Exception) -> Cause:
     origin = error.__cause__ or error
     if isinstance(error, FileChanged):
         return Cause.CHANGE
+    if isinstance(error, LeftOut):
+        return Cause.LEFT_OUT
     if isinstance(origin, MemoryError):
         return Cause.DECODER
     return Cause.CONTENT if getattr(origin, "errno", None) is None else Cause.SYSTEM

@@ -19,9 +19,16 @@ from photoseeker.photos.facts import Facts, TimeSource
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import signature, unchanging
 from photoseeker.photos.metadata import read_facts
+from photoseeker.photos.sidecars import Surroundings
 
 # A time from a name or a sidecar belongs to the path, so any photo there would have it.
-OWN_TIMES = (TimeSource.EXIF, TimeSource.XMP, TimeSource.DIGITIZED, TimeSource.GPS_CLOCK)
+OWN_TIMES = (
+    TimeSource.EXIF,
+    TimeSource.XMP,
+    TimeSource.DIGITIZED,
+    TimeSource.MAKER_NOTE,
+    TimeSource.GPS_CLOCK,
+)
 MINIATURE_SIDE, EDGE_SIDE = 32, 16
 # Out of 255, in any pixel; and the correlation of edges. See docs/benchmarks.md.
 SAME_PIXELS, NEAR_EDGES = 12, 0.7
@@ -109,12 +116,12 @@ def _weigh(
 def read_file(
     path: Path,
     volume: str,
-    sidecars: Sequence[str | None],
+    around: Surroundings,
     formers: Sequence[Former],
     thumbnails: Thumbnails,
 ) -> tuple[Facts, list[Evidence], str]:
     """A decoder's task: the facts, the photos that it may be an edit of, and its size and date."""
     with unchanging(path):
-        facts = read_facts(path, *sidecars)
+        facts = read_facts(path, around)
         evidence = list(_weigh(path, volume, facts, formers, thumbnails))
         return facts, evidence, signature(path.stat())

@@ -4,11 +4,13 @@ import os
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import aside, checkpoint
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.indexing.absences import Absences
+from photoseeker.indexing.exported_albums import import_albums
 from photoseeker.indexing.intake import Intake
 from photoseeker.indexing.passes.face_pass import FacePass
+from photoseeker.indexing.passes.frame_pass import FramePass
 from photoseeker.indexing.passes.protocol import run_pass
 from photoseeker.indexing.passes.word_pass import WordPass
 from photoseeker.indexing.relocation import follow_drives, note_drives
@@ -78,18 +80,24 @@ class Indexer:
         self._index.state.roots = list(map(str, roots))
         walker = Walker(roots, self._scan.library.folder, volumes)
         listing = walker.listing
+        skipped = []
         for root in roots:
             with aside():
-                is_skipped = only and not any(map(root.is_relative_to, only)) and root.is_dir()
-            if is_skipped:
+                if only and not any(map(root.is_relative_to, only)) and root.is_dir():
+                    skipped.append(root)
+        for root in sorted(roots, key=skipped.__contains__):
+            # One part of an export may hold the dates of another's photos.
+            if root in skipped and not walker.pairing.has_export:
                 listing.unseen.add(str(root))
                 continue
             for count in walker.walk(root):
                 yield Progress("scanning", "Looking for photos", count)
             if (volume := listing.folders.get(str(root))) and listing.has_photos_in(str(root)):
                 drives.append(Drive(volume, volumes.mount_of(str(root)), str(root)))
+        for _ in walker.pair():
+            checkpoint()
         note_drives(self._user, drives)
-        report.videos, report.placeholders = listing.videos, listing.placeholders
+        report.placeholders = listing.placeholders
         self._scan.folders.update(listing.folders)
         report.unlisted = sorted(listing.refused)
         return listing
@@ -103,7 +111,7 @@ class Indexer:
         yield from (COMPARING for _ in absences.before_reading(known))
         known = known if files.last_change() == change else files.marks()
         wanted = {p for p, mark in listing.marks.items() if reads_all or known.get(p) != mark}
-        wanted |= listing.marks.keys() & files.due_for_retry()
+        wanted |= listing.marks.keys() & {*files.due_for_retry(), *files.read_by_earlier_release()}
         intake = Intake(scan, listing, known.keys())
         yield from intake.read(sorted(wanted), self._succession)
         for _ in absences.after_reading(self._user.successors(), intake.arrivals):
@@ -111,6 +119,7 @@ class Indexer:
         if not self._goes_round_again:  # Else a photo that seems gone may only be unread.
             self._succession.settle()
             yield from sweep(scan.library, self._index)
+        import_albums(files, self._user)
         missing = (r for r in roots if r not in listing.folders and r not in listing.unseen)
         scan.report.offline = sorted({*missing, *files.absences().values()})
         scan.report.removed += absences.removed
@@ -124,7 +133,7 @@ class Indexer:
         """One that the user may do without leaves a line in the report if it cannot run."""
         scan = self._scan
         yield from look_at_photos(scan)
-        for optional in (WordPass(scan), FacePass(scan)):
+        for optional in (FramePass(scan), WordPass(scan), FacePass(scan)):
             try:
                 yield from () if self._goes_round_again else run_pass(optional, scan)
             except Damaged:
@@ -143,4 +152,5 @@ class Indexer:
             if not scan.saw_change:
                 break
         self._save_ledger()
-        scan.report.photos, scan.report.failed = self._index.files.counts()
+        report, files = scan.report, self._index.files
+        (report.photos, report.failed), report.videos = files.counts(), files.video_count()

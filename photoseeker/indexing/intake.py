@@ -15,6 +15,7 @@ from photoseeker.library.index.departures import Former
 from photoseeker.library.index.files import AT_HAND, FileRecord
 from photoseeker.library.places.address_book import AddressBook
 from photoseeker.photos.facts import Facts
+from photoseeker.photos.sidecars import Surroundings
 from photoseeker.progress import Meter, Progress
 
 READ_BATCH = 64
@@ -30,6 +31,7 @@ class Intake:
         self._scan, self._index, self._listing, self._known = scan, scan.index, listing, known
         self.arrivals: set[tuple[str | None, str]] = set()
         self._departed = scan.index.departures.by_path()
+        self._roots = scan.library.user.folders()
         self._has_absences = bool(scan.index.files.absences())
 
     def _records_at(self, path: str) -> list[FileRecord]:
@@ -45,10 +47,16 @@ class Intake:
         )
         return [*stored, *self._departed.get(path, ())]
 
+    def _folders_down_to(self, folder: Path) -> tuple[str, ...]:
+        """From the library's folder, since what lies above it says nothing about a photo."""
+        root = next((root for root in self._roots if folder.is_relative_to(root)), folder)
+        return folder.parts[len(root.parts) - 1 :]
+
     def _task(self, path: str) -> tuple[Any, ...]:
         volume, _ = self._listing.volume_and_signature(path)
-        sidecars = self._listing.sidecars.get(path, ())
-        return Path(path), volume, sidecars, self._formers(path), self._scan.library.thumbnails
+        around = self._listing.surroundings.get(path, Surroundings())
+        around = replace(around, folders=self._folders_down_to(Path(path).parent))
+        return Path(path), volume, around, self._formers(path), self._scan.library.thumbnails
 
     def _record(
         self, path: str, result: tuple[Facts, list[Evidence], str] | Failure
@@ -61,6 +69,8 @@ class Intake:
         if isinstance(result, Failure):
             if result.cause is Cause.CHANGE:
                 return None
+            if result.cause is Cause.LEFT_OUT:
+                return record
             # It may be half saved, so the photo stays until something readable takes its place.
             return failed(replace(record, facts=old.facts if old else None), result)
         facts, _, as_read = result

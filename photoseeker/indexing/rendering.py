@@ -28,7 +28,10 @@ def as_thumbnail(picture: Image.Image) -> io.BytesIO:
     return encoded
 
 
-def render(path: Path, wants_thumbnail: bool, side: int | None) -> Rendered:
-    picture = pixels.load(path, WORKING_SIDE, side or 1)
+def rendered(picture: Image.Image, wants_thumbnail: bool, side: int | None) -> Rendered:
     for_model = square(picture, side) if side else None
     return Rendered(as_thumbnail(picture).getvalue() if wants_thumbnail else None, for_model)
+
+
+def render(path: Path, wants_thumbnail: bool, side: int | None) -> Rendered:
+    return rendered(pixels.load(path, WORKING_SIDE, side or 1), wants_thumbnail, side)

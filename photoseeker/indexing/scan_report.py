@@ -13,6 +13,7 @@ class IndexReport:
     videos: int = 0
     placeholders: int = 0
     wordless: int = 0
+    frames: int = 0
     skipped: list[str] = field(default_factory=list)
     offline: list[str] = field(default_factory=list)
     unlisted: list[str] = field(default_factory=list)

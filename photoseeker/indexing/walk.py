@@ -1,4 +1,4 @@
-"""Listing the photo files under the library's folders."""
+"""Listing the photo and video files under the library's folders."""
 
 import os
 import stat
@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from photoseeker.cooperation import aside
+from photoseeker.indexing.pairing import Folder, Pairing, is_bin
 from photoseeker.indexing.volumes import Volumes
-from photoseeker.photos.formats import PHOTO_EXTENSIONS, VIDEO_EXTENSIONS
+from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS
 from photoseeker.photos.identity import signature
-from photoseeker.photos.sidecars import SidecarFinder
+from photoseeker.photos.sidecars import Surroundings
 
 SYSTEM_FOLDERS = frozenset(
     {"@eadir", "#recycle", "#snapshot", "$recycle.bin", "system volume information", "__macosx"}
@@ -37,12 +38,11 @@ class Listing:
 
     marks: dict[str, str] = field(default_factory=dict)
     folders: dict[str, str] = field(default_factory=dict)
-    sidecars: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
+    surroundings: dict[str, Surroundings] = field(default_factory=dict)
     unseen: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)
     barred: set[str] = field(default_factory=set)
     broken_links: set[str] = field(default_factory=set)
-    videos: int = 0
     placeholders: int = 0
 
     def volume_and_signature(self, path: str) -> tuple[str, str]:
@@ -86,7 +86,7 @@ class Walker:
     """Each file belongs to its innermost root, so nested roots list nothing twice."""
 
     def __init__(self, all_roots: Sequence[Path], library: Path, volumes: Volumes) -> None:
-        self.listing = Listing()
+        self.listing, self.pairing = Listing(), Pairing()
         self._roots, self._library, self._volumes = all_roots, str(library), volumes
         self._root_names = set(map(str, all_roots))
         self._visited: set[object] = set()
@@ -100,6 +100,14 @@ class Walker:
             for entry in sorted(subfolders, key=lambda entry: entry.name, reverse=True):
                 (links if entry.is_symlink() else folders).append(entry.path)
             yield len(self.listing.marks)
+
+    def pair(self) -> Iterator[None]:
+        """Call once, after the last walk. Yields between folders."""
+        for pairs in self.pairing.pairs():
+            for path, around, mark in pairs:
+                self.listing.surroundings[path] = around
+                self.listing.marks[path] += mark
+            yield
 
     def _visit(self, folder: str) -> list[os.DirEntry[str]]:
         listing = self.listing
@@ -123,7 +131,7 @@ class Walker:
             entries = [entry for entry in entries if entry.name.lower() in APPLE_ORIGINALS]
         if folder == self._library or LIBRARY_FILES & {entry.name for entry in entries}:
             listing.barred.add(os.path.join(folder, "thumbnails"))
-        return self._list(entries, volume)
+        return self._list(folder, entries, volume)
 
     def _leads_into_a_root(self, link: str) -> bool:
         target = Path(os.path.realpath(link))
@@ -132,7 +140,9 @@ class Walker:
             for root in self._roots
         )
 
-    def _list(self, entries: list[os.DirEntry[str]], volume: str) -> list[os.DirEntry[str]]:
+    def _list(
+        self, folder: str, entries: list[os.DirEntry[str]], volume: str
+    ) -> list[os.DirEntry[str]]:
         """Records one folder's photos, and returns its subfolders."""
         listing, subfolders, photos, sidecars = self.listing, [], [], {}
         for entry in entries:
@@ -144,17 +154,19 @@ class Walker:
                 continue
             extension = name[name.rfind(".") :].lower()
             try:
-                if entry.is_symlink() and extension not in (".xmp", ".json"):
+                if entry.is_symlink() and extension not in SIDECAR_EXTENSIONS:
                     if self._leads_into_a_root(entry.path):
                         continue
                     if not os.path.exists(entry.path):  # Perhaps to an unplugged drive.
                         listing.broken_links.add(entry.path)
                         continue
                 if entry.is_dir():
+                    if entry.path not in self._root_names and is_bin(entry.path):
+                        listing.barred.add(entry.path)
                     is_other = entry.path in self._root_names or entry.path in listing.barred
                     if not (is_skipped(name) or is_other or _is_marked_hidden(entry)):
                         subfolders.append(entry)
-                elif extension in PHOTO_EXTENSIONS:
+                elif extension in LISTED_EXTENSIONS:
                     status = entry.stat()
                     if is_placeholder(status):
                         listing.placeholders += 1
@@ -162,17 +174,15 @@ class Walker:
                     elif stat.S_ISREG(status.st_mode):
                         listing.marks[entry.path] = f"{volume} {signature(status)}"
                         photos.append(entry)
-                elif extension in (".xmp", ".json"):
+                elif extension in SIDECAR_EXTENSIONS:
                     status = entry.stat()
                     if stat.S_ISREG(status.st_mode) and not is_placeholder(status):
                         sidecars[name] = signature(status)
-                elif extension in VIDEO_EXTENSIONS:
-                    listing.videos += 1
             except OSError:
                 listing.unseen.add(entry.path)
         self._tell_apart(photos)
-        if sidecars:
-            self._pair(photos, sidecars)
+        if photos or sidecars:
+            self.pairing.add(Folder(folder, [photo.name for photo in photos], sidecars))
         return subfolders
 
     def _tell_apart(self, photos: list[os.DirEntry[str]]) -> None:
@@ -182,13 +192,3 @@ class Walker:
         for photo in photos if len(counts) < len(photos) else ():
             with suppress(OSError):
                 marks[photo.path] += f":{photo.inode()}" if counts[marks[photo.path]] > 1 else ""
-
-    def _pair(self, photos: list[os.DirEntry[str]], sidecars: dict[str, str]) -> None:
-        finder = SidecarFinder(sidecars)
-        for photo in photos:
-            names = (finder.xmp(photo.name), finder.takeout(photo.name))
-            if any(names):
-                self.listing.sidecars[photo.path] = names
-                self.listing.marks[photo.path] += "".join(
-                    f"|{sidecars[name] if name else ''}" for name in names
-                )

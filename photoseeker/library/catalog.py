@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.events.clock import Level, Mask, Numbers, Positions, Rows, from_seconds
-from photoseeker.library.places.gazetteer import Address
+from photoseeker.library.places.address import Address
+from photoseeker.photos.facts import Precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,9 @@ class Photos:
     rating: Numbers
     is_screenshot: Mask
     aspect: NDArray[np.float32]  # Width over height.
+    precision: NDArray[np.int8]
+    duration: NDArray[np.float32]  # NaN for a photo.
+    typed_places_json: list[str | None]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -51,6 +56,28 @@ class Photos:
             old: rows[new] for old, new in self.aliases.items() if new in rows and old not in rows
         }
         return rows
+
+    @cached_property
+    def is_rough(self) -> Mask:
+        """Only the month, the year or the decade is known."""
+        return np.asarray(self.precision > Precision.DAY)
+
+    @cached_property
+    def lacks_day(self) -> Mask:
+        """Such photos are in no event."""
+        return self.is_guess | self.is_rough
+
+    @cached_property
+    def is_video(self) -> Mask:
+        return ~np.isnan(self.duration)
+
+    @cached_property
+    def typed_places(self) -> dict[tuple[str, ...], Rows]:
+        """The photos with each spot, town, region and country that people typed."""
+        rows: dict[str, list[int]] = {}
+        for row in compress(range(len(self)), self.typed_places_json):
+            rows.setdefault(self.typed_places_json[row] or "", []).append(row)
+        return {tuple(json.loads(typed)): np.array(own, np.intp) for typed, own in rows.items()}
 
     def rows(self, photo_ids: Iterable[str]) -> Rows:
         known = (self.row_of[key] for key in photo_ids if key in self.row_of)

@@ -14,6 +14,7 @@ from photoseeker.library.library import Library
 from photoseeker.library.photo_columns import as_columns, spliced
 from photoseeker.library.places.address_book import AddressBook
 from photoseeker.library.user.records import Boundary, CorrectedTime, split_key
+from photoseeker.photos.facts import Precision
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Cataloguer:
         for photo_id, time in (times | dict(sources.times)).items():
             if shot := found.by_id.get(photo_id):
                 shot[shots.TAKEN], shot[shots.SOURCE] = time.seconds, 0
-                shot[shots.HOUR_IS_KNOWN] = True
+                shot[shots.HOUR_IS_KNOWN], shot[shots.PRECISION] = True, Precision.SECOND
         photos = as_columns(list(found.by_id.values()), self._serials, other_paths, aliases)
         self._serials += len(photos)
         return photos
@@ -102,6 +103,7 @@ class Cataloguer:
         if changes is None or before.generation != sources.generation:
             return None
         ids = {photo_id for photo_id, _ in changes if photo_id}
+        ids |= {key for pair in known.twins.items() if not ids.isdisjoint(pair) for key in pair}
         ids |= (retimed := _differing(before.times, sources.times))
         while True:
             found, seen = shots.shots_around(index.db, ids, (path for _, path in changes))
@@ -126,7 +128,7 @@ class Cataloguer:
     ) -> tuple[Catalog, Events]:
         timeline = Timeline(
             photos.taken,
-            ~photos.is_guess,
+            ~photos.lacks_day,
             photos.hour_is_known,
             photos.offset_minutes,
             photos.recorded,
@@ -134,7 +136,7 @@ class Cataloguer:
             _actions(photos, boundaries, "trip"),
         )
         events = find_events(timeline, earlier)
-        address_number = self._addresses.numbers(events.position, photos.taken, events.trip)
+        address_number, is_typed = self._addresses.numbers(events.position, photos, events.trip)
         catalog = Catalog(
             **{field.name: getattr(photos, field.name) for field in fields(Photos)},
             stop=events.stop,
@@ -142,7 +144,7 @@ class Cataloguer:
             trip=events.trip,
             outing=events.outing,
             position=events.position,
-            place_is_inferred=(address_number != 0) & np.isnan(photos.recorded[:, 0]),
+            place_is_inferred=(address_number != 0) & np.isnan(photos.recorded[:, 0]) & ~is_typed,
             address_number=address_number,
             addresses=list(self._addresses.known),
         )

@@ -39,18 +39,20 @@ def original_path(library: Library, photo_id: str) -> Path | None:
     return use_original(library, photo_id, lambda path: path)
 
 
-def load_picture(library: Library, photo_id: str, side: int) -> Image.Image | None:
-    """From the original, or from the thumbnail when that is away."""
-    if picture := use_original(library, photo_id, lambda path: pixels.load(path, side)):
+def load_picture(
+    library: Library, photo_id: str, side: int, second: float = 0
+) -> Image.Image | None:
+    """From the original, or from the thumbnail when that is away. `second` is for a video."""
+    if picture := use_original(library, photo_id, lambda path: pixels.load(path, side, 1, second)):
         return picture
-    return load_thumbnail(library, photo_id, side)
+    return load_thumbnail(library, photo_id, side, second)
 
 
 def load_thumbnail(
-    library: Library, photo_id: str, side: int = THUMBNAIL_SIDE
+    library: Library, photo_id: str, side: int = THUMBNAIL_SIDE, second: float = 0
 ) -> Image.Image | None:
     with suppress(UnreadablePhoto):
-        return pixels.load(library.thumbnails.path(photo_id), side)
+        return pixels.load(library.thumbnails.path(photo_id, second), side)
     return None
 
 

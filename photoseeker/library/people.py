@@ -1,4 +1,4 @@
-"""Who is in which photo: the computed groups of faces, under the user's corrections."""
+"""Who is in which photo: the files' names and the groups of faces, under the user's corrections."""
 
 import copy
 import uuid
@@ -24,9 +24,17 @@ NOBODY = ""
 
 @dataclass(frozen=True)
 class Person:
+    """`names` are what the files call them, in lower case, and `named_in` the photos that do."""
+
     key: str
     profile: Profile
     faces: tuple[Face, ...]
+    names: tuple[str, ...] = ()
+    named_in: tuple[str, ...] = ()
+
+    @cached_property
+    def photo_ids(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*(face.photo_id for face in self.faces), *self.named_in]))
 
 
 class People:
@@ -37,6 +45,8 @@ class People:
         self._user, self._profiles = library.user, dict(library.user.profiles.all())
         self._faces = library.index.faces.with_groups()
         self._named = list(library.index.files.named_faces()) if self._faces else []
+        self._mentions, self._overruled = self._mentions_in(catalog), set[tuple[str, str]]()
+        self._by_name = {profile.name.lower(): key for key, profile in self._profiles.items()}
         self._in_photo: dict[str, list[Face]] = defaultdict(list)
         groups: dict[int, list[Face]] = defaultdict(list)
         shown = self._photos_shown(catalog)
@@ -48,10 +58,41 @@ class People:
         for faces in groups.values():
             for face, key in zip(faces, self._owners(faces, pinned), strict=True):
                 members[key or f"group:alone:{face.key}"].append(face)
-        self.everyone = sorted(
-            (Person(k, self._profiles.get(k, Profile()), tuple(f)) for k, f in members.items()),
-            key=lambda person: (not person.profile.name, -len(person.faces), person.key),
+        names, named_in = defaultdict[str, set[str]](set), defaultdict[str, list[str]](list)
+        keys = {name: self._key_of(name) for name in dict.fromkeys(n for _, n in self._mentions)}
+        for photo_id, name in self._mentions:
+            names[key := keys[name]].add(name.lower())
+            # The user's "not this person" on a face that the file named holds for the photo too.
+            named_in[key] += [photo_id] * ((photo_id, key) not in self._overruled)
+        found = (
+            Person(
+                k,
+                self._profiles.get(k, Profile()),
+                tuple(members[k]),
+                tuple(sorted(names[k])),
+                tuple(named_in[k]),
+            )
+            for k in {*members, *named_in}
         )
+        self.everyone = sorted(
+            (person for person in found if person.photo_ids),
+            key=lambda person: (not person.profile.name, -len(person.photo_ids), person.key),
+        )
+
+    def _mentions_in(self, catalog: Catalog) -> list[tuple[str, str]]:
+        mentions = self._library.index.files.people()
+        return [
+            (catalog.ids[catalog.row_of[key]], name)
+            for key, name in mentions
+            if key in catalog.row_of
+        ]
+
+    def _key_of(self, name: str) -> str:
+        """Of the person whom the files call that, though the user may have renamed them."""
+        pin = self._user.name_pins.get(lower := " ".join(name.lower().split()))
+        key = pin.person if pin and pin.person in self._profiles else self._by_name.get(lower)
+        self._profiles.setdefault(key := key or f"named:{lower}", Profile(name))
+        return key
 
     def _photos_shown(self, catalog: Catalog) -> set[str]:
         """Of those with faces."""
@@ -66,12 +107,17 @@ class People:
         if (
             catalog.aliases != self._catalog.aliases
             or self._photos_shown(catalog) != self._in_photo.keys()
+            or self._mentions_in(catalog) != self._mentions
             or (self._faces and list(self._library.index.files.named_faces()) != self._named)
         ):
             return People(self._library, catalog)
         moved = copy.copy(self)
         moved._catalog = catalog
         return moved
+
+    @property
+    def has_faces(self) -> bool:
+        return bool(self._in_photo)
 
     def faces_in(self, row: int) -> list[Face]:
         return self._in_photo.get(self._catalog.ids[row], []) if row >= 0 else []
@@ -82,15 +128,15 @@ class People:
 
     def _pins(self) -> dict[Face, str]:
         """Names from the files' own face regions, then the user's word over those."""
-        by_name = {profile.name.lower(): key for key, profile in self._profiles.items()}
         pins: dict[Face | None, str] = {}
         for photo_id, name, x, y in self._named:
-            key = by_name.get(name.lower(), f"named:{name.lower()}")
-            self._profiles.setdefault(key, Profile(name))
-            pins[self._face_at(photo_id, x, y)] = key
+            pins[self._face_at(photo_id, x, y)] = self._key_of(name)
         for note, pin in self._user.face_pins.all().items():
             photo_id, across, down = note.split(":")
-            pins[self._face_at(photo_id, float(across), float(down))] = pin.person
+            face = self._face_at(photo_id, float(across), float(down))
+            if face and pins.get(face, pin.person) != pin.person:
+                self._overruled.add((face.photo_id, pins[face]))
+            pins[face] = pin.person
         return {face: key for face, key in pins.items() if face}
 
     def vectors(self, faces: Iterable[Face]) -> Floats:
@@ -131,7 +177,7 @@ class People:
         return self._by_face.get(face)
 
     def rows(self, person: Person) -> Rows:
-        return np.sort(self._catalog.rows(face.photo_id for face in person.faces))
+        return np.sort(self._catalog.rows(person.photo_ids))
 
     def _pin(self, faces: Iterable[Face], key: str) -> None:
         self._user.face_pins.save({face.key: FacePin(key) for face in faces})
@@ -142,6 +188,7 @@ class People:
         with self._user.file.changing():
             self._user.profiles.save({key: person.profile})
             self._pin(person.faces, key)
+            self._user.name_pins.save(dict.fromkeys(person.names, FacePin(key)))
         return key
 
     def describe(self, key: str, profile: Profile) -> str:
@@ -167,7 +214,9 @@ class People:
         profile = replace(Profile(**merged), is_hidden=other.profile.is_hidden)
         with self._user.file.changing():
             self._user.profiles.save({person.key: None})
-            return self._settle(Person(other.key, profile, (*other.faces, *person.faces)))
+            return self._settle(
+                Person(other.key, profile, other.faces + person.faces, other.names + person.names)
+            )
 
     def separate(self, key: str, numbers: Sequence[int], as_new_person: bool) -> str:
         """Takes faces from a person: "not this person", or a split."""

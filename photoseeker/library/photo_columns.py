@@ -44,6 +44,9 @@ def as_columns(
         rating=np.array(column[shots.RATING], np.int64),
         is_screenshot=np.array(column[shots.IS_SCREENSHOT], bool),
         aspect=np.array(column[shots.ASPECT], np.float32),
+        precision=np.array(column[shots.PRECISION], np.int8),
+        duration=np.array(column[shots.DURATION], np.float32),
+        typed_places_json=list(column[shots.TYPED_PLACE]),
     )
 
 

@@ -1,6 +1,7 @@
 """Upright JPEG thumbnails: all there is of a photo on an unplugged drive."""
 
 import os
+import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,15 +12,26 @@ from photoseeker.paths import replacing
 THUMBNAIL_SIDE = 384
 
 
+def frame_key(photo_id: str, second: float) -> str:
+    """Stands for a frame wherever an id picks a thumbnail. Second 0 is the video's cover."""
+    return f"{photo_id}/{round(second * 1000)}" if second else photo_id
+
+
 @dataclass(frozen=True)
 class Thumbnails:
     folder: Path
 
-    def path(self, photo_id: str) -> Path:
-        return self.folder / photo_id[:2] / f"{photo_id}.jpg"
+    def path(self, photo_id: str, second: float = 0) -> Path:
+        """With a second, of that frame of a video."""
+        return self.folder / photo_id[:2] / f"{frame_key(photo_id, second)}.jpg"
 
-    def save(self, photo_id: str, encoded: bytes) -> None:
-        with replacing(self.path(photo_id)) as scratch:
+    def to_show(self, key: str) -> Path:
+        """For an id or a `frame_key`. The cover stands in for a frame that is missing."""
+        photo_id, is_frame, _ = key.partition("/")
+        return self.path(key if is_frame and self.path(key).exists() else photo_id)
+
+    def save(self, photo_id: str, encoded: bytes, second: float = 0) -> None:
+        with replacing(self.path(photo_id, second)) as scratch:
             scratch.write_bytes(encoded)
 
     def damaged(self, sizes: Mapping[str, int]) -> list[str]:
@@ -41,3 +53,4 @@ class Thumbnails:
         for photo_id in photo_ids:
             with suppress(OSError):
                 self.path(photo_id).unlink()
+            shutil.rmtree(self.path(photo_id).with_suffix(""), ignore_errors=True)

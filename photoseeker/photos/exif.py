@@ -11,8 +11,8 @@ import exifread
 from PIL import ExifTags, Image
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
+from photoseeker.photos.dates.stamps import Stamp, parse_stamp
 from photoseeker.photos.pixels import header_exif
-from photoseeker.photos.stamps import Stamp, parse_stamp
 
 logging.getLogger("exifread").setLevel(logging.CRITICAL)
 EXIFREAD_NAMES = {"GPSDate": "GPSDateStamp"}

@@ -9,15 +9,31 @@ class TimeSource(IntEnum):
     """Most trusted first. Libraries store the numbers."""
 
     SIDECAR = 10
+    CORRECTED = 15
     EXIF = 20
     XMP = 30
     DIGITIZED = 40
-    TAKEOUT = 50
+    MAKER_NOTE = 42
+    IPTC = 45
+    EXPORT = 50
     NAME = 60
     GPS_CLOCK = 70
     SUPPLIED = 75
+    ROUGH_NAME = 76
+    FOLDER = 77
+    UPLOADED = 78
     MODIFIED = 80
     FILE = 90
+
+
+class Precision(IntEnum):
+    """A rougher date stands at noon of its first day. Libraries store the numbers."""
+
+    SECOND = 0
+    DAY = 1
+    MONTH = 2
+    YEAR = 3
+    DECADE = 4
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,13 @@ class Facts:
     warning: str = ""
     # A name, and the centre of its face as fractions of the upright picture.
     named_faces: tuple[tuple[str, float, float], ...] = ()
+    precision: Precision = Precision.SECOND
+    # A video's length in seconds.
+    duration: float | None = None
+    people: tuple[str, ...] = ()
+    albums: tuple[str, ...] = ()
+    # The spot, town, region and country as someone typed them; any may be blank.
+    typed_place: tuple[str, ...] = ()
 
     @property
     def taken_is_guess(self) -> bool:

@@ -1,4 +1,6 @@
-"""Which files are photos, and the limits on them."""
+"""Which files are photos or videos, and the limits on them."""
+
+import os
 
 from photoseeker.errors import PhotoSeekerError
 
@@ -8,18 +10,39 @@ RAW_EXTENSIONS = frozenset(
 )
 UNCOMPRESSED_EXTENSIONS = frozenset({".tif", ".tiff", ".bmp"})
 PHOTO_EXTENSIONS = (
-    frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .gif .heic .heif .hif .avif".split())
+    frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .gif .heic .heif .hif .avif .jxl".split())
     | UNCOMPRESSED_EXTENSIONS
     | RAW_EXTENSIONS
 )
 VIDEO_EXTENSIONS = frozenset(
-    ".mov .mp4 .m4v .avi .mkv .mts .m2ts .3gp .mpg .mpeg .wmv .webm .mp".split()
+    ".mov .qt .mp4 .m4v .avi .mkv .mts .m2ts .m2t .tod .3gp .3gpp .3g2 .mpg .mpeg .vob .wmv .asf "
+    ".webm .flv .dv .mp".split()
 )
+# These are listed as failed, so that nobody takes them for indexed.
+UNREAD_EXTENSIONS = frozenset(
+    ".afphoto .bpg .cap .cpt .dcs .dds .djvu .eip .exr .fff .fits .flif .fpx .gpr .hdp .hdr .iff "
+    ".insp .j2k .jp2 .jpf .jpx .jxr .k25 .kra .mdc .ora .ori .pbm .pcd .pct .pcx .pdn .pgf .pgm "
+    ".pict .pnm .ppm .psb .psd .psp .pspimage .ptx .qoi .ras .rwz .sgi .svg .tga .wbmp .wdp "
+    ".xcf".split()
+)
+LISTED_EXTENSIONS = PHOTO_EXTENSIONS | VIDEO_EXTENSIONS | UNREAD_EXTENSIONS
+SIDECAR_EXTENSIONS = frozenset({".xmp", ".json", ".csv"})
 
 # Above the 400 MP of pixel-shift cameras.
 MAX_PIXELS = 500_000_000
+# Above 8K. A decoder holds up to 16 frames, so this is about as much memory as the largest photo.
+MAX_FRAME_PIXELS = 40_000_000
 MAX_SIDECAR_BYTES = 16 * 2**20
+
+
+def is_video(path: str | os.PathLike[str]) -> bool:
+    name = os.fspath(path)
+    return name[name.rfind(".") :].lower() in VIDEO_EXTENSIONS
 
 
 class UnreadablePhoto(PhotoSeekerError):
     """The message is the reason, without the file's name."""
+
+
+class LeftOut(UnreadablePhoto):
+    """The file is sound, but was deleted where it came from, or is the motion of a photo."""

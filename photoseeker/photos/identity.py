@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from photoseeker.photos.formats import UnreadablePhoto
+from photoseeker.photos.formats import UnreadablePhoto, is_video
 
 SAMPLE_BYTES = 256 * 1024
 # JPEG, PNG and WebP by their first bytes; HEIF, AVIF and CR3 have "ftyp" after four.
@@ -24,7 +24,7 @@ def photo_id(path: Path) -> str:
         head = file.read(SAMPLE_BYTES)
         digest = hashlib.sha256(b"%d:" % size + head)
         compressed = head.startswith(COMPRESSED_SIGNATURES) or head[4:8] == b"ftyp"
-        if compressed and size > 4 * SAMPLE_BYTES:
+        if (compressed or is_video(path)) and size > 4 * SAMPLE_BYTES:
             for offset in (size // 2, size - SAMPLE_BYTES):
                 file.seek(offset)
                 digest.update(file.read(SAMPLE_BYTES))

@@ -1,7 +1,6 @@
-"""Any photo file as an upright sRGB picture."""
+"""Any photo or video file as an upright sRGB picture."""
 
 import io
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -12,14 +11,17 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageFile, UnidentifiedImageError
 
-from photoseeker.photos.formats import MAX_PIXELS, RAW_EXTENSIONS, UnreadablePhoto
+from photoseeker.photos import jpeg_xl
+from photoseeker.photos.decoding import check_size, reasons, reduced_size
+from photoseeker.photos.formats import RAW_EXTENSIONS, UNREAD_EXTENSIONS, UnreadablePhoto, is_video
 
 pillow_heif.register_heif_opener()
+jpeg_xl.register()
 Image.MAX_IMAGE_PIXELS = None  # `opened` applies our own limit.
 ImageFile.LOAD_TRUNCATED_IMAGES = True
 
 # Naming the decoders keeps a misnamed file away from Pillow's EPS plug-in, which runs Ghostscript.
-DECODERS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
+DECODERS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF", jpeg_xl.FORMAT)
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -36,35 +38,24 @@ def is_raw(path: Path) -> bool:
     return path.suffix.lower() in RAW_EXTENSIONS
 
 
-@contextmanager
-def _reasons() -> Iterator[None]:
-    """Decoders raise anything at all on bad bytes; each becomes a reason."""
+def _open(path: Path) -> Image.Image:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except UnreadablePhoto:
-        raise
+        return Image.open(path, formats=DECODERS)
     except UnidentifiedImageError:
-        raise UnreadablePhoto("not a picture, or in an unknown format") from None
-    except Exception as error:
-        detail = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
-        raise UnreadablePhoto(f"cannot be read ({detail})") from error
-
-
-def _check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        limit = MAX_PIXELS // 10**6
-        raise UnreadablePhoto(f"{width} x {height} pixels is over the limit of {limit} megapixels")
+        if path.suffix.lower() in UNREAD_EXTENSIONS:
+            kind = path.suffix[1:].upper()
+            raise UnreadablePhoto(f"{kind} is not a format that can be read") from None
+        raise
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Image.Image]:
     """The file's header, with no pixels decoded yet."""
-    with _reasons():
+    with reasons():
         if path.stat().st_size == 0:
             raise UnreadablePhoto("the file is empty")
-        with Image.open(path, formats=DECODERS) as image:
-            _check_size(*image.size)
+        with _open(path) as image:
+            check_size(*image.size)
             yield image
 
 
@@ -72,10 +63,10 @@ def opened(path: Path) -> Iterator[Image.Image]:
 def _opened_raw(path: Path) -> Iterator[Any]:
     import rawpy
 
-    with _reasons(), path.open("rb") as file:
+    with reasons(), path.open("rb") as file:
         try:
             with rawpy.imread(file) as raw:
-                _check_size(raw.sizes.width, raw.sizes.height)
+                check_size(raw.sizes.width, raw.sizes.height)
                 yield raw
         except rawpy.LibRawError:
             raise UnreadablePhoto("not a camera RAW file that can be decoded") from None
@@ -90,6 +81,8 @@ def header_exif(image: Image.Image) -> Image.Exif:
 
 
 def _orientation(image: Image.Image) -> int:
+    if image.format == jpeg_xl.FORMAT:
+        return 1
     with suppress(Exception):
         value = header_exif(image).get(ExifTags.Base.Orientation, 1)
         return int(value[0] if isinstance(value, tuple | bytes) else value)
@@ -108,8 +101,15 @@ def raw_size(path: Path) -> tuple[int, int]:
         return (height, width) if raw.sizes.flip in (5, 6) else (width, height)
 
 
-def load(path: Path, longest: int, shortest: int = 1) -> Image.Image:
-    """The picture, reduced until a side would fall under `longest` or `shortest`."""
+def load(path: Path, longest: int, shortest: int = 1, second: float = 0) -> Image.Image:
+    """The picture, reduced until a side would fall under `longest` or `shortest`.
+
+    For a video it is the frame at that second, and at 0 the one that stands for the whole.
+    """
+    if is_video(path):
+        from photoseeker.photos.video.sampling import still
+
+        return still(path, second, longest, shortest)
     if is_raw(path):
         try:
             return _load_raw(path, longest, shortest)
@@ -127,19 +127,14 @@ def is_misnamed_raw(path: Path) -> bool:
     return False
 
 
-def _reduced_size(size: tuple[int, int], longest: int, shortest: int) -> tuple[int, int]:
-    scale = min(1.0, max(longest / max(size), shortest / min(size)))
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-
-
 def _decode(
     image: Image.Image, longest: int, shortest: int, orientation: int | None = None
 ) -> Image.Image:
-    image.draft(None, _reduced_size(image.size, longest, shortest))
+    image.draft(None, reduced_size(image.size, longest, shortest))
     _load_pixels(image)
     turn = TURNS.get(orientation or _orientation(image))
     picture = _eight_bit(image)
-    size = _reduced_size(picture.size, longest, shortest)
+    size = reduced_size(picture.size, longest, shortest)
     picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
     picture = _srgb(picture, image.info.get("icc_profile"))
     picture.info.clear()

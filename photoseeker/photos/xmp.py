@@ -4,20 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from dataclasses import dataclass, field
 from typing import Any
 
 from defusedxml import ElementTree
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.stamps import Stamp, parse_stamp
+from photoseeker.photos.dates.stamps import Stamp, as_utc, parse_stamp
 
 PREFIXES = {
     "http://ns.adobe.com/exif/1.0/": "exif",
     "http://ns.adobe.com/photoshop/1.0/": "photoshop",
     "http://ns.adobe.com/xap/1.0/": "xmp",
     "http://purl.org/dc/elements/1.1/": "dc",
+    "http://ns.adobe.com/lightroom/1.0/": "lr",
+    "http://www.digikam.org/ns/1.0/": "digiKam",
+    "http://ns.microsoft.com/photo/1.0/": "MicrosoftPhoto",
+    "http://ns.microsoft.com/photo/1.0": "MicrosoftPhoto",
+    "http://ns.microsoft.com/photo/1.2/t/Region#": "MPReg",
+    "http://ns.iview-multimedia.com/mediapro/1.0/": "mediapro",
+    "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/": "Iptc4xmpCore",
+    "http://iptc.org/std/Iptc4xmpExt/2008-02-29/": "Iptc4xmpExt",
 }
 
 
@@ -49,10 +56,7 @@ class Xmp:
 
     def gps_clock(self) -> Stamp | None:
         stamp = parse_stamp(self.text("exif:GPSTimeStamp") or self.text("exif:GPSDateTime"))
-        if stamp is None or stamp.day_only:
-            return None
-        utc = stamp.time - timedelta(minutes=stamp.offset_minutes or 0)
-        return replace(stamp, time=utc, offset_minutes=None, is_utc=True)
+        return as_utc(stamp) if stamp and stamp.has_hour else None
 
 
 def _short_name(qualified: str) -> str | None:

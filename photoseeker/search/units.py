@@ -4,6 +4,8 @@ import numpy as np
 
 from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, months_of
 from photoseeker.library.catalog import Catalog
+from photoseeker.photos.facts import Precision
+from photoseeker.search.when import days_or_guesses
 
 
 def numbers(catalog: Catalog, unit: str) -> Numbers:
@@ -13,9 +15,14 @@ def numbers(catalog: Catalog, unit: str) -> Numbers:
     """
     if unit == "photo":
         return np.arange(len(catalog))
+    if unit == "length":
+        return np.where(catalog.is_video, np.argsort(np.argsort(catalog.duration)), NO_EVENT)
     if unit in ("month", "year"):
-        months = months_of(catalog.day)
-        return np.where(catalog.is_guess, NO_EVENT, months if unit == "month" else months // 12)
+        months = months_of(days_or_guesses(catalog))
+        is_known = catalog.precision <= (Precision.MONTH if unit == "month" else Precision.YEAR)
+        return np.where(
+            catalog.is_guess | ~is_known, NO_EVENT, months if unit == "month" else months // 12
+        )
     return catalog.events(level_of(unit))
 
 

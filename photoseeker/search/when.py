@@ -2,18 +2,21 @@
 
 import calendar
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
-from photoseeker.events.clock import DAY, EPOCH_ORDINAL, Mask, Numbers, months_of
+from photoseeker.events.clock import DAY, EPOCH_ORDINAL, Mask, Numbers, Rows, months_of
 from photoseeker.library.catalog import Catalog
+from photoseeker.photos.facts import Precision
 from photoseeker.search.plan import InvalidStep
 from photoseeker.wording import long_date, period
 
 NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
 LEAP_YEAR = 2000
+MONTHS_LONG = {Precision.MONTH: 1, Precision.YEAR: 12, Precision.DECADE: 120}
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,20 @@ def calendar_days(catalog: Catalog) -> Numbers:
 
 def days_or_guesses(catalog: Catalog) -> Numbers:
     """Each photo's day as its events have it, or else its file's date."""
-    return np.where(catalog.is_guess, calendar_days(catalog), catalog.day)
+    return np.where(catalog.lacks_day, calendar_days(catalog), catalog.day)
+
+
+def rough_spans(catalog: Catalog, rows: Rows) -> Iterator[tuple[Rows, Numbers]]:
+    """Those known only to a month, a year or a decade: each group, with every day it may be of."""
+    rows = rows[catalog.is_rough[rows]]
+    firsts, precisions = months_of(calendar_days(catalog)[rows]), catalog.precision[rows]
+    for first, precision in set(zip(firsts.tolist(), precisions.tolist(), strict=True)):
+        months = np.array([first, first + MONTHS_LONG[Precision(precision)]]) - 1970 * 12
+        start, end = months.astype("datetime64[M]").astype("datetime64[D]").astype(int)
+        yield (
+            rows[(firsts == first) & (precisions == precision)],
+            np.arange(start, end) + EPOCH_ORDINAL,
+        )
 
 
 def wrapping(values: np.typing.ArrayLike, start: float, end: float) -> Mask:
@@ -58,10 +74,13 @@ def in_range(days: Numbers, span: DateRange) -> Mask:
     return wrapping(key, start.month * 100 + start.day, end.month * 100 + end.day + 1)
 
 
-def in_season(days: Numbers, catalog: Catalog, season: str) -> Mask:
+def is_southern(catalog: Catalog) -> Mask:
     """Photos without a position follow the hemisphere of most of the library."""
     lat = catalog.position[:, 0]
-    is_south = np.where(np.isnan(lat), (lat < 0).sum() > (lat > 0).sum(), lat < 0)
+    return np.where(np.isnan(lat), (lat < 0).sum() > (lat > 0).sum(), lat < 0)
+
+
+def in_season(days: Numbers, is_south: Mask, season: str) -> Mask:
     quarter = (months_of(days) + 1 + 6 * is_south) % 12 // 3
     return np.asarray(quarter == NORTHERN_SEASONS.index(season))
 

@@ -22,16 +22,23 @@ FACES_COMPARED = 30
 
 def with_people(names: Sequence[str], nobody_else: bool, context: Context) -> Mask:
     people, wanted = context.get_people(), np.ones(len(context.catalog), bool)
-    named_faces = set()
+    named_faces, others = set(), list(people.everyone)
     for name in names:
         if not (person := people.called(name)):
             raise InvalidStep(f"Nobody is called {name!r}; name them under People first.")
         named_faces |= set(person.faces)
+        others = [other for other in others if other is not person]
         wanted &= PhotoSet.certain(people.rows(person)).mask(len(wanted))
-    for row in np.flatnonzero(wanted).tolist() if nobody_else else ():
-        faces = people.faces_in(row)
-        least = BYSTANDER_AREA * max(face.area for face in faces)
-        wanted[row] = all(face in named_faces or face.area < least for face in faces)
+    if nobody_else:
+        wanted[context.catalog.rows(key for other in others for key in other.named_in)] = False
+        for row in np.flatnonzero(wanted).tolist():
+            faces = people.faces_in(row)
+            least = BYSTANDER_AREA * max((face.area for face in faces), default=0)
+            strangers = [face for face in faces if face not in named_faces and face.area >= least]
+            # Someone whom only the file names is one of the faces that have no name.
+            wanted[row] = len(strangers) <= max(
+                0, len(names) - len(named_faces.intersection(faces))
+            )
     return wanted
 
 
@@ -52,10 +59,11 @@ def _stranger(source: PhotoSet, people: People, context: Context) -> Person | No
     if not found:
         return None
     _, vector = max(found, key=lambda face: face[0][2] - face[0][0])
-    fits = [(people.vectors(p.faces[:FACES_COMPARED]) @ vector).mean() for p in people.everyone]
+    known = [person for person in people.everyone if person.faces]
+    fits = [(people.vectors(p.faces[:FACES_COMPARED]) @ vector).mean() for p in known]
     limits = face_finder.FACE_MODELS[model]
-    is_known = max(fits) >= limits.same_person - limits.allowance
-    return people.everyone[int(np.argmax(fits))] if is_known else None
+    is_known = max(fits, default=-1) >= limits.same_person - limits.allowance
+    return known[int(np.argmax(fits))] if is_known else None
 
 
 def faces_at(row: int, region: tuple[float, ...], context: Context) -> list[Face]:
@@ -68,12 +76,15 @@ def present(source: PhotoSet, region: tuple[float, ...], context: Context) -> li
     """Those in the source's best photo with a face: who is most often in it, then the largest."""
     people = context.get_people()
     region = source.outside.region if source.outside else region
-    if source.outside and not len(source) and people.everyone:
+    if source.outside and not len(source) and people.has_faces:
         return list(filter(None, [_stranger(source, people, context)]))
     for row in source.ranked().tolist():
         if found := list(filter(None, map(people.owner, faces_at(row, region, context)))):
             ids = set(context.catalog.ids_of(source.rows))
             return sorted(found, key=lambda own: -len({f.photo_id for f in own.faces} & ids))
+        key = context.catalog.ids[row]
+        if not region and (named := [own for own in people.everyone if key in own.named_in]):
+            return named
     return []
 
 

@@ -6,6 +6,7 @@ from photoseeker.app.requests.about_library import SetSwitch
 from photoseeker.app.requests.about_models import ChooseSearchModel, InstallModel
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
+from photoseeker.ui.places.landmarks_offer import offer_landmarks
 from photoseeker.ui.status.status_bar import progress_text
 
 if TYPE_CHECKING:
@@ -38,3 +39,7 @@ def apply_remedy(window: "MainWindow", remedy: Remedy) -> None:
             session.change(ChooseSearchModel(remedy.model), done="The upgrade has begun.")
         case "web":
             window.open_settings("Privacy")
+        case "landmarks":
+            offer_landmarks(session, window, session.chat.ask_again)
+        case "draw_place":
+            session.gallery.show_map_to_draw(remedy.place)

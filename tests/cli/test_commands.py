@@ -11,9 +11,11 @@ import pytest
 from PIL import Image
 
 from photoseeker.api import PhotoLibrary, PhotoSeekerError
+from photoseeker.app.settings import Settings, save_settings
 from tests.support.pictures import is_upright, marked, save
 from tests.support.running import cli, json_lines
 from tests.support.servers import stand_in
+from tests.support.videos import film
 
 WATCH_CONNECTIONS = """
 import os, sys
@@ -92,9 +94,11 @@ def test_a_failed_download_gets_one_sentence(tmp_path):
 
 def test_indexing_and_asking_open_no_connection(library, history, small_spec, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(WATCH_CONNECTIONS)
+    save_settings(Settings(verify_seconds=2))
     log = tmp_path / "connections"
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "CONNECTIONS": str(log)}
     folder = save(marked(), tmp_path / "more" / "new.jpg", "2020-01-01 10:00", (1.3, 103.8)).parent
+    film(folder / "moving.mp4")
     for arguments in (
         ["models", "use", "small"],
         ["index", folder, "--text"],
@@ -105,7 +109,8 @@ def test_indexing_and_asking_open_no_connection(library, history, small_spec, tm
     assert set(log.read_text().splitlines()) == {"watching"}
     with stand_in(lambda request: (404, {}, b"")) as server:
         cli("web", "kiwix", server.url)
-        cli("ask", "the day Argentina won the World Cup", "--library", library, env=environment)
+        question = "the day Argentina won the World Cup"
+        cli("ask", question, "--no-verify", "--library", library, env=environment)
     assert "socket.connect" in log.read_text()
 
 

@@ -8,6 +8,7 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Album
 from tests.support.pictures import LISBON, marked, save
 from tests.support.running import finish, found, id_of, stems
+from tests.support.videos import film
 
 
 @pytest.fixture
@@ -75,7 +76,7 @@ def test_each_picture_counts_once_and_clutter_not_at_all(owner, tmp_path):
     shutil.copy(save(marked(1), root / "inner" / "one.JPG"), root / "inner" / "one copy.jpg")
     for twin in ("two.jpg", "two.heic"):
         save(marked(2), root / twin, "2020-01-01 10:00")
-    (root / "two.mov").touch()
+    film(root / "two.mov")
     (root / "inner" / "loop").symlink_to(root)
     save(marked(3), root / "My.photoslibrary" / "originals" / "0" / "three.jpg")
     save(marked(4), root / "album.jpg" / os.fsdecode(b"caf\xe9.jpg"))
@@ -83,7 +84,7 @@ def test_each_picture_counts_once_and_clutter_not_at_all(owner, tmp_path):
         save(marked(number), root / f"{clutter}.jpg")
     report = owner.scan(root, root / "inner")
     assert names(owner.engine) == ["caf\udce9", "one", "three", "two"]
-    assert (report.photos, report.videos) == (6, 1)
+    assert (report.photos, report.videos, report.failed) == (6, 0, 0)
 
 
 def test_a_bad_file_is_listed_and_read_again_once_mended(owner, folder):

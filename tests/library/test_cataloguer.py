@@ -24,7 +24,15 @@ def any_file(dice):
     taken = datetime(2020, 1, 1) + timedelta(hours=dice.choice([photo * 5, 7]), seconds=photo % 2)
     lat, lon = dice.choice([LISBON, PARIS, (None, None)])
     source = dice.choice([TimeSource.EXIF, TimeSource.EXIF, TimeSource.FILE])
-    facts = Facts(f"id{photo}", 1, 1, taken, source, dice.random() < 0.9, dice.choice([None, 60]))
+    facts = Facts(
+        f"id{photo}",
+        1 + photo % 3,
+        1 + photo % 3,
+        taken,
+        source,
+        dice.random() < 0.9,
+        dice.choice([None, 60]),
+    )
     name = f"/{dice.choice(WORDS)}/{dice.choice(WORDS)} {dice.randrange(3)}"
     path = name + dice.choice([".jpg", ".JPG", ".heic", ".cr2"])
     return FileRecord(path, "", replace(facts, lat=lat, lon=lon))

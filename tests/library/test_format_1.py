@@ -61,19 +61,20 @@ def assert_is_whole(owner):
     assert owner.found('the sign that says "bakery"') == "sign"
 
 
-def test_it_opens_whole_and_no_photo_is_read_again(stored, earlier_encoders):
+def test_it_opens_whole_and_no_photo_is_embedded_again(stored, earlier_encoders):
     with closing(Owner(stored / "library", earlier_encoders)) as owner:
         assert_is_whole(owner)
         assert owner.engine.library.notices == []
         report = owner.scan()
-        assert (report.photos, report.failed, report.read, report.embedded) == (7, 1, 0, 0)
+        assert (report.photos, report.failed, report.read, report.embedded) == (7, 1, 6, 0)
         assert report.offline == [str(stored / "photos" / "card")]
         (stored / "unplugged").rename(stored / "photos" / "card")
         save(sample("chelsea.png", 9), stored / "photos" / "card" / "new.jpg", "2021-06-05 14:05")
         owner.switch_off("text")
         owner.switch_off("faces")
         report = owner.scan()
-        assert (report.read, report.embedded, report.offline) == (1, 1, [])
+        assert (report.read, report.embedded, report.offline) == (3, 1, [])
+        assert owner.scan().read == 0
         assert owner.stems(owner.album("Live")) == "cat new sign"
 
 

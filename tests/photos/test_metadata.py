@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import suppress
 from datetime import datetime
 
@@ -6,9 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from photoseeker.indexing.pairing import Folder, Pairing
 from photoseeker.photos import sidecars
+from photoseeker.photos.exports.facebook import parse_facebook
+from photoseeker.photos.exports.flickr import parse_flickr
+from photoseeker.photos.exports.takeout import parse_takeout
 from photoseeker.photos.metadata import read_facts
-from photoseeker.photos.sidecars import SidecarFinder, decode_text, parse_takeout
+from photoseeker.photos.sidecars import Surroundings, decode_text
 from photoseeker.photos.xmp import parse_xmp
 from tests.support.pictures import LISBON, marked, save
 
@@ -35,6 +40,7 @@ JSON_VALUES = st.recursive(
                     "longitude",
                     "people",
                     "name",
+                    *("geo", "tags", "date_taken", "uri", "media_metadata", "photo_metadata"),
                 ]
             ),
             inner,
@@ -47,7 +53,7 @@ JSON_VALUES = st.recursive(
 def test_an_xmp_sidecar_wins_in_any_encoding(tmp_path, encoding):
     photo = save(marked(), tmp_path / "a.jpg", "2019-07-14 09:30", LISBON, Orientation=6)
     (tmp_path / "a.xmp").write_bytes(XMP.replace("\n", "\r\n").encode(encoding))
-    facts = read_facts(photo, "a.xmp")
+    facts = read_facts(photo, Surroundings(xmp=str(tmp_path / "a.xmp")))
     assert facts.taken == datetime(2001, 2, 3, 4, 5, 6)
     assert (facts.lat, facts.lon) == pytest.approx((-13 / 60, -78.5))
     assert (facts.keywords, facts.rating) == (("Café", "Mia"), 4)
@@ -64,7 +70,9 @@ def test_takeout_time_is_converted_with_the_zone_of_its_place(tmp_path, encoding
         "description": "Été",
     }
     (tmp_path / "a.json").write_bytes(json.dumps(record, ensure_ascii=False).encode(encoding))
-    facts = read_facts(save(marked(), tmp_path / "a.jpg"), None, "a.json")
+    facts = read_facts(
+        save(marked(), tmp_path / "a.jpg"), Surroundings(takeout=str(tmp_path / "a.json"))
+    )
     assert (facts.taken, facts.offset_minutes, facts.caption) == (
         datetime(2019, 7, 15, 9),
         540,
@@ -76,7 +84,10 @@ def test_takeout_time_is_converted_with_the_zone_of_its_place(tmp_path, encoding
 def test_a_bad_sidecar_is_named_and_the_photo_kept(tmp_path, monkeypatch, content, reason):
     monkeypatch.setattr(sidecars, "MAX_SIDECAR_BYTES", 1000)
     (tmp_path / "a.xmp").write_bytes(content)
-    facts = read_facts(save(marked(), tmp_path / "a.jpg", "2019-07-14 09:30"), "a.xmp")
+    facts = read_facts(
+        save(marked(), tmp_path / "a.jpg", "2019-07-14 09:30"),
+        Surroundings(xmp=str(tmp_path / "a.xmp")),
+    )
     assert facts.taken == datetime(2019, 7, 14, 9, 30)
     assert "a.xmp" in facts.warning and reason in facts.warning
 
@@ -100,15 +111,18 @@ def test_modify_dates_are_guesses_and_screenshots_are_known(tmp_path):
 )
 def test_takeout_pairing(photo, sidecar):
     names = ["x.jpg.json", "x.jpg(2).json", "PXL_20230102_030405678.MP.jpg.supplemental-met.json"]
-    assert SidecarFinder(names).takeout(photo) == sidecar
+    (pairing := Pairing()).add(Folder("/x", [photo], dict.fromkeys(names, "1:1")))
+    paired = [os.path.basename(around.takeout) for own in pairing.pairs() for _, around, _ in own]
+    assert paired == [sidecar] * bool(sidecar)
 
 
 @given(JSON_VALUES)
 def test_any_json_is_refused_or_gives_sane_values(value):
     with suppress(ValueError):
-        takeout = parse_takeout(json.dumps(value))
-        assert takeout.point is None or abs(takeout.point[0]) <= 90
-        assert takeout.taken is None or takeout.taken.time.year >= 1826
+        text = json.dumps(value)
+        for record in (*parse_facebook(text).values(), parse_takeout(text), parse_flickr(text)):
+            assert record.point is None or abs(record.point[0]) <= 90
+            assert record.taken is None or record.taken.time.year >= 1826
 
 
 @given(st.integers(0, len(XMP)), st.binary(max_size=6))

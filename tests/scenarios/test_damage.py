@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from photoseeker.library.places.world import DATABASE_NAME
 from photoseeker.paths import models_folder
 from tests.support.damage import fill_the_disk, garble, make_read_only, obey_permissions, pages_of
 from tests.support.pictures import LISBON, PARIS
@@ -16,7 +17,7 @@ def test_a_bad_page_of_place_names_is_mended_and_costs_the_index_nothing(
 ):
     away, here = card("away", position=PARIS), card("here", 100)
     owner.scan(away.folder, here.folder)
-    places = tmp_path / "models" / "places-1.sqlite"
+    places = tmp_path / "models" / DATABASE_NAME
     places.parent.mkdir()
     shutil.copy(models_folder() / places.name, places)
     monkeypatch.setenv("PHOTOSEEKER_MODELS", str(places.parent))

@@ -16,7 +16,7 @@ from photoseeker.app.summaries import index_remarks
 from photoseeker.app.worker.watching import Watcher
 from photoseeker.indexing import walk
 from photoseeker.library.neighbours import Graph
-from photoseeker.photos.stamps import stamp_from_name
+from photoseeker.photos.dates.in_names import stamp_from_name
 from photoseeker.remote import Remote
 from photoseeker.search.text import labels
 from tests.support.pictures import marked, save

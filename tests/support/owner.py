@@ -98,6 +98,9 @@ class Owner:
         catalog = self.engine.catalog()
         return str(catalog.time(catalog.row_of[key]))
 
+    def facts_of(self, path):
+        return next((file.facts for file in self.engine.library.index.files.at(str(path))), None)
+
     def vector_of(self, key):
         context = self.engine.context()
         rows = context.get_scorer().embedded(context.catalog.rows([key]))
@@ -146,6 +149,9 @@ class Owner:
 
     def found(self, text, **options):
         return self.stems(self.ask(text, **options).ids)
+
+    def reading(self, text):
+        return self.ask(text).reading.partition(": ")[2].rstrip(".")
 
     def mark(self, answer, marks):
         return self.do(Mark(self._key(answer), marks))

@@ -60,6 +60,46 @@ def save(image, path, taken=None, position=None, **tags):
     return path
 
 
+def xmp(body):
+    """A packet, with the usual prefixes declared."""
+    spaces = {
+        "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+        "dc": "http://purl.org/dc/elements/1.1/",
+        "xmp": "http://ns.adobe.com/xap/1.0/",
+        "photoshop": "http://ns.adobe.com/photoshop/1.0/",
+        "lr": "http://ns.adobe.com/lightroom/1.0/",
+        "digiKam": "http://www.digikam.org/ns/1.0/",
+        "core": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
+        "ext": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+    }
+    declared = " ".join(f'xmlns:{prefix}="{space}"' for prefix, space in spaces.items())
+    return f"<rdf:RDF {declared}><rdf:Description>{body}</rdf:Description></rdf:RDF>"
+
+
+def describe(path, **fields):
+    """Writes its sidecar. `dc_subject=[...]` is the bag dc:subject."""
+
+    def element(name, value):
+        items = "".join(f"<rdf:li>{own}</rdf:li>" for own in value)
+        content = f"<rdf:Bag>{items}</rdf:Bag>" if isinstance(value, list) else value
+        return f"<{name}>{content}</{name}>"
+
+    body = "".join(element(name.replace("_", ":"), value) for name, value in fields.items())
+    path.with_name(f"{path.name}.xmp").write_text(xmp(body), "utf-8")
+    return path
+
+
+def add_iptc(path, fields):
+    """To a JPEG. `fields` are bytes, by their number in the application record."""
+    block = b"".join(b"\x1c\2%c%b%b" % (n, len(own).to_bytes(2), own) for n, own in fields.items())
+    segment = (
+        b"Photoshop 3.0\x008BIM\4\4\0\0" + len(block).to_bytes(4) + block + b"\0" * (len(block) % 2)
+    )
+    data = path.read_bytes()
+    path.write_bytes(data[:2] + b"\xff\xed" + (len(segment) + 2).to_bytes(2) + segment + data[2:])
+    return path
+
+
 def marked(number=0, size=(96, 64)):
     """Red at its top left when upright."""
     image = Image.new("RGB", size, (number % 256, 200, 255 - number // 256))

@@ -1,10 +1,12 @@
 """Servers on loopback, started and ended by the tests."""
 
+import io
 import os
 import shutil
 import socket
 import subprocess
 import threading
+import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -73,3 +75,15 @@ def stand_in(respond, tls=None):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def country_file(code):
+    """As GeoNames serves it."""
+    rows = [
+        ("Arches National Park", "Parc national des Arches", 38.72, -109.56, "L", "PRK"),
+        ("Arches Motel", "", 40.704, -74.015, "S", "HTL"),
+    ]
+    lines = ["\t".join(map(str, (1, row[0], *row, code, *[""] * 10))) for row in rows]
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr(f"{code}.txt", "\n".join([*lines, "a broken line"]))
+    return packed.getvalue()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from photoseeker.agent.reading.conditions import InSet, Period, Person, Place
+from photoseeker.agent.reading.conditions import FileFact, InSet, Period, Person, Place
 from photoseeker.agent.reading.given import Look
 from photoseeker.agent.reading.identities import asks_who_it_is, with_pairs_joined
 from photoseeker.agent.reading.meaning import Clue, Meaning
@@ -105,7 +105,8 @@ class Compiler(StepList):
                 occasion = self.occasion(replace(clue, unit=unit), meaning.order, scope)
                 within = self.both(within, occasion)
                 found |= {unit: occasion} if is_plain else {}
-        return narrow(self, within, meaning.conditions, meaning.has_or)
+        stills = [FileFact("medium", "photo")] * meaning.wants_stills
+        return narrow(self, within, [*meaning.conditions, *stills], meaning.has_or)
 
     def _wanted(self, meaning: Meaning, scope: str | None) -> str | None:
         examples, clues = None, [clue for clue in meaning.clues if clue.link in REFERENTS]

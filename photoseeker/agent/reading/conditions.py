@@ -63,7 +63,7 @@ class FileFact:
 
     field: Literal[
         "folder", "keyword", "camera", "file", "min_rating", "favourites", "screenshots", "blurry",
-        "duplicates", "nobody_else",
+        "duplicates", "nobody_else", "medium", "seconds",
     ]  # fmt: skip
     value: Any
 

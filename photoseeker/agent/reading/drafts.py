@@ -36,6 +36,7 @@ class Draft:
     reply: str = ""
     album: str = ""
     remedies: tuple[Remedy, ...] = ()
+    unknown_places: tuple[str, ...] = ()
 
     @property
     def is_search(self) -> bool:

@@ -3,35 +3,65 @@
 import re
 from collections.abc import Collection
 
+from photoseeker.agent.reading.dates.periods import read_period
+from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import spans_of
-from photoseeker.agent.reading.stand_ins import Masked
+from photoseeker.agent.reading.place_names import named_as_place
+from photoseeker.agent.reading.stand_ins import Masked, Span
 from photoseeker.models.reader.tagger import Hints
 from photoseeker.search.text.dictionary import is_english, is_rare
 
-COMPACT_DATE = re.compile(r"\b(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d\b")
+NUMERIC_DATE = re.compile(
+    r"\b(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])[0-3]\d|([ _./-])(?:0[1-9]|1[0-2])(?:\1[0-3]?\d)?)\b"
+    r"|\b[0-3]?\d([ ./-])[0-3]?\d\2(?:19|20)\d\d\b"
+)
+STARS = re.compile(
+    r"(?i)\b(?:[1-5]|one|two|three|four|five)[ -]stars?(?= (?:photo|pic|image|shot)|$)"
+)
 QUOTED = re.compile(r"""(?<![\w])["“„«「'‘]([^"“”„«»「」]{1,60}?)["”“»」'’](?![A-Za-z])""")
 JOINED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+|[A-Za-z]+['’]s\b")
 CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 IN_NAME = re.compile(r"\b([a-z]+) in ([A-Z][a-z]+(?: [A-Z][a-z]+)*)(?=$|[,.?!])")
 WORD = re.compile(r"[^\W\d\u2e80-\u9fff]{3,}")
+BARE = re.compile(
+    r"(?i)(?:(?:show me |find )?(?:all )?(?:my |the |our )?(?:photos|pictures|pics)(?: taken)? "
+    r"(?:(?P<where>in|at)|(?P<whence>from|on))(?: the)? )?(?P<rest>.+?)[.?!]?"
+)
+BARE_WORDS = 5
 FIXED = {"blurry": "subject", "duplicates": "subject", "favourites": "stars"}
 # In nats. A story has asides, and a short question has none.
 IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
 
 
-def hints_for(masked: Masked, filler: Collection[str]) -> Hints:
+def _only_a_date_or_place(text: str, knowledge: Knowledge) -> dict[Span, str]:
+    """A question with nothing else in it gives the head no context to go by."""
+    if not (found := BARE.fullmatch(text)) or len(found["rest"].split()) > BARE_WORDS:
+        return {}
+    if re.search(r"\d", rest := found["rest"]):
+        return {found.span("rest"): "date"} if read_period(rest, "en", knowledge) else {}
+    if not (found["where"] or found["whence"]) or named_as_place(rest, "in ") != rest:
+        return {}
+    is_place = knowledge.has_photos_in(rest) or (found["where"] and not re.search("['’]s", rest))
+    return (
+        {found.span("rest"): "place"} if is_place and not read_period(rest, "en", knowledge) else {}
+    )
+
+
+def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> Hints:
     text = masked.text
-    known = {found.span(): "date" for found in COMPACT_DATE.finditer(text)}
+    known = {found.span(): "date" for found in NUMERIC_DATE.finditer(text)}
     for found in IN_NAME.finditer(text):
         if is_english(found[1].lower()) and any(map(is_rare, found[2].lower().split())):
             known[found.span(2)] = "place"
     # Fixed phrases for what is measured or marked, which the head takes for asides.
     fixed = {span: kind for name, kind in FIXED.items() for span in spans_of(name, text)}
+    fixed |= {found.span(): "stars" for found in STARS.finditer(text)}
     fixed = {
         s: k
         for s, k in fixed.items()
         if not any(q.start() <= s[0] < q.end() for q in QUOTED.finditer(text))
     }
+    fixed |= {} if masked.names else _only_a_date_or_place(text, knowledge)
     known |= fixed
     if whole := QUOTED.fullmatch(text):
         known[whole.span(1)] = "words"

@@ -19,9 +19,14 @@ from photoseeker.agent.reading.conditions import (
 from photoseeker.agent.reading.dates.calendar_words import HOURS
 from photoseeker.agent.reading.dates.periods import read_period
 from photoseeker.agent.reading.given import Knowledge, Look
-from photoseeker.agent.reading.lexicon import all_of, first_of, number_in, removed
+from photoseeker.agent.reading.lexicon import all_of, first_of, number_in, removed, without_leading
 from photoseeker.agent.reading.meaning import Clue, Meaning
-from photoseeker.agent.reading.place_names import read_places, unmarked_place
+from photoseeker.agent.reading.place_names import (
+    is_proper,
+    named_as_place,
+    read_places,
+    unmarked_place,
+)
 from photoseeker.agent.reading.stand_ins import UNKNOWN_ME, Masked
 from photoseeker.agent.reading.subjects import as_caption, as_contrast, as_subject, distinct
 from photoseeker.agent.reading.widening import DAY_PARTS
@@ -30,7 +35,7 @@ from photoseeker.models.reader.tagger import Mention, Phrase, Tagging
 from photoseeker.wording import quoted
 
 QUOTES = "\"'“”‘’„«»「」『』 ,.?!。"
-LIKED_RATING, MOST_COUNTED = 4, 10_000
+LIKED_RATING, BEST_RATING, MOST_COUNTED = 4, 5, 10_000
 MEASURED: tuple[Literal["blurry", "duplicates"], ...] = ("blurry", "duplicates")
 RATING, RATING_REACH = re.compile(r"(?i)(\w+)[ -]stars?\b"), 14
 
@@ -48,6 +53,13 @@ class _Said:
     def text(self) -> str:
         return as_subject(" ".join(self.looks))
 
+    @property
+    def is_only_where(self) -> bool:
+        """The stops that were made in a place are the photos taken there."""
+        is_stop = (self.mention.link, self.mention.unit) == ("same", "stop")
+        is_place = {type(condition) for condition in self.conditions} == {Place}
+        return is_stop and is_place and not (self.text or self.points_back)
+
 
 class Interpreter:
     """Reads one tagging, once."""
@@ -57,7 +69,7 @@ class Interpreter:
         self._notes: list[str] = []
         self._unused: list[str] = []
         self._loose: dict[str, list[Phrase]] = {k: [] for k in ("amount", "count", "age", "alone")}
-        self._album = ""
+        self._album, self._unknown_places = "", list[str]()
         self._too_high: list[Condition] = []
 
     def _typed(self, phrase: Phrase) -> str:
@@ -82,6 +94,13 @@ class Interpreter:
         if self._tagging.labels["language"] == "en":
             text, places = unmarked_place(text, self._knowledge)
             said.conditions += places
+            before = self._masked.text[: phrase.start]
+            if not names and (name := named_as_place(text, before)):
+                if places := read_places(name, before, False, self._knowledge):
+                    said.conditions += places
+                    text = text.removesuffix(name)
+                elif not self._knowledge.is_label(name):
+                    self._unknown_place(name)
         said.looks.append(text)
 
     def _date(self, text: str, said: _Said) -> None:
@@ -103,7 +122,12 @@ class Interpreter:
             said.conditions += places
         else:
             said.looks.append(text)
-            self._notes.append(f"I know no place called {quoted(text)}, so that goes by looks.")
+            self._unknown_place(text)
+
+    def _unknown_place(self, text: str) -> None:
+        name = without_leading("determiners", text.strip(" ,.?!"))
+        self._notes.append(f"I know no place called {quoted(name)}, so that goes by looks.")
+        self._unknown_places += [name] * is_proper(name)
 
     def _album_named(self, name: str, said: _Said) -> None:
         if self._tagging.labels["intent"] == "album":
@@ -127,18 +151,21 @@ class Interpreter:
         if not stated and not first_of("rated", around):
             said.conditions.append(FileFact("favourites", True))
             return
-        stars, bound = min(round(stated or LIKED_RATING), 5), first_of("bounds", around)
+        stars, bound = min(round(stated or LIKED_RATING), BEST_RATING), first_of("bounds", around)
         least = FileFact("min_rating", max(1, stars + (bound in ("over", "at most"))))
         if bound in ("under", "at most") and said.mention.side != "without":
             self._too_high.append(least)
         else:
             said.conditions.append(least)
+            is_exact = stated and not bound and not first_of("at least", around)
+            if is_exact and stars < BEST_RATING and said.mention.side not in ("without", "clue"):
+                self._too_high.append(FileFact("min_rating", stars + 1))
 
     def _has_or(self) -> bool:
-        """Between the people or the written phrases, and not elsewhere in the question."""
-        spans = [name.span for name in self._masked.names if isinstance(name.condition, Person)]
+        """Between the people, tags or written phrases, and not elsewhere in the question."""
+        spans = [n.span for n in self._masked.names if n.is_tag or isinstance(n.condition, Person)]
         phrases = (p for mention in self._tagging.mentions for p in mention.phrases)
-        spans += [(p.start, p.end) for p in phrases if p.kind == "words"]
+        spans += [(p.start, p.end) for p in phrases if p.kind in ("words", "tag")]
         gaps = (self._masked.text[a[1] : b[0]] for a, b in pairwise(sorted(spans)))
         return any(first_of("or", gap) for gap in gaps)
 
@@ -268,6 +295,9 @@ class Interpreter:
         }
         for mention in self._tagging.mentions:
             sides[mention.side].append(self._said(mention))
+        if self._tagging.labels["asks"] == "photos":
+            sides["none"] += [said for said in sides["clue"] if said.is_only_where]
+            sides["clue"] = [said for said in sides["clue"] if not said.is_only_where]
         compared = self._compared(sides) if self._tagging.labels["asks"] != "photos" else []
         wanted = [
             c for said in sides["none"] + sides["want"] + sides["also"] for c in said.conditions
@@ -299,4 +329,9 @@ class Interpreter:
             self._unused += [
                 t for t in map(self._typed, self._loose["amount"]) if number_in(t) != 1
             ]
-        return replace(meaning, notes=tuple(dict.fromkeys(self._notes)), unused=tuple(self._unused))
+        return replace(
+            meaning,
+            notes=tuple(dict.fromkeys(self._notes)),
+            unused=tuple(self._unused),
+            unknown_places=tuple(self._unknown_places),
+        )

@@ -49,6 +49,9 @@ class Meaning:
     language: str = field(default="en", compare=False)
     notes: tuple[str, ...] = ()
     unused: tuple[str, ...] = ()
+    unknown_places: tuple[str, ...] = ()
+    # "Photos" is so usual a word that it leaves videos out, and counts for nothing else.
+    wants_stills: bool = False
     # It points back, and there is nothing there.
     is_dangling: bool = False
     error: PhotoSeekerError | None = field(default=None, compare=False)

@@ -53,11 +53,17 @@ def _choices(conditions: Sequence[Condition], has_or: bool) -> Iterator[list[Fie
     if written:
         yield [{"words": words} for words in (written if has_or else [" ".join(written)])]
     for name in facts:
-        yield [{name: c.value} for c in conditions if isinstance(c, FileFact) and c.field == name]
+        values = [c.value for c in conditions if isinstance(c, FileFact) and c.field == name]
+        yield [
+            {name: own}
+            for own in ([" ".join(values)] if name == "keyword" and not has_or else values)
+        ]
 
 
 def _filter(within: str | None, fields: Fields) -> Filter:
     step = Filter("in_period" if "dates" in fields else "matching", within, **fields)
+    if fields.keys() == {"medium"}:
+        return replace(step, name=f"{step.medium}s")
     return replace(step, name=f"in_{slug(step.place)}") if step.place else step
 
 

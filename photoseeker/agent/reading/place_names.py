@@ -16,6 +16,11 @@ DIVISIONS = re.compile(
 )
 LAST_WORD = re.compile(r"(.*?)\b(?:in|from) ([A-Za-z][a-z]{3,})")
 LOCATES = re.compile(r"(?i)\b(?:in|at|near|around|on) (?:the )?$")
+_CAPITALISED = r"[A-ZÀ-Þ][^\W\dA-Z][\w'’.-]*"
+LOCATED_NAME = re.compile(
+    r"\b(?:in|at|near|around|from|on) (?:the )?"
+    rf"({_CAPITALISED}(?: (?:of |de |del |di )?{_CAPITALISED})*)$"
+)
 JOINTS = re.compile(r" (?:and|or|und|oder|y|o|et|ou|e) | ?[,/&+、] ?|[和とや]")
 
 
@@ -50,6 +55,17 @@ def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> 
         found = [name] if name[0].isupper() and LOCATES.search(before) else found
     shown = (own.title() if own.islower() else own for own in found)
     return [Place(own, near_km) for own in shown] if all(found) else []
+
+
+def is_proper(name: str) -> bool:
+    """A name, and not a kind of place such as "the beach"."""
+    return not name.islower() or not all(map(is_english, re.findall(r"[^\W\d]+", name)))
+
+
+def named_as_place(subject: str, before: str) -> str:
+    """The name that ends a subject, where a word such as "at" leads to it; or ""."""
+    found = LOCATED_NAME.search(before + subject)
+    return found[1] if found and subject.endswith(found[1]) else ""
 
 
 def unmarked_place(subject: str, knowledge: Knowledge) -> tuple[str, list[Place]]:

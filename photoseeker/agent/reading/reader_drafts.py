@@ -18,6 +18,7 @@ from photoseeker.agent.reading.in_context import moving_on, plan_in_context, sta
 from photoseeker.agent.reading.interpreter import Interpreter
 from photoseeker.agent.reading.lexicon import first_of, table
 from photoseeker.agent.reading.meaning import Meaning
+from photoseeker.agent.reading.media import Media, read_media
 from photoseeker.agent.reading.replies import REPLIES, WHICH_NAME
 from photoseeker.agent.reading.stand_ins import Masked, Name, masked, names_in, title_in
 from photoseeker.agent.reading.tidying import tidied
@@ -37,6 +38,7 @@ class _Setting:
     knowledge: Knowledge
     sets: Collection[str]
     previous: Previous | None
+    media: Media
 
 
 @cache
@@ -70,11 +72,14 @@ def _misses_negation(text: Masked, tagging: Tagging, meaning: Meaning) -> bool:
 
 
 def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
-    if (intent := tagging.labels["intent"]) in REPLIES and not text.names:
+    if (intent := tagging.labels["intent"]) in REPLIES and not (
+        text.names or setting.media.conditions
+    ):
         return Meaning(intent=intent)
     try:
         meaning = Interpreter(text, tagging, setting.knowledge).meaning()
         meaning = replace(meaning, intent="search") if intent in REPLIES else meaning
+        meaning = setting.media.applied_to(meaning, setting.knowledge.has_videos)
         meaning = with_handful(meaning, _passed_over(text, tagging))
         meaning = moving_on(meaning) if setting.previous else standing_alone(meaning)
     except PhotoSeekerError as error:
@@ -108,8 +113,9 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
         unused=meaning.unused,
         notes=meaning.notes,
         is_foreign=meaning.language != "en",
-        counted=meaning.by,
+        counted="photo" if meaning.by == "length" else meaning.by,
         album=meaning.album,
+        unknown_places=meaning.unknown_places,
     )
 
 
@@ -129,6 +135,7 @@ def _has_loose_ends(text: Masked, tries: Sequence[Tagging], best: int, meaning: 
         )
         or meaning.unused
         or meaning.is_dangling
+        or meaning.unknown_places
         or _misses_negation(text, tries[best], meaning)
     )
 
@@ -165,9 +172,11 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
             )
 
 
-def _tagged(question: str, names: Sequence[Name]) -> tuple[Masked, list[Tagging]]:
+def _tagged(
+    question: str, names: Sequence[Name], knowledge: Knowledge
+) -> tuple[Masked, list[Tagging]]:
     text = masked(question, names)
-    taggings = tagger().taggings(text.text, hints_for(text, _filler()))
+    taggings = tagger().taggings(text.text, hints_for(text, _filler(), knowledge))
     if not taggings or not re.search(r"\w", text.text):
         raise NotUnderstood(NOTHING_NAMED)
     return text, [tidied(tagging, text.text) for tagging in taggings]
@@ -177,15 +186,16 @@ def reader_drafts(
     question: str, knowledge: Knowledge, sets: Collection[str], previous: Previous | None
 ) -> list[Draft]:
     """Likeliest first, and never empty."""
-    setting = _Setting(knowledge, sets, previous)
+    question, media = read_media(question, knowledge)
+    setting = _Setting(knowledge, sets, previous, media)
     names = names_in(question, knowledge, sets, _filler())
-    text, taggings = _tagged(question, names)
+    text, taggings = _tagged(question, names, knowledge)
     if taggings[0].labels["intent"] == "album" and (title := title_in(question)):
-        text, taggings = _tagged(question, [*title, *names])
+        text, taggings = _tagged(question, [*title, *names], knowledge)
     meant, possible = album_rivals(question, text, taggings[0], knowledge)
     if not meant and not possible:
         return list(_drafts(text, taggings, setting))
-    with_albums = _tagged(question, [*meant, *possible, *names])
+    with_albums = _tagged(question, [*meant, *possible, *names], knowledge)
     best, other = (with_albums, (text, taggings)) if meant else ((text, taggings), with_albums)
     found = list(_drafts(*best, setting))
     try:

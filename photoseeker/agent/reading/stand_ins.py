@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, islice
 
 from photoseeker.agent.reading.conditions import (
     Condition,
@@ -11,11 +11,15 @@ from photoseeker.agent.reading.conditions import (
     InSet,
     Named,
     Person,
+    Place,
     PublicEvent,
 )
 from photoseeker.agent.reading.drafts import NotUnderstood
 from photoseeker.agent.reading.given import Knowledge
+from photoseeker.agent.reading.lexicon import first_of
 from photoseeker.agent.reading.outside import public_event
+from photoseeker.search.text.dictionary import is_english
+from photoseeker.search.text.labels import label_words
 
 UNKNOWN_ME = "I do not know which face is yours; mark it under People first."
 PEOPLE, TOWNS = ("Anna", "David", "Laura", "Peter"), ("Madrid", "Boston", "Vienna", "Dublin")
@@ -26,11 +30,20 @@ TITLED = re.compile(
 )
 LETTER = r"[0-9A-Za-zÀ-ɏͰ-ӿ_]"
 FILE_NAME = re.compile(
-    r"[\w\-().]*\w\.(?:jpe?g|png|hei[cf]|avif|webp|gif|tiff?|bmp|dng|cr[23]|nef|arw|raf|orf|rw2)\b"
-    r"|(?<![\w\-])(?:(?:img|dsc[nf]?|pxl|dji|gopr|imgp)[_\-]?\d{3}[\w\-]*"
+    r"[\w\-().]*\w\.(?:jpe?g|png|hei[cf]|avif|webp|gif|tiff?|bmp|dng|cr[23]|nef|arw|raf|orf|rw2"
+    r"|jxl|mov|mp4|m4v|avi|mkv|m2?ts|3gp|mpe?g|wmv|webm)\b"
+    r"|(?<![\w\-])(?:(?:img|dsc[nf]?|pxl|dji|gopr|imgp|mvi|vid)[_\-]?\d{3}[\w\-]*"
     r"|(?P<unusual>(?=[\w\-]*\d{3})(?=[\w\-]*[a-z_])[a-z0-9_\-]{6,}))",
     re.IGNORECASE,
 )
+FILE_CUE = re.compile(r"(?i)\b(?:file|photo|picture|image) (?:called|named|name):? [\"“]?$")
+TAG_CUE = re.compile(
+    r"(?i)\b(?:(?:tagged|labell?ed|keyworded)(?: with| as)?(?: the)?(?: tags?| keywords?)?"
+    r"|(?:with |having |has )?(?:the )?(?:keywords?|tags?)|getaggt mit|mit dem (?:tag|stichwort))"
+    r"(?:: ?| )"
+)
+TAG_WORD = re.compile(r"[\"“'‘]([^\"“”'‘’]+)[\"”'’]|#?([^\s,;?!\"“”]*[^\s,;?!.\"“”])")
+TAG_JOINT, MOST_TAG_WORDS = re.compile(r"(?i),? (?:and|or|&) |, "), 4
 Span = tuple[int, int]
 
 
@@ -39,6 +52,10 @@ class Name:
     span: Span
     condition: Condition | None  # None for the title of a new album.
     typed: str = ""
+
+    @property
+    def is_tag(self) -> bool:
+        return isinstance(self.condition, FileFact) and self.condition.field == "keyword"
 
     @property
     def kind(self) -> str:
@@ -84,7 +101,45 @@ def _sets(question: str, sets: Collection[str]) -> Iterator[Name]:
 def _files(question: str, knowledge: Knowledge) -> Iterator[Name]:
     for found in FILE_NAME.finditer(question):
         if not found["unusual"] or knowledge.has_file(found[0]):
-            yield Name(found.span(), FileFact("file", found[0]))
+            # The reader takes "called" for the making of an album.
+            cue = FILE_CUE.search(question[: found.start()])
+            yield Name(
+                (cue.start() if cue else found.start(), found.end()), FileFact("file", found[0])
+            )
+
+
+def _tag_at(
+    question: str, start: int, knowledge: Knowledge, filler: Collection[str]
+) -> tuple[str, int]:
+    """The longest that the library has, or else a word that is nothing else; and where it ends."""
+    words = list(islice(TAG_WORD.finditer(question, start), MOST_TAG_WORDS))
+    if not words or words[0].start() != start:
+        return "", start
+    if words[0][1]:
+        return words[0][1], words[0].end()
+    for last in reversed(words):
+        text = question[words[0].start(2) : last.end()]
+        is_one = not TAG_JOINT.search(text) and (last is words[0] or last[0].lower() not in filler)
+        if is_one and label_words(last[0]) and knowledge.is_tag(text):
+            return text, last.end()
+    return (
+        ("", start)
+        if is_english(words[0][2].lower()) or len(words) > 1
+        else (words[0][2], words[0].end())
+    )
+
+
+def _tags(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:
+    """A keyword can be any word in any script, which the reader cannot be expected to place."""
+    for cue in TAG_CUE.finditer(question):
+        if re.search(r"(?i)\b(?:an?|price|name|ear|dog|luggage) $", question[: cue.start()]):
+            continue
+        start, at = cue.span()
+        while (tag := _tag_at(question, at, knowledge, filler))[0]:
+            yield Name((start, tag[1]), FileFact("keyword", tag[0]))
+            if not (joint := TAG_JOINT.match(question, tag[1])):
+                break
+            start = at = joint.end()
 
 
 def _things(question: str, knowledge: Knowledge) -> Iterator[Name]:
@@ -92,6 +147,11 @@ def _things(question: str, knowledge: Knowledge) -> Iterator[Name]:
         if own := meant.get("same_as") or meant.get("near"):
             thing = Named(own, tuple(meant.get("region", ())), "near" in meant)
             yield from (Name(found.span(), thing) for found in occurrences(name, question))
+
+
+def _areas(question: str, knowledge: Knowledge) -> Iterator[Name]:
+    for name in sorted(knowledge.areas, key=len, reverse=True):
+        yield from (Name(found.span(), Place(name)) for found in occurrences(name, question))
 
 
 def _people(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:
@@ -109,15 +169,26 @@ def names_in(
     question: str, knowledge: Knowledge, sets: Collection[str], filler: Collection[str]
 ) -> list[Name]:
     """Where two overlap, the earlier in the list counts."""
-    found = [*_sets(question, sets), *_files(question, knowledge)]
+    found = [
+        *_sets(question, sets),
+        *_files(question, knowledge),
+        *_tags(question, knowledge, filler),
+    ]
     if knowledge.may_use_web and (event := public_event(question, knowledge)):
         found.append(Name(event.span("event"), PublicEvent(event["event"])))
-    return [*found, *_things(question, knowledge), *_people(question, knowledge, filler)]
+    return [
+        *found,
+        *_areas(question, knowledge),
+        *_things(question, knowledge),
+        *_people(question, knowledge, filler),
+    ]
 
 
 def title_in(question: str) -> list[Name]:
     """What a new album is to be called is taken as it was typed, whatever it holds."""
-    return [Name(found.span("title"), None) for found in [TITLED.search(question)] if found]
+    found = TITLED.search(question)
+    is_of_file = found and FILE_NAME.fullmatch(found["title"]) and not first_of("album", question)
+    return [Name(found.span("title"), None)] if found and not is_of_file else []
 
 
 def masked(question: str, names: Iterable[Name]) -> Masked:
@@ -125,7 +196,7 @@ def masked(question: str, names: Iterable[Name]) -> Masked:
     for name in names:
         if not Masked(question, tuple(kept)).names_in(*name.span):
             kept.append(name)
-    text, done, placed = "", 0, []
+    text, done, placed, placed_end = "", 0, [], 0
     ordinary = {"subject": cycle(PEOPLE), "place": cycle(TOWNS), "album": cycle([TITLE])}
     for name in sorted(kept, key=lambda name: name.span):
         text += question[done : name.span[0]]
@@ -133,6 +204,9 @@ def masked(question: str, names: Iterable[Name]) -> Masked:
         if isinstance(name.condition, PublicEvent):
             word = "the parade"
             text += EVENT.removesuffix(word) * (not text.endswith((" of ", "after ", "before ")))
+        elif name.is_tag and not TAG_JOINT.fullmatch(question, placed_end, name.span[0]):
+            text += "in "
+        placed_end = name.span[1]
         typed = question[slice(*name.span)]
         placed.append(Name((len(text), len(text) + len(word)), name.condition, typed))
         text += word

@@ -20,7 +20,7 @@ def as_subject(text: str) -> str:
     """Empty if it names nothing that a photo could show."""
     text = " ".join(text.lower().strip(EDGES).split())
     text = without_leading("determiners", without_leading("joints", text))
-    words = IN_THE_PICTURE.sub("", text).split()
+    words = IN_THE_PICTURE.sub("", text.removeprefix("a photo of ")).split()
     while words and folded(words[-1].strip(EDGES)) in {"", *table("joints"), *table("little")}:
         words.pop()
     text = " ".join(words).strip(EDGES)

@@ -27,7 +27,7 @@ NAME = "in_words"
 
 
 def usual_reckoning(wish: str, counted: str) -> Any:
-    return {"when": "dates", "where": "places", "count": COUNTED[counted]}.get(wish)
+    return {"when": "dates", "where": "places", "count": COUNTED.get(counted, "photos")}.get(wish)
 
 
 def _definite(meaning: Meaning) -> str:

@@ -51,9 +51,10 @@ class GetDetails(Read[PhotoDetails]):
 @dataclass(frozen=True)
 class GetPicture(Read[bytes]):
     photo_id: str
+    second: float = 0
 
     def run(self, app: Application) -> bytes:
-        return app.browser.picture(self.photo_id)
+        return app.browser.picture(self.photo_id, self.second)
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from photoseeker.app.requests.kinds import Read
-from photoseeker.app.views import Box, MapData, PlaceEntry, Polygon, Shown
+from photoseeker.app.requests.kinds import Job, Read, Write
+from photoseeker.app.views import Box, LandmarkOffer, MapData, PlaceEntry, Polygon, Shown
+from photoseeker.progress import Progress
 
 if TYPE_CHECKING:
     from photoseeker.app.application import Application
@@ -46,3 +48,32 @@ class TownPhotos(Read[Shown]):
 
     def run(self, app: Application) -> Shown:
         return app.mapper.in_town(self.ids, self.key)
+
+
+@dataclass(frozen=True)
+class NameArea(Write[None]):
+    name: str
+    area: tuple[Polygon, ...]
+
+    @property
+    def undo_text(self) -> str:
+        return "Draw Place"
+
+    def run(self, app: Application) -> None:
+        app.mapper.name_area(self.name, self.area)
+
+
+@dataclass(frozen=True)
+class OfferLandmarks(Read[LandmarkOffer]):
+    def run(self, app: Application) -> LandmarkOffer:
+        return app.offer_landmarks()
+
+
+@dataclass(frozen=True)
+class FetchLandmarks(Job[Progress]):
+    countries: tuple[str, ...]
+
+    lane = "download"
+
+    def run(self, app: Application) -> Iterator[Progress]:
+        return app.fetch_landmarks(self.countries)

@@ -157,6 +157,11 @@ class Chat:
         question = Question(text, photo=photo, region=region)
         self._start(self._new_turn(text), Ask(self.conversation, question))
 
+    def ask_again(self, about: str = "") -> None:
+        """The latest question, if it has those words: there is now more to read it by."""
+        if self.turns and about.lower() in self.turns[-1].question.lower():
+            self.ask(self.turns[-1].question)
+
     def take_up(self, title: str, ids: tuple[str, ...], best: int = 0) -> None:
         turn = self._new_turn(taken_up(title, best))
         self._start(turn, TakeUp(self.conversation, title, ids, best))

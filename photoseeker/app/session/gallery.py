@@ -29,6 +29,7 @@ class MapOf:
     """The subject of the Places page. None is every photo."""
 
     ids: tuple[str, ...] | None = None
+    naming: str = ""  # The place that the user has come to draw.
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,10 @@ class Exhibit:
     @property
     def subtitle(self) -> str:
         return self.waiting or self.about or count(len(self.shown.ids))
+
+    @property
+    def moments(self) -> Mapping[str, tuple[float, ...]]:
+        return self.report.moments if self.report else {}
 
     @property
     def collection(self) -> Collection | None:
@@ -172,6 +177,9 @@ class Gallery:
     def show_map(self, title: str = "Places", ids: tuple[str, ...] | None = None) -> None:
         self._visit(Exhibit(MapOf(ids), title))
 
+    def show_map_to_draw(self, place: str) -> None:
+        self._visit(Exhibit(MapOf(naming=place), f"Where is {place}?"))
+
     def show_album(self, name: str) -> None:
         """As it last was, at once; one that stays up to date then catches up."""
 
@@ -186,7 +194,7 @@ class Gallery:
     def show_set(self, turn: Turn, report: SetReport) -> None:
         self.turn, answer = turn, turn.answer
         is_final = answer and report is answer.final
-        about = f"{count(len(report.ids))}. {report.sentence}"
+        about = f"{report.size_in_words}. {report.sentence}"
         about = self._in_words(answer.sentence if answer and is_final else about)
         source = ThesePhotos(report.ids, "given" if report is turn.picks else "days")
         if report.step.arguments.get("duplicates"):

@@ -12,14 +12,14 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from photoseeker.indexing.volumes import mounts
-from photoseeker.photos.formats import PHOTO_EXTENSIONS
+from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS
 
 QUIET_SECONDS, LONGEST_WAIT_SECONDS = 2.0, 30.0
 # Network drives send no events, and Linux limits how many folders can be watched.
 RESCAN_SECONDS = 600.0
 CHANGES = ("created", "deleted", "moved", "modified")
 LIBRARY_OUTPUT = ("thumbnails", "backups", "neighbours.")
-WATCHED_EXTENSIONS = PHOTO_EXTENSIONS | {".xmp", ".json"}
+WATCHED_EXTENSIONS = LISTED_EXTENSIONS | SIDECAR_EXTENSIONS
 
 
 def _identity(folder: Path) -> tuple[int, int] | None:

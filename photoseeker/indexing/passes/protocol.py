@@ -20,11 +20,13 @@ class Task:
     """A decoder calls `function` with a file that holds the photo, then `arguments`.
 
     When there is no such file, `fallback` is another picture and the task to do on that.
+    One of several on the same photo has a key of its own, and names its `photo_id`.
     """
 
     function: Callable[..., Any]
     arguments: tuple[object, ...] = ()
     fallback: "tuple[Path, Task] | None" = None
+    photo_id: str = ""
 
 
 class Pass(Protocol):
@@ -37,14 +39,15 @@ class Pass(Protocol):
         """How many results `save` is given at once."""
 
     def prepare(self) -> Generator[Progress, None, list[str]]:
-        """Returns the photos to look at, in order."""
+        """Returns the keys of its tasks, in order. As a rule they are photos' ids."""
 
-    def task(self, photo_id: str) -> Task: ...
+    def task(self, key: str, /) -> Task | None:
+        """None if there is no longer any point in it."""
 
     def save(self, results: Mapping[str, Any]) -> None:
         """In one transaction."""
 
-    def fail(self, photo_id: str, file: FileRecord, failure: Failure) -> None: ...
+    def fail(self, key: str, /, file: FileRecord, failure: Failure) -> None: ...
 
     def finish(self) -> Iterator[Progress]: ...
 
@@ -59,18 +62,20 @@ def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
     sent: list[tuple[str, FileRecord | None]] = []
 
     def tasks() -> Iterator[tuple[Path, str | None, Task]]:
-        for photo_id in waiting:
-            task = work.task(photo_id)
+        for key in waiting:
+            if not (task := work.task(key)):
+                continue
+            photo_id = task.photo_id or key
             usable = [f for f in files.of_photo(photo_id) if f.absence == AT_HAND and not f.error]
             with aside():
                 file = next((file for file in usable if os.path.isfile(file.path)), None)
             if file:
-                sent.append((photo_id, file))
+                sent.append((key, file))
                 yield Path(file.path), photo_id, task
             elif usable:
                 scan.saw_change = True
             elif task.fallback and task.fallback[0].exists():
-                sent.append((photo_id, None))
+                sent.append((key, None))
                 yield task.fallback[0], None, task.fallback[1]
 
     if waiting:
@@ -82,14 +87,14 @@ def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
             for batch in batches(results, lambda: work.batch_size):
                 done = {}
                 for number, result in batch:
-                    photo_id, file = sent[number]
+                    key, file = sent[number]
                     if not isinstance(result, Failure):
-                        done[photo_id] = result
+                        done[key] = result
                     elif file and result.cause is Cause.CHANGE:
                         scan.saw_change = True
                         files.doubt(file.path)
                     elif file:
-                        work.fail(photo_id, file, result)
+                        work.fail(key, file, result)
                 work.save(done)
                 yield meter.advance(len(batch))
     yield from work.finish()

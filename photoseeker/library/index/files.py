@@ -9,10 +9,21 @@ from typing import Any
 
 from photoseeker.events.clock import from_seconds, to_seconds
 from photoseeker.library.database import Database
-from photoseeker.photos.facts import Facts, TimeSource
+from photoseeker.photos.facts import Facts, Precision, TimeSource
 
 FACT_COLUMNS = tuple(field.name for field in fields(Facts))
-COLUMNS = ("path", "absence", "away_from", "volume", "signature", "error", "tries", "retry_at")
+COLUMNS = (
+    "path",
+    "absence",
+    "away_from",
+    "volume",
+    "signature",
+    "error",
+    "tries",
+    "retry_at",
+    "is_current",
+)
+LISTS = ("keywords", "people", "albums", "typed_place")
 ALL_COLUMNS = ", ".join((*COLUMNS, *FACT_COLUMNS))
 MARKS = ", ".join("?" * len((*COLUMNS, *FACT_COLUMNS)))
 AT_HAND = 0
@@ -23,8 +34,9 @@ CHANGES_KEPT = 30_000
 class FileRecord:
     """`signature` changes with the file or its sidecars.
 
-    One with both `facts` and an `error` was once readable, and its photo stays. Files that went
-    away together share an `absence`, and `away_from` is the folder that they went from.
+    One with both `facts` and an `error` was once readable, and its photo stays. One with neither
+    is left out on purpose. Files that went away together share an `absence`, and `away_from` is the
+    folder that they went from. One that an earlier release read is not `is_current`.
     """
 
     path: str
@@ -36,6 +48,7 @@ class FileRecord:
     retry_at: int | None = None
     absence: int = AT_HAND
     away_from: str = ""
+    is_current: bool = True
 
 
 @dataclass(frozen=True)
@@ -53,27 +66,32 @@ def _to_row(record: FileRecord) -> tuple[Any, ...]:
     values: dict[str, Any] = dict.fromkeys(FACT_COLUMNS)
     if facts := record.facts:
         values |= vars(facts)
-        values |= {"taken": to_seconds(facts.taken), "keywords": json.dumps(facts.keywords)}
-        values["named_faces"] = json.dumps(facts.named_faces)
+        values |= {name: json.dumps(values[name]) for name in (*LISTS, "named_faces")}
+        values["taken"] = to_seconds(facts.taken)
     where = os.fsencode(record.path), record.absence, os.fsencode(record.away_from) or None
     error = record.error and record.error.encode(errors="replace").decode()
-    health = error, record.tries, record.retry_at
+    health = error, record.tries, record.retry_at, record.is_current
     return (*where, record.volume, record.signature, *health, *values.values())
 
 
 def from_row(row: Sequence[Any]) -> FileRecord:
-    path, absence, away_from, volume, signature, error, tries, retry_at = row[: len(COLUMNS)]
+    path, absence, away_from, volume, signature, error, tries, retry_at, is_current = row[
+        : len(COLUMNS)
+    ]
     values, facts = dict(zip(FACT_COLUMNS, row[len(COLUMNS) :], strict=True)), None
     if values["photo_id"]:
         values["taken"] = from_seconds(values["taken"])
         values["time_source"] = TimeSource(values["time_source"])
-        values["keywords"] = tuple(json.loads(values["keywords"]))
+        values["precision"] = Precision(values["precision"])
+        values |= {name: tuple(json.loads(values[name])) for name in LISTS}
         values["named_faces"] = tuple(map(tuple, json.loads(values["named_faces"])))
         for flag in ("hour_is_known", "is_screenshot"):
             values[flag] = bool(values[flag])
         facts = Facts(**values)
     path, away_from = os.fsdecode(path), os.fsdecode(away_from or b"")
-    return FileRecord(path, signature, facts, error, volume, tries, retry_at, absence, away_from)
+    return FileRecord(
+        path, signature, facts, error, volume, tries, retry_at, absence, away_from, bool(is_current)
+    )
 
 
 def under(folder: str) -> tuple[bytes, bytes]:
@@ -100,7 +118,9 @@ class Files:
 
     def everything(self) -> list[FileRecord]:
         """Where two share a path, the one at hand comes last."""
-        return self._records("1 ORDER BY path, absence DESC")
+        return self._records(
+            "photo_id IS NOT NULL OR error IS NOT NULL ORDER BY path, absence DESC"
+        )
 
     def failed(self) -> list[FileRecord]:
         return sorted(self._records("error IS NOT NULL"), key=lambda record: record.path)
@@ -111,10 +131,17 @@ class Files:
     def at(self, path: str) -> list[FileRecord]:
         return self._records("path = ? ORDER BY absence", os.fsencode(path))
 
+    def _count(self, condition: str) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM files WHERE {condition}"))
+
     def counts(self) -> tuple[int, int]:
-        """Readable files, and failed ones."""
-        failed = self._db.value("SELECT count(*) FROM files WHERE error IS NOT NULL")
-        return self._db.value("SELECT count(*) FROM files") - failed, failed
+        """Readable photo files, and failed files of any kind."""
+        readable = "photo_id IS NOT NULL"
+        others = self._count(f"error IS NOT NULL AND +{readable}") + self.video_count()
+        return self._count(readable) - others, self._count("error IS NOT NULL")
+
+    def video_count(self) -> int:
+        return self._count("duration IS NOT NULL AND +error IS NULL")
 
     def is_empty(self) -> bool:
         return not self._db.rows("SELECT 1 FROM files LIMIT 1")
@@ -158,6 +185,25 @@ class Files:
     def due_for_retry(self) -> list[str]:
         query = "SELECT path FROM files WHERE error IS NOT NULL AND retry_at <= ? AND +absence = 0"
         return list(map(os.fsdecode, self._db.column(query, time.time())))
+
+    def read_by_earlier_release(self) -> list[str]:
+        query = "SELECT path FROM files WHERE NOT is_current AND absence = 0"
+        return list(map(os.fsdecode, self._db.column(query)))
+
+    def _lists(self, column: str, order: str) -> list[tuple[str, str]]:
+        query = f"SELECT photo_id, {column} FROM files WHERE {column} != '[]' ORDER BY {order}"
+        with self._db.decoding():
+            return [
+                (key, name) for key, names in self._db.rows(query) for name in json.loads(names)
+            ]
+
+    def people(self) -> list[tuple[str, str]]:
+        """Each photo with each name that its file gives."""
+        return self._lists("people", "photo_id")
+
+    def albums(self) -> list[tuple[str, str]]:
+        """Each photo with each album that an export has it in, oldest first."""
+        return self._lists("albums", "taken")
 
     def named_faces(self) -> list[tuple[str, str, float, float]]:
         """Photo, name and the face's centre, from the files' own face regions."""

@@ -14,6 +14,17 @@ _FILES_2 = """CREATE TABLE files (
 _FACTS_1 = """width, height, taken, time_source, hour_is_known, offset_minutes, lat, lon, camera,
     caption, keywords, rating, is_screenshot, warning, named_faces"""
 _LOG_CHANGE = "INSERT INTO changes (photo_id, path) VALUES ({0}.photo_id, {0}.path);"
+_FILES_4 = tuple(
+    f"ALTER TABLE files ADD {column}"
+    for column in (
+        "precision INTEGER DEFAULT 0",
+        "duration REAL",
+        "people TEXT DEFAULT '[]'",
+        "albums TEXT DEFAULT '[]'",
+        "typed_place TEXT DEFAULT '[]'",
+        "is_current INTEGER NOT NULL DEFAULT 0",
+    )
+)
 
 INDEX_MIGRATIONS = (
     Migration(
@@ -118,6 +129,31 @@ INDEX_MIGRATIONS = (
             "DELETE FROM state WHERE key = 'settled'",
         ),
     ),
+    Migration(
+        "know videos, exports, rough dates and borders",
+        (
+            *_FILES_4,
+            "CREATE INDEX files_outdated ON files (absence) WHERE NOT is_current",
+            "CREATE INDEX files_of_videos ON files (duration) WHERE duration IS NOT NULL",
+            "CREATE INDEX files_with_people ON files (photo_id, people) WHERE people != '[]'",
+            "CREATE INDEX files_in_albums ON files (taken) WHERE albums != '[]'",
+            "CREATE INDEX files_by_time ON files (taken) WHERE hour_is_known AND time_source < 50",
+            """CREATE TABLE frames (
+                number INTEGER PRIMARY KEY AUTOINCREMENT, model TEXT NOT NULL,
+                photo_id TEXT NOT NULL, second REAL NOT NULL, vector BLOB NOT NULL, code BLOB,
+                UNIQUE (model, photo_id, second)
+            )""",
+            """CREATE TABLE stretches (
+                model TEXT, photo_id TEXT, number INTEGER, PRIMARY KEY (model, photo_id, number)
+            ) WITHOUT ROWID""",
+            """CREATE TRIGGER video_removed AFTER DELETE ON vectors BEGIN
+                DELETE FROM frames WHERE model = old.model AND photo_id = old.photo_id;
+                DELETE FROM stretches WHERE model = old.model AND photo_id = old.photo_id;
+            END""",
+            "DELETE FROM addresses",
+            "ALTER TABLE addresses ADD is_on_border INTEGER NOT NULL DEFAULT 0",
+        ),
+    ),
 )
 
 # backups/files.sqlite: a second copy of the files table.
@@ -126,4 +162,5 @@ LEDGER_MIGRATIONS = (
         "create the ledger",
         ("CREATE TABLE state (key TEXT PRIMARY KEY, value) WITHOUT ROWID", _FILES_2),
     ),
+    Migration("know videos, exports and rough dates", _FILES_4),
 )

@@ -7,6 +7,7 @@ from photoseeker.library.database import Database
 from photoseeker.library.index.departures import Departures
 from photoseeker.library.index.faces import FaceTable
 from photoseeker.library.index.files import Files
+from photoseeker.library.index.frames import FrameTable
 from photoseeker.library.index.index_schema import INDEX_MIGRATIONS
 from photoseeker.library.index.region_table import RegionTable
 from photoseeker.library.index.state import State
@@ -20,7 +21,7 @@ class Index:
         self.db = db = Database(path, INDEX_MIGRATIONS)
         self.state, self.files, self.departures = State(db), Files(db), Departures(db)
         self.vectors, self.words, self.faces = VectorTable(db), Words(db), FaceTable(db)
-        self.regions, self.work = RegionTable(db), Worklists(db)
+        self.regions, self.frames, self.work = RegionTable(db), FrameTable(db), Worklists(db)
 
     def adopt_model(self, model: str) -> None:
         """From now on this model's vectors answer, and no other's are kept."""
@@ -33,6 +34,7 @@ class Index:
         """Everything about these photos but their vectors."""
         with self.db.transaction():
             self.work.forget_thumbnails(photo_ids)
+            self.frames.look_again(photo_ids)
             self.words.remove(photo_ids)
             self.work.forget_scans("text", photo_ids)
             self.faces.remove(photo_ids)

@@ -1,10 +1,13 @@
-"""From files to photos: copies count once, and so does one shot saved in two formats."""
+"""From files to photos: copies count once, and so does one shot in two formats or sizes."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
+from photoseeker.events.clock import DAY
 from photoseeker.library.database import Database
 from photoseeker.photos.facts import TimeSource
 from photoseeker.photos.formats import RAW_EXTENSIONS
@@ -12,16 +15,26 @@ from photoseeker.photos.formats import RAW_EXTENSIONS
 # A plain list for each file, since there may be a million.
 Shot = list[Any]
 ID, PATH, ABSENCE, TAKEN, SOURCE, HOUR_IS_KNOWN, OFFSET, LAT, LON = range(9)
-CAMERA, CAPTION, KEYWORDS, RATING, IS_SCREENSHOT, ASPECT, WIDTH = range(9, 16)
+CAMERA, CAPTION, KEYWORDS, RATING, IS_SCREENSHOT, ASPECT = range(9, 15)
+PIXELS, PRECISION, DURATION, TYPED_PLACE, WIDTH = range(15, 20)
 _SELECT = """SELECT photo_id, path, absence, taken, time_source, hour_is_known, offset_minutes,
     lat, lon, camera, caption, keywords, rating, is_screenshot,
-    coalesce(1.0 * width / height, 1.0) FROM files"""
+    coalesce(1.0 * width / height, 1.0), width * height, precision, duration,
+    nullif(typed_place, '[]') FROM files"""
 
 TWIN_SECONDS = 2
 # What a camera writes side by side for one shot, best viewed first.
 JPEG, HEIF, RAW = range(3)
 FORMATS = {b"jpg": JPEG, b"jpeg": JPEG, b"heic": HEIF, b"heif": HEIF, b"hif": HEIF}
 FORMATS |= {extension[1:].encode(): RAW for extension in RAW_EXTENSIONS}
+# What people and programs add to the name of a copy for mail or the web.
+_SIZE = (
+    rb"small(?:er)?|sm|medium|large|resized?|scaled|reduced|compressed|web|e?mail|thumb(?:nail)?"
+    rb"|low[-_ ]?res|preview|copy|kopie|klein|original|orig|full|\d+px|\d+x\d+"
+)
+SIZE_WORDS = re.compile(rb"^(?:%b)[-_ ]|(?:[-_ .]+\(?(?:%b)\)?| ?\(\d\))+$" % (_SIZE, _SIZE))
+# Two scans of one size of print differ by less.
+SAME_SHAPE, SMALLER = 0.01, 0.85
 
 
 @dataclass(frozen=True)
@@ -36,7 +49,7 @@ class Shots:
 def _are_one_shot(shown: Shot, other: Shot, is_raw: bool) -> bool:
     if shown[ID] == other[ID] or shown[ABSENCE] != other[ABSENCE]:
         return False
-    if max(shown[SOURCE], other[SOURCE]) >= TimeSource.MODIFIED:
+    if max(shown[SOURCE], other[SOURCE]) >= TimeSource.ROUGH_NAME:
         return is_raw  # A file's own date says nothing, but a RAW file is never a chance namesake.
     return bool(abs(shown[TAKEN] - other[TAKEN]) <= TWIN_SECONDS)
 
@@ -58,9 +71,48 @@ def _twins(files: list[Shot]) -> dict[str, str]:
     return twins
 
 
+def _is_timed(file: Shot) -> bool:
+    """By its camera. Midnight is what a whole box of scans is stamped with."""
+    is_own = file[HOUR_IS_KNOWN] and file[SOURCE] < TimeSource.EXPORT
+    return bool(is_own and file[TAKEN] % DAY and file[DURATION] is None)
+
+
+def _shot_name(path: bytes) -> bytes:
+    return SIZE_WORDS.sub(b"", os.path.basename(path).lower().rpartition(b".")[0])
+
+
+def _is_smaller_copy(file: Shot, of: Shot) -> bool:
+    """Given the same name and time. A crop has another shape, and is a picture of its own."""
+    is_same_camera = file[CAMERA] == of[CAMERA] or not file[CAMERA]
+    is_same_shape = abs(file[ASPECT] / of[ASPECT] - 1) <= SAME_SHAPE
+    is_smaller = file[PIXELS] <= SMALLER * of[PIXELS] and file[PATH] != of[PATH]
+    return bool(is_smaller and is_same_camera and is_same_shape)
+
+
+def _smaller_copies(files: list[Shot]) -> dict[str, str]:
+    copies: dict[str, str] = {}
+    for _, at_once in groupby(sorted(files, key=lambda f: f[TAKEN]), lambda f: f[TAKEN]):
+        if len(group := list(at_once)) == 1:
+            continue
+        largest: dict[bytes, Shot] = {}
+        for file in sorted(filter(_is_timed, group), key=lambda f: (-f[PIXELS], f[ID])):
+            original = largest.setdefault(_shot_name(file[PATH]), file)
+            if _is_smaller_copy(file, original):
+                shown: str = original[ID]
+                copies[file[ID]] = min(shown, copies.get(file[ID], shown))
+    return copies
+
+
+def _hidden(files: list[Shot]) -> dict[str, str]:
+    """A JPEG is shown for its RAW file, even where that is larger."""
+    twins = _twins(files)
+    smaller = _smaller_copies([file for file in files if file[ID] not in twins])
+    return {hidden: smaller.get(shown, shown) for hidden, shown in twins.items()} | smaller
+
+
 def _merged(files: list[Shot]) -> Shots:
     """The copy with the best-sourced facts speaks for all; one at hand gives the path."""
-    twins, photos, copies = _twins(files), dict[str, Shot](), dict[str, list[Shot]]()
+    twins, photos, copies = _hidden(files), dict[str, Shot](), dict[str, list[Shot]]()
     for file in files:
         file[PATH] = os.fsdecode(file[PATH])
         if (first := photos.setdefault(file[ID], file)) is not file:
@@ -86,11 +138,14 @@ def all_shots(db: Database) -> Shots:
 def shots_around(
     db: Database, ids: Iterable[str], paths: Iterable[bytes]
 ) -> tuple[Shots, set[str]]:
-    """Those photos, and all that a copy or a shared name ties to them or to those paths.
+    """Those photos, and all that a copy, a shared name or a time ties to them or to those paths.
 
     Also returns every id that was looked at, whether or not it is still a photo.
     """
     beside = "SELECT photo_id FROM files WHERE lower(path) > lower(?) AND lower(path) < lower(?)"
+    at_once = """SELECT photo_id, path FROM files
+        WHERE taken = ? AND hour_is_known AND time_source < 50 AND +photo_id IS NOT NULL"""
+    by_time: dict[int, dict[bytes, set[str]]] = {}
     seen, stems, files = set[str](), set[bytes](), list[Shot]()
     new_ids, new_paths = set(ids), list(paths)
     while new_ids or new_paths:
@@ -102,4 +157,10 @@ def shots_around(
         seen |= new_ids
         files += found
         new_ids, new_paths = set(), [file[PATH] for file in found]
+        for file in filter(_is_timed, found):
+            if (taken := file[TAKEN]) not in by_time:
+                by_time[taken] = {}
+                for key, path in db.rows(at_once, taken):
+                    by_time[taken].setdefault(_shot_name(path), set()).add(key)
+            new_ids |= by_time[taken].get(_shot_name(file[PATH]), set()) - seen
     return _merged(files), seen

@@ -42,7 +42,7 @@ def copy_bookkeeping(source: Index, target: Index) -> None:
         _sound(numbered_rows(source.db, "departures", _DEPARTURES), lambda path, *_: path.hex),
     )
     target.db.run_each(
-        "INSERT OR IGNORE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         rows_from_both_ends(source.db, "SELECT * FROM addresses", "north, east"),
     )
 
@@ -70,8 +70,28 @@ def _copy_faces(source: Index, target: Index, wanted: Container[str]) -> None:
         target.faces.save(photo_id, faces)
 
 
+def _copy_frames(source: Index, target: Index, wanted: Container[str]) -> None:
+    """Unless all could be read, the videos that are at hand are looked through again."""
+    lost = 0
+
+    def is_sound(_: str, photo_id: str, second: float, vector: bytes, code: bytes | None) -> bool:
+        nonlocal lost
+        lost += 1
+        is_fit = are_unit(from_blobs([vector])) and (code is None or region_codes.is_sound(code))
+        lost -= is_fit
+        return is_fit and photo_id in wanted and second > 0
+
+    columns = "model, photo_id, second, vector, code"
+    insert = f"INSERT OR IGNORE INTO frames ({columns}) VALUES (?, ?, ?, ?, ?)"
+    target.db.run_each(insert, _sound(numbered_rows(source.db, "frames", columns), is_sound))
+    if not lost and is_whole(source.db, "frames"):
+        done = rows_from_both_ends(source.db, "SELECT * FROM stretches", "model, photo_id, number")
+        insert = "INSERT OR IGNORE INTO stretches VALUES (?, ?, ?)"
+        target.db.run_each(insert, (row for row in done if row[1] in wanted))
+
+
 def copy_computed(source: Index, target: Index, only_away: bool = False) -> None:
-    """Vectors, regions, thumbnails' sizes, words and faces, where the target lacks them."""
+    """Vectors, regions, frames, thumbnails' sizes, words and faces, where the target lacks them."""
     db = target.db
     having = "HAVING min(absence) != 0" if only_away else ""
     photos = set(db.column(f"SELECT photo_id FROM files GROUP BY photo_id {having}"))
@@ -87,6 +107,7 @@ def copy_computed(source: Index, target: Index, only_away: bool = False) -> None
             "INSERT OR IGNORE INTO regions (model, photo_id, code) VALUES (?, ?, ?)",
             _sound(regions, lambda _, key, code: key in photos and region_codes.is_sound(code)),
         )
+        _copy_frames(source, target, photos)
         sizes = rows_from_both_ends(source.db, "SELECT * FROM thumbnails", "photo_id")
         insert = "INSERT OR IGNORE INTO thumbnails VALUES (?, ?)"
         db.run_each(insert, (row for row in sizes if row[0] in photos))

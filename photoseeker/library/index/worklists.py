@@ -10,6 +10,7 @@ from photoseeker.library.index.retries import retry_time
 from photoseeker.library.index.state import State
 
 Stage = Literal["text", "faces"]
+FRAMES = "frames"
 
 
 class Lacking(NamedTuple):
@@ -81,11 +82,22 @@ class Worklists:
         if self._is_settled(stage) and not self._db.rows(f"{due} LIMIT 1", stage, time.time()):
             return []
         return self._db.column(
-            """SELECT photo_id FROM files WHERE error IS NULL AND +absence = 0 AND NOT EXISTS (
+            """SELECT photo_id FROM files WHERE error IS NULL AND +photo_id IS NOT NULL
+            AND +absence = 0 AND NOT EXISTS (
                 SELECT 1 FROM scanned WHERE stage = ? AND photo_id = files.photo_id
                 AND (retry_at IS NULL OR retry_at > ?)
             ) GROUP BY photo_id ORDER BY max(taken) DESC, photo_id""",
             *(stage, time.time()),
+        )
+
+    def videos(self) -> list[tuple[str, float]]:
+        """Those at hand with their lengths, but not one whose decoder failed a short while ago."""
+        return self._db.rows(
+            """SELECT photo_id, duration FROM files
+            WHERE duration IS NOT NULL AND +error IS NULL AND +absence = 0 AND NOT EXISTS (
+                SELECT 1 FROM scanned WHERE stage = ? AND photo_id = files.photo_id AND retry_at > ?
+            ) GROUP BY +photo_id ORDER BY max(taken) DESC, photo_id""",
+            *(FRAMES, time.time()),
         )
 
     def has_scanned(self, stage: Stage) -> bool:
@@ -98,7 +110,7 @@ class Worklists:
         insert = "INSERT OR REPLACE INTO scanned (stage, photo_id) VALUES (?, ?)"
         self._db.run_each(insert, ((stage, photo_id) for photo_id in photo_ids))
 
-    def mark_failed(self, stage: Stage, photo_id: str) -> None:
+    def mark_failed(self, stage: str, photo_id: str) -> None:
         query = "SELECT tries FROM scanned WHERE stage = ? AND photo_id = ?"
         tries = 1 + (self._db.value(query, stage, photo_id) or 0)
         insert = "INSERT OR REPLACE INTO scanned VALUES (?, ?, ?, ?)"

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import astuple
+from itertools import product
 
 import numpy as np
 
-from photoseeker.events.clock import Numbers, Positions, Rows
+from photoseeker.events.clock import Mask, Numbers, Positions, Rows
 from photoseeker.events.inheritance import COUNTY, REGION, TOWN, inherit_places
+from photoseeker.library.catalog import Photos
 from photoseeker.library.index.index_store import Index
-from photoseeker.library.places.gazetteer import Address, Gazetteer
+from photoseeker.library.places.address import Address
+from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.photos.coordinates import Point
 
 CELLS_A_DEGREE, _ROW = 100, 2**16
@@ -39,6 +42,7 @@ class AddressBook:
         self._db, self._gazetteer = index.db, gazetteer
         self.known = {Address(): 0}
         self._of_cell: dict[int, int] = {}
+        self._on_border: set[int] = set()
         self._codes: dict[str, int] = {}
         self._areas = [[0] * TOWN]
 
@@ -49,37 +53,56 @@ class AddressBook:
             self._areas.append([self._codes.setdefault(p, len(self._codes) + 1) for p in parts])
         return self.known[address]
 
-    def _stored(self, cell: int) -> Address | None:
-        query = """SELECT town, county, region, country, label FROM addresses
+    def _stored(self, cell: int) -> tuple[Address, bool] | None:
+        """With whether a country's border runs through the cell."""
+        query = """SELECT town, county, region, country, label, is_on_border FROM addresses
             WHERE north = ? AND east = ?"""
-        return next((Address(*row) for row in self._db.rows(query, *_north_and_east(cell))), None)
+        rows = self._db.rows(query, *_north_and_east(cell))
+        return next(((Address(*parts), bool(is_split)) for *parts, is_split in rows), None)
 
-    def _looked_up(self, cell: int) -> Address:
-        north, east = _north_and_east(cell)
-        return self._gazetteer.address(north / CELLS_A_DEGREE, east / CELLS_A_DEGREE)
+    def _looked_up(self, cell: int) -> tuple[Address, bool]:
+        lat, lon = (own / CELLS_A_DEGREE for own in _north_and_east(cell))
+        steps = product((-0.5 / CELLS_A_DEGREE, 0, 0.5 / CELLS_A_DEGREE), repeat=2)
+        countries = {self._gazetteer.borders.countries_at(lat + a, lon + b) for a, b in steps}
+        return self._gazetteer.address(lat, lon), len(countries - {()}) > 1
 
     def learn(self, points: Iterable[Point]) -> None:
         """Done as files are read, so that a catalog seldom has to look anything up."""
         cells = set(_cells(np.array(list(points)).reshape(-1, 2)).tolist())
-        rows = [
-            (*_north_and_east(cell), *astuple(self._looked_up(cell)))
-            for cell in cells
-            if not self._stored(cell)
-        ]
-        self._db.run_each("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        found = ((cell, *self._looked_up(cell)) for cell in cells if not self._stored(cell))
+        rows = [(*_north_and_east(cell), *astuple(own), is_split) for cell, own, is_split in found]
+        self._db.run_each("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
-    def numbers(self, positions: Positions, taken: Numbers, trip: Numbers) -> Rows:
-        """Each photo's address: its position's, or as much of one as its trip supports."""
-        numbers, is_located = np.zeros(len(positions), np.intp), np.isfinite(positions[:, 0])
-        cells, cell_of = np.unique(_cells(positions[is_located]), return_inverse=True)
+    def _by_position(self, positions: Positions) -> Rows:
+        numbers, located = (
+            np.zeros(len(positions), np.intp),
+            np.flatnonzero(np.isfinite(positions[:, 0])),
+        )
+        cells, cell_of = np.unique(_cells(positions[located]), return_inverse=True)
         for cell in set(cells.tolist()) - self._of_cell.keys():
-            self._of_cell[cell] = self._number(self._stored(cell) or self._looked_up(cell))
-        numbers[is_located] = np.array([self._of_cell[c] for c in cells.tolist()], np.intp)[cell_of]
+            address, is_split = self._stored(cell) or self._looked_up(cell)
+            self._of_cell[cell] = self._number(address)
+            self._on_border.update([cell] * is_split)
+        numbers[located] = np.array([self._of_cell[c] for c in cells.tolist()], np.intp)[cell_of]
+        for row in located[np.isin(cells, list(self._on_border))[cell_of]].tolist():
+            numbers[row] = self._number(self._gazetteer.address(*positions[row].tolist()))
+        return numbers
 
-        rows, lenders, depths = inherit_places(taken, trip, numbers, np.array(self._areas))
+    def numbers(self, positions: Positions, photos: Photos, trip: Numbers) -> tuple[Rows, Mask]:
+        """Each photo's address: its position's, a typed one, or as much as its trip supports.
+
+        Also returns which were typed.
+        """
+        numbers, is_typed = self._by_position(positions), np.zeros(len(photos), bool)
+        for typed, own in photos.typed_places.items():
+            own = own[np.isnan(photos.recorded[own, 0])]
+            if len(own) and (number := self._number(self._gazetteer.typed_address(typed))):
+                numbers[own], is_typed[own] = number, True
+
+        rows, lenders, depths = inherit_places(photos.taken, trip, numbers, np.array(self._areas))
         kinds, kind_of = np.unique(lenders * (TOWN + 1) + depths, return_inverse=True)
         addresses = list(self.known)
         inherited = (divmod(kind, TOWN + 1) for kind in kinds.tolist())
         wider = [self._number(widened(addresses[lender], depth)) for lender, depth in inherited]
         numbers[rows] = np.array(wider, np.intp)[kind_of]
-        return numbers
+        return numbers, is_typed

@@ -1,9 +1,8 @@
 """Offline place names, both ways."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,57 +14,36 @@ from rapidfuzz.distance import OSA
 from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Damaged, Database, Unwritable
-from photoseeker.library.places import geonames
+from photoseeker.library.places import world
+from photoseeker.library.places.address import Address, Place
+from photoseeker.library.places.borders import Borders, Within
+from photoseeker.library.places.landmarks import Landmarks
+from photoseeker.library.places.name_keys import bare_key
 from photoseeker.paths import replacing
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.remote import Remote
 
 SEARCH_DEGREES = (0.25, 1.0, 4.0)
-NEAR_KM = 5
+NEAR_KM, COUNTY_KM = 5, 3
 ONE_SLIP_LETTERS, TWO_SLIP_LETTERS, CITY_PEOPLE = 5, 8, 100_000
+# A typed town with no country is the one that is this many times larger than its namesakes.
+CLEARLY_LARGEST = 4
+TOWN_COLUMNS = "towns.name, towns.country, region, county, lat, lon, population"
 
 
-@dataclass(frozen=True)
-class Address:
-    town: str = ""
-    county: str = ""
-    region: str = ""
-    country: str = ""
-    label: str = ""
-
-    @property
-    def country_name(self) -> str:
-        return self.label.rpartition(", ")[2]
+def _town(row: Sequence[Any], is_main_name: bool = True) -> Place:
+    return Place("town", row[0], row[1], is_main_name, *row[2:])
 
 
-@dataclass(frozen=True)
-class Place:
-    """One meaning of a name. `kind` is the Address field that `name` is compared with."""
-
-    kind: str
-    name: str
-    country: str
-    is_main_name: bool = True
-    region: str = ""
-    lat: float = math.nan
-    lon: float = math.nan
-    population: int = 0
-
-    @property
-    def radius_km(self) -> float:
-        return town_radius_km(self.population)
-
-
-def town_radius_km(population: int) -> float:
-    """About 5 km for 50,000 people and 12 km for a million."""
-    return float(1.5 + 0.06 * population**0.37)
+def _distances(lat: float, lon: float, towns: Sequence[Place]) -> Any:
+    return distance_km(lat, lon, [town.lat for town in towns], [town.lon for town in towns])
 
 
 def _built(path: Path) -> Path:
     was_there = path.exists()
     try:
         with replacing(path) as scratch:
-            geonames.build(scratch)
+            world.unpack(scratch)
     except PermissionError:  # On Windows, if another process built it first and has it open.
         if was_there or not path.exists():
             raise
@@ -76,7 +54,9 @@ class Gazetteer:
     """Its database is built in `folder` on first use, and again if it is damaged."""
 
     def __init__(self, folder: Path) -> None:
-        self._db = Database(folder / "places-1.sqlite", ())
+        self._db = Database(folder / world.DATABASE_NAME, ())
+        self.borders, self.landmarks = Borders(self._rows), Landmarks(folder / "landmarks")
+        self._typed: dict[tuple[str, ...], Place | None] = {}
         self._addresses: dict[tuple[float, float], Address] = {}
         self._well_known: list[str] = []
         self._builder: Remote | None = None
@@ -115,38 +95,94 @@ class Gazetteer:
         if self._builder:
             self._builder.close()
 
+    def country_name(self, code: str) -> str:
+        return next(
+            (n for (n,) in self._rows("SELECT name FROM countries WHERE code = ?", code)), ""
+        )
+
+    def towns_around(self, lat: float, lon: float, degrees: float) -> list[Place]:
+        across = degrees / max(0.05, math.cos(math.radians(lat)))
+        query = f"""SELECT {TOWN_COLUMNS} FROM towns WHERE lat BETWEEN ? AND ?
+            AND abs(lon - ?) NOT BETWEEN ? AND ?"""
+        bounds = lat - degrees, lat + degrees, lon, across, 360 - across
+        return list(map(_town, self._rows(query, *bounds)))
+
     def address(self, lat: float, lon: float) -> Address:
-        cell = (round(lat, 2), round(lon, 2))
-        if cell not in self._addresses:
-            self._addresses[cell] = self._look_up(*cell)
-        return self._addresses[cell]
+        spot = (round(lat, 3), round(lon, 3))
+        if spot not in self._addresses:
+            self._addresses[spot] = self._look_up(*spot)
+        return self._addresses[spot]
+
+    def _towns_on_this_side(self, lat: float, lon: float, within: Within) -> list[Place]:
+        for reach in SEARCH_DEGREES:
+            towns = self.towns_around(lat, lon, reach)
+            towns = [town for town in towns if town.country in (within.countries or [town.country])]
+            # There a town close by knows better than the line.
+            is_open = within.is_near_edge and towns and _distances(lat, lon, towns).min() <= NEAR_KM
+            if within.region and not is_open:
+                towns = [town for town in towns if town.region == within.region]
+            if towns:
+                return towns
+        return []
 
     def _look_up(self, lat: float, lon: float) -> Address:
-        for reach in SEARCH_DEGREES:
-            across = reach / max(0.05, math.cos(math.radians(lat)))
-            towns = self._rows(
-                "SELECT towns.name, county, region, country, countries.name, lat, lon, population"
-                " FROM towns JOIN countries ON code = country WHERE lat BETWEEN ? AND ?"
-                " AND abs(lon - ?) NOT BETWEEN ? AND ?",
-                *(lat - reach, lat + reach, lon, across, 360 - across),
-            )
-            if towns:
-                break
-        else:
-            return Address()
-        distances = distance_km(lat, lon, [t[5] for t in towns], [t[6] for t in towns])
-        nearest = towns[int(np.argmin(distances))]
+        within = self.borders.around(lat, lon)
+        if not (towns := self._towns_on_this_side(lat, lon, within)):
+            country = next(iter(within.countries), "")
+            return self._in_country(country, within.region) if country else Address()
+        distances = _distances(lat, lon, towns)
+        # A city that spans counties is in none, and leaves that to its districts.
+        nearest = towns[int(np.argmin(distances + [COUNTY_KM * (not t.county) for t in towns]))]
         # The nearest town is often a suburb; people name the city around it.
         around = [
             town
             for town, distance in zip(towns, distances, strict=True)
-            if town[1:4] == nearest[1:4] or (not town[1] and town[2:4] == nearest[2:4])
-            if distance <= town_radius_km(town[7])
+            if (town.country, town.region) == (nearest.country, nearest.region)
+            if town.county in ("", nearest.county) and distance <= town.radius_km
         ]
-        name = max(around, key=lambda town: town[7], default=nearest)[0]
-        _, county, region, country, country_name = nearest[:5]
+        name = max(around, key=lambda town: town.population, default=nearest).name
         near = "" if around or distances.min() <= NEAR_KM else "near "
-        return Address(name, county, region, country, f"{near}{name}, {country_name}")
+        label = f"{near}{name}, {self.country_name(nearest.country)}"
+        return Address(name, nearest.county, nearest.region, nearest.country, label)
+
+    def _in_country(self, country: str, region: str = "", town: str = "") -> Address:
+        label = ", ".join(filter(None, [town or region, self.country_name(country)]))
+        return Address(town, "", region, country, label)
+
+    def _typed_country(self, name: str) -> str:
+        codes = {place.country for place in self.places(name) if place.kind == "country"}
+        codes = codes or {place.country for place in self.places(name) if place.kind == "region"}
+        is_code = len(name) == 2 and self.country_name(name.upper())
+        return codes.pop() if len(codes) == 1 else name.upper() if is_code else ""
+
+    def typed_town(self, typed: tuple[str, ...]) -> Place | None:
+        """The town that a typed spot, town, region and country mean, unless that is in doubt."""
+        if typed not in self._typed:
+            country, (_, name, region, _) = self._typed_country(typed[3]), typed
+            regions = {place.name for place in self.places(region)}
+            towns = [
+                p for p in self.places(name) if p.kind == "town" and country in ("", p.country)
+            ]
+            towns = [town for town in towns if regions & {town.region, town.county}] or towns
+            towns.sort(key=lambda town: -town.population)
+            is_clear = (
+                len(towns) < 2 or towns[0].population >= CLEARLY_LARGEST * towns[1].population
+            )
+            self._typed[typed] = towns[0] if towns and is_clear else None
+        return self._typed[typed]
+
+    def typed_address(self, typed: tuple[str, ...]) -> Address:
+        if town := self.typed_town(typed):
+            around = self.address(town.lat, town.lon)
+            is_same = around.country == town.country
+            return around if is_same else self._in_country(town.country, town.region, town.name)
+        country = self._typed_country(typed[3])
+        regions = [
+            p for p in self.places(typed[2]) if p.kind == "region" and country in ("", p.country)
+        ]
+        if len(regions) == 1:
+            return self._in_country(regions[0].country, regions[0].name, typed[1])
+        return self._in_country(country, town=typed[1]) if country else Address()
 
     def towns_within(
         self, south: float, north: float, west: float, east: float, most: int
@@ -160,7 +196,7 @@ class Gazetteer:
 
     def name_like(self, typed: str, visited: Iterable[str] = ()) -> str:
         """The visited place, or else the country, region or city, that is a slip away; or ""."""
-        key = geonames.bare_key(typed)
+        key = bare_key(typed)
         slips = (len(key) >= ONE_SLIP_LETTERS) + (len(key) >= TWO_SLIP_LETTERS)
         self._well_known = self._well_known or [
             name
@@ -173,7 +209,7 @@ class Gazetteer:
             )
         ]
         for names, most in (
-            (list(map(geonames.bare_key, visited)), slips),
+            (list(map(bare_key, visited)), slips),
             (self._well_known, min(slips, 1)),
         ):
             if close := process.extractOne(key, names, scorer=OSA.distance, score_cutoff=most):
@@ -189,15 +225,27 @@ class Gazetteer:
             for b in self.places(outer)
         )
 
+    def _area(self, number: int, is_main_name: bool) -> Place:
+        import shapely
+
+        [(name, outline)] = self._rows("SELECT name, outline FROM shapes WHERE id = ?", number)
+        return Place("area", name, "", is_main_name, outline=shapely.from_wkb(outline))
+
     def places(self, name: str) -> list[Place]:
-        """Every country, region, county and town that goes by this name."""
+        """Every country, region, county, town, area and landmark that goes by this name."""
+        if not (key := bare_key(name)):
+            return []
         rows = self._rows(
-            "SELECT kind, coalesce(towns.name, target), names.country, is_main, region, lat, lon,"
-            " population FROM names LEFT JOIN towns ON kind = 'town' AND towns.id = target"
-            " WHERE names.name = ?",
-            geonames.bare_key(name),
+            f"""SELECT kind, target, names.country, is_main, {TOWN_COLUMNS} FROM names
+            LEFT JOIN towns ON kind = 'town' AND towns.id = target WHERE names.name = ?""",
+            key,
         )
-        return [
-            Place(kind, target, country, bool(is_main), *(town if kind == "town" else ()))
-            for kind, target, country, is_main, *town in rows
-        ]
+        found = []
+        for kind, target, country, is_main, *town in rows:
+            if kind == "town":
+                found.append(_town(town, bool(is_main)))
+            elif kind == "area":
+                found.append(self._area(target, bool(is_main)))
+            else:
+                found.append(Place(kind, str(target), country, bool(is_main)))
+        return [*found, *self.landmarks.called(key)]

@@ -80,6 +80,22 @@ class Album:
 
 
 @dataclass(frozen=True)
+class ImportedAlbum:
+    """An export's album became the album `name`, and these photos have been put in it."""
+
+    name: str
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Area:
+    """A place that the user drew: outlines of latitudes and longitudes."""
+
+    name: str
+    outlines: tuple[tuple[tuple[float, float], ...], ...]
+
+
+@dataclass(frozen=True)
 class Liking:
     """None leaves it to what the file says."""
 
@@ -156,6 +172,8 @@ class Drive:
 
 CHOICES = Shape("setting", Choice, (lambda value: {"value": value},))
 ALBUMS = Shape("album", Album, (lambda old: dict(old) | {"marks_spread": bool(old.get("marks"))},))
+IMPORTED_ALBUMS = Shape("imported_album", ImportedAlbum)
+AREAS = Shape("area", Area)
 LIKINGS = Shape("liking", Liking)
 LESSONS = Shape("lesson", Lesson)
 ANCHORS = Shape("anchor", ChosenAnchor)
@@ -167,4 +185,5 @@ BOUNDARIES = Shape(
 TIMES = Shape("time", CorrectedTime, (lambda seconds: {"seconds": seconds},))
 PROFILES = Shape("person", Profile)
 FACE_PINS = Shape("face", FacePin, (lambda person: {"person": person},))
+NAME_PINS = Shape("name_in_files", FacePin)
 DRIVES = Shape("drive", Drive)

@@ -77,12 +77,12 @@ def _of_people(context: Context, rows: Rows, extreme: Extreme | None) -> str:
 def _spread(catalog: Catalog, rows: Rows) -> str:
     stops, days = (len(spans.occasions(catalog, rows, unit)) for unit in ("stop", "day"))
     spread = f", from {count(stops, 'stop')} on {count(days, 'day')}"
-    return f"{count(len(rows))}{spread * bool(stops)}."
+    return f"{describe.how_many(catalog, rows)}{spread * bool(stops)}."
 
 
 def reckoned(context: Context, rows: Rows, what: What, extreme: Extreme | None = None) -> str:
     """`rows` ascend, and there is at least one."""
-    catalog, photos = context.catalog, count(len(rows))
+    catalog, photos = context.catalog, describe.how_many(context.catalog, rows)
     if what == "people":
         return _of_people(context, rows, extreme)
     if what == "photos":
@@ -91,7 +91,9 @@ def reckoned(context: Context, rows: Rows, what: What, extreme: Extreme | None =
         when, where = describe.when(catalog, rows), describe.where(catalog, rows)
         return f"Yes: {', '.join(filter(None, [photos, when, where]))}."
     if what in OF_TIME:
-        dated = rows[~catalog.is_guess[rows] & (catalog.day[rows] != NO_EVENT)]
+        dated = rows[~catalog.lacks_day[rows] & (catalog.day[rows] != NO_EVENT)]
+        if not len(dated) and (roughly := describe.when(catalog, rows)):
+            return f"Only roughly known: {roughly} ({photos})."
         if not len(dated):
             return f"No date is known for the {photos} that I found."
         told = (
@@ -107,7 +109,15 @@ def reckoned(context: Context, rows: Rows, what: What, extreme: Extreme | None =
                 tallies.places(catalog, rows) if what == "places" else tallies.names_of(found, what)
             )
         lacking = int(np.count_nonzero(catalog.address_number[rows] == 0)) * (what != "cameras")
-    subject = "time" if what in OF_TIME else "camera" if what == "cameras" else "place"
+    subject = (
+        "day"
+        if what in OF_TIME and catalog.is_rough[rows].any()
+        else "time"
+        if what in OF_TIME
+        else "camera"
+        if what == "cameras"
+        else "place"
+    )
     if not told:
         return f"No {subject} is recorded for the {photos} that I found."
     unknown = f" No {subject} is known for {count(lacking)}." * bool(lacking)

@@ -17,7 +17,7 @@ NAMED, HOUR, MONTH_DAYS, YEAR_DAYS = 3, 3600, 30.44, 365.25
 def occasions(catalog: Catalog, rows: Rows, unit: str) -> list[Rows]:
     """The rows of each stop, day, trip, month or year, in order."""
     events = numbers(catalog, unit)
-    rows = rows[(events[rows] != NO_EVENT) & ~catalog.is_guess[rows]]
+    rows = rows[(events[rows] != NO_EVENT) & ~catalog.lacks_day[rows]]
     rows = rows[np.argsort(events[rows], kind="stable")]
     return np.split(rows, np.flatnonzero(np.diff(events[rows])) + 1) if len(rows) else []
 

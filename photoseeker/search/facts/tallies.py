@@ -53,7 +53,7 @@ def places(catalog: Catalog, rows: Rows) -> str:
 def people_in(context: Context, rows: Rows) -> Counter[Person]:
     ids = set(context.catalog.ids_of(rows))
     shown = (person for person in context.get_people().everyone if not person.profile.is_hidden)
-    return +Counter({p: len({face.photo_id for face in p.faces} & ids) for p in shown})
+    return +Counter({p: len(ids.intersection(p.photo_ids)) for p in shown})
 
 
 def who_they_are(people: Iterable[Person]) -> str:

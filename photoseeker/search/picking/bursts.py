@@ -20,7 +20,7 @@ def _is_burst(catalog: Catalog, rows: Rows) -> bool:
 
 def bursts(catalog: Catalog, rows: Rows, shortest: int = SHORTEST_BURST) -> Iterator[range]:
     """As positions in `rows`, which are in time order, either way."""
-    timed = catalog.hour_is_known[rows] & ~catalog.is_guess[rows]
+    timed = catalog.hour_is_known[rows] & ~catalog.lacks_day[rows] & ~catalog.is_video[rows]
     follows = (np.abs(np.diff(catalog.taken[rows])) <= BURST_SECONDS) & timed[1:] & timed[:-1]
     follows &= np.diff(catalog.day[rows]) == 0
     edges = np.flatnonzero(np.concatenate([[True], ~follows, [True]]))

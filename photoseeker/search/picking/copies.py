@@ -13,7 +13,7 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.photos.quality import are_one_picture
 
-MOST_BITS_APART, NEIGHBOURS_TRIED = 8, 12
+MOST_BITS_APART, NEIGHBOURS_TRIED, SAME_LENGTH = 8, 12, 0.2
 # Fingerprints are sorted after each of these turns, so that near ones meet in some order.
 TURNS = range(0, 64, 4)
 
@@ -39,8 +39,10 @@ def _near_pairs(prints: NDArray[np.uint64]) -> set[tuple[int, int]]:
 
 def _are_two_shots(catalog: Catalog, a: int, b: int) -> bool:
     """From a tripod they look the same, but a camera gave each its own time."""
+    if np.ptp(np.nan_to_num(catalog.duration[[a, b]], nan=-1)) > SAME_LENGTH:
+        return True  # Only a video's cover is compared.
     apart = int(catalog.taken[a] - catalog.taken[b])
-    is_timed = all(catalog.cameras[row] and not catalog.is_guess[row] for row in (a, b))
+    is_timed = all(catalog.cameras[row] and not catalog.lacks_day[row] for row in (a, b))
     return is_timed and apart % HOUR != 0  # An export may have moved it to another time zone.
 
 

@@ -33,7 +33,7 @@ def link_photos(context: Context) -> Iterator[Progress]:
     scorer, done = context.get_scorer(), cache.linked()
     # Other work may attach the scorer to a later catalog meanwhile.
     matrix, slots, graph = scorer.vectors.matrix, scorer.slots, context.get_graph()
-    dated = scorer.embedded(np.flatnonzero(~catalog.is_guess & (catalog.day != NO_EVENT)))
+    dated = scorer.embedded(np.flatnonzero(~catalog.lacks_day & (catalog.day != NO_EVENT)))
     row_at = np.full(len(matrix) + 1, -1)
     row_at[slots[dated]] = dated
     waiting = [row for row in dated.tolist() if catalog.ids[row] not in done]

@@ -38,7 +38,7 @@ class MemoryGraph:
 
 def _clues(context: Context) -> Iterator[VisualClue]:
     catalog, scorer = context.catalog, context.get_scorer()
-    rows = scorer.embedded(np.flatnonzero(~catalog.is_guess & (catalog.day != NO_EVENT)))
+    rows = scorer.embedded(np.flatnonzero(~catalog.lacks_day & (catalog.day != NO_EVENT)))
     matrix, slots, bank = scorer.vectors.matrix, scorer.slots[rows], scorer.encoder.bank()
     subject, strength = np.empty(len(rows), np.intp), np.empty(len(rows))
     is_possible = np.empty((len(rows), len(bank)), bool)

@@ -46,11 +46,11 @@ def by_clothes(person: Person, first_row: int, allowed: Rows, context: Context) 
     """Of `allowed`. Looks on the day of `first_row`, and on a few of the person's other days."""
     catalog, outfits = context.catalog, dict[int, tuple[int, tuple[float, ...]]]()
     rest = context.get_scorer().embedded(np.setdiff1d(allowed, context.get_people().rows(person)))
-    rest = rest[~catalog.is_guess[rest]]
+    rest = rest[~catalog.lacks_day[rest]]
     days = set(np.unique(catalog.day[rest]).tolist()) - {NO_EVENT}
     for face in sorted(person.faces, key=lambda face: -face.area):
         row, torso = catalog.row_of[face.photo_id], around(face.box, TORSO)
-        is_clear = torso and area(torso) >= LEAST_TORSO * face.area and not catalog.is_guess[row]
+        is_clear = torso and area(torso) >= LEAST_TORSO * face.area and not catalog.lacks_day[row]
         if is_clear and catalog.day[row] in days:
             outfits.setdefault(int(catalog.day[row]), (row, torso))
     nearest = sorted(outfits, key=lambda day: abs(day - catalog.day[first_row]))[:MOST_DAYS]

@@ -24,7 +24,7 @@ LEVEL_ODDS, NO_FACE_ODDS = 1.0, -2.5
 
 
 def finder(of: str, clue: str, context: Context) -> Finder:
-    has_faces = of == "person" and context.get_people().everyone
+    has_faces = of == "person" and context.get_people().has_faces
     return ByFace(clue, context) if has_faces else ByRegion(clue, context)
 
 

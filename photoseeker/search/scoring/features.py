@@ -27,10 +27,10 @@ class Features:
     wording: NDArray[np.intp]
 
 
-def _among_leaders(scorer: Scorer, rows: Rows, strength: Floats) -> Columns:
+def _among_leaders(scorer: Scorer, text: str, rows: Rows, strength: Floats) -> Columns:
     """A photo that looks like the best ones, or like good ones, is likelier to belong."""
     leaders = leading(strength, FEEDBACK_PHOTOS)
-    vectors, theirs = scorer.distinctive_vectors(rows[leaders]), strength[leaders]
+    vectors, theirs = scorer.distinctive_vectors(rows[leaders], text), strength[leaders]
     similarity, (likeness, neighbours) = vectors @ vectors.T, np.zeros((2, len(rows)))
     np.fill_diagonal(similarity, 0)
     weight = np.exp(FEEDBACK_SHARPNESS * (theirs - theirs[0]))
@@ -52,6 +52,7 @@ def _whole(scores: Scores, slots: Rows) -> dict[str, Floats]:
 
 def _features(
     scorer: Scorer,
+    text: str,
     rows: Rows,
     positions: Rows,
     each: list[dict[str, Floats]],
@@ -65,7 +66,7 @@ def _features(
     }
     shared = library | {"constant": 1.0}
     scope = {name: float(column.max()) for name, column in own.items()} | shared
-    relative = _among_leaders(scorer, rows[positions], np.max(strengths, axis=0))
+    relative = _among_leaders(scorer, text, rows[positions], np.max(strengths, axis=0))
     return Features(positions, {**own, **relative, **shared}, scope, wording)
 
 
@@ -73,7 +74,7 @@ def of_whole_photos(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Feature
     slots, scores = scorer.slots[rows], [scorer.scores(text) for text in texts]
     each, strengths = [_whole(s, slots) for s in scores], [s.strength(slots) for s in scores]
     library = {"library_best": max(s.library_best for s in scores)}
-    return _features(scorer, rows, np.arange(len(rows)), each, strengths, library)
+    return _features(scorer, texts[0], rows, np.arange(len(rows)), each, strengths, library)
 
 
 def with_regions(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Features | None:
@@ -99,4 +100,4 @@ def with_regions(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Features |
         "library_best": max(scorer.scores(text).library_best for text in texts),
         "library_best_region": max(regions.library_best for regions in found),
     }
-    return _features(scorer, rows, positions, each, strengths, library)
+    return _features(scorer, texts[0], rows, positions, each, strengths, library)

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from photoseeker.library.index.region_table import RegionTable
 from photoseeker.library.index.vectors import Floats, Vectors
 from photoseeker.models.clip.clip_specs import Encoder, clip_spec
 from photoseeker.photos.regions import matching_boxes
+from photoseeker.search.scoring.footage import Chosen, Footage
 from photoseeker.search.scoring.region_scores import RegionScores
 from photoseeker.search.scoring.standing import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
 
@@ -31,13 +33,18 @@ class Scores:
     over_rivals: Floats  # Margin over the photo's best scores on that bank.
     among_photos: Floats  # Robust deviations above the library's median.
     library_best: float  # `among_subjects` of the library's best few photos.
+    frames: Chosen  # A video scores as its best frame.
 
     def strength(self, slots: Rows | slice = slice(None)) -> Floats:
         return (self.among_subjects[slots] + self.among_photos[slots]) / 2
 
 
 class Scorer:
-    def __init__(self, encoder: Encoder, vectors: Vectors, region_table: RegionTable) -> None:
+    def __init__(
+        self, encoder: Encoder, vectors: Vectors, region_table: RegionTable, footage: Footage
+    ) -> None:
+        self.footage = footage
+        self._frame_statistics: Floats = np.empty((3, 0), np.float32)
         self.encoder, self.vectors, self._region_table = encoder, vectors, region_table
         self._spec = clip_spec(encoder.name)
         self.calibration, self.has_regions = self._spec.calibration, self._spec.has_regions
@@ -53,6 +60,7 @@ class Scorer:
         slot_of = self.vectors.slot_of
         self.slots = np.array([slot_of.get(key, -1) for key in catalog.ids], np.intp)
         self._ids = list(slot_of)
+        self.footage.attach(slot_of)
         self._scores.clear()
         self._regions = {}
         self._centre = None
@@ -71,8 +79,13 @@ class Scorer:
             self._centre = sample.sum(axis=0) / (len(sample) + PRIOR_PHOTOS)
         return self._centre
 
-    def distinctive_vectors(self, rows: Rows) -> Floats:
+    def distinctive_vectors(self, rows: Rows, text: str = "") -> Floats:
+        """With a text, a video has the vector of the frame that fits it."""
         centred = self.photo_vectors(rows) - self.centre
+        if text and (shown := self.scores(text).frames.shown):
+            for number, slot in enumerate(self.slots[rows].tolist()):
+                if slot in shown:
+                    centred[number] = self.footage.matrix[shown[slot]] - self.centre
         return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
 
     def text_vector(self, text: str) -> Floats:
@@ -80,15 +93,18 @@ class Scorer:
         total = self.encoder.embed_texts(prompts).sum(axis=0)
         return np.asarray(total / np.linalg.norm(total))
 
-    def _statistics(self) -> Floats:
-        matrix, parts = self.vectors.matrix, [self._bank_statistics]
-        for start in range(parts[0].shape[1], len(matrix), BLOCK):
+    def _against_bank(self, matrix: Floats, known: Floats) -> Floats:
+        """The mean, deviation and best few of each vector's scores, added to those `known`."""
+        parts = [known]
+        for start in range(known.shape[1], len(matrix), BLOCK):
             checkpoint()
             scores = matrix[start : start + BLOCK] @ self.encoder.bank().T
             best = np.partition(scores, -BANK_BEST, axis=1)[:, -BANK_BEST:]
             parts.append(np.stack([scores.mean(axis=1), scores.std(axis=1), best.mean(axis=1)]))
-        if len(parts) > 1:
-            self._bank_statistics = np.concatenate(parts, axis=1)
+        return np.concatenate(parts, axis=1) if len(parts) > 1 else known
+
+    def _statistics(self) -> Floats:
+        self._bank_statistics = self._against_bank(self.vectors.matrix, self._bank_statistics)
         return self._bank_statistics
 
     def scores(self, text: str) -> Scores:
@@ -104,18 +120,32 @@ class Scorer:
         mean, spread, _ = self._statistics()[:, :: 1 + len(self.vectors.matrix) // SAMPLE]
         return float(mean.mean()), float(spread.mean())
 
+    def _region_vector(self, vector: Floats) -> Floats:
+        """Some regions score high on any text, so the mean subject is taken out."""
+        return np.asarray((vector - self.encoder.bank().mean(axis=0)) / self._bank_scale()[1])
+
     def _score(self, vector: Floats) -> Scores:
-        cosine = self.vectors.matrix @ vector
-        (mean, spread, rivals), (level, unit) = self._statistics(), self._bank_scale()
-        deviations = np.asarray((cosine - level) / unit, np.float32)
-        among_subjects = (cosine - mean) / spread
-        centre, scatter = USUAL.in_library(deviations[:: 1 + len(cosine) // SAMPLE])
-        return Scores(
-            among_subjects,
-            (cosine - rivals) / unit,
-            (deviations - centre) / scatter,
-            mean_of_best(among_subjects, LIBRARY_BEST),
-        )
+        footage, (level, unit) = self.footage, self._bank_scale()
+        self._frame_statistics = self._against_bank(footage.matrix, self._frame_statistics)
+        cosine, statistics = self.vectors.matrix @ vector, self._statistics()
+        sample = (cosine[:: 1 + len(cosine) // SAMPLE] - level) / unit
+        centre, scatter = USUAL.in_library(np.asarray(sample, np.float32))
+
+        def columns(cosine: Floats, statistics: Floats) -> Floats:
+            mean, spread, rivals = statistics
+            among_photos = ((cosine - level) / unit - centre) / scatter
+            return np.stack([(cosine - mean) / spread, (cosine - rivals) / unit, among_photos])
+
+        own, chosen = columns(cosine, statistics).astype(np.float32), Chosen()
+        if footage.positions:
+            frames = columns(
+                footage.matrix @ vector, self._frame_statistics[:, : len(footage.matrix)]
+            )
+            region_vector = self._region_vector(vector) if self.has_regions else None
+            of_covers, of_frames = ((both[0] + both[2]) / 2 for both in (own, frames))
+            chosen = footage.choose(of_covers, of_frames, region_vector, self.region_codes)
+            own[:, list(chosen.shown)] = frames[:, list(chosen.shown.values())]
+        return Scores(own[0], own[1], own[2], mean_of_best(own[0], LIBRARY_BEST), chosen)
 
     def region_codes(self, slots: Rows) -> dict[int, bytes]:
         """Of those that have them."""
@@ -123,16 +153,29 @@ class Scorer:
         stored = self._region_table.of(self.vectors.space, ids)
         return {self.vectors.slot_of[photo_id]: code for photo_id, code in stored.items()}
 
+    def _shown_codes(self, shown: dict[int, int], slots: Rows) -> dict[int, bytes]:
+        frames = {slot: shown[slot] for slot in slots.tolist() if slot in shown} if shown else {}
+        return self.region_codes(slots) | self.footage.codes(frames)
+
+    def moments(self, wordings: Sequence[str], row: int) -> tuple[float, ...]:
+        """The seconds at which a video fits any of them, best first. 0 is its cover."""
+        slot = int(self.slots[row])
+        if slot < 0 or not wordings:
+            return ()
+        best = max(
+            (self.scores(text) for text in wordings), key=lambda s: s.strength(np.array([slot]))[0]
+        )
+        return self.footage.moments(best.frames, slot)
+
     def regions(self, text: str) -> RegionScores | None:
         """None for a model without regions."""
         if not self.has_regions:
             return None
         known = self._regions  # Reading gives way to other work, which may attach anew.
         if text not in known:
-            # Some regions score high on any text, so the mean subject is taken out.
-            apart = self.text_vector(text) - self.encoder.bank().mean(axis=0)
-            vector, whole = apart / self._bank_scale()[1], self.scores(text).strength()
-            known[text] = RegionScores(vector, self.region_codes, whole)
+            scores, vector = self.scores(text), self._region_vector(self.text_vector(text))
+            read = partial(self._shown_codes, scores.frames.shown)
+            known[text] = RegionScores(vector, read, scores.strength())
         return known[text]
 
     def boxes(self, wordings: Sequence[str], row: int) -> list[tuple[float, ...]]:

@@ -11,6 +11,7 @@ import numpy as np
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.originals import load_picture
+from photoseeker.library.thumbnails import frame_key
 from photoseeker.models.vlm.vision import (
     PICTURE_SIDE,
     ContextFull,
@@ -41,7 +42,10 @@ class Verifier:
         catalog: Catalog,
         seconds: float,
         on_check: Callable[[str], None] = lambda statement: None,
+        moment_of: Callable[[int, str], float] = lambda row, statement: 0,
     ) -> None:
+        """`moment_of` tells which second of a video to look at for a statement."""
+        self._moment_of = moment_of
         self.checked = 0
         self.ran_out = False
         self._model, self._library, self._catalog = model, library, catalog
@@ -89,19 +93,22 @@ class Verifier:
         cache.save_reply(photo_id, key, told)
         return told
 
-    def _verdicts(self, statement: str) -> dict[str, float]:
-        key = self._model.info.identity, QUESTION.format(statement)
+    def _key(self, statement: str, second: float) -> tuple[str, str]:
+        return self._model.info.identity, QUESTION.format(statement) + f"|{second}" * bool(second)
+
+    def _verdicts(self, statement: str, second: float) -> dict[str, float]:
+        key = self._key(statement, second)
         if key not in self._known:
             self._known[key] = self._library.cache.verdicts(*key)
         return self._known[key]
 
-    def picture(self, row: int) -> Picture | None:
-        image = load_picture(self._library, self._catalog.ids[row], PICTURE_SIDE)
-        return Picture(self._catalog.ids[row], image) if image else None
+    def picture(self, row: int, second: float = 0) -> Picture | None:
+        image = load_picture(self._library, self._catalog.ids[row], PICTURE_SIDE, second)
+        return Picture(frame_key(self._catalog.ids[row], second), image) if image else None
 
-    def _look(self, row: int, statement: str) -> float:
+    def _look(self, row: int, statement: str, second: float) -> float:
         started, question = time.monotonic(), QUESTION.format(statement)
-        if not (picture := self.picture(row)):
+        if not (picture := self.picture(row, second)):
             return math.nan
         try:
             verdict = self._model.check(picture, question)
@@ -113,23 +120,26 @@ class Verifier:
         finally:
             self._last = time.monotonic() - started
             self._spent += self._last
-        self._library.cache.save_verdict(self._model.info.identity, question, picture.key, verdict)
+        self._library.cache.save_verdict(
+            *self._key(statement, second), self._catalog.ids[row], verdict
+        )
         self.checked += 1
         return verdict
 
     def verdict(self, row: int, statement: str, share: Share = "cut") -> float | None:
         """The logit of yes over no: NaN if there is none to be had, None if there is no time."""
         photo_id = self._catalog.ids[row]
-        if photo_id not in self._verdicts(statement):
+        second = self._moment_of(row, statement) if self._catalog.is_video[row] else 0
+        if photo_id not in self._verdicts(statement, second):
             allowed = self._seconds * (ANCHOR_SHARE if share == "anchor" else 1)
             if self._spent + self._last >= allowed:
                 self.ran_out = True
                 return None
             self._on_check(statement)
             self._model.load()  # Only now does a server tell which model it is.
-            if photo_id not in (known := self._verdicts(statement)):
-                known[photo_id] = self._look(row, statement)
-        return self._verdicts(statement)[photo_id]
+            if photo_id not in (known := self._verdicts(statement, second)):
+                known[photo_id] = self._look(row, statement, second)
+        return self._verdicts(statement, second)[photo_id]
 
     def weight(
         self, row: int, statement: str, share: Share = "cut", narrowness: float = 0

@@ -26,7 +26,7 @@ class Between(Step):
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         a, b, catalog = sets[self.a], sets[self.b], context.catalog
-        events = np.where(catalog.is_guess, NO_EVENT, numbers(catalog, self.by))
+        events = np.where(catalog.lacks_day, NO_EVENT, numbers(catalog, self.by))
         ends = [own_events(events, a.rows), own_events(events, b.rows)]
         if not all(map(len, ends)):
             return PhotoSet()

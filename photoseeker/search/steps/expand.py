@@ -85,7 +85,7 @@ class Expand(Step):
         rows, events = source.rows, numbers(catalog, self.to)
         if self.to == "trip" and self._moves and (catalog.trip != NO_EVENT).any():
             # From a day at home, the next trip is the first one after it.
-            dated, latest = rows[~catalog.is_guess[rows]], np.maximum.accumulate(catalog.trip)
+            dated, latest = rows[~catalog.lacks_day[rows]], np.maximum.accumulate(catalog.trip)
             is_home = catalog.trip[dated] == NO_EVENT
             return catalog.trip, np.unique(latest[dated] + (is_home & (self.shift < 0)))
         if self.to == "stop" and (events[rows] == NO_EVENT).all():
@@ -101,12 +101,12 @@ class Expand(Step):
             )
         rows = source.rows
         if self.minutes:
-            events = np.where(catalog.is_guess, NO_EVENT, 0)
+            events = np.where(catalog.lacks_day, NO_EVENT, 0)
             wanted = (events == 0) & _close_in_time(catalog, rows, self.minutes)
         elif self.to == "place":
             events, wanted = np.zeros(len(catalog), np.int64), _near(catalog, rows)
         elif self.to == "all":
-            events = np.where(catalog.is_guess, NO_EVENT, 0)
+            events = np.where(catalog.lacks_day, NO_EVENT, 0)
             wanted = (events == 0) & bool(len(rows))
         elif self.to in DAY_PARTS and not self.shift:
             events, wanted = catalog.day, _day_part(catalog, rows, self.to)

@@ -13,19 +13,20 @@ from photoseeker.errors import Remedy
 from photoseeker.events.clock import DAY, HOUR, Mask, Numbers, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.likings import likings
-from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.search import when, who
 from photoseeker.search.context import Context, Sets
+from photoseeker.search.describe import how_many
 from photoseeker.search.picking.copies import copy_groups, identical_files
 from photoseeker.search.picking.merit import blurred
-from photoseeker.search.plan import InvalidStep, Step, manual, set_name
+from photoseeker.search.place_notes import caveat, ways_to_teach
+from photoseeker.search.plan import InvalidStep, Plan, Step, manual, set_name
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.text.labels import Labels
 from photoseeker.search.when import DateRange
-from photoseeker.search.where import mapped_place, photos_in
-from photoseeker.wording import count, heading, listed, photos_of, quoted
+from photoseeker.search.where import locate, mapped_place
+from photoseeker.wording import count, heading, listed, photos_of, quoted, running_time
 
 Season = Literal["spring", "summer", "autumn", "winter"]
+Medium = Literal["photo", "video"]
 UNREAD = "The words in photos have not been read."
 CONSTRAINTS = {
     "dates": ("dates", "the date"),
@@ -35,6 +36,8 @@ CONSTRAINTS = {
 }
 SPANS_NAMED = 4
 LONGEST_OCCASION_DAYS = 31
+# Stands for no upper limit on a video's length.
+ENDLESS = 1e9
 
 
 def _mask(catalog: Catalog, rows: Rows) -> Mask:
@@ -43,7 +46,7 @@ def _mask(catalog: Catalog, rows: Rows) -> Mask:
 
 def _knows_place(name: str, context: Context) -> bool:
     is_label = len(context.labels.in_folder(name)) or len(context.labels.tagged(name))
-    return bool(is_label or context.gazetteer.places(name.partition(",")[0]))
+    return bool(is_label or locate(name.partition(",")[0], context))
 
 
 def _without_guesses(photos: PhotoSet, catalog: Catalog) -> PhotoSet:
@@ -52,10 +55,21 @@ def _without_guesses(photos: PhotoSet, catalog: Catalog) -> PhotoSet:
         return photos
     sure = photos.keep(~catalog.is_guess)
     note = (
-        f"Left out {count(len(guessed))} with no date but the file's own, which may be when it "
-        "was copied; they are under Maybe on that step."
+        f"Left out {how_many(catalog, guessed)} with no date but the file's own, which may be "
+        "when it was copied; they are under Maybe on that step."
     )
-    return replace(sure, maybe=np.concatenate([sure.maybe, guessed]), note=note)
+    return replace(
+        sure, maybe=np.concatenate([sure.maybe, guessed]), note=f"{photos.note} {note}".strip()
+    )
+
+
+def _without_videos(photos: PhotoSet, catalog: Catalog) -> PhotoSet:
+    """Those of a day or a place are worth a word; those of the whole library are not."""
+    videos = int(catalog.is_video[photos.rows].sum()) * (len(photos) < len(catalog))
+    note = f"Left out {count(videos, 'video')}; ask for “photos and videos” to have both."
+    return replace(
+        photos.keep(~catalog.is_video), note=f"{photos.note} {note * bool(videos)}".strip()
+    )
 
 
 def _with_copies(photos: PhotoSet, context: Context) -> PhotoSet:
@@ -64,7 +78,7 @@ def _with_copies(photos: PhotoSet, context: Context) -> PhotoSet:
     groups = copy_groups(context.everything.rows, catalog, context.library)
     kept = photos.keep(_mask(catalog, np.fromiter(chain.from_iterable(groups), np.intp)))
     same = sum(bool(identical_files(catalog, row)) for row in kept.rows.tolist())
-    note = f"Identical files show as one photo ({same:,} here); its details list them all."
+    note = f"Identical files and smaller copies show as one ({same:,} here); see its details."
     return replace(kept, note=note * bool(same))
 
 
@@ -72,12 +86,22 @@ def _clock(hour: float) -> str:
     return f"{int(hour) % 24:02}:{round(hour % 1 * 60):02}"
 
 
+def _length_in_words(least: float, most: float) -> str:
+    if most >= ENDLESS:
+        return f"of {running_time(least)} or longer"
+    return (
+        f"of {running_time(least)} to {running_time(most)}"
+        if least
+        else f"of up to {running_time(most)}"
+    )
+
+
 @dataclass(frozen=True)
 class Filter(Step):
     """Photos of `within` (or all) that meet every condition given; dates are YYYY-MM-DD.
 
     `hours` is [from, until) and may pass midnight. Monday is weekday 0. `words` are written in
-    the photo, and all of `people` are in it.
+    the photo, and all of `people` are in it. `seconds` is [least, most] of a video's length.
     """
 
     within: str | None = set_name(default=None)
@@ -99,6 +123,8 @@ class Filter(Step):
     blurry: bool = False
     duplicates: bool = False
     favourites: bool = False
+    medium: Medium | None = None
+    seconds: tuple[float, ...] = ()
     # Photos that the user pointed at in the window, and the heading that they had there.
     photo_ids: tuple[str, ...] = manual(())
     called: str = manual("")
@@ -114,35 +140,49 @@ class Filter(Step):
         if may_geocode and self.place and not _knows_place(self.place, context):
             mapped = mapped_place(self.place, context, context.recalled.get(self.name))
             wanted, lookup, step = mapped.mask(len(wanted)), mapped.lookup, replace(self, place="")
-        for mask in step._conditions(context):
+        in_place, note = step._in_place(context) if step.place else (wanted, "")
+        for mask in (in_place, *step._conditions(context)):
             wanted &= mask
         kept = context.scope(sets, self.within).keep(wanted)
         if self.dates or self.season or self.weekdays:
             kept = self._on_its_days(kept, context.catalog)
         if self.blurry:
             kept = kept.keep(blurred(kept.rows, context.catalog, context.library))
+            kept = kept.keep(~context.catalog.is_video)  # Its cover says little of the rest.
         if self.duplicates:
             kept = _with_copies(kept, context)
         if self.dates or self.season or self.weekdays or self.hours:
             kept = _without_guesses(kept, context.catalog)
-        return replace(kept, lookup=lookup, days=step._named_days())
+        if self.medium == "photo":
+            kept = _without_videos(kept, context.catalog)
+        note = " ".join(filter(None, [note, kept.note]))
+        return replace(kept, note=note, lookup=lookup, days=step._named_days())
 
-    def _covers(self, days: Numbers, catalog: Catalog) -> Mask:
+    def _covers(self, days: Numbers, is_south: Mask) -> Mask:
         covered = np.ones(len(days), bool)
         if self.dates:
             covered &= np.logical_or.reduce([when.in_range(days, span) for span in self.dates])
         if self.season:
-            covered &= when.in_season(days, catalog, self.season)
+            covered &= when.in_season(days, is_south, self.season)
         if self.weekdays:
             covered &= np.isin((days - 1) % 7, self.weekdays)
         return covered
 
     def _on_its_days(self, photos: PhotoSet, catalog: Catalog) -> PhotoSet:
-        """A photo that only the calendar puts there, just after midnight, is a near miss."""
-        covered = self._covers(when.days_or_guesses(catalog), catalog)
-        by_calendar = self._covers(when.calendar_days(catalog), catalog) & ~covered
-        kept = photos.keep(covered)
-        return replace(kept, maybe=np.append(photos.rows[by_calendar[photos.rows]], kept.maybe))
+        """A photo that only the calendar puts there, just after midnight, is a near miss.
+
+        So is one whose rough date lies only partly there.
+        """
+        is_south = when.is_southern(catalog) if self.season else np.zeros(len(catalog), bool)
+        covered = self._covers(when.days_or_guesses(catalog), is_south)
+        possible = self._covers(when.calendar_days(catalog), is_south)
+        for rows, days in when.rough_spans(catalog, photos.rows):
+            fits = self._covers(days, is_south[rows[:1]])
+            covered[rows], possible[rows] = fits.all(), fits.any() and not self.weekdays
+        kept, near = photos.keep(covered), photos.rows[(possible & ~covered)[photos.rows]]
+        rough = int(catalog.is_rough[near].sum())
+        note = f"{count(rough)} with only a rough date may belong too; see Maybe on that step."
+        return replace(kept, maybe=np.append(near, kept.maybe), note=note * bool(rough))
 
     def _conditions(self, context: Context) -> Iterator[Mask]:
         catalog, labels = context.catalog, context.labels
@@ -150,8 +190,12 @@ class Filter(Step):
             if len(self.hours) != 2:
                 raise InvalidStep("hours takes two numbers: from and until.")
             yield catalog.hour_is_known & when.wrapping(catalog.taken % DAY / HOUR, *self.hours)
-        if self.place:
-            yield self._in_place(catalog, context.gazetteer, labels)
+        if self.medium == "video":
+            yield catalog.is_video
+        if self.seconds:
+            if len(self.seconds) != 2:
+                raise InvalidStep("seconds takes two numbers: the least and the most.")
+            yield (catalog.duration >= self.seconds[0]) & (catalog.duration <= self.seconds[1])
         if self.folder:
             yield _mask(catalog, labels.in_folder(self.folder))
         if self.keyword:
@@ -173,17 +217,21 @@ class Filter(Step):
         if self.people:
             yield who.with_people(self.people, self.nobody_else, context)
 
-    def _in_place(self, catalog: Catalog, gazetteer: Gazetteer, labels: Labels) -> Mask:
-        """A folder or keyword of that name stands in for photos that have no position."""
+    def _in_place(self, context: Context) -> tuple[Mask, str]:
+        """With a caveat. A folder or keyword of that name stands in where there is no position."""
+        catalog, labels = context.catalog, context.labels
         named = _mask(catalog, np.union1d(labels.in_folder(self.place), labels.tagged(self.place)))
-        located = photos_in(catalog, gazetteer, self.place, self.near_km)
-        if located is None and not named.any():
-            raise InvalidStep(f"I do not know a place called {self.place!r}.")
-        return named if located is None else located | (named & np.isnan(catalog.position[:, 0]))
+        if not (located := locate(self.place, context, self.near_km)):
+            if not named.any():
+                remedy = ways_to_teach(self.place, context)[0]
+                raise InvalidStep(f"I do not know a place called {self.place!r}.", remedy)
+            return named, ""
+        found = located.photos | (named & np.isnan(catalog.position[:, 0]))
+        return found, caveat(self.place, replace(located, photos=found), context)
 
     def _named_days(self) -> tuple[int, ...]:
         """The days of a filter that is one short range of dates and nothing else."""
-        if len(self.dates) != 1 or self != Filter(self.name, dates=self.dates):
+        if len(self.dates) != 1 or self != Filter(self.name, dates=self.dates, medium=self.medium):
             return ()
         (start, is_yearly), (end, _) = (
             when.parse_day(self.dates[0].start),
@@ -207,6 +255,7 @@ class Filter(Step):
         yield self.camera and f"from the camera {quoted(self.camera)}"
         yield self.keyword and f"labelled {quoted(self.keyword)}"
         yield self.file and f"with {quoted(self.file)} in the file's name"
+        yield _length_in_words(*self.seconds) if len(self.seconds) == 2 else ""
         yield "that are blurred" * self.blurry
         yield "that have a copy" * self.duplicates
         yield "that are favourites" * self.favourites
@@ -225,18 +274,22 @@ class Filter(Step):
         return ", ".join(filter(None, self._clauses()))
 
     def phrase(self) -> str:
-        return (
-            f"{photos_of(self.within)} {self.conditions}".strip()
-            if self.conditions or self.within
-            else "Every photo"
-        )
+        if not (self.conditions or self.within):
+            return f"Every {self.medium or 'photo'}" + " that is no video" * (
+                self.medium == "photo"
+            )
+        noun = "Videos" if self.medium == "video" else "Photos"
+        without = ", leaving out videos" * (self.medium == "photo")
+        return f"{photos_of(self.within, noun)} {self.conditions}".strip() + without
 
     @property
     def title(self) -> str:
         kinds = {"Blurry": self.blurry, "Duplicate": self.duplicates, "Favourite": self.favourites}
         kind = " ".join(word for word, is_wanted in kinds.items() if is_wanted).capitalize()
         rest = replace(self, blurry=False, duplicates=False, favourites=False).conditions
-        words = f"{kind} photos {rest}" if kind else re.sub(r"^(in|on|of|that are) ", "", rest)
+        noun = "videos" if self.medium == "video" else "photos"
+        is_named = kind or self.medium == "video"
+        words = f"{kind} {noun} {rest}" if is_named else re.sub(r"^(in|on|of|that are) ", "", rest)
         return heading(self.called or words.strip() or ("Photos" if self.within else "All photos"))
 
     @property
@@ -245,3 +298,7 @@ class Filter(Step):
 
     def constraints(self) -> Iterator[tuple[str, str]]:
         return (told for field, told in CONSTRAINTS.items() if getattr(self, field))
+
+
+def is_about_videos(plan: Plan) -> bool:
+    return any(isinstance(step, Filter) and step.medium == "video" for step in plan.steps)

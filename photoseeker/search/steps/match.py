@@ -117,7 +117,7 @@ class Match(Step):
         if self.differing != "light":
             return catalog.events(self.differing)[rows]
         lateness = np.cos(2 * np.pi * (catalog.taken[rows] % DAY) / DAY)
-        lateness *= catalog.hour_is_known[rows] & ~catalog.is_guess[rows]
+        lateness *= catalog.hour_is_known[rows] & ~catalog.lacks_day[rows]
         looks = contrast(context.get_scorer(), NIGHT, DAYLIGHT, rows)
         return (looks + CLOCK_WEIGHT * lateness > 0).astype(np.int64)
 

@@ -16,11 +16,14 @@ from photoseeker.wording import count
 
 @dataclass(frozen=True)
 class Pick(Step):
-    """The `n`-th photo, stop, day or trip of `source`: 1 is the first, -1 the last."""
+    """The `n`-th photo, stop, day or trip of `source`: 1 is the first, -1 the last.
+
+    By length, 1 is the shortest video and -1 the longest.
+    """
 
     source: str = set_name()
     n: int = 1
-    by: Literal["photo", Level] = "photo"
+    by: Literal["photo", Level, "length"] = "photo"
     count: int = 1
 
     vital = ("n", "by")
@@ -34,7 +37,7 @@ class Pick(Step):
             )
         events = numbers(catalog, self.by)
         rows = source.rows
-        if not catalog.is_guess[rows].all():
+        if self.by != "length" and not catalog.is_guess[rows].all():
             rows = rows[~catalog.is_guess[rows]]
         probability = source.spread(len(catalog))[rows]
         rows = rows[probability >= min(SURE, probability.max(initial=0))]
@@ -45,6 +48,12 @@ class Pick(Step):
         return source.keep(np.isin(events, ordered[abs(self.n) - 1 :][: self.count]))
 
     def phrase(self) -> str:
+        if self.by == "length":
+            videos = count(self.count, "video") if self.count > 1 else "video"
+            place = f", from number {abs(self.n)}," * (abs(self.n) > 1)
+            return (
+                f"The {'shortest' if self.n > 0 else 'longest'} {videos}{place} of @{self.source}"
+            )
         unit = count(self.count, self.by) if self.count > 1 else self.by
         if abs(self.n) == 1:
             return f"The {'first' if self.n > 0 else 'last'} {unit} of @{self.source}"

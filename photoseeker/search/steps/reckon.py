@@ -45,7 +45,7 @@ class Reckon(Step):
         source = sets[self.source]
         if not len(source):
             return replace(source, finding="No, I found none." * (self.what == "whether"))
-        if self.what == "people" and source.referent and context.get_people().everyone:
+        if self.what == "people" and source.referent and context.get_people().has_faces:
             return replace(source, finding=f"{source.referent.name or NO_FACE_SEEN}.")
         rows = source.rows if self.what == "photos" else source.convincing()
         clear = self._on_clear_days(rows, context) if self.subject else rows

@@ -82,9 +82,9 @@ class Same(Step):
         scope = context.scope(sets, self.within).mask(size)
         allowed = scope & ~source.mask(size)
         is_faceless = source.referent and not source.referent.name
-        by_face = self.of == "person" and context.get_people().everyone and not is_faceless
+        by_face = self.of == "person" and context.get_people().has_faces and not is_faceless
         found = (self._person if by_face else self._thing)(source, allowed, context)
-        if self.of == "person" and is_faceless and context.get_people().everyone:
+        if self.of == "person" and is_faceless and context.get_people().has_faces:
             found = replace(found, note=NO_FACE)
         if not self.with_source:
             return found

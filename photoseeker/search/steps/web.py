@@ -51,7 +51,7 @@ def _on_its_day(lookup: Lookup, catalog: Catalog) -> PhotoSet | None:
 
 def _at_its_place(lookup: Lookup, context: Context) -> PhotoSet | None:
     for name in re.findall(r"[A-ZÀ-Þ][\w'’\-]+(?: [A-ZÀ-Þ][\w'’\-]+)*", lookup.answer):
-        found = photos_in(context.catalog, context.gazetteer, name)
+        found = photos_in(name, context)
         if found is not None and found.any():
             return replace(PhotoSet.certain(np.flatnonzero(found)), lookup=lookup)
     return PhotoSet(lookup=lookup) if lookup.answer else None

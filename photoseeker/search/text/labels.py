@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,19 +13,28 @@ from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.words import plain_words
 from photoseeker.library.library import Library
-from photoseeker.library.places.geonames import name_key
+from photoseeker.library.places.name_keys import MARKS, name_key
 from photoseeker.search.text.dictionary import is_english
 from photoseeker.search.text.signs import CLOSE, photos_saying, photos_spotted
 
 EMPTY_WORDS = frozenset(
     "a an the of in on at to and with my our photo picture image img dsc dscn pxl jpg jpeg".split()
 )
+WORD = re.compile(rf"\d+|(?:[^\W\d]|[{MARKS}])+")
+# Chinese, Japanese and Thai have no spaces, and Korean joins its particles to the word.
+UNSPACED = re.compile("[\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+
+
+def _in_pairs(run: re.Match[str]) -> str:
+    """Its characters, and each with the next: a word's are then among those of its sentence."""
+    return " ".join(["", *run[0], *map("".join, pairwise(run[0])), ""])
 
 
 def label_words(text: str) -> set[str]:
     """Lower case and singular, with camelCase, snake_case and digits taken apart."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_|['’]s\b", " ", text)
-    words = re.findall(r"\d+|[^\W\d]+", spaced.lower() if spaced.isascii() else name_key(spaced))
+    plain = spaced.lower() if spaced.isascii() else UNSPACED.sub(_in_pairs, name_key(spaced))
+    words = WORD.findall(plain)
     stems = {re.sub(r"(?<=[sxh])es$|(?<=\w\w[^s])s$", "", word).removesuffix("e") for word in words}
     return stems - {word.removesuffix("e") for word in EMPTY_WORDS} - {""}
 

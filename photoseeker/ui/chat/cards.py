@@ -1,6 +1,6 @@
 """One card for each step of an answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent
@@ -12,7 +12,7 @@ from photoseeker.ui.chat.referent_view import ReferentView
 from photoseeker.ui.common.dragging import dragged_ids
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.widgets import Strip, button, column, label, row
-from photoseeker.wording import count, quoted
+from photoseeker.wording import count, quoted, running_time
 
 TAGS = {"answer": "ANSWER", "anchor": "CLUE", "set": "STEP"}
 
@@ -47,13 +47,13 @@ class SetCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAcceptDrops(is_answer and bool(report.step.picked_from))
-        self.setAccessibleName(f"{report.step.title}, {count(len(report.ids))}. {self._sentence}")
+        self.setAccessibleName(f"{report.step.title}, {report.size_in_words}. {self._sentence}")
         self.title = label(report.step.title, "strong")
         heading = row(label(TAGS[kind], "tag", wraps=False), self.title, spacing=6)
         heading.setStretch(1, 1)
         is_identified = report.step.kind == "identify"
         if not (is_identified or (is_anchor and report.ids)):
-            heading.addWidget(label(count(len(report.ids)), "quiet", wraps=False))
+            heading.addWidget(label(report.size_in_words, "quiet", wraps=False))
         body = column(heading, margin=10, spacing=5)
         if is_anchor and report.ids:
             body.addLayout(self._anchor(event, is_editable))
@@ -67,7 +67,7 @@ class SetCard(QFrame):
             if report.lookup:
                 body.addLayout(lookup_view(report.lookup))
             if report.best and not is_identified:
-                body.addWidget(Strip(thumbnails, report.best, 48))
+                body.addWidget(self._strip(report.best, 48))
         footer = row(name := label(f"@{report.name}", "small", wraps=False), None)
         name.setToolTip("Type this name in a later question to mean these photos.")
         if is_editable and is_anchor:
@@ -78,6 +78,9 @@ class SetCard(QFrame):
         body.addLayout(footer)
         self.setLayout(body)
 
+    def _strip(self, ids: Sequence[str], side: int) -> Strip:
+        return Strip(self._thumbnails, list(map(self.report.thumbnail_of, ids)), side)
+
     def set_shown(self, is_shown: bool) -> None:
         if bool(self.property("shown")) != is_shown:
             self.setProperty("shown", is_shown)
@@ -85,8 +88,10 @@ class SetCard(QFrame):
 
     def _anchor(self, event: SetReport | None, is_editable: bool) -> QLayout:
         words = column(label(self._sentence, "quiet"), label(self.report.detail), spacing=2)
+        if moments := self.report.moments.get(self.report.best[0]):
+            words.addWidget(label(f"In a video, at {running_time(moments[0])}"))
         if event:
-            led = f"Led to {quoted(event.step.title)}: {count(len(event.ids))}"
+            led = f"Led to {quoted(event.step.title)}: {event.size_in_words}"
             words.addWidget(label(led, "quiet"))
         if is_editable and len(self.report.boxes) > 1:
             words.addWidget(label("Click another outline to follow that one.", "quiet"))
@@ -96,7 +101,7 @@ class SetCard(QFrame):
     def _picture(self, is_editable: bool) -> QWidget:
         photo_id, boxes = self.report.best[0], self.report.boxes
         if not boxes:
-            return Strip(self._thumbnails, [photo_id], 80)
+            return self._strip([photo_id], 80)
         view = ReferentView(self._thumbnails, photo_id, boxes, is_editable)
         view.chosen.connect(lambda box: self.rival_chosen.emit(photo_id, box))
         return view
@@ -109,7 +114,7 @@ class SetCard(QFrame):
             "Use This", lambda: self.rival_chosen.emit(rival.photo_id, rival.box), "link"
         )
         choose.setAccessibleName(f"Use the photo from {rival.detail or 'no known date'}")
-        line = row(Strip(self._thumbnails, [rival.photo_id], 40), text, choose)
+        line = row(self._strip([rival.photo_id], 40), text, choose)
         line.setStretch(1, 1)
         return line
 

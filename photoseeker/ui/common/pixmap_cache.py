@@ -46,7 +46,7 @@ class ThumbnailCache(QObject):
                 if self._is_closed:
                     return
                 photo_id, is_small = self._wanted.pop()
-            reader = QImageReader(str(self.files.path(photo_id)), b"jpeg")
+            reader = QImageReader(str(self.files.to_show(photo_id)), b"jpeg")
             if is_small and max((size := reader.size()).width(), size.height()) > SMALL_SIDE:
                 reader.setScaledSize((size / 2).expandedTo(QSize(1, 1)))
             self._decoded.emit(photo_id, is_small, reader.read())

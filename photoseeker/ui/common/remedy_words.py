@@ -11,6 +11,8 @@ TITLES = {
     "faces": "Find Faces…",
     "upgrade": "Upgrade Search",
     "web": "Outside Knowledge…",
+    "landmarks": "Get Parks and Landmarks…",
+    "draw_place": "Draw It on the Map",
 }
 
 

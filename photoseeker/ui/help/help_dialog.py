@@ -64,6 +64,7 @@ KEYS = {
     ),
     "One photo": (
         ("Left; Right", "Previous; next"), ("+; -; Z", "Zoom in; out; to fit"), ("I", "Details"),
+        ("K", "Play or pause a video"),
         ("P", "Slide show"), ("F11", "Full screen"), ("Esc", "Back"),
     ),
     "Map": (

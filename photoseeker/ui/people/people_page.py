@@ -45,8 +45,10 @@ WAITING = "No faces yet. They appear here once every photo has been looked at."
 ERASING = (
     "Delete every face, name and birthday? Names are also blanked in the conversations that asked "
     "about people, and albums of people stop being brought up to date. "
-    "This cannot be undone. No photo is affected."
+    "This cannot be undone. No photo is affected, and names written in your files stay."
 )
+SEPARATING = "Select faces that are someone else, to take them out."
+NAMED_BY_FILES = "This name is written in the photos' own files. Show Photos lists them."
 FACES_AT_ONCE, MERGE_CHOICES = 200, 40
 
 
@@ -76,8 +78,17 @@ class PeoplePage(QWidget):
         self.pages.addWidget(self._people_page())
         self.forget = button("Delete All Face Data…", self._forget, "link")
         self.forget.hide()
+        self.find_faces = button(
+            "Find Faces Too…", partial(confirm, self, OFFER, "Find Faces", self._agree)
+        )
+        self.find_faces.hide()
+        self._is_on = True
         body = column(self.pages, self.message, margin=12)
-        panel("results", column(PageHeader(bridge, self.forget), body, spacing=0), self)
+        panel(
+            "results",
+            column(PageHeader(bridge, self.find_faces, self.forget), body, spacing=0),
+            self,
+        )
         self.setFocusProxy(self.people)
         bridge.working.connect(self._take_work)
         bridge.altered.connect(self._reload)
@@ -119,7 +130,7 @@ class PeoplePage(QWidget):
         ]
         self.faces.itemSelectionChanged.connect(self._enable_separations)
         tools = column(row(*self._separations, None), row(self.merge, self._more, None), spacing=4)
-        hint = label("Select faces that are someone else, to take them out.", "quiet")
+        self._hint = hint = label(role="quiet")
         return panel("people", row(self.people, column(form, self.faces, hint, tools), spacing=14))
 
     @property
@@ -148,6 +159,7 @@ class PeoplePage(QWidget):
 
     def _show_choice(self, is_on: bool) -> None:
         self._intro.setText(WAITING if is_on else OFFER)
+        self._is_on = is_on
         self.agree.setVisible(not is_on)
         self.forget.setVisible(is_on)
 
@@ -159,7 +171,8 @@ class PeoplePage(QWidget):
             text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{count(person.size)}"
             self.people.addItem(QListWidgetItem(_icon(person.portrait), text))
         self.pages.setCurrentIndex(int(bool(entries)))
-        self.forget.setVisible(bool(entries) or not self.forget.isHidden())
+        self.forget.setVisible(self._is_on or any(person.faces for person in entries))
+        self.find_faces.setVisible(bool(entries) and not self._is_on)
         self.people.setCurrentRow(next((n for n, p in enumerate(entries) if p.key == key), 0))
 
     def _show_person(self, already: int = 0) -> None:
@@ -177,8 +190,9 @@ class PeoplePage(QWidget):
         for other in [other for other in self.entries if other is not person][:MERGE_CHOICES]:
             merge = partial(self._change, MergePeople(person.key, other.key))
             menu.addAction(_icon(other.portrait), _title(other).replace("&", "&&"), merge)
+        self._hint.setText(SEPARATING if person.faces else NAMED_BY_FILES)
         most = already + FACES_AT_ONCE
-        self._more.setVisible(person.size > most)
+        self._more.setVisible(person.faces > most)
         self._enable_separations()
         self.faces.addItem(LOADING)
         self._faces_request = self._bridge.call(self, ListFaces(person.key, most), self._show_faces)

@@ -4,27 +4,48 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
-from photoseeker.app.requests.about_places import AreaPhotos, GetMarkers, ListPlaces, TownPhotos
+from photoseeker.app.requests.about_places import (
+    AreaPhotos,
+    GetMarkers,
+    ListPlaces,
+    NameArea,
+    TownPhotos,
+)
 from photoseeker.app.session.gallery import LOADING, MapOf
 from photoseeker.app.views import MapData, PlaceEntry, Polygon
+from photoseeker.errors import Remedy
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.page_header import PageHeader
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.widgets import ShortLabel, button, column, on_enter, panel, row
+from photoseeker.ui.common.prompts import ask_for_name
+from photoseeker.ui.common.remedy_words import remedy_title
+from photoseeker.ui.common.widgets import (
+    ShortLabel,
+    add_entry,
+    button,
+    column,
+    menu_button,
+    on_enter,
+    panel,
+    row,
+)
+from photoseeker.ui.places.landmarks_offer import offer_landmarks
 from photoseeker.ui.places.map_view import MapView
 
 ENTRY, MOST_TOWNS = Qt.ItemDataRole.UserRole, 300
 WIDE, LIST_WIDTH, LIST_HEIGHT = 640, 190, 130
 HINT = "Click to see photos, double-click to zoom, and drag to move."
 DRAWING = "Drag around the area whose photos you want."
+NAMING = "Drag around {}. Scroll to zoom, and use the arrow keys to move."
 NOWHERE = "None of these photos says where it was taken."
 
 
 class PlacesPage(QWidget):
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache) -> None:
         super().__init__()
+        self._session = bridge.session
         self._link, self._gallery = bridge.session.link, bridge.session.gallery
         self._subject: MapOf | None = None
         self._world: PlaceEntry | None = None
@@ -47,7 +68,10 @@ class PlacesPage(QWidget):
         )
         self.zoom_in.setAccessibleName("Zoom in")
         self.zoom_out.setAccessibleName("Zoom out")
-        tools = row(self.draw, None, button("Show All", self._fit), self.zoom_out, self.zoom_in)
+        self.more = menu_button("More", self._fill_menu)
+        tools = row(
+            self.draw, self.more, None, button("Show All", self._fit), self.zoom_out, self.zoom_in
+        )
         bar = panel("bar", column(self.hint, tools, margin=8, spacing=5))
         self._halves = row(self.map, self.list, spacing=0)
         self._halves.setStretch(0, 1)
@@ -77,7 +101,7 @@ class PlacesPage(QWidget):
         if self._subject:
             self._world = None
             self.list.clear()
-            self.draw.setChecked(False)
+            self.draw.setChecked(bool(self._subject.naming))
             self.hint.set_words(LOADING)
             self.map.show_markers(MapData())
             view = self._views.get(self._subject) if exhibit.is_return else None
@@ -115,9 +139,19 @@ class PlacesPage(QWidget):
 
     def _explain(self) -> None:
         self.map.is_drawing = self.draw.isChecked()
+        name = self._subject.naming if self._subject else ""
+        drawing = NAMING.format(name) if name else DRAWING
         self.hint.set_words(
-            NOWHERE if not self._world else DRAWING if self.map.is_drawing else HINT
+            NOWHERE if not self._world else drawing if self.map.is_drawing else HINT
         )
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        about, draw = "What is it called? You then draw it.", self._gallery.show_map_to_draw
+        add_entry(
+            menu, "Name a Place…", partial(ask_for_name, self, "Name a Place", about, "", draw)
+        )
+        fetch = partial(offer_landmarks, self._session, self, lambda: None)
+        add_entry(menu, remedy_title(Remedy("landmarks")), fetch)
 
     def _fit(self) -> None:
         self.map.fit(self._world.box if self._world else (0, 0.15, 1, 0.7))
@@ -141,5 +175,10 @@ class PlacesPage(QWidget):
                 self._gallery.show(entry.key[-1], TownPhotos(self._subject.ids, entry.key))
 
     def _show_area(self, area: tuple[Polygon, ...]) -> None:
-        if self._subject:
-            self._gallery.show("That part of the map", AreaPhotos(self._subject.ids, area))
+        if not (subject := self._subject):
+            return
+        name = subject.naming * self.map.is_drawing
+        self._gallery.show("That part of the map", AreaPhotos(subject.ids, area))
+        if name:
+            done, chat = f"You can now ask for {name}.", self._session.chat
+            self._session.change(NameArea(name, area), lambda _: chat.ask_again(name), done=done)

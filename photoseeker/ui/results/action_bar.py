@@ -20,7 +20,7 @@ from photoseeker.ui.common.widgets import (
     row,
 )
 from photoseeker.ui.results.photo_actions import PhotoActions
-from photoseeker.wording import count, quoted
+from photoseeker.wording import count, photos_and_videos, quoted
 
 SMALLEST, USUAL, LARGEST = 70, 150, 340
 USUAL_PICKS = 20
@@ -90,9 +90,8 @@ class ActionBar(QWidget):
             return "Select the photo that you meant as the clue"
         if gallery.collecting:
             return f"Click photos to add to {quoted(self._session.title_of(gallery.collecting))}"
-        words = (
-            f"{selected:,} selected" if selected else count(size) * (not gallery.exhibit.waiting)
-        )
+        every = photos_and_videos(size, len(gallery.exhibit.shown.lengths))
+        words = f"{selected:,} selected" if selected else every * (not gallery.exhibit.waiting)
         return words + " · drag to reorder" * (gallery.exhibit.collection is not None and size > 1)
 
     def _wanted_tools(self) -> list[QPushButton]:

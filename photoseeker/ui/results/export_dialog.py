@@ -24,6 +24,7 @@ SIZES = {
 }
 AS_THEY_ARE = "Exact copies of the originals. Nothing is overwritten."
 MADE_ANEW = "New pictures, without captions or keywords. Smaller ones are not enlarged."
+VIDEOS_KEEP_SIZE = " Videos keep their size."
 IN_LIBRARY = "That folder is part of your library, so the copies will appear in it too."
 
 
@@ -93,7 +94,9 @@ class ExportDialog(QDialog):
         for part in (self.title, self.export):
             part.setText(f"Export {count(len(self._ids), 'Photo')}")
         options, is_whole = self._options, self._target.is_absolute()
-        self._about.setText(MADE_ANEW if options.side or options.hides_position else AS_THEY_ARE)
+        has_videos = not self._session.gallery.exhibit.shown.lengths.keys().isdisjoint(self._ids)
+        anew = MADE_ANEW + VIDEOS_KEEP_SIZE * has_videos
+        self._about.setText(anew if options.side or options.hides_position else AS_THEY_ARE)
         is_inside = any(map(self._target.is_relative_to, self._session.state.folders))
         self._warning.setText(IN_LIBRARY * is_inside if is_whole else "Choose a folder.")
         self.export.setEnabled(is_whole)

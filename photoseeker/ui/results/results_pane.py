@@ -134,7 +134,7 @@ class ResultsPane(QWidget):
         remarks = self._gallery.remarks
         for grid in (self.grid, self.maybe_grid):
             grid.selection, grid.remarks = self._gallery.selection, remarks
-            grid.liked = self._session.shelves.liked
+            grid.liked, grid.moments = self._session.shelves.liked, self._gallery.exhibit.moments
             grid.viewport().update()
         self.bar.redraw()
 

@@ -7,10 +7,12 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from photoseeker.app.views import Liked, Shown
+from photoseeker.library.thumbnails import frame_key
 from photoseeker.ui.common import plates
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.results import tiles
 from photoseeker.ui.results.justified import CHAPTER, GAP, HEADING, MARGIN, Cells, Rows
+from photoseeker.wording import running_time
 
 # A photo near the top, and how far below the top it is.
 Spot = tuple[str, int]
@@ -35,6 +37,7 @@ class RowsView(QAbstractScrollArea):
         self._later.timeout.connect(self._go_on)
         self.selection, self.liked, self.empty_text = frozenset[str](), Liked(), ""
         self.remarks: Mapping[str, str] = {}
+        self.moments: Mapping[str, tuple[float, ...]] = {}
         self.is_numbered = self._shows_focus = False
         self.current: int | None = None
         self._thumbnails, self._opened, self._width = thumbnails, set[str](), 0
@@ -139,9 +142,16 @@ class RowsView(QAbstractScrollArea):
             return ""
         return "‹ Fold" if self.ids[burst.start] in self._opened else f"{len(burst)} shots ›"
 
+    def length_badge(self, key: str) -> str:
+        if (length := self.cells.shown.lengths.get(key)) is None:
+            return ""
+        second = next(iter(self.moments.get(key, ())), 0)
+        return f"▶ {f'{running_time(second)} / ' * (second >= 1)}{running_time(max(1, length))}"
+
     def _paint_cell(self, painter: QPainter, cell: int, box: QRect) -> None:
         key, liked = self.cells.ids[cell], self.liked
-        self._thumbnails.paint(painter, box, key, self.palette())
+        second = next(iter(self.moments.get(key, ())), 0)
+        self._thumbnails.paint(painter, box, frame_key(key, second), self.palette())
         if cell in self.cells.opened_out:
             painter.fillRect(
                 box.left(), box.bottom() - 3, box.width() + GAP, 4, self.palette().link()
@@ -151,7 +161,8 @@ class RowsView(QAbstractScrollArea):
         stars = f"{liked.stars[key]}★" if key in liked.stars else ""
         liking = f"{'♥' * (key in liked.favourites)} {stars}".strip()
         plates.paint_plate(painter, box, liking, plates.BOTTOM_LEFT)
-        plates.paint_plate(painter, box, self.remarks.get(key, ""), plates.BOTTOM_RIGHT)
+        remark = " · ".join(filter(None, [self.remarks.get(key), self.length_badge(key)]))
+        plates.paint_plate(painter, box, remark, plates.BOTTOM_RIGHT)
         has_focus = cell == self.current and self._shows_focus and self.hasFocus()
         tiles.paint_frame(painter, box, key in self.selection, has_focus, self.palette())
 

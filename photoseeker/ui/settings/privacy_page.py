@@ -10,7 +10,8 @@ from photoseeker.web.permissions import NOMINATIM, USUAL_ADDRESSES
 
 PROMISE = (
     "Your photos and questions stay on this machine. PhotoSeeker uses the network only to "
-    "download a model, to reach a model server if you name one, and for what you switch on here."
+    "download a model or, if you agree, landmarks; to reach a model server if you name one; "
+    "and for what you switch on here."
 )
 ABOUT = (
     "Outside knowledge answers “photos from the day Argentina won the World Cup” and “what is "

@@ -35,6 +35,13 @@ class Canvas(QGraphicsView):
         self.setSceneRect(QRectF(pixmap.rect()))
         self.fit()
 
+    def show_frame(self, pixmap: QPixmap) -> None:
+        """Of a video that is playing, so the zoom stays."""
+        if pixmap.size() == self.picture.pixmap().size():
+            self.picture.setPixmap(pixmap)
+        else:
+            self.show_picture(pixmap)
+
     def highlight(self, boxes: Sequence[tuple[float, ...]]) -> None:
         self.boxes = boxes
         self.viewport().update()

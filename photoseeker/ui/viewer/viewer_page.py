@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from photoseeker.app.requests.about_answers import WhereItMatched
 from photoseeker.app.requests.about_photos import GetDetails, GetHighlights, GetPicture
 from photoseeker.app.session.gallery import LOADING
+from photoseeker.app.views import PhotoDetails
+from photoseeker.library.thumbnails import frame_key
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.widgets import (
@@ -25,6 +27,7 @@ from photoseeker.ui.results.photo_actions import PhotoActions
 from photoseeker.ui.viewer.canvas import Canvas
 from photoseeker.ui.viewer.details_panel import DetailsPanel
 from photoseeker.ui.viewer.film_strip import FilmStrip
+from photoseeker.ui.viewer.player_bar import PlayerBar
 
 REST_MILLISECONDS, SLIDE_MILLISECONDS = 120, 3500
 
@@ -43,13 +46,17 @@ class Viewer(QWidget):
         self.canvas, self.strip = Canvas(), FilmStrip(thumbnails)
         self.panel = DetailsPanel(self._session, thumbnails, actions)
         self._build_bar()
-        middle = row(self.canvas, self.panel, spacing=0)
+        self.player = PlayerBar(self._session.tell)
+        self.player.frame_shown.connect(self._show_frame)
+        middle = row(column(self.canvas, self.player, spacing=0), self.panel, spacing=0)
+        middle.setStretch(0, 1)
         panel("viewer", column(self._bar, middle, self.strip, spacing=0), self)
         self.setFocusProxy(self.canvas)
         self.addActions(actions.every)
         # A held arrow key must not queue a decode of every photo passed.
         self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
         self._rest.timeout.connect(self._load_picture)
+        self.player.still_wanted.connect(lambda: self._rest.start())
         self.slide = QTimer(self, singleShot=True, interval=SLIDE_MILLISECONDS)
         self.slide.timeout.connect(lambda: self._go_to((self._position + 1) % len(self._ids)))
         self.canvas.box_drawn.connect(self._choose_region)
@@ -99,6 +106,7 @@ class Viewer(QWidget):
             ("-", partial(self.canvas.zoom, 1 / 1.5)),
             ("Z", self.canvas.fit),
             ("I", self.show_details.click),
+            ("K", self.player.toggle),
             ("P", self.start_slide_show),
             ("F11", lambda: self._set_full_screen(not self.is_full_screen)),
             ("Esc", self.leave),
@@ -154,6 +162,7 @@ class Viewer(QWidget):
     def _drop_requests(self) -> None:
         self.slide.stop()
         self._rest.stop()
+        self.player.put_away()
         while self._requests:
             self._session.link.drop(self._requests.pop())
 
@@ -184,8 +193,21 @@ class Viewer(QWidget):
             ]
 
     def _show_thumbnail(self) -> None:
-        stored = self._thumbnails.files.path(self.photo_id)
-        self.canvas.show_picture(self._thumbnails.pixmap(self.photo_id) or QPixmap(str(stored)))
+        key = frame_key(self.photo_id, self._second)
+        stored = self._thumbnails.files.to_show(key)
+        self.canvas.show_picture(self._thumbnails.pixmap(key) or QPixmap(str(stored)))
+
+    @property
+    def _moments(self) -> tuple[float, ...]:
+        return self._session.gallery.exhibit.moments.get(self.photo_id, ())
+
+    @property
+    def _second(self) -> float:
+        return next(iter(self._moments), 0) if self.player.isHidden() else self.player.second
+
+    def _show_frame(self, frame: QPixmap) -> None:
+        self.canvas.highlight(())
+        self.canvas.show_frame(frame)
 
     def _show_liking(self) -> None:
         if self._ids:
@@ -199,14 +221,19 @@ class Viewer(QWidget):
 
     def _load_details(self) -> None:
         details = GetDetails(self.photo_id)
-        self._requests.append(self._bridge.call(self, details, self.panel.show_details))
+        self._requests.append(self._bridge.call(self, details, self._show_details))
+
+    def _show_details(self, details: PhotoDetails) -> None:
+        self.panel.show_details(details)
+        if details.length is not None and self.player.isHidden() and not self.is_playing:
+            self.player.offer(details.original or "", details.length, self._moments)
 
     def _load_picture(self) -> None:
-        picture = GetPicture(self.photo_id)
+        picture = GetPicture(self.photo_id, self._second)
         self._requests.append(self._bridge.call(self, picture, self._show_picture))
 
     def _show_picture(self, encoded: bytes) -> None:
-        if (pixmap := QPixmap()).loadFromData(encoded):
+        if not self.player.is_playing and (pixmap := QPixmap()).loadFromData(encoded):
             self.canvas.show_picture(pixmap)
         self._show_position()
         if self.is_playing:
@@ -238,11 +265,15 @@ class Viewer(QWidget):
         self.full_screen_wanted.emit(is_full)
 
     def start_slide_show(self) -> None:
+        self.player.put_away()
         self.is_playing = True
         self._set_full_screen(True)
         self.slide.start()
 
     def _pause(self) -> None:
+        if not (self.is_playing or self.player.isHidden()):
+            self.player.toggle()
+            return
         self.is_playing = not self.is_playing
         (self.slide.start if self.is_playing else self.slide.stop)()
 

@@ -89,7 +89,7 @@ def test_people_are_named_corrected_and_asked_for(family):
     with pytest.raises(PhotoSeekerError, match="birthday for Tom"):
         ask(engine, "Tom as a baby")
     roster.people.merge(roster.entries()[1].key, key)
-    assert [(p.name, p.size) for p in roster.entries()] == [("Mia", 3), ("", 1)]
+    assert [(p.name, p.faces, p.size) for p in roster.entries()] == [("Mia", 3, 2), ("", 1, 1)]
 
 
 def test_names_come_from_xmp_and_one_action_deletes_everything(family):
@@ -97,12 +97,12 @@ def test_names_come_from_xmp_and_one_action_deletes_everything(family):
     (folder / "one.xmp").write_text(XMP.replace('"0.2" r:y="0.1"', '"0.44" r:y="0.24"'), "utf-8")
     finish(engine.index())
     (person,) = roster.entries()
-    assert (person.name, person.size) == ("Mia", 4)
+    assert (person.name, person.faces) == ("Mia", 4)
     roster.describe(person.key, "Zebedee", "", False, False)
     engine.library.user.back_up()
     erase_faces(engine.library)
     finish(engine.index())
-    assert roster.entries() == []
+    assert [(p.name, p.faces, p.size) for p in roster.entries()] == [("Mia", 0, 1)]  # The file's.
     assert not any(b"Zebedee" in p.read_bytes() for p in engine.library.folder.rglob("*.sqlite*"))
 
 

@@ -67,6 +67,9 @@ def _in_usual_order(text: str, reader: DateReader) -> str:
         return str(reader.read(year)["dates"][0].start[:4])
 
     text = re.sub(r"\b((?:18|19|20)\d\d)([01]\d)([0-3]\d)\b", r"\1-\2-\3", text)
+    text = re.sub(r"\b((?:18|19|20)\d\d)[ _]([01]\d)[ _]([0-3]\d)\b", r"\1-\2-\3", text)
+    text = re.sub(r"^((?:18|19|20)\d\d)[ _](0[1-9]|1[0-2])$", r"\1-\2", text)
+    text = re.sub(r"^([0-3]?\d) ([0-3]?\d) ((?:19|20)\d\d)$", r"\1/\2/\3", text)
     text = re.sub(rf"\b({SEASON}|{HOLIDAY}) (?:of )?(\d\d)\b", r"\1 '\2", text)
     text = re.sub(rf"\b({MONTH}) (3[2-9]|[4-9]\d)\b", r"\1 '\2", text)
     text = re.sub(rf"(?<!\S)({YEAR}) ({MONTH} \d\d?\b|{NAMED})(?! ?\d)", r"\2 \1", text)

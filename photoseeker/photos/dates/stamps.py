@@ -1,9 +1,11 @@
-"""Dates as cameras, editors and file names write them."""
+"""Dates as cameras, editors and services write them."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from photoseeker.photos.facts import Precision
 
 EARLIEST_YEAR = 1826
 # Wall clocks east of here can be a day ahead.
@@ -14,12 +16,16 @@ UNSET_CLOCKS = (datetime(1970, 1, 1), datetime(1904, 1, 1))
 
 @dataclass(frozen=True)
 class Stamp:
-    """A reading of a clock. One that has only a day stands at noon."""
+    """A reading of a clock. One without an hour stands at noon."""
 
     time: datetime
     offset_minutes: int | None = None
-    day_only: bool = False
+    precision: Precision = Precision.SECOND
     is_utc: bool = False
+
+    @property
+    def has_hour(self) -> bool:
+        return self.precision == Precision.SECOND
 
 
 _OFFSET = r"Z|[+-]\d{2}(?::?\d{2})?"
@@ -29,18 +35,11 @@ _WRITTEN = re.compile(
     rf"\s*([AP]M)?\s*({_OFFSET})?",
     re.IGNORECASE | re.ASCII,
 )
-_NAMED = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)"
-    r"(?:[-_T]|,? | ?- ?| (?:at|um|à|a las|alle|om|às|kl\.?) )"
-    r"(?:(\d\d)(\d\d)(\d\d)(?:\d{2,3})?|(\d\d?)[-_.:h](\d\d)[-_.:m](\d\d))(?!\d)"
-    r"(?: ?([AP])\.? ?M(?![a-z]))?",
-    re.IGNORECASE | re.ASCII,
+# A year or a month, with the rest missing, blank or zero.
+_PARTIAL = re.compile(
+    r"(\d{4})(?:[:\-/.](1[0-2]|0?[1-9]))?(?:[:\-/.T 0?][:\-/.T 0?Z+]*)?", re.ASCII
 )
-_COMPACT = re.compile(
-    r"(?:IMG|VID|PANO|Screenshot|BURST)_?((?:19|20)\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(?:\d{3})?(?!\d)",
-    re.IGNORECASE | re.ASCII,
-)
-_WHATSAPP = re.compile(r"IMG-(\d{4})(\d\d)(\d\d)-WA", re.IGNORECASE | re.ASCII)
+_ZEROED_DAY = re.compile(r"(\d{4}[:\-/.][\d ]{2}[:\-/.](?:00|  )).*", re.ASCII)
 
 
 def parse_offset(text: str | None) -> int | None:
@@ -59,7 +58,9 @@ def is_plausible(time: datetime) -> bool:
     return in_range and time not in UNSET_CLOCKS
 
 
-def _time(day: tuple[str, ...], clock: tuple[str | None, ...], half: str | None) -> datetime | None:
+def checked_time(
+    day: Sequence[str | int], clock: Sequence[str | int | None], half: str | None = None
+) -> datetime | None:
     hour, minute, second = (int(part or 0) for part in clock)
     if half and 1 <= hour <= 12:
         hour = hour % 12 + (12 if half[0] in "pP" else 0)
@@ -72,33 +73,36 @@ def _time(day: tuple[str, ...], clock: tuple[str | None, ...], half: str | None)
     return time if second <= 60 and is_plausible(time) else None
 
 
+def without_hour(year: int | str, month: int | str = 0, day: int | str = 0) -> Stamp | None:
+    """A part that is zero is not known."""
+    month, day = int(month), int(day) if int(month) else 0
+    precision = Precision.DAY if day else Precision.MONTH if month else Precision.YEAR
+    time = checked_time((year, month or 1, day or 1), (12, 0, 0))
+    return Stamp(time, precision=precision) if time else None
+
+
 def parse_stamp(text: str | None, offset: str | None = None) -> Stamp | None:
     """An EXIF or XMP date. Blank, zero and future dates give None."""
-    found = _WRITTEN.match((text or "").strip("\0 \t\r\n"))
-    if not found:
+    text = _ZEROED_DAY.sub(r"\1", (text or "").strip("\0 \t\r\n"))
+    if partial := _PARTIAL.fullmatch(text):
+        return without_hour(partial[1], partial[2] or 0)
+    if not (found := _WRITTEN.match(text)):
         return None
     parts = found.groups()
-    day_only = parts[3] is None
-    time = _time(parts[:3], ("12", "0", "0") if day_only else parts[3:6], parts[6])
+    if parts[3] is None:
+        return without_hour(*parts[:3])
     minutes = parse_offset(offset)
     if minutes is None:
         minutes = parse_offset(parts[7])
-    return Stamp(time, minutes, day_only) if time else None
+    time = checked_time(parts[:3], parts[3:6], parts[6])
+    return Stamp(time, minutes) if time else None
 
 
-def stamp_from_name(name: str) -> Stamp | None:
-    name = unicodedata.normalize("NFC", name).replace("\u202f", " ").replace("\xa0", " ")
-    if found := _WHATSAPP.search(name):
-        time = _time(found.groups(), ("12", "0", "0"), None)
-        return Stamp(time, day_only=True) if time else None
-    if found := _NAMED.search(name):
-        parts = found.groups()
-        time = _time(parts[:3], parts[3:6] if parts[3] else parts[6:9], parts[9])
-    elif found := _COMPACT.search(name):
-        time = _time(found.groups()[:3], found.groups()[3:], None)
-    else:
-        return None
-    return Stamp(time, is_utc=name.upper().startswith("PXL_")) if time else None
+def as_utc(stamp: Stamp | None) -> Stamp | None:
+    """For a clock that tells the moment, but not the time where it was."""
+    if stamp is None or not stamp.has_hour:
+        return stamp
+    return Stamp(stamp.time - timedelta(minutes=stamp.offset_minutes or 0), is_utc=True)
 
 
 def stamp_from_epoch(seconds: object) -> Stamp | None:

@@ -1,0 +1,156 @@
+"""Pairs the files that a walk lists with their sidecars, by names alone.
+
+An export comes in several archives, so a file's record may lie in another part, or another of the
+library's folders.
+"""
+
+import hashlib
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+from photoseeker.photos.exports import facebook, flickr, icloud, takeout
+from photoseeker.photos.formats import is_video
+from photoseeker.photos.sidecars import Surroundings, file_key
+
+# What exports add to the name of a Live Photo's video, or of a motion photo's picture.
+LIVE_ENDING = re.compile(r"_hevc$|\.mp$")
+
+
+def is_bin(folder: str) -> bool:
+    """Of an export."""
+    path = PurePath(folder)
+    is_in_takeout = takeout.place_in_archive(path.parent.parts) == ()
+    return file_key(path.name) in (icloud.BINS | takeout.BINS if is_in_takeout else icloud.BINS)
+
+
+def _stem(key: str) -> str:
+    return LIVE_ENDING.sub("", key.rpartition(".")[0])
+
+
+def _first(paths: Mapping[str, str], names: Iterable[str]) -> str:
+    return next((paths[name] for name in names if name in paths), "")
+
+
+@dataclass(frozen=True)
+class Folder:
+    """`media` are the names of its photos and videos. `sidecars` has each one's signature."""
+
+    path: str
+    media: Sequence[str]
+    sidecars: Mapping[str, str]
+
+    @cached_property
+    def parts(self) -> tuple[str, ...]:
+        return PurePath(self.path).parts
+
+    @cached_property
+    def by_key(self) -> dict[str, str]:
+        """The sidecars' paths."""
+        return {file_key(name): os.path.join(self.path, name) for name in self.sidecars}
+
+    @cached_property
+    def in_takeout(self) -> tuple[str, ...] | None:
+        return takeout.place_in_archive(self.parts)
+
+    @cached_property
+    def icloud_lists(self) -> tuple[str, ...]:
+        named = sorted(self.by_key.items())
+        return tuple(path for key, path in named if icloud.LIST_NAME.fullmatch(key))
+
+    @cached_property
+    def is_in_icloud(self) -> bool:
+        return any(icloud.ARCHIVE_FOLDER.fullmatch(file_key(part)) for part in self.parts[-2:])
+
+    @cached_property
+    def stills(self) -> set[str]:
+        return {_stem(file_key(name)) for name in self.media if not is_video(name)}
+
+    @cached_property
+    def spare_records(self) -> dict[str, str]:
+        """The sidecars that none of its own files claims."""
+        claimed = {_first(self.by_key, takeout.record_names(file_key(name))) for name in self.media}
+        return {key: path for key, path in self.by_key.items() if path not in claimed}
+
+
+class Pairing:
+    """`has_export` tells that some folder's sidecars or files may lie elsewhere."""
+
+    def __init__(self) -> None:
+        self.has_export = False
+        self._folders: list[Folder] = []
+        self._signatures: dict[str, str] = {}
+        self._takeouts: dict[tuple[str, ...], list[Folder]] = defaultdict(list)
+        self._facebook: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._flickr: dict[str, str] = {}
+        self._icloud: list[str] = []
+
+    def add(self, folder: Folder) -> None:
+        section = facebook.section(folder.parts)
+        self._folders.append(folder)
+        self._signatures |= {os.path.join(folder.path, n): s for n, s in folder.sidecars.items()}
+        if folder.in_takeout:
+            self._takeouts[folder.in_takeout].append(folder)
+        self._icloud += folder.icloud_lists * folder.is_in_icloud
+        for key, path in sorted(folder.by_key.items()):
+            if found := flickr.RECORD_NAME.fullmatch(key):
+                self._flickr[found[1]] = path
+            elif section and key.endswith(".json"):
+                self._facebook[section].append(path)
+        self.has_export |= bool(
+            folder.in_takeout
+            or folder.is_in_icloud
+            or section
+            or self._flickr
+            or any(map(flickr.FILE_NAME.fullmatch, folder.media[:3]))
+        )
+
+    def _signed(self, paths: Iterable[str]) -> str:
+        states = "".join(self._signatures[path] for path in paths if path)
+        return hashlib.sha256(states.encode()).hexdigest()[:12] if states else ""
+
+    def _in_folder(self, folder: Folder) -> Iterator[tuple[str, Surroundings, str]]:
+        parts = [
+            own for own in self._takeouts.get(folder.in_takeout or (), ()) if own is not folder
+        ]
+        records = {
+            k: path for own in parts for k, path in own.spare_records.items()
+        } | folder.by_key
+        others = (path for path in self._icloud if path not in folder.icloud_lists)
+        lists = (*folder.icloud_lists, *(others if folder.is_in_icloud else ()))
+        posts = tuple(self._facebook.get(facebook.section(folder.parts) or (), ()))
+        videos = set(filter(is_video, folder.media))
+        stills = folder.stills.union(*(own.stills for own in parts)) if videos else set()
+        album = _first(records, takeout.ALBUM_FILES) if folder.in_takeout else ""
+        shared = self._signed([album, *lists, *posts])
+        has_json = any(key.endswith(".json") for key in records)
+        # Most folders have no sidecar, and a rescan must not spend time on each of their photos.
+        for name in folder.media if records or lists or posts or self._flickr else videos:
+            key = file_key(name)
+            names = list(takeout.record_names(key)) if has_json else []
+            around = Surroundings(
+                xmp=_first(folder.by_key, [f"{key}.xmp", f"{key.rpartition('.')[0]}.xmp"]),
+                takeout=_first(folder.by_key, names) or _first(records, names),
+                takeout_album=album,
+                flickr=_first(self._flickr, flickr.ids_in(key)) if self._flickr else "",
+                icloud=lists,
+                facebook=posts,
+                has_still=name in videos and _stem(key) in stills,
+            )
+            own = [self._signatures.get(path, "") for path in (around.xmp, around.takeout)]
+            more = shared + self._signed([around.flickr]) + "+" * around.has_still
+            if any(own) or more:
+                yield (
+                    os.path.join(folder.path, name),
+                    around,
+                    "|".join(["", *own, *[more] * bool(more)]),
+                )
+
+    def pairs(self) -> Iterator[list[tuple[str, Surroundings, str]]]:
+        """By folder: each path, what is around it, and a mark that changes with that."""
+        for folder in (folder for folder in self._folders if folder.media):
+            yield list(self._in_folder(folder))

@@ -1,0 +1,1 @@
+"""When a picture was taken, as cameras, editors and people write it."""

@@ -1,0 +1,93 @@
+"""Which of a file's dates to believe, and what the clock on the wall said then."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from photoseeker.photos.coordinates import Point
+from photoseeker.photos.dates.in_names import stamp_from_folders, stamp_from_name
+from photoseeker.photos.dates.maker_notes import stamp_from_maker_note
+from photoseeker.photos.dates.stamps import Stamp, parse_stamp
+from photoseeker.photos.exports.gathering import Sidecars
+from photoseeker.photos.facts import Precision, TimeSource
+from photoseeker.photos.header import Header
+
+Dated = Iterator[tuple[TimeSource, Stamp | None]]
+# No zone explains a larger difference.
+CORRECTION, WIDEST_ZONE = timedelta(days=1), timedelta(hours=15)
+
+
+def _own(header: Header) -> Dated:
+    exif, xmp = header.exif, header.xmp
+    yield TimeSource.EXIF, header.filmed or exif.stamp("DateTimeOriginal", "OffsetTimeOriginal")
+    yield TimeSource.XMP, xmp.taken()
+    yield TimeSource.DIGITIZED, exif.stamp("DateTimeDigitized", "OffsetTimeDigitized")
+    yield TimeSource.DIGITIZED, header.created or parse_stamp(xmp.text("xmp:CreateDate"))
+    yield TimeSource.MAKER_NOTE, stamp_from_maker_note(exif.tags.get("MakerNote"))
+    yield TimeSource.IPTC, header.iptc.stamp()
+
+
+def _is_corrected(own: Stamp, exported: Stamp) -> bool:
+    allowed = CORRECTION if own.has_hour else CORRECTION + WIDEST_ZONE
+    return own.precision <= Precision.DAY and abs(exported.time - own.time) > allowed
+
+
+def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, ...]) -> Dated:
+    exif, xmp, record = header.exif, header.xmp, sidecars.record
+    yield TimeSource.SIDECAR, sidecars.xmp.taken()
+    named = stamp_from_name(path.name)
+    for source, own in _own(header):
+        if own and record.taken and record.may_correct and _is_corrected(own, record.taken):
+            yield TimeSource.CORRECTED, record.taken
+        # A video's header has UTC, of its end or its last saving. Its name has the wall clock.
+        if own and own.is_utc and named and named.precision <= Precision.DAY:
+            is_same_time = abs(named.time - own.time) <= CORRECTION
+            if (named.has_hour and not named.is_utc) or not is_same_time:
+                yield TimeSource.NAME, named
+        yield source, own
+    yield TimeSource.EXPORT, record.taken
+    yield TimeSource.NAME, named if named and named.precision <= Precision.DAY else None
+    yield TimeSource.GPS_CLOCK, exif.gps_clock() or xmp.gps_clock() or sidecars.xmp.gps_clock()
+    filed = stamp_from_folders(folders)
+    if named and not (
+        filed and filed.precision < named.precision and filed.time.year == named.time.year
+    ):
+        yield TimeSource.ROUGH_NAME, named
+    yield TimeSource.FOLDER, filed
+    yield TimeSource.UPLOADED, record.uploaded and replace(record.uploaded, precision=Precision.DAY)
+    yield TimeSource.MODIFIED, exif.stamp("DateTime")
+    with suppress(OSError, OverflowError, ValueError):
+        yield TimeSource.FILE, Stamp(datetime.fromtimestamp(int(path.stat().st_mtime)))
+    yield TimeSource.FILE, Stamp(datetime(1970, 1, 1))
+
+
+def best_stamp(
+    path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, ...]
+) -> tuple[TimeSource, Stamp]:
+    return next((source, own) for source, own in _stamps(path, header, sidecars, folders) if own)
+
+
+def _zone(point: Point | None) -> tzinfo | None:
+    if point is None:
+        return None
+    import tzfpy
+
+    with suppress(ZoneInfoNotFoundError, ValueError):
+        return ZoneInfo(tzfpy.get_tz(point[1], point[0]))
+    return None
+
+
+def wall_clock(stamp: Stamp, point: Point | None) -> tuple[datetime, int | None, bool]:
+    """Local time, its offset in minutes, and whether the hour can be trusted."""
+    if stamp.offset_minutes is not None:
+        zone: tzinfo | None = timezone(timedelta(minutes=stamp.offset_minutes))
+    else:
+        zone = _zone(point)
+    if zone is None:
+        return stamp.time, None, stamp.has_hour and not stamp.is_utc
+    local = stamp.time.replace(tzinfo=UTC if stamp.is_utc else zone).astimezone(zone)
+    offset = int((local.utcoffset() or timedelta()).total_seconds() // 60)
+    return local.replace(tzinfo=None), offset, stamp.has_hour

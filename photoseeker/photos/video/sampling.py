@@ -1,0 +1,130 @@
+"""Which frames of a video are worth a look."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from photoseeker.photos.formats import UnreadablePhoto
+from photoseeker.photos.video.reel import NO_PICTURE, Reel, Run, opened
+from photoseeker.photos.video.stretches import GAP, Stretch
+
+Sketch = NDArray[np.int16]
+SKETCH_SIDE = 24
+# Out of 255: in any cell of the sketch; on average; and between its brightest and darkest.
+NEAR_IDENTICAL, NEW_SCENE, BLANK = 14, 28, 12
+# Three seconds at 29.97 frames a second are a little more than three.
+ROUNDING = 0.02
+# A key frame this much early serves, since it costs a fraction of what the frame on time does.
+EARLY, GLANCE = 0.5, 0.9
+SCENES_A_STRETCH, COVER_TRIES = 3, 5
+# Well inside a decoder's own limit, so that a slow file loses some frames and not all.
+MOST_SECONDS = 60
+
+
+def _sketch(frame: Any) -> Sketch:
+    small = frame.reformat(SKETCH_SIDE, SKETCH_SIDE, "rgb24", interpolation="AREA")
+    return np.asarray(small.to_ndarray(), np.int16)
+
+
+def _is_blank(sketch: Sketch) -> bool:
+    return bool(np.ptp(sketch, axis=(0, 1)).max() < BLANK)
+
+
+def _cover(reel: Reel) -> tuple[float, Any]:
+    """The first key frame that shows anything, since films fade in."""
+    frames = ((run.start, reel.key_frame(run)) for run in reel.runs(0) if run.has_key)
+    first = None
+    for second, frame in islice(((at, own) for at, own in frames if own), COVER_TRIES):
+        if not _is_blank(_sketch(frame)):
+            return second, frame
+        first = first or (second, frame)
+    if not first:
+        raise UnreadablePhoto(NO_PICTURE)
+    return first
+
+
+def _shown_at(run: Run, second: float) -> float:
+    return max((at for at, _ in run.packets if at <= second), default=run.start)
+
+
+def still(path: Path, second: float, longest: int, shortest: int) -> Image.Image:
+    """At second 0, and past the end, it is the cover."""
+    with opened(path, MOST_SECONDS) as reel:
+        is_asked = False
+        for run in reel.runs(second) if second > 0 else ():
+            if is_asked and run.has_key:
+                break
+            is_there = not is_asked and run.end > second + ROUNDING
+            if (is_asked := is_asked or is_there) or run.is_split:
+                for _, frame in reel.frames(run, [_shown_at(run, second + ROUNDING)] * is_there):
+                    return reel.picture(frame, longest, shortest)
+        return reel.picture(_cover(reel)[1], longest, shortest)
+
+
+@dataclass
+class _Pace:
+    """`due` is the second by which another frame is needed."""
+
+    due: float
+    glanced: float = -np.inf
+    scenes: int = SCENES_A_STRETCH
+    last: Sketch | None = None
+
+    def is_new_scene(self, sketch: Sketch) -> bool:
+        last, self.last = self.last, sketch
+        is_new = last is not None and self.scenes > 0 and np.abs(sketch - last).mean() > NEW_SCENE
+        self.scenes -= is_new
+        return bool(is_new)
+
+
+def _closely(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
+    """No two are over GAP apart. Encoders put a key frame at a cut, so scenes are sought there."""
+    pace = _Pace(stretch.start)
+    for run in reel.runs(stretch.start):
+        if run.start >= stretch.end + GAP * (not run.has_key):
+            return
+        is_due = pace.due - EARLY <= run.start and pace.due + ROUNDING < run.end
+        may_glance = run.start >= max(stretch.start, pace.glanced + GLANCE)
+        if run.has_key and (is_due or may_glance) and (frame := reel.key_frame(run)):
+            pace.glanced = run.start
+            if pace.is_new_scene(_sketch(frame)) or is_due:
+                pace.due = run.start + GAP
+                yield run.start, frame
+        wanted = []
+        while pace.due + ROUNDING < min(run.end, stretch.end):
+            wanted.append(_shown_at(run, pace.due + ROUNDING))
+            # A screen recording has no frames while nothing moves.
+            pace.due = GAP + (wanted[-1] if wanted[-1] > pace.due - EARLY else pace.due)
+        is_needed = wanted or run.is_split or not run.has_key
+        for second, frame in reel.frames(run, wanted) if is_needed else ():
+            pace.last = _sketch(frame)
+            yield second, frame
+
+
+def _from_afar(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
+    for second in np.arange(stretch.start, stretch.end, stretch.gap).tolist():
+        runs = (run for run in reel.runs(second) if run.has_key and run.packets[0][1].is_keyframe)
+        if (run := next(runs, None)) and (frame := reel.key_frame(run)):
+            yield run.start, frame
+
+
+def samples(
+    path: Path, stretch: Stretch, longest: int, shortest: int
+) -> Iterator[tuple[float, Image.Image]]:
+    """Without blank frames, and those that repeat the cover or each other."""
+    with opened(path, MOST_SECONDS) as reel:
+        reel.skimp()
+        second, cover = _cover(reel)
+        seen = [_sketch(cover)] * (second < EARLY)
+        for second, frame in (_from_afar if stretch.is_sparse else _closely)(reel, stretch):
+            sketch = _sketch(frame)
+            is_new = all(np.abs(sketch - other).max() > NEAR_IDENTICAL for other in seen)
+            if is_new and second > 0 and not _is_blank(sketch):
+                seen.append(sketch)
+                yield round(second, 3), reel.picture(frame, longest, shortest)

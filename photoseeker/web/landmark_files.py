@@ -1,0 +1,48 @@
+"""Downloading GeoNames' file for a country. The server learns which, so ask the user first."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import requests
+
+from photoseeker.certificates import requests_adapter
+from photoseeker.cooperation import aside
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.progress import Meter, Progress
+from photoseeker.web.fetch import user_agent
+
+SERVER = "https://download.geonames.org/export/dump"
+# The largest, of the United States, has about 70 MB.
+MOST_BYTES, CHUNK_BYTES, SILENT_SECONDS = 400 * 2**20, 2**16, 20
+
+
+def server() -> str:
+    return os.environ.get("PHOTOSEEKER_GEONAMES", SERVER).rstrip("/")
+
+
+def download(country: str, title: str, target: Path) -> Iterator[Progress]:
+    problem = f"The landmarks of {title} could not be downloaded"
+    try:
+        with requests.Session() as session, target.open("wb") as file:
+            session.mount("https://", requests_adapter())
+            session.headers["User-Agent"] = user_agent()
+            with aside():
+                reply = session.get(
+                    f"{server()}/{country}.zip", stream=True, timeout=SILENT_SECONDS
+                )
+            if reply.status_code != requests.codes.ok:
+                raise PhotoSeekerError(
+                    f"{problem}: the server answered with error {reply.status_code}."
+                )
+            size, chunks = reply.headers.get("content-length", ""), reply.iter_content(CHUNK_BYTES)
+            meter = Meter("downloading", f"Downloading {title}", int(size) if size.isdigit() else 0)
+            while file.tell() <= MOST_BYTES:
+                with aside():
+                    chunk = next(chunks, b"")
+                if not chunk:
+                    return
+                yield meter.advance(file.write(chunk))
+    except requests.RequestException:
+        raise PhotoSeekerError(f"{problem}; check the connection and try again.") from None
+    raise PhotoSeekerError(f"{problem}: the file is larger than any that GeoNames has.")

@@ -1,0 +1,221 @@
+"""What Google, Apple, Flickr and Facebook hand over."""
+
+import json
+from datetime import UTC, datetime
+from itertools import count
+
+import pytest
+
+from photoseeker.app.requests.about_albums import DeleteAlbum
+from photoseeker.app.requests.about_library import GetOverview
+from photoseeker.app.requests.about_people import DescribePerson, ListPeople, MergePeople
+from photoseeker.photos.exports.icloud import parse_icloud
+from tests.support.pictures import save, unrelated
+from tests.support.videos import film
+
+NUMBERS = count()
+HEADER = "imgName,fileChecksum,favorite,hidden,deleted,originalCreationDate,viewCount,importDate\n"
+ROW = '{},x,{},no,{},"{} GMT",0,"Monday May 1,2023 1:00 PM GMT"\n'
+
+
+def photo(path, taken=None):
+    return save(unrelated(next(NUMBERS)), path, taken)
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+
+
+def epoch(time):
+    return int(datetime.fromisoformat(time).replace(tzinfo=UTC).timestamp())
+
+
+def record(path, taken, uploaded="2023-05-01 10:00", **more):
+    times = {"photoTakenTime": taken, "creationTime": uploaded}
+    content = {name: {"timestamp": str(epoch(time))} for name, time in times.items()} | more
+    write(path.with_name(f"{path.name}.supplemental-metadata.json"), content)
+
+
+def taken(owner, path):
+    return str(owner.facts_of(path).taken)[:16]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_takeout_in_parts_that_are_added_one_by_one(owner, tmp_path, order):
+    parts = [tmp_path / f"takeout-20230501-00{n}" for n in (1, 2)]
+    first, second = (part / "Takeout" / "Google Fotos" / "Fotos von 2016" for part in parts)
+    record(first / "a.jpg", "2016-02-03 04:05")
+    record(photo(first / "b.jpg"), "2016-06-06 06:06")
+    photo(first / "live.jpg")
+    split, namesake = photo(second / "a.jpg"), photo(second / "b.jpg")
+    film(second / "live.mp4")
+    for part in parts[::order]:
+        report = owner.scan(part)
+    assert taken(owner, split) == "2016-02-03 04:05" and report.videos == 0
+    assert owner.facts_of(namesake).precision.name == "YEAR"
+    assert owner.scan(parts[1]).read == owner.scan().read == 0
+
+
+def test_a_date_that_was_corrected_in_google_photos_wins(owner, tmp_path):
+    folder = tmp_path / "Takeout" / "Google Photos" / "Photos from 2020"
+    record(corrected := photo(folder / "a.jpg", "2020-03-01 10:00"), "1971-08-09 12:00")
+    record(in_utc := photo(folder / "b.jpg", "2020-03-01 10:00"), "2020-02-29 21:00")
+    record(unread := photo(folder / "c.jpg", "2020-03-01 10:00"), "2023-05-01 10:00")
+    owner.scan(tmp_path / "Takeout")
+    assert taken(owner, corrected) == "1971-08-09 12:00"
+    assert taken(owner, in_utc) == taken(owner, unread) == "2020-03-01 10:00"
+
+
+def test_what_was_deleted_stays_deleted(owner, tmp_path):
+    root = tmp_path / "in"
+    google, apple = root / "Takeout" / "Google Photos", root / "iCloud Photos Part 1 of 1"
+    for path in (google / "Papierkorb" / "a.jpg", apple / "Recently Deleted" / "b.jpg"):
+        photo(path)
+    record(later := photo(google / "Photos from 2020" / "c.jpg"), "2020-01-01 10:00")
+    record(photo(google / "Any name" / "d.jpg"), "2020-01-01 10:00", trashed=True)
+    photo(apple / "Photos" / "e.jpg")
+    rows = HEADER + ROW.format("e.jpg", "no", "yes", "Friday May 1,2020 1:00 PM")
+    write(apple / "Photos" / "Photo Details.csv", rows)
+    photo(root / "Bin" / "mine.jpg")
+    report = owner.scan(root)
+    assert (owner.stems(owner.photos), report.photos, report.failed) == ("c mine", 2, 0)
+    record(later, "2020-01-01 10:00", trashed=True)
+    assert not owner.scan().offline and owner.stems(owner.photos) == "mine"
+    assert len(owner.engine.library.index.files.everything()) == 1
+
+
+def test_an_exported_album_is_an_album_until_the_user_deletes_it(owner, tmp_path):
+    google = tmp_path / "Takeout" / "Google Photos"
+    for folder, title in (
+        ("Rome_ spring", "Rome: spring"),
+        ("Photos from 2018", "Photos from 2018"),
+    ):
+        write(google / folder / "metadata.json", {"title": title})
+        photo(google / folder / f"{folder[0]}.jpg", "2018-04-01 10:00")
+    owner.scan(google)
+    photo(google / "Rome_ spring" / "more.jpg", "2018-04-02 10:00")
+    owner.scan()
+    assert owner.do(GetOverview()).albums == (("Rome: spring", 2),)
+    assert owner.stems(owner.album("Rome: spring")) == "R more"
+    owner.do(DeleteAlbum("Rome: spring"))
+    photo(google / "Rome_ spring" / "last.jpg", "2018-04-03 10:00")
+    owner.scan(afresh=True)
+    assert owner.do(GetOverview()).albums == ()
+
+
+def test_people_whom_the_files_name_are_people(owner, tmp_path):
+    for stem, names in {
+        "a": ["Ida Voss", "Tom Reed"],
+        "b": ["Ida Voss"],
+        "c": ["Mum"],
+        "d": [],
+    }.items():
+        record(
+            photo(tmp_path / "in" / f"{stem}.jpg"),
+            "2020-01-01 10:00",
+            people=[{"name": n} for n in names],
+        )
+    owner.scan(tmp_path / "in")
+    wanted = {
+        "photos of Ida Voss": "a b",
+        "Ida and Tom": "a",
+        "Ida without Tom": "b",
+        "Ida alone": "b",
+    }
+    assert {question: owner.found(question) for question in wanted} == wanted
+    keys = {person.name: person.key for person in owner.do(ListPeople()) if person.portrait}
+    owner.do(DescribePerson(keys["Tom Reed"], "Thomas"))
+    owner.do(MergePeople(keys["Mum"], keys["Ida Voss"]))
+    owner.reopen()
+    assert [(own.name, own.size) for own in owner.do(ListPeople())] == [
+        ("Ida Voss", 3),
+        ("Thomas", 1),
+    ]
+    assert owner.found("photos of Thomas") == "a"
+
+
+def test_icloud_has_its_dates_and_favourites_in_a_list(owner, tmp_path):
+    first, second = (tmp_path / "in" / f"iCloud Photos Part {n} of 2" / "Photos" for n in (1, 2))
+    paths = [
+        photo(path) for path in (first / "IMG_1.JPG", second / "IMG_1.JPG", second / "IMG_2.JPG")
+    ]
+    write(
+        first / "Photo Details.csv",
+        HEADER
+        + ROW.format("IMG_1.JPG", "yes", "no", "Sunday March 4,2012 12:05 AM")
+        + ROW.format("IMG_2.JPG", "no", "no", "Monday July 8,2013 3:30 PM"),
+    )
+    owner.scan(tmp_path / "in")
+    assert [taken(owner, paths[n]) for n in (0, 2)] == ["2012-03-04 00:05", "2013-07-08 15:30"]
+    assert owner.facts_of(paths[1]).taken_is_guess and owner.found("my favourite photos") == "IMG_1"
+    write(
+        second / "Photo Details-1.csv",
+        HEADER + ROW.format("IMG_1.JPG", "no", "no", "Friday May 1,2020 1:00 PM"),
+    )
+    owner.scan()
+    assert taken(owner, paths[1]) == "2020-05-01 13:00"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'imgName;favorite;originalCreationDate\r\na.jpg;YES;"Friday May 1,2020 1:00 PM GMT"\r\n',
+        'Export\n\n"Img Name","Favorite","originalCreationDate"\n\n A.JPG ,yes,2020-05-01 13:00\n',
+    ],
+)
+def test_a_list_that_has_been_through_a_spreadsheet(text):
+    row = parse_icloud(text)["a.jpg"]
+    assert (str(row.taken.time), row.is_favourite) == ("2020-05-01 13:00:00", True)
+
+
+def test_a_list_that_is_none_is_named_and_the_photo_kept(owner, tmp_path):
+    photo(tmp_path / "in" / "a.jpg")
+    write(tmp_path / "in" / "Photo Details.csv", "a,b\n1,2\n")
+    report = owner.scan(tmp_path / "in")
+    assert report.photos == 1 and "Photo Details.csv was not used" in report.warnings[0]
+
+
+def test_flickr_keeps_its_records_in_another_archive(owner, tmp_path):
+    about = {
+        "name": "Low tide",
+        "description": "With <a href='x'>Ann</a> &amp; Bo",
+        "date_taken": "2008-09-10 11:12:13",
+        "geo": [{"latitude": "38713900", "longitude": "-9139400"}],
+        "tags": [{"tag": "ebb2008"}],
+        "albums": [{"title": "Shores"}],
+    }
+    write(tmp_path / "records" / "photo_2850000001.json", about)
+    path = photo(tmp_path / "pictures" / "img_20991234_2850000001_o.jpg")
+    owner.scan(tmp_path / "records")
+    owner.scan(tmp_path / "pictures")
+    facts = owner.facts_of(path)
+    assert (str(facts.taken), facts.lat, facts.caption) == (
+        "2008-09-10 11:12:13",
+        38.7139,
+        "Low tide. With Ann & Bo",
+    )
+    assert owner.found("tagged ebb2008") == owner.stems(owner.album("Shores")) == path.stem
+
+
+def test_facebook_keeps_its_dates_in_albums_posts_and_chats(owner, tmp_path):
+    root = tmp_path / "facebook-someone-2023-05-01" / "your_facebook_activity"
+    names = "posts/media/a/1.jpg", "posts/media/b/2.jpg", "messages/inbox/ann_1/photos/3.jpg"
+    paths = [photo(root / name) for name in names]
+    one, two, three = (
+        {"uri": f"x/{n}", "creation_timestamp": epoch("2014-02-03 04:05")} for n in names
+    )
+    one["media_metadata"] = {
+        "photo_metadata": {
+            "exif_data": [{"iso": 1}, {"taken_timestamp": epoch("2012-01-02 03:04")}]
+        }
+    }
+    write(root / "posts" / "album" / "0.json", {"name": "Ã\x89tÃ©", "photos": [one]})
+    write(root / "posts" / "your_posts_1.json", [{"attachments": [{"data": [{"media": two}]}]}])
+    write(
+        root / "messages" / "inbox" / "ann_1" / "message_1.json",
+        {"messages": [{"photos": [three]}]},
+    )
+    owner.scan(root.parent)
+    assert [taken(owner, path)[:10] for path in paths] == ["2012-01-02", "2014-02-03", "2014-02-03"]
+    assert owner.do(GetOverview()).albums == (("Été", 1),)

@@ -1,0 +1,82 @@
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QDesktopServices
+
+from photoseeker.photos.identity import photo_id
+from tests.support.pictures import describe, sample, save, unrelated
+from tests.support.servers import country_file, stand_in
+from tests.support.videos import film
+from tests.support.window import Key
+
+
+def brightness(viewer):
+    image = viewer.canvas.picture.pixmap().toImage()
+    return image.pixelColor(2, 2).lightness() if image.width() > 2 else None
+
+
+def test_a_video_shows_its_matching_frame_and_plays_from_there(asker, visit, tmp_path, monkeypatch):
+    """The horse stands on white, and the rest is dark."""
+    names = {"hubble_deep_field.jpg": 21, "horse.png": 9}
+    path = film(
+        tmp_path / "more" / "a.mp4", [(sample(n).resize((320, 240)), s) for n, s in names.items()]
+    )
+    asker.scan(path.parent)
+    user = visit(asker)
+    user.ask("a horse")
+    assert user.grid.length_badge(photo_id(path)) == "▶ 0:21 / 0:30"
+    viewer = user.open_photo(0)
+    user.wait(lambda: viewer.player.isVisible() and brightness(viewer) > 200)
+    assert viewer.player.play.text() == "▶ Play from 0:21"
+
+    opened, frames = [], []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
+    with monkeypatch.context() as without:
+        without.setitem(sys.modules, "PySide6.QtMultimedia", None)
+        user.click(viewer.player.play)
+    assert [url.toLocalFile() for url in opened] == [str(path)]
+
+    pytest.importorskip("PySide6.QtMultimedia", exc_type=ImportError)
+    viewer.player.frame_shown.connect(lambda _: frames.append(brightness(viewer)))
+    user.click(viewer.player.play)
+    user.wait(lambda: len(frames) > 2 and viewer.player.second > 21)
+    assert min(frames) > 200 and len(opened) == 1
+    user.press(Key.Key_Escape)
+    assert not viewer.player.is_playing and not viewer.isVisible()
+
+
+def test_an_unknown_place_is_drawn_and_the_question_asked_again(traveller):
+    traveller.ask("photos in Vrellmoor")
+    traveller.click(traveller.button("Draw It on the Map"))
+    page = traveller.window.places
+    assert page.map.is_drawing and "Drag around Vrellmoor" in page.hint.text()
+    traveller.stroke(
+        page.map, QPoint(3, 3), page.map.rect().center(), page.map.rect().bottomRight()
+    )
+    first, second = traveller.session.chat.turns
+    assert first.answer.is_unsure and not second.answer.is_unsure and len(second.answer.ids) == 280
+    assert traveller.sidebar_row("Vrellmoor")
+
+
+def test_landmarks_wait_for_agreement(traveller, tmp_path, monkeypatch):
+    traveller.window.bridge.client.owner.engine.gazetteer.landmarks.folder = tmp_path / "landmarks"
+    with stand_in(lambda request: (200, {}, country_file(request.path[1:3]))) as server:
+        monkeypatch.setenv("PHOTOSEEKER_GEONAMES", server.url)
+        traveller.ask("photos in Vrellmoor")
+        traveller.click(traveller.button("Get Parks and Landmarks"))
+        traveller.answer_dialog("Cancel")
+        assert not server.requests
+        traveller.click(traveller.button("Get Parks and Landmarks"))
+        traveller.answer_dialog("Download")
+    assert {"/DE.zip", "/FR.zip", "/PT.zip"} <= {own.path for own in server.requests}
+
+
+def test_people_whom_files_name_are_listed_and_faces_still_offered(owner, visit, tmp_path):
+    describe(save(unrelated(1), tmp_path / "in" / "a.jpg"), ext_PersonInImage=["Ida Voss"])
+    owner.scan(tmp_path / "in")
+    user = visit(owner)
+    user.go_to("People")
+    assert user.button("Find Faces Too") and user.window.people.name.text() == "Ida Voss"
+    user.click(user.button("Show Photos"))
+    assert len(user.grid.ids) == 1
