@@ -1,7 +1,7 @@
 """Which frames of a video are worth a look."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ ROUNDING = 0.02
 # A key frame this much early serves, since it costs a fraction of what the frame on time does.
 EARLY, GLANCE = 0.5, 0.9
 SCENES_A_STRETCH, COVER_TRIES = 3, 5
+CHEAP_BYTES, GLANCES, OTHER_SIZE = 40_000, 8, 0.1
 # Well inside a decoder's own limit, so that a slow file loses some frames and not all.
 MOST_SECONDS = 60
 
@@ -67,44 +68,76 @@ def still(path: Path, second: float, longest: int, shortest: int) -> Image.Image
         return reel.picture(_cover(reel)[1], longest, shortest)
 
 
-@dataclass
-class _Pace:
-    """`due` is the second by which another frame is needed."""
+class _Cuts:
+    """Finds changes of scene among key frames, decoding a large one only if it hints at one."""
 
-    due: float
-    glanced: float = -np.inf
-    scenes: int = SCENES_A_STRETCH
-    last: Sketch | None = None
+    def __init__(self) -> None:
+        self.last: Sketch | None = None
+        self._before: Run | None = None
+        self._glances, self._scenes, self._glanced = GLANCES, SCENES_A_STRETCH, -np.inf
 
-    def is_new_scene(self, sketch: Sketch) -> bool:
-        last, self.last = self.last, sketch
-        is_new = last is not None and self.scenes > 0 and np.abs(sketch - last).mean() > NEW_SCENE
-        self.scenes -= is_new
-        return bool(is_new)
+    def may_be_at(self, run: Run) -> bool:
+        """Another scene packs to another size, and the frame that begins it is a large one."""
+        before = self._before
+        if not (before and self._scenes) or run.start < self._glanced + GLANCE:
+            return False
+        (key, *others), own = (packet.size for _, packet in before.packets), run.packets[0][1].size
+        is_likely = abs(np.log(own / key)) > OTHER_SIZE or max(others, default=0) > key / 2
+        if own > CHEAP_BYTES and not (is_likely and self._glances):
+            return False
+        self._glances, self._glanced = self._glances - (own > CHEAP_BYTES), run.start
+        return True
+
+    def follow(self, run: Run) -> None:
+        self._before = run
+
+    def is_at(self, sketch: Sketch) -> bool:
+        is_new = self.last is not None and bool(np.abs(sketch - self.last).mean() > NEW_SCENE)
+        self._scenes -= is_new
+        return is_new
+
+
+def _between_keys(run: Run) -> list[float]:
+    """Counted back from the next key frame, so that as little as possible is decoded."""
+    seconds, wanted = sorted(at for at, _ in run.packets), [run.end]
+    while wanted[-1] - run.start > GAP + ROUNDING:
+        earliest = bisect_left(seconds, wanted[-1] - GAP - ROUNDING)
+        wanted.append(seconds[min(earliest, bisect_left(seconds, wanted[-1]) - 1)])
+    return [second for second in wanted[:0:-1] if second > run.start]
 
 
 def _closely(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
-    """No two are over GAP apart. Encoders put a key frame at a cut, so scenes are sought there."""
-    pace = _Pace(stretch.start)
+    """No two are over GAP apart. `due` is the second by which another is needed."""
+    due, cuts = stretch.start, _Cuts()
     for run in reel.runs(stretch.start):
         if run.start >= stretch.end + GAP * (not run.has_key):
             return
-        is_due = pace.due - EARLY <= run.start and pace.due + ROUNDING < run.end
-        may_glance = run.start >= max(stretch.start, pace.glanced + GLANCE)
-        if run.has_key and (is_due or may_glance) and (frame := reel.key_frame(run)):
-            pace.glanced = run.start
-            if pace.is_new_scene(_sketch(frame)) or is_due:
-                pace.due = run.start + GAP
+        is_long = run.has_key and not run.is_split and run.end - run.start > GAP + ROUNDING
+        is_due = due - EARLY <= run.start and due + ROUNDING < run.end
+        is_due |= is_long and run.start >= stretch.start
+        may_be_cut = (
+            run.has_key and run.start >= stretch.start and not is_due and cuts.may_be_at(run)
+        )
+        if run.has_key and (is_due or may_be_cut) and (frame := reel.key_frame(run)):
+            if is_due or cuts.is_at(_sketch(frame)):
+                due = run.start + GAP
                 yield run.start, frame
-        wanted = []
-        while pace.due + ROUNDING < min(run.end, stretch.end):
-            wanted.append(_shown_at(run, pace.due + ROUNDING))
+            cuts.last = _sketch(frame)
+        cuts.follow(run)
+        wanted = (
+            [at for at in _between_keys(run) if stretch.start <= at < stretch.end]
+            if is_long
+            else []
+        )
+        due = max(due, run.end) if is_long else due
+        while due + ROUNDING < min(run.end, stretch.end):
+            wanted.append(_shown_at(run, due + ROUNDING))
             # A screen recording has no frames while nothing moves.
-            pace.due = GAP + (wanted[-1] if wanted[-1] > pace.due - EARLY else pace.due)
-        is_needed = wanted or run.is_split or not run.has_key
-        for second, frame in reel.frames(run, wanted) if is_needed else ():
-            pace.last = _sketch(frame)
-            yield second, frame
+            due = GAP + (wanted[-1] if wanted[-1] > due - EARLY else due)
+        if wanted or run.is_split or not run.has_key:
+            for second, frame in reel.frames(run, wanted):
+                cuts.last = _sketch(frame)
+                yield second, frame
 
 
 def _from_afar(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
