@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from photoseeker.app.engine import Engine
 from photoseeker.errors import PhotoSeekerError
@@ -18,7 +19,7 @@ def missing(engine: Engine) -> dict[str, str]:
 
 
 def consent_question(names: Sequence[str]) -> str:
-    host = landmark_files.server().split("/")[2]
+    host = urlsplit(landmark_files.server()).netloc
     return (
         f"Download the parks and landmarks of {listed(names)} from {host}? That tells the server "
         "which countries your photos are from. No photo, position or question is sent."
@@ -26,7 +27,7 @@ def consent_question(names: Sequence[str]) -> str:
 
 
 def fetch(engine: Engine, agreed: Sequence[str]) -> Iterator[Progress]:
-    """Of the countries with those codes, and no other. One that fails does not stop the rest."""
+    """Of the countries with those codes, and no other. A bad file does not stop the rest."""
     problems = []
     for country, name in missing(engine).items():
         if country in agreed:
@@ -37,6 +38,8 @@ def fetch(engine: Engine, agreed: Sequence[str]) -> Iterator[Progress]:
                     )
                     yield Progress("preparing", f"Learning the landmarks of {name}")
                     engine.gazetteer.landmarks.learn(country, archive)
+                except landmark_files.Unreachable:
+                    raise
                 except PhotoSeekerError as error:
                     problems.append(str(error))
                 except ValueError:

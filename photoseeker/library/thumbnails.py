@@ -30,6 +30,12 @@ class Thumbnails:
         photo_id, is_frame, _ = key.partition("/")
         return self.path(key if is_frame and self.path(key).exists() else photo_id)
 
+    def photo_at(self, path: Path) -> str | None:
+        """The photo or video that this is a thumbnail of."""
+        if not path.is_relative_to(self.folder):
+            return None
+        return path.stem if path.parent.parent == self.folder else path.parent.name
+
     def save(self, photo_id: str, encoded: bytes, second: float = 0) -> None:
         with replacing(self.path(photo_id, second)) as scratch:
             scratch.write_bytes(encoded)

@@ -25,6 +25,6 @@ def attach(path: Path, region: tuple[float, ...], context: Context) -> PhotoSet:
     except UnreadablePhoto as error:
         raise PhotoSeekerError(f"The photo {path} cannot be used: {error}.") from None
     vectors = encoder.embed_pixels(square(crop(picture, region), encoder.image_side)[None])
-    is_thumbnail = path.is_relative_to(context.library.thumbnails.folder)
-    own = PhotoSet.certain(context.catalog.rows([path.stem if is_thumbnail else photo_id(path)]))
+    key = context.library.thumbnails.photo_at(path) or photo_id(path)
+    own = PhotoSet.certain(context.catalog.rows([key]))
     return replace(own, evidence=1.0, outside=Outside(path, vectors, region))

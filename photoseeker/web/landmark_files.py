@@ -17,6 +17,11 @@ SERVER = "https://download.geonames.org/export/dump"
 MOST_BYTES, CHUNK_BYTES, SILENT_SECONDS = 400 * 2**20, 2**16, 20
 
 
+class Unreachable(PhotoSeekerError):
+    def __init__(self) -> None:
+        super().__init__("GeoNames could not be reached; check the connection and try again.")
+
+
 def server() -> str:
     return os.environ.get("PHOTOSEEKER_GEONAMES", SERVER).rstrip("/")
 
@@ -44,5 +49,5 @@ def download(country: str, title: str, target: Path) -> Iterator[Progress]:
                     return
                 yield meter.advance(file.write(chunk))
     except requests.RequestException:
-        raise PhotoSeekerError(f"{problem}; check the connection and try again.") from None
+        raise Unreachable from None
     raise PhotoSeekerError(f"{problem}: the file is larger than any that GeoNames has.")

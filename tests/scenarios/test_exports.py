@@ -219,3 +219,13 @@ def test_facebook_keeps_its_dates_in_albums_posts_and_chats(owner, tmp_path):
     owner.scan(root.parent)
     assert [taken(owner, path)[:10] for path in paths] == ["2012-01-02", "2014-02-03", "2014-02-03"]
     assert owner.do(GetOverview()).albums == (("Été", 1),)
+
+
+def test_a_date_that_cannot_be_read_is_named(owner, tmp_path):
+    write(tmp_path / "in" / "photo_2850000001.json", {"date_taken": "03/04/2008"})
+    photo(tmp_path / "in" / "x_2850000001_o.jpg")
+    in_milliseconds = photo(tmp_path / "in" / "a.jpg")
+    write(tmp_path / "in" / "a.jpg.json", {"photoTakenTime": {"timestamp": 1500000000000}})
+    [warning] = owner.scan(tmp_path / "in").warnings
+    assert "'03/04/2008', was not understood" in warning
+    assert taken(owner, in_milliseconds) == "2017-07-14 02:40"

@@ -65,7 +65,8 @@ def test_landmarks_wait_for_agreement(traveller, tmp_path, monkeypatch):
         monkeypatch.setenv("PHOTOSEEKER_GEONAMES", server.url)
         traveller.ask("photos in Vrellmoor")
         traveller.click(traveller.button("Get Parks and Landmarks"))
-        traveller.answer_dialog("Cancel")
+        traveller.bot.keyClick(traveller.dialog, Key.Key_Return)
+        traveller.settle()
         assert not server.requests
         traveller.click(traveller.button("Get Parks and Landmarks"))
         traveller.answer_dialog("Download")

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from photoseeker.photos.facts import Precision
 
-EARLIEST_YEAR = 1826
+EARLIEST_YEAR, MOST_SECONDS = 1826, 1e11
 # Wall clocks east of here can be a day ahead.
 CLOCK_ALLOWANCE = timedelta(hours=27)
 # What a device writes when its clock was never set.
@@ -107,7 +107,9 @@ def as_utc(stamp: Stamp | None) -> Stamp | None:
 
 def stamp_from_epoch(seconds: object) -> Stamp | None:
     try:
-        time = datetime(1970, 1, 1) + timedelta(seconds=int(float(str(seconds))))
+        number = float(str(seconds))
+        number /= 1000 if abs(number) > MOST_SECONDS else 1  # Then it can only be milliseconds.
+        time = datetime(1970, 1, 1) + timedelta(seconds=int(number))
     except (ValueError, OverflowError):
         return None
     return Stamp(time, is_utc=True) if is_plausible(time) else None

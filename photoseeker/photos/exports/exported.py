@@ -1,6 +1,7 @@
 """What an export says about one file, and taking it from JSON of any shape."""
 
 import json
+import re
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -22,6 +23,8 @@ class Record:
     albums: tuple[str, ...] = ()
     is_favourite: bool = False
     is_deleted: bool = False
+    # A date that was given and could not be read.
+    odd_date: str = ""
 
     def __or__(self, other: "Record") -> "Record":
         """Lists are joined, and of anything else the first counts."""
@@ -32,6 +35,12 @@ class Record:
                 own + theirs if isinstance(own, tuple) and name != "point" else own or theirs
             )
         return Record(**values)
+
+
+def dated(written: object, stamp: Stamp | None) -> Record:
+    """Services write zeros, or nothing, for a date that they do not have."""
+    is_given = re.search("[1-9]", text := str(written or ""))
+    return Record(taken=stamp, odd_date=text[:40] if is_given and not stamp else "")
 
 
 def json_value(text: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from photoseeker.photos.coordinates import degrees, valid_point
 from photoseeker.photos.dates.stamps import stamp_from_epoch
-from photoseeker.photos.exports.exported import Record, json_value, part, text_of, texts_in
+from photoseeker.photos.exports.exported import Record, dated, json_value, part, text_of, texts_in
 from photoseeker.photos.sidecars import file_key
 
 SECTIONS = ("posts", "photos_and_videos")
@@ -49,8 +49,7 @@ def _record(media: dict[str, Any]) -> Record:
     listed = about.get("exif_data")
     for entry in listed if isinstance(listed, list) else ():
         about = about | entry if isinstance(entry, dict) else about
-    return Record(
-        taken=stamp_from_epoch(about.get("taken_timestamp")),
+    return dated(taken := about.get("taken_timestamp"), stamp_from_epoch(taken)) | Record(
         uploaded=stamp_from_epoch(media.get("creation_timestamp")),
         point=valid_point(degrees(about.get("latitude")), degrees(about.get("longitude"))),
         captions=(_mended(text_of(media, "description")),),

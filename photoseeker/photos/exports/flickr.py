@@ -5,7 +5,7 @@ import re
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
 from photoseeker.photos.dates.stamps import as_utc, parse_stamp
-from photoseeker.photos.exports.exported import Record, json_object, part, text_of, texts_in
+from photoseeker.photos.exports.exported import Record, dated, json_object, part, text_of, texts_in
 
 RECORD_NAME = re.compile(r"photo_(\d{5,})\.json")
 # "title_ID_o.jpg", "ID_secret_o.jpg", and "title_ID.mov" for a video.
@@ -30,8 +30,7 @@ def _point(spot: dict[str, object]) -> Point | None:
 def parse_flickr(text: str) -> Record:
     record = json_object(text)
     description = html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", " ", text_of(record, "description")))
-    return Record(
-        taken=parse_stamp(text_of(record, "date_taken")),
+    return dated(taken := text_of(record, "date_taken"), parse_stamp(taken)) | Record(
         uploaded=as_utc(parse_stamp(text_of(record, "date_imported"))),
         point=_point(part(record, "geo")),
         captions=(text_of(record, "name"), " ".join(description.split())),

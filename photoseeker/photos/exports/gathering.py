@@ -43,6 +43,8 @@ class Sidecars:
             | self._from_icloud(around.icloud)
             | self._from_facebook(around.facebook)
         )
+        if odd := self.record.odd_date:
+            self.warnings.append(f"The export's date for {path.name}, {odd!r}, was not understood")
 
     def _warn(self, sidecar: str, reason: object) -> None:
         self.warnings.append(f"{os.path.basename(sidecar)} was not used: {reason}")

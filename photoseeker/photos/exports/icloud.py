@@ -8,7 +8,7 @@ from itertools import dropwhile
 
 from photoseeker.photos.dates.month_names import MONTH, month_number
 from photoseeker.photos.dates.stamps import Stamp, as_utc, checked_time, parse_stamp
-from photoseeker.photos.exports.exported import Record, is_yes
+from photoseeker.photos.exports.exported import Record, dated, is_yes
 from photoseeker.photos.sidecars import file_key
 
 LIST_NAME = re.compile(r"photo details.*\.csv")
@@ -28,6 +28,14 @@ def _stamp(text: str) -> Stamp | None:
     return Stamp(time, is_utc=True) if time else None
 
 
+def _record(row: Mapping[str, str]) -> Record:
+    return dated(taken := row.get("originalcreationdate", ""), _stamp(taken)) | Record(
+        uploaded=_stamp(row.get("importdate", "")),
+        is_favourite=is_yes(row.get("favorite")),
+        is_deleted=is_yes(row.get("deleted")),
+    )
+
+
 def _heading(text: str) -> str:
     return re.sub("[^a-z]", "", text.lower())
 
@@ -44,12 +52,4 @@ def parse_icloud(text: str) -> Mapping[str, Record]:
         raise ValueError(str(error)) from None
     columns = list(map(_heading, header))
     named = (dict(zip(columns, map(str.strip, row), strict=False)) for row in rows)
-    return {
-        file_key(row.get("imgname", "")): Record(
-            taken=_stamp(row.get("originalcreationdate", "")),
-            uploaded=_stamp(row.get("importdate", "")),
-            is_favourite=is_yes(row.get("favorite")),
-            is_deleted=is_yes(row.get("deleted")),
-        )
-        for row in named
-    }
+    return {file_key(row.get("imgname", "")): _record(row) for row in named}

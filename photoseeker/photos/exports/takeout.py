@@ -6,7 +6,15 @@ from datetime import timedelta
 
 from photoseeker.photos.coordinates import degrees, valid_point
 from photoseeker.photos.dates.stamps import stamp_from_epoch
-from photoseeker.photos.exports.exported import Record, is_yes, json_object, part, text_of, texts_in
+from photoseeker.photos.exports.exported import (
+    Record,
+    dated,
+    is_yes,
+    json_object,
+    part,
+    text_of,
+    texts_in,
+)
 from photoseeker.photos.sidecars import file_key
 
 NAME_LIMIT = 46
@@ -66,8 +74,7 @@ def parse_takeout(text: str) -> Record:
         stamp_from_epoch(part(record, name).get("timestamp"))
         for name in ("photoTakenTime", "creationTime")
     )
-    return Record(
-        taken=taken,
+    return dated(part(record, "photoTakenTime").get("timestamp"), taken) | Record(
         may_correct=not (taken and uploaded and abs(taken.time - uploaded.time) < UPLOAD_DELAY),
         point=next(filter(None, points), None),
         captions=(text_of(record, "description"),),

@@ -274,13 +274,10 @@ class Filter(Step):
         return ", ".join(filter(None, self._clauses()))
 
     def phrase(self) -> str:
-        if not (self.conditions or self.within):
-            return f"Every {self.medium or 'photo'}" + " that is no video" * (
-                self.medium == "photo"
-            )
         noun = "Videos" if self.medium == "video" else "Photos"
-        without = ", leaving out videos" * (self.medium == "photo")
-        return f"{photos_of(self.within, noun)} {self.conditions}".strip() + without
+        whole = f"{photos_of(self.within, noun)} {self.conditions}".strip()
+        whole = whole if self.conditions or self.within else f"Every {self.medium or 'photo'}"
+        return whole + ", leaving out videos" * (self.medium == "photo")
 
     @property
     def title(self) -> str:

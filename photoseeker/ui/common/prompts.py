@@ -11,14 +11,19 @@ from photoseeker.ui.common.widgets import Part, button, column, label, row
 
 
 def ask_in_dialog(
-    parent: QWidget, title: str, then: Callable[[], object], *parts: Part, action: str = "OK"
+    parent: QWidget,
+    title: str,
+    then: Callable[[], object],
+    *parts: Part,
+    action: str = "OK",
+    is_default: bool = True,
 ) -> QPushButton:
     """Returns the button that leads to `then`."""
     dialog = QDialog(parent)
     agree = button(action, dialog.accept, "primary")
-    buttons = row(None, button("Cancel", dialog.reject), agree)
+    buttons = row(None, cancel := button("Cancel", dialog.reject), agree)
     dialog.setLayout(column(*parts, buttons, margin=16, spacing=10))
-    agree.setDefault(True)
+    (agree if is_default else cancel).setDefault(True)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(400)
     dialog.accepted.connect(lambda: then())

@@ -8,7 +8,8 @@ from photoseeker.app.requests.about_places import FetchLandmarks, OfferLandmarks
 from photoseeker.app.session.window_session import Session
 from photoseeker.app.views import LandmarkOffer
 from photoseeker.app.worker.messages import Finished
-from photoseeker.ui.common.prompts import confirm
+from photoseeker.ui.common.prompts import ask_in_dialog
+from photoseeker.ui.common.widgets import label
 from photoseeker.ui.status.status_bar import progress_text
 
 COMPLETE = "Parks and landmarks are known for every country in your library."
@@ -26,7 +27,11 @@ def offer_landmarks(session: Session, parent: QWidget, then: Callable[[], object
             session.link.send(request, lambda own: session.tell(progress_text(own), False), end)
 
         if offer.countries:
-            confirm(parent, offer.question, "Download", fetch)
+            # Something leaves the machine, so a stray Enter must not agree to it.
+            question = label(offer.question)
+            ask_in_dialog(
+                parent, "Parks and Landmarks", fetch, question, action="Download", is_default=False
+            )
         else:
             session.tell(COMPLETE, False)
 

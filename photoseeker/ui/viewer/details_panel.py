@@ -9,6 +9,7 @@ from photoseeker.app.requests.about_people import NameThing
 from photoseeker.app.session.gallery import LOADING
 from photoseeker.app.session.window_session import Session
 from photoseeker.app.views import PhotoDetails
+from photoseeker.library.thumbnails import frame_key
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.prompts import ask_in_dialog
 from photoseeker.ui.common.widgets import button, column, label, panel
@@ -23,7 +24,7 @@ def _breakable(path: str) -> str:
 
 
 class DetailsPanel(QScrollArea):
-    """`region` is the box that the user drew."""
+    """`region` is the box that the user drew, and `second` the moment of a video that matched."""
 
     asked = Signal()
 
@@ -32,6 +33,7 @@ class DetailsPanel(QScrollArea):
         self._session, self._thumbnails = session, thumbnails
         self.details: PhotoDetails | None = None
         self.photo_id, self.region = "", tuple[float, ...]()
+        self.second = 0.0
         self.reason, self._when, self._about = label(role="offer"), label(role="strong"), label()
         self._paths = label(role="quiet")
         self.question = QLineEdit(placeholderText="Ask about this photo…")
@@ -68,7 +70,8 @@ class DetailsPanel(QScrollArea):
     def ask(self, question: str) -> None:
         if question:
             original = self.details.original if self.details else None
-            path = original or str(self._thumbnails.files.path(self.photo_id))
+            stored = self._thumbnails.files.to_show(frame_key(self.photo_id, self.second))
+            path = original if original and not self.second else str(stored)
             self._session.chat.attach(path, self.region)
             self._session.chat.ask(question)
             self.question.clear()

@@ -171,7 +171,7 @@ class Viewer(QWidget):
         self._drop_requests()
         self._position = max(0, min(position, len(self._ids) - 1))
         self._actions.viewed = self.panel.photo_id = key = self.photo_id
-        self.panel.region = ()
+        self.panel.region, self.panel.second = (), self._second
         self.panel.show_details(None)
         self._show_position(is_loading=True)
         self._show_liking()
