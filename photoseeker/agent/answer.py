@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from photoseeker.errors import Remedy
-from photoseeker.library.thumbnails import frame_key
 from photoseeker.search.plan import Plan, Step
 from photoseeker.web.lookup import Lookup
 from photoseeker.wording import photos_and_videos
@@ -72,10 +71,6 @@ class SetReport:
         return photos_and_videos(
             len(self.ids), sum(key in self.moments for key in self.ids) if self.moments else 0
         )
-
-    def thumbnail_of(self, photo_id: str) -> str:
-        """A video's is the frame that matches."""
-        return frame_key(photo_id, next(iter(self.moments.get(photo_id, ())), 0))
 
 
 @dataclass(frozen=True)

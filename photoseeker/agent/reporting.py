@@ -12,7 +12,7 @@ from photoseeker.search import describe, steps
 from photoseeker.search.context import Context, StepResult
 from photoseeker.search.facts.reckoning import reckoned
 from photoseeker.search.steps.filter import is_about_videos
-from photoseeker.wording import quoted
+from photoseeker.wording import quoted, running_time
 
 STRIP_PHOTOS = 8
 NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
@@ -131,7 +131,17 @@ def summing_up(answer: Answer, context: Context) -> str:
         if report.lookup and report.step.finds_fact and report.lookup.answer
     ]
     facts = [report.lookup.answer for report in told[-1:] if report.lookup]
-    return " ".join(facts if answer.final in told else [*facts, _about_photos(answer, context)])
+    if answer.final in told:
+        return " ".join(facts)
+    return " ".join([*facts, _about_photos(answer, context), *_at_which_second(answer)])
+
+
+def _at_which_second(answer: Answer) -> list[str]:
+    """Where the answer is one video."""
+    moments = (
+        answer.final.moments.get(answer.ids[0]) if answer.final and len(answer.ids) == 1 else ()
+    )
+    return [f"It is at {running_time(moments[0])}."] if moments and moments[0] >= 1 else []
 
 
 def _about_photos(answer: Answer, context: Context) -> str:

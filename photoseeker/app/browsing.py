@@ -106,6 +106,7 @@ class Browser:
             next((f"{own.width:,} × {own.height:,} pixels" for own in facts), ""),
             catalog.captions[row],
             ", ".join(catalog.keywords(row)),
+            next((f"{own.warning}." for own in facts if own.warning), ""),
             "" if original else "The original is offline; this is its thumbnail.",
         )
         paths = tuple(dict.fromkeys([str(original or catalog.paths[row]), *catalog.all_paths(row)]))

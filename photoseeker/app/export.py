@@ -23,8 +23,10 @@ from photoseeker.library.originals import use_original
 from photoseeker.paths import replacing
 from photoseeker.photos import pixels
 from photoseeker.search.describe import how_many, in_figures
+from photoseeker.wording import listed
 
 JPEG_QUALITY, FULL_SIZE, LONGEST_NAME = 93, 65_000, 240
+FAILURES_NAMED = 3
 # As EXIF has it.
 UNKNOWN_TIME = "    :  :     :  :  "
 
@@ -107,10 +109,12 @@ def copy_photos(
         done += [row] * library.mending(copy)
         yield f"Exporting: {number:,} of {len(rows):,}…"
     failed = np.setdiff1d(rows, done)
-    why = ", or not rid of their position" * bool(
+    names = [Path(catalog.paths[row]).name for row in failed[:FAILURES_NAMED].tolist()]
+    names += ["others"] * (len(failed) > FAILURES_NAMED)
+    why = ", or rid of their position" * bool(
         options.hides_position and catalog.is_video[failed].any()
     )
-    missing = f" {len(failed):,} could not be reached{why}." * bool(len(failed))
+    missing = f" {len(failed):,} could not be reached{why}: {listed(names)}." * bool(names)
     yield f"Exported {how_many(catalog, np.array(done, np.intp))} to {folder}.{missing}"
 
 

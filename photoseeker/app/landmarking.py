@@ -28,21 +28,20 @@ def consent_question(names: Sequence[str]) -> str:
 
 def fetch(engine: Engine, agreed: Sequence[str]) -> Iterator[Progress]:
     """Of the countries with those codes, and no other. A bad file does not stop the rest."""
+    wanted = {country: name for country, name in missing(engine).items() if country in agreed}
     problems = []
-    for country, name in missing(engine).items():
-        if country in agreed:
-            with TemporaryDirectory() as scratch:
-                try:
-                    yield from landmark_files.download(
-                        country, name, archive := Path(scratch, "zip")
-                    )
-                    yield Progress("preparing", f"Learning the landmarks of {name}")
-                    engine.gazetteer.landmarks.learn(country, archive)
-                except landmark_files.Unreachable:
-                    raise
-                except PhotoSeekerError as error:
-                    problems.append(str(error))
-                except ValueError:
-                    problems.append(f"The landmarks of {name} arrived damaged; try again.")
+    for country, name in wanted.items():
+        with TemporaryDirectory() as scratch:
+            try:
+                yield from landmark_files.download(country, name, archive := Path(scratch, "zip"))
+                yield Progress("preparing", f"Learning the landmarks of {name}")
+                engine.gazetteer.landmarks.learn(country, archive)
+            except landmark_files.Unreachable:
+                raise
+            except PhotoSeekerError as error:
+                problems.append(str(error))
+            except ValueError:
+                problems.append(f"The landmarks of {name} arrived damaged; try again.")
     if problems:
-        raise PhotoSeekerError(" ".join(problems[:3]))
+        arrived = f"Those of {len(wanted) - len(problems)} of the {len(wanted)} countries arrived."
+        raise PhotoSeekerError(" ".join([*problems[:3], arrived]))

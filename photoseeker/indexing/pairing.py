@@ -7,14 +7,14 @@ library's folders.
 import hashlib
 import os
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
 from photoseeker.photos.exports import facebook, flickr, icloud, takeout
-from photoseeker.photos.formats import is_video
+from photoseeker.photos.formats import PHOTO_EXTENSIONS, extension_of, is_video
 from photoseeker.photos.sidecars import Surroundings, file_key
 
 # What exports add to the name of a Live Photo's video, or of a motion photo's picture.
@@ -67,8 +67,18 @@ class Folder:
         return any(icloud.ARCHIVE_FOLDER.fullmatch(file_key(part)) for part in self.parts[-2:])
 
     @cached_property
-    def stills(self) -> set[str]:
-        return {_stem(file_key(name)) for name in self.media if not is_video(name)}
+    def stills(self) -> dict[str, str]:
+        """The photos' paths, by the name that their motion would have."""
+        photos = (name for name in sorted(self.media) if extension_of(name) in PHOTO_EXTENSIONS)
+        return {_stem(file_key(name)): os.path.join(self.path, name) for name in photos}
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {*map(file_key, self.media), *self.by_key}.difference(takeout.ALBUM_FILES)
+
+    def may_go_on_in(self, other: "Folder") -> bool:
+        """No file is in two parts of one export, so shared names mean that it is another's."""
+        return other is not self and self._names.isdisjoint(other._names)
 
     @cached_property
     def spare_records(self) -> dict[str, str]:
@@ -115,7 +125,9 @@ class Pairing:
 
     def _in_folder(self, folder: Folder) -> Iterator[tuple[str, Surroundings, str]]:
         parts = [
-            own for own in self._takeouts.get(folder.in_takeout or (), ()) if own is not folder
+            own
+            for own in self._takeouts.get(folder.in_takeout or (), ())
+            if folder.may_go_on_in(own)
         ]
         records = {
             k: path for own in parts for k, path in own.spare_records.items()
@@ -124,7 +136,7 @@ class Pairing:
         lists = (*folder.icloud_lists, *(others if folder.is_in_icloud else ()))
         posts = tuple(self._facebook.get(facebook.section(folder.parts) or (), ()))
         videos = set(filter(is_video, folder.media))
-        stills = folder.stills.union(*(own.stills for own in parts)) if videos else set()
+        stills = ChainMap(*(own.stills for own in (folder, *parts) if videos))
         album = _first(records, takeout.ALBUM_FILES) if folder.in_takeout else ""
         shared = self._signed([album, *lists, *posts])
         has_json = any(key.endswith(".json") for key in records)
@@ -139,10 +151,10 @@ class Pairing:
                 flickr=_first(self._flickr, flickr.ids_in(key)) if self._flickr else "",
                 icloud=lists,
                 facebook=posts,
-                has_still=name in videos and _stem(key) in stills,
+                still=stills.get(_stem(key), "") if name in videos else "",
             )
             own = [self._signatures.get(path, "") for path in (around.xmp, around.takeout)]
-            more = shared + self._signed([around.flickr]) + "+" * around.has_still
+            more = shared + self._signed([around.flickr]) + "+" * bool(around.still)
             if any(own) or more:
                 yield (
                     os.path.join(folder.path, name),

@@ -12,7 +12,7 @@ from pathlib import Path
 from photoseeker.cooperation import aside
 from photoseeker.indexing.pairing import Folder, Pairing, is_bin
 from photoseeker.indexing.volumes import Volumes
-from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS
+from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS, extension_of
 from photoseeker.photos.identity import signature
 from photoseeker.photos.sidecars import Surroundings
 
@@ -152,7 +152,7 @@ class Walker:
                     listing.placeholders += 1
                     listing.unseen.add(entry.path[: -len(name)] + name[1:-7])
                 continue
-            extension = name[name.rfind(".") :].lower()
+            extension = extension_of(name)
             try:
                 if entry.is_symlink() and extension not in SIDECAR_EXTENSIONS:
                     if self._leads_into_a_root(entry.path):

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,10 @@ THUMBNAIL_SIDE = 384
 def frame_key(photo_id: str, second: float) -> str:
     """Stands for a frame wherever an id picks a thumbnail. Second 0 is the video's cover."""
     return f"{photo_id}/{round(second * 1000)}" if second else photo_id
+
+
+def matching_frame(photo_id: str, moments: Mapping[str, Sequence[float]]) -> str:
+    return frame_key(photo_id, next(iter(moments.get(photo_id, ())), 0))
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,12 @@ MAX_FRAME_PIXELS = 40_000_000
 MAX_SIDECAR_BYTES = 16 * 2**20
 
 
+def extension_of(name: str) -> str:
+    return name[name.rfind(".") :].lower()
+
+
 def is_video(path: str | os.PathLike[str]) -> bool:
-    name = os.fspath(path)
-    return name[name.rfind(".") :].lower() in VIDEO_EXTENSIONS
+    return extension_of(os.fspath(path)) in VIDEO_EXTENSIONS
 
 
 class UnreadablePhoto(PhotoSeekerError):

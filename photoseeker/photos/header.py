@@ -29,6 +29,7 @@ class Header:
     filmed: Stamp | None = None
     created: Stamp | None = None
     point: Point | None = None
+    is_cut_short: bool = False
 
 
 def embedded_xmp(packet: bytes | str) -> Xmp:

@@ -1,6 +1,7 @@
 """One file's facts: each from the most trusted source that has it."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 
 from photoseeker.photos.dates.best_date import best_stamp, wall_clock
@@ -8,7 +9,7 @@ from photoseeker.photos.descriptions import Descriptions, clean, distinct
 from photoseeker.photos.exif import Exif
 from photoseeker.photos.exports.gathering import Sidecars
 from photoseeker.photos.facts import Facts
-from photoseeker.photos.formats import LeftOut, is_video
+from photoseeker.photos.formats import LeftOut, UnreadablePhoto, is_video
 from photoseeker.photos.header import Header, picture_header
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.sidecars import Surroundings
@@ -31,6 +32,20 @@ def _header(path: Path) -> Header:
     return video_header(path)
 
 
+def _is_motion_of(still: Path, video: Header) -> bool:
+    """A camera's counter comes round again, so a namesake from another day is none of its."""
+    if not 0 < (video.duration or 0) <= LONGEST_MOTION:
+        return False
+    try:
+        taken, filmed = (
+            picture_header(still).exif.stamp("DateTimeOriginal"),
+            video.filmed or video.created,
+        )
+    except UnreadablePhoto:
+        return False
+    return not (taken and filmed) or abs(taken.time - filmed.time) <= timedelta(days=1)
+
+
 def _camera(exif: Exif) -> str:
     make, model = exif.text("Make").partition(" ")[0], exif.text("Model")
     return model if model.lower().startswith(make.lower()) else f"{make} {model}".strip()
@@ -49,13 +64,14 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
     if sidecars.record.is_deleted:
         raise LeftOut("it was deleted before it was exported")
     header = _header(path)
-    if around.has_still and (header.duration or 0) <= LONGEST_MOTION:
+    if around.still and _is_motion_of(Path(around.still), header):
         raise LeftOut("it is the motion of a photo")
     exif, xmp, record = header.exif, header.xmp, sidecars.record
     point = sidecars.xmp.point() or header.point or exif.point() or xmp.point() or record.point
     source, stamp = best_stamp(path, header, sidecars, around.folders)
     taken, offset, hour_is_known = wall_clock(stamp, point)
     labels = f"{path.name} {exif.text('UserComment')} {xmp.text('exif:UserComment')}"
+    cut_short = [f"{path.name} is cut short, so its end is missing"] * header.is_cut_short
     camera, written = _camera(exif), Descriptions(header, sidecars)
     return Facts(
         photo_id=photo_id(path),
@@ -75,7 +91,7 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
             SCREENSHOT_NAME.search(labels)
             or (not camera and SCREENSHOT_NAME.search(path.parent.name))
         ),
-        warning=clean("; ".join(sidecars.warnings)),
+        warning=clean("; ".join([*sidecars.warnings, *cut_short])),
         named_faces=tuple((clean(name), *_upright(x, y, exif)) for name, x, y in written.faces),
         precision=stamp.precision,
         duration=header.duration,

@@ -13,8 +13,8 @@ from photoseeker.photos.formats import MAX_SIDECAR_BYTES
 class Surroundings:
     """What a walk found around one file. All but `folders` are paths.
 
-    `folders` lead from the library's own folder down to the file's. A video that `has_still`
-    shares its name with a photo.
+    `folders` lead from the library's own folder down to the file's. A video's `still` is the
+    photo that shares its name.
     """
 
     xmp: str = ""
@@ -23,7 +23,7 @@ class Surroundings:
     flickr: str = ""
     icloud: tuple[str, ...] = ()
     facebook: tuple[str, ...] = ()
-    has_still: bool = False
+    still: str = ""
     folders: tuple[str, ...] = ()
 
 

@@ -62,7 +62,7 @@ def main(folder):
     names = [*town_names.country_names(countries), *town_names.area_names(towns), *local_names]
     shapes = [(("region", *region), outline) for region, outline in regions.items()]
     of_countries = {name[0] for name in names if name[1] == "country"}
-    taken = {name[0] for name in names if name[1] != "county"}
+    taken = {name[0] for name in names if name[1] not in ("county", "code")}
     taken |= {bare_key(town["city"]) for town in towns if town["population"] >= CITY_PEOPLE}
     for kind, own, others, outline in [*natural_earth.areas(folder), *provinces]:
         keys = natural_earth.area_keys(kind, own, others, taken)

@@ -86,6 +86,7 @@ def country_names(countries):
         main = [country["name"], *COUNTRY_NICKNAMES.get(code, "").split(", ")]
         for name in [*main, CONTINENTS[country["continentcode"]]]:
             yield bare_key(name), "country", code, code, True
+        yield from ((own.lower(), "code", code, "", False) for own in (code, country["iso3"]))
         if iso := pycountry.countries.get(alpha_2=code):
             for key in keys_of(translated("iso3166-1", iso.name) | {iso.name}):
                 yield key, "country", code, code, False
@@ -101,6 +102,8 @@ def area_names(towns):
         country, keys = subdivision.country_code, keys_of(translated("iso3166-2", subdivision.name))
         for kind, area in (area for key in keys for area in areas.get((country, key), [])):
             yield from ((key, kind, country, area, False) for key in keys)
+            if kind == "region" and (short := subdivision.code.partition("-")[2]).isalpha():
+                yield short.lower(), "code", country, area, False
 
 
 def other_town_names(towns):

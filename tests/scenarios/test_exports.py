@@ -48,12 +48,11 @@ def test_a_takeout_in_parts_that_are_added_one_by_one(owner, tmp_path, order):
     record(first / "a.jpg", "2016-02-03 04:05")
     record(photo(first / "b.jpg"), "2016-06-06 06:06")
     photo(first / "live.jpg")
-    split, namesake = photo(second / "a.jpg"), photo(second / "b.jpg")
+    split = photo(second / "a.jpg")
     film(second / "live.mp4")
     for part in parts[::order]:
         report = owner.scan(part)
     assert taken(owner, split) == "2016-02-03 04:05" and report.videos == 0
-    assert owner.facts_of(namesake).precision.name == "YEAR"
     assert owner.scan(parts[1]).read == owner.scan().read == 0
 
 
@@ -229,3 +228,27 @@ def test_a_date_that_cannot_be_read_is_named(owner, tmp_path):
     [warning] = owner.scan(tmp_path / "in").warnings
     assert "'03/04/2008', was not understood" in warning
     assert taken(owner, in_milliseconds) == "2017-07-14 02:40"
+
+
+def test_nothing_passes_between_strangers(owner, tmp_path):
+    ann, bo = (tmp_path / "in" / n / "Takeout" / "Google Photos" / "Photos from 2016" for n in "ab")
+    for folder in (ann, bo):
+        record(photo(folder / "IMG_1.jpg"), "2016-01-01 10:00")
+    record(ann / "IMG_2.jpg", "2016-02-02 10:00")
+    write(tmp_path / "in" / "photo_1234567.json", {"date_taken": "2008-09-10 11:12:13"})
+    own = [
+        photo(path, "2016-09-09 09:09")
+        for path in (bo / "IMG_2.jpg", tmp_path / "in" / "Google Drive" / "Bin" / "a.jpg")
+    ]
+    write(tmp_path / "in" / "Google Drive" / "Bin" / "metadata.json", {"title": "Data"})
+    scan = photo(tmp_path / "in" / "scan_1234567.jpg")
+    owner.scan(tmp_path / "in")
+    assert {taken(owner, path) for path in own} == {"2016-09-09 09:09"}
+    assert owner.facts_of(scan).taken_is_guess and not owner.do(GetOverview()).albums
+
+
+def test_a_deleted_namesake_in_icloud_takes_no_photo_with_it():
+    rows = [ROW.format("a.jpg", "no", gone, "Friday May 1,2020 1:00 PM") for gone in ("no", "yes")]
+    assert not any(
+        parse_icloud(HEADER + "".join(own))["a.jpg"].is_deleted for own in (rows, rows[::-1])
+    )

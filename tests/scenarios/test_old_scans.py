@@ -147,18 +147,19 @@ def test_a_smaller_copy_counts_once_until_its_original_goes(owner, tmp_path):
         return save(unrelated(1).resize(size), tmp_path / "in" / name, taken, Model="X")
 
     original = copy("big/IMG_1.jpg", (400, 300))
-    small = copy("mail/IMG_1.jpg", (200, 150))
+    small = describe(copy("mail/IMG_1.jpg", (200, 150)), dc_subject=["Oma"], xmp_Rating="5")
     copy("web/IMG_1-small.jpg", (100, 75))
     copy("crop/IMG_1.jpg", (150, 150))
     copy("big/IMG_2.jpg", (120, 90))
     copy("other/IMG_1.jpg", (80, 60), "2021-01-01 10:00:07")
     for name, side in (("a", 60), ("b", 90)):
-        copy(f"scans {name}/1.jpg", (side, side), "1985-01-01 00:00")
+        copy(f"scans {name}/1.jpg", (side, side), "1985-01-01 12:00")
     owner.scan(tmp_path / "in")
     assert len(owner.photos) == 6 and photo_id(original) in owner.photos
     assert len(owner.do(GetDetails(photo_id(original))).paths) == 3
     owner.save_album("Mine", [small])
     assert owner.album("Mine") == {photo_id(original)}
+    assert owner.ask("tagged Oma").ids == owner.ask("5 star photos").ids == (photo_id(original),)
     original.unlink()
     owner.scan()
     assert len(owner.photos) == 6 and photo_id(small) in owner.photos
@@ -194,3 +195,14 @@ def test_a_format_that_cannot_be_read_is_listed(owner, tmp_path):
     assert owner.scan(tmp_path / "in").failed == 2
     reasons = [file.error for file in owner.engine.library.index.files.failed()]
     assert reasons[0] == "PSD is not a format that can be read" and "over the limit" in reasons[1]
+
+
+def test_a_scan_goes_by_its_folder_and_is_found_by_that_name(owner, tmp_path):
+    exif = exif_for(Model="Perfection V600")
+    exif[0x8769] = {0x9004: "2018:02:02 10:00:00"}
+    for number, name in enumerate(("Easter 1975/eggs.jpg", "1975/other.jpg", "loose.jpg")):
+        (path := tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        unrelated(number).save(path, exif=exif.tobytes())
+    owner.scan(tmp_path / "in")
+    wanted = {"1975": "eggs other", "Easter 1975": "eggs", "2018": "loose"}
+    assert {question: owner.found(question) for question in wanted} == wanted

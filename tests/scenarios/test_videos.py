@@ -12,6 +12,7 @@ from photoseeker.app.views import ExportOptions
 from photoseeker.cli.main import main
 from photoseeker.indexing.decoders import Cause, Failure
 from photoseeker.indexing.passes import frame_pass
+from photoseeker.library.thumbnails import matching_frame
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.metadata import read_facts
 from tests.support.fakes import ScriptedModel
@@ -52,6 +53,7 @@ def test_three_seconds_of_two_minutes_are_found_at_the_right_second(filmer):
     answer = filmer.ask("a horse")
     [(key, moments)] = answer.final.moments.items()
     assert filmer.stems(answer.ids) == "walk" and answer.sentence.startswith("1 video from 18 Dec")
+    assert " It is at 1:1" in answer.sentence
     assert len(moments) == 1 and 76 <= moments[0] < 79
     assert filmer.engine.library.thumbnails.path(key, moments[0]).exists()
     assert filmer.found("videos of a cat") == "" and filmer.found("cats") == "a2 a3 b2 c3"
@@ -75,7 +77,7 @@ def test_the_vision_model_is_shown_the_frame_that_matches(filmer):
     context, answer = filmer.engine.context(), filmer.ask("a horse", planner="rules", verify=False)
     verifier = asker._verifier(Question("a horse"), 5)
     verifier.verdict(context.catalog.row_of[answer.ids[0]], "a horse")
-    assert model.checks == [answer.final.thumbnail_of(answer.ids[0])] != list(answer.ids)
+    assert model.checks == [matching_frame(answer.ids[0], answer.final.moments)] != list(answer.ids)
 
 
 def test_a_medium_and_a_length_can_be_asked_for(filmer):
@@ -91,6 +93,7 @@ def test_a_medium_and_a_length_can_be_asked_for(filmer):
         "2 minute videos": "walk",
         "videos under 1 min from 2022": "",
         "short videos": "short",
+        "everything I filmed in 2021": "short",
         "my longest video": "walk",
         "videos from the 2020s": "short walk",
         "photos from 18 December 2022": "c1 c2 c3 c4",
@@ -102,8 +105,24 @@ def test_a_medium_and_a_length_can_be_asked_for(filmer):
     assert "Left out 1 video" in filmer.ask("photos from Paris").notes[0]
     filmer.ask("Paris")
     assert filmer.found("only the videos", follows=True) == "walk"
-    for subject in ("paper clips", "video games"):
-        assert filmer.reading(subject) == f"photos of “{subject}”"
+
+
+def test_a_word_for_videos_or_a_length_may_be_part_of_the_subject(owner, tmp_path):
+    film(tmp_path / "in" / "a.mp4")
+    owner.scan(tmp_path / "in")
+    for subject in ("paper clips", "video games", "square footage sign", "kids watching a video"):
+        assert owner.reading(subject) == f"photos of “{subject}”"
+    for subject in ("kids watching a movie", "music video crew"):
+        assert owner.reading(f"photos of {subject}") == f"photos of “{subject}”"
+    assert "movies" in owner.reading("photos from the day we went to the movies")
+    for question in (
+        "videos of the 2 hour hike",
+        "videos of a second baby",
+        "videos of them in their 20s",
+    ):
+        assert not any(getattr(step, "seconds", ()) for step in owner.ask(question).plan.steps)
+    assert "labelled" not in owner.reading("Katzen vom Tag nach dem Konzert")
+    assert "October" not in owner.reading("photos 2015 10 km run")
 
 
 def test_scripts_get_videos_apart_from_photos(filmed, filmer, capsys):
@@ -152,6 +171,10 @@ def test_the_motion_of_a_live_photo_is_no_video(owner, tmp_path):
     assert owner.scan().read == 0
     (tmp_path / "in" / "IMG_1.HEIC").unlink()
     assert owner.scan().videos == 2
+    save(unrelated(7), tmp_path / "in" / "IMG_3.jpg", "2015-01-01 10:00")
+    film(tmp_path / "in" / "IMG_3.mov", changing(3, 50), as_iphone("2021-06-05T14:02:00+0100"))
+    film(tmp_path / "in" / "cake.mp4", changing(3, 60)).with_suffix(".psd").write_bytes(b"8BPS")
+    assert owner.scan().videos == 4
 
 
 def test_frames_come_after_photos_and_a_stopped_scan_goes_on(owner, tmp_path):

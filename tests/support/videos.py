@@ -10,14 +10,16 @@ CODECS = {".avi": ("mjpeg", "yuvj420p"), ".3gp": ("mpeg4", "yuv420p")}
 QUIET = {"libx264": {"preset": "veryfast"}, "libx265": {"x265-params": "log-level=none"}}
 
 
-def film(path, scenes=None, tags=None, rate=5, key_every=5, codec=None, turn=0, **settings):
+def film(
+    path, scenes=None, tags=None, rate=5, key_every=5, codec=None, turn=0, muxing=None, **settings
+):
     """`scenes` are pictures, each with the seconds that it stays. The encoder marks no cuts."""
     scenes = scenes or [(marked(), 1)]
     path.parent.mkdir(parents=True, exist_ok=True)
     name, pixels = codec or CODECS.get(path.suffix.lower(), ("libx264", "yuv420p"))
     kind = "mpegts" if path.suffix.lower() == ".mts" else None
     options = {"movflags": "use_metadata_tags+faststart"} if path.suffix.lower() == ".mov" else {}
-    with av.open(str(path), "w", kind, options=options) as container:
+    with av.open(str(path), "w", kind, options=muxing or options) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(
             name, Fraction(rate), QUIET.get(name, {}) | {"sc_threshold": "0"}

@@ -25,7 +25,7 @@ def test_a_video_shows_its_matching_frame_and_plays_from_there(asker, visit, tmp
     asker.scan(path.parent)
     user = visit(asker)
     user.ask("a horse")
-    assert user.grid.length_badge(photo_id(path)) == "▶ 0:21 / 0:30"
+    assert user.grid.length_badge(photo_id(path), 200) == "▶ 0:21 / 0:30"
     viewer = user.open_photo(0)
     user.wait(lambda: viewer.player.isVisible() and brightness(viewer) > 200)
     assert viewer.player.play.text() == "▶ Play from 0:21"
@@ -42,6 +42,10 @@ def test_a_video_shows_its_matching_frame_and_plays_from_there(asker, visit, tmp
     user.click(viewer.player.play)
     user.wait(lambda: len(frames) > 2 and viewer.player.second > 21)
     assert min(frames) > 200 and len(opened) == 1
+    user.press(Key.Key_Space)
+    user.click(viewer.player.slider, QPoint(viewer.player.slider.width() // 10, 5))
+    assert not viewer.player.is_playing
+    user.wait(lambda: 1 < viewer.player.second < 5 and frames[-1] < 100)
     user.press(Key.Key_Escape)
     assert not viewer.player.is_playing and not viewer.isVisible()
 

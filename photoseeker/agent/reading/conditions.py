@@ -30,6 +30,8 @@ class Period:
     season: Season | None = None
     weekdays: tuple[int, ...] = ()
     hours: tuple[float, ...] = ()
+    # As it was typed, where some folder or file is called that.
+    occasion: str = ""
 
     def with_(self, other: "Period") -> "Period":
         """Two dates or weekdays are alternatives; a date and a time of day must both hold."""
@@ -38,6 +40,7 @@ class Period:
             self.season or other.season,
             self.weekdays + other.weekdays,
             self.hours or other.hours,
+            self.occasion or other.occasion,
         )
 
 

@@ -12,7 +12,8 @@ from photoseeker.models.reader.tagger import Hints
 from photoseeker.search.text.dictionary import is_english, is_rare
 
 NUMERIC_DATE = re.compile(
-    r"\b(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])[0-3]\d|([ _./-])(?:0[1-9]|1[0-2])(?:\1[0-3]?\d)?)\b"
+    r"\b(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])[0-3]\d|([_./-])(?:0[1-9]|1[0-2])(?:\1[0-3]?\d)?"
+    r"| (?:0[1-9]|1[0-2]) [0-3]\d)\b"
     r"|\b[0-3]?\d([ ./-])[0-3]?\d\2(?:19|20)\d\d\b"
 )
 STARS = re.compile(
@@ -28,6 +29,7 @@ BARE = re.compile(
     r"(?:(?P<where>in|at)|(?P<whence>from|on))(?: the)? )?(?P<rest>.+?)[.?!]?"
 )
 BARE_WORDS = 5
+KIND_OF_PLACE = re.compile(r"^(?:Lake|Isle of) | (?:(?:National|State) Park|Islands?|District)$")
 FIXED = {"blurry": "subject", "duplicates": "subject", "favourites": "stars"}
 # In nats. A story has asides, and a short question has none.
 IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
@@ -39,12 +41,15 @@ def _only_a_date_or_place(text: str, knowledge: Knowledge) -> dict[Span, str]:
         return {}
     if re.search(r"\d", rest := found["rest"]):
         return {found.span("rest"): "date"} if read_period(rest, "en", knowledge) else {}
-    if not (found["where"] or found["whence"]) or named_as_place(rest, "in ") != rest:
+    if named_as_place(rest, "in ") != rest or read_period(rest, "en", knowledge):
         return {}
-    is_place = knowledge.has_photos_in(rest) or (found["where"] and not re.search("['’]s", rest))
-    return (
-        {found.span("rest"): "place"} if is_place and not read_period(rest, "en", knowledge) else {}
+    is_led_to = found["where"] or found["whence"] or " " in rest
+    is_place = (
+        (found["where"] and not re.search("['’]s", rest))
+        or KIND_OF_PLACE.search(rest)
+        or (is_led_to and knowledge.has_photos_in(rest))
     )
+    return {found.span("rest"): "place"} if is_place else {}
 
 
 def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> Hints:

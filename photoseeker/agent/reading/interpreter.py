@@ -105,7 +105,8 @@ class Interpreter:
 
     def _date(self, text: str, said: _Said) -> None:
         if period := read_period(text, self._tagging.labels["language"], self._knowledge):
-            said.conditions.append(period)
+            is_name = re.search(r"[^\W\d]{3}.*\d{4}", text) and self._knowledge.is_label(text)
+            said.conditions.append(replace(period, occasion=text) if is_name else period)
         elif re.search(r"\d", text):
             self._unused.append(text)
         else:

@@ -13,26 +13,35 @@ from photoseeker.agent.reading.stand_ins import FILE_NAME, Span, occurrences, ti
 from photoseeker.search.steps.filter import ENDLESS
 
 SHORT, LONG, ROUGHLY = 15, 60, 0.25
-_LEADING = "the|my|our|a|an|all|any|some|only|just|and|or|no|of|me|those|these|that|find|show"
+_LEADING = (
+    "the|my|our|a|an|all|any|some|only|just|no|of|me|those|these|that|find|show|get|list|please"
+    "|how|many|which|what|i|want|photos|pictures|and|or|old|drone|phone|alle|die|meine|seconds?|minutes?"
+)
 _SIZES = "(?:very |really )?(?:short|long|brief)|longest|shortest"
-# "Clips" are videos after these, and not after "paper".
-BEFORE_A_MEDIUM = re.compile(rf"(?:^|\b(?:{_LEADING}|{_SIZES}|alle|die|meine)|\d ?\w*) ?$")
+# "Clips" are videos after these alone, and not after "paper" or "at the".
+BEFORE_A_MEDIUM = re.compile(rf"(?:(?:{_LEADING}|{_SIZES}|\d+\w*)[ -])*")
 AFTER_A_MEDIUM = re.compile(
     r"\s*(?:$|[,.?!]|(?:of|from|with|without|where|in|at|on|that|which|i|we|and|or|taken|shot|made"
     r"|showing|longer|shorter|over|under|less|more|between|von|vom|aus|mit)\b)"
 )
 NAMES_IT = re.compile(r"\b(?:folder|album|called|named|tagged|keyword|ordner)s?:? $")
 # In "the day of the video with the geyser", the video is the clue.
-IN_A_CLUE = re.compile(
+LINK = re.compile(
     r"\b(?:day|trip|week|weekend|morning|afternoon|evening|night|after|before|same)\b"
-    r".{0,24}\b(?:the|that|this|a|my|our) (?:\w+ )?$"
+)
+IN_A_CLUE = re.compile(rf"{LINK.pattern}.{{0,24}}\b(?:the|that|this|a|my|our) (?:\w+ )?$")
+FILMED = re.compile(r"\b(?:i|we)(?:'ve| have)? (filmed|videoed|film)\b")
+# In "kids watching a video", it is part of the picture.
+IN_A_SUBJECT = re.compile(
+    r"\b(?:watching|making|filming|recording|shooting|screenshots? of) (?:an? |the )?$"
 )
 RULED_OUT = re.compile(
     r",? ?\(?\b(?:(?:but|and) )?(?:no|not|without|except|excluding|ohne|keine|sin|sans|senza|sem)"
     r"(?: the| any)? $"
 )
 JOINT = re.compile(
-    r" ?(?:and|or|&|/|,|\+|and/or|as well as|und|oder|y|o|et|ou|e|和|と|や)(?: the)? ?"
+    r" ?(?:and|or|&|/|,|\+|and/or|as well as|und|oder|y|o|et|ou|e|和|と|や)"
+    r"(?: (?:also|all|any|the|my|our))* ?"
 )
 SIZE_BEFORE = re.compile(rf"\b({_SIZES})(?: (\d+|two|three|four|five|ten))? $")
 ONLY = re.compile(r"(?i)\b(?:only|just|nur|s[oó]lo|só|seulement)\b|只|だけ")
@@ -66,13 +75,13 @@ class Media:
 def _length_pattern() -> re.Pattern[str]:
     bound, unit = (pattern_of(list(table(name))) for name in ("lengths", "seconds"))
     return re.compile(
-        r"(?:\b(?:that|which) (?:are|is|lasts?|runs?) |\b(?:lasting|of|de|von|di) )?"
+        r"(?P<lasting>\b(?:that|which) (?:are|is|lasts?|runs?) |\b(?:lasting|of|de|von|di) )?"
         rf"(?:(?:between|from) (?P<low>{_NUMBER})[ -]?(?P<low_unit>{unit})? ?(?:and|to|-) ?"
         rf"|(?P<bound>{bound}) ?|(?:about|around|roughly) )?"
         r"(?:(?P<clock>\d+:[0-5]\d)(?= long|$)"
         rf"|(?<![a-z])(?P<number>{_NUMBER})[ -]?(?P<unit>{unit}))"
         rf"(?: (?:and )?(?P<more>\d+) ?(?P<more_unit>{unit}))?"
-        rf"(?:[ -](?:long|in length|lang)\b)?(?: ?(?P<after>{bound})(?! ?\d))?"
+        rf"(?P<long>[ -](?:long|in length|lang)\b)?(?: ?(?P<after>{bound})(?! ?\d))?"
         r"(?P<link> ?(?:ago|after|before|later|earlier|of the|since))?"
     )
 
@@ -80,6 +89,15 @@ def _length_pattern() -> re.Pattern[str]:
 def _seconds(number: str | None, unit: str | None) -> float:
     amount = 1.0 if number in ("a", "an") else number_in((number or "").replace(",", "."))
     return (amount or 0) * float(table("seconds").get(unit or "", 0))
+
+
+def _comes_next(plain: str, end: int) -> bool:
+    """Whether a word for videos does."""
+    return any(
+        start == end + 1
+        for name in ("videos", "perhaps videos")
+        for start, _ in spans_of(name, plain)
+    )
 
 
 def _length(plain: str) -> tuple[Span, tuple[float, float]] | None:
@@ -95,6 +113,14 @@ def _length(plain: str) -> tuple[Span, tuple[float, float]] | None:
             found["link"]
             or not seconds
             or re.search(r"\b(?:last|past|first|within) $", plain[: found.start()])
+        ):
+            continue
+        # "The 2 hour hike" is not the video's length.
+        is_last = (
+            found["lasting"] and found["unit"] != "s" and not plain[found.end() :].strip(" .?!")
+        )
+        if not (
+            bound or found["low"] or found["long"] or is_last or _comes_next(plain, found.end())
         ):
             continue
         if found["low"]:
@@ -121,14 +147,14 @@ def _mentions(question: str, plain: str, knowledge: Knowledge) -> list[tuple[Spa
     """Each word for a video, with the word for a photo that takes its place."""
     found = [(span, table("videos")[plain[slice(*span)]]) for span in spans_of("videos", question)]
     for start, end in spans_of("perhaps videos", question):
-        if BEFORE_A_MEDIUM.search(plain[:start]) and AFTER_A_MEDIUM.match(plain, end):
+        if BEFORE_A_MEDIUM.fullmatch(plain, 0, start) and AFTER_A_MEDIUM.match(plain, end):
             found.append(((start, end), table("perhaps videos")[plain[start:end]]))
     taken = _taken_as_typed(question, knowledge) if found else []
     return [
         ((start, end), word)
         for (start, end), word in sorted(found)
         if not any(a < end and start < b for a, b in taken)
-        and not NAMES_IT.search(plain[:start])
+        and not (NAMES_IT.search(plain[:start]) or IN_A_SUBJECT.search(plain[:start]))
         and not any(at == end + 1 for at, _ in spans_of("no video", question))
     ]
 
@@ -154,19 +180,25 @@ def read_media(question: str, knowledge: Knowledge) -> tuple[str, Media]:
         elif before is not None or after is not None:
             edits[(before, end) if before is not None else (start, after or end)] = ""
             media = Media()
-        else:
+        elif not _is_wanted(plain, (start, end)):
             edits[start, end] = word
-            if _is_wanted(plain, (start, end)):
-                wants_videos = not any(
-                    b <= start and not RULED_OUT.search(plain[:a]) for a, b in stills
-                )
-                media = Media()
-                if size := SIZE_BEFORE.search(plain[:start]):
-                    edits[size.span(1)] = ""
-                    if size[1].endswith("est"):
-                        media = Media(extreme=size[1])
-                    else:
-                        seconds = (LONG, ENDLESS) if size[1].endswith("long") else (0, SHORT)
+        elif not any(b <= start and not RULED_OUT.search(plain[:a]) for a, b in stills):
+            edits[start, end], wants_videos, media = word, True, Media()
+            if size := SIZE_BEFORE.search(plain[:start]):
+                edits[size.span(1)] = ""
+                if size[1].endswith("est"):
+                    media = Media(extreme=size[1])
+                else:
+                    seconds = (LONG, ENDLESS) if size[1].endswith("long") else (0, SHORT)
+    if (
+        not (edits or stills)
+        and (verb := FILMED.search(plain))
+        and not LINK.search(plain[: verb.start()])
+    ):
+        edits[verb.span(1)], wants_videos = (
+            "photographed" if verb[1].endswith("d") else "photograph",
+            True,
+        )
     if wants_videos:
         if length := _length(plain):
             edits[length[0]], seconds = "", length[1]

@@ -135,7 +135,7 @@ def _has_loose_ends(text: Masked, tries: Sequence[Tagging], best: int, meaning: 
         )
         or meaning.unused
         or meaning.is_dangling
-        or meaning.unknown_places
+        or (meaning.unknown_places and not meaning.clues and meaning.asks == "photos")
         or _misses_negation(text, tries[best], meaning)
     )
 

@@ -39,7 +39,9 @@ def _fields(condition: Condition) -> tuple[str, ...]:
     """Those of a filter whose place it takes."""
     match condition:
         case Period(dates, season, weekdays, hours):
-            days = ("dates", "season") * bool(dates or season) + ("weekdays",) * bool(weekdays)
+            days = ("dates", "season", "occasion") * bool(dates or season) + ("weekdays",) * bool(
+                weekdays
+            )
             return days + ("hours",) * bool(hours)
         case FileFact(field):
             return (field,)

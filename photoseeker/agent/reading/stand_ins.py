@@ -39,7 +39,8 @@ FILE_NAME = re.compile(
 FILE_CUE = re.compile(r"(?i)\b(?:file|photo|picture|image) (?:called|named|name):? [\"“]?$")
 TAG_CUE = re.compile(
     r"(?i)\b(?:(?:tagged|labell?ed|keyworded)(?: with| as)?(?: the)?(?: tags?| keywords?)?"
-    r"|(?:with |having |has )?(?:the )?(?:keywords?|tags?)|getaggt mit|mit dem (?:tag|stichwort))"
+    r"|(?:with |having |has )?(?:the )?keywords?|(?:with|having|has) (?:the )?tags?|tags?(?=:)"
+    r"|getaggt mit|mit dem stichwort)"
     r"(?:: ?| )"
 )
 TAG_WORD = re.compile(r"[\"“'‘]([^\"“”'‘’]+)[\"”'’]|#?([^\s,;?!\"“”]*[^\s,;?!.\"“”])")
@@ -132,7 +133,7 @@ def _tag_at(
 def _tags(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:
     """A keyword can be any word in any script, which the reader cannot be expected to place."""
     for cue in TAG_CUE.finditer(question):
-        if re.search(r"(?i)\b(?:an?|price|name|ear|dog|luggage) $", question[: cue.start()]):
+        if re.search(r"(?i)\ban? $", question[: cue.start()]):
             continue
         start, at = cue.span()
         while (tag := _tag_at(question, at, knowledge, filler))[0]:
@@ -151,7 +152,8 @@ def _things(question: str, knowledge: Knowledge) -> Iterator[Name]:
 
 def _areas(question: str, knowledge: Knowledge) -> Iterator[Name]:
     for name in sorted(knowledge.areas, key=len, reverse=True):
-        yield from (Name(found.span(), Place(name)) for found in occurrences(name, question))
+        for whole in (f"{name} national park", name):
+            yield from (Name(found.span(), Place(name)) for found in occurrences(whole, question))
 
 
 def _people(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:

@@ -1,5 +1,6 @@
 """From files to photos: copies count once, and so does one shot in two formats or sizes."""
 
+import json
 import os
 import re
 from collections.abc import Iterable
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from photoseeker.events.clock import DAY
+from photoseeker.events.clock import DAY, HOUR
 from photoseeker.library.database import Database
 from photoseeker.photos.facts import TimeSource
 from photoseeker.photos.formats import RAW_EXTENSIONS
@@ -32,7 +33,7 @@ _SIZE = (
     rb"small(?:er)?|sm|medium|large|resized?|scaled|reduced|compressed|web|e?mail|thumb(?:nail)?"
     rb"|low[-_ ]?res|preview|copy|kopie|klein|original|orig|full|\d+px|\d+x\d+"
 )
-SIZE_WORDS = re.compile(rb"^(?:%b)[-_ ]|(?:[-_ .]+\(?(?:%b)\)?| ?\(\d\))+$" % (_SIZE, _SIZE))
+SIZE_WORDS = re.compile(rb"^(?:%b)[-_ ]|(?:[-_ .]+\(?(?:%b)\)?)+$" % (_SIZE, _SIZE))
 # Two scans of one size of print differ by less.
 SAME_SHAPE, SMALLER = 0.01, 0.85
 
@@ -72,9 +73,10 @@ def _twins(files: list[Shot]) -> dict[str, str]:
 
 
 def _is_timed(file: Shot) -> bool:
-    """By its camera. Midnight is what a whole box of scans is stamped with."""
+    """By its camera. A whole box of scans is stamped with one hour, most often noon or midnight."""
     is_own = file[HOUR_IS_KNOWN] and file[SOURCE] < TimeSource.EXPORT
-    return bool(is_own and file[TAKEN] % DAY and file[DURATION] is None)
+    is_stamp = not file[TAKEN] % (DAY // 2 if file[CAMERA] else HOUR)
+    return bool(is_own and not is_stamp and file[DURATION] is None)
 
 
 def _shot_name(path: bytes) -> bytes:
@@ -86,7 +88,8 @@ def _is_smaller_copy(file: Shot, of: Shot) -> bool:
     is_same_camera = file[CAMERA] == of[CAMERA] or not file[CAMERA]
     is_same_shape = abs(file[ASPECT] / of[ASPECT] - 1) <= SAME_SHAPE
     is_smaller = file[PIXELS] <= SMALLER * of[PIXELS] and file[PATH] != of[PATH]
-    return bool(is_smaller and is_same_camera and is_same_shape)
+    is_as_handy = file[ABSENCE] or not of[ABSENCE]
+    return bool(is_smaller and is_same_camera and is_same_shape and is_as_handy)
 
 
 def _smaller_copies(files: list[Shot]) -> dict[str, str]:
@@ -110,6 +113,19 @@ def _hidden(files: list[Shot]) -> dict[str, str]:
     return {hidden: smaller.get(shown, shown) for hidden, shown in twins.items()} | smaller
 
 
+def _take_words(shown: Shot, other: Shot) -> None:
+    """What was written on any copy holds for the photo."""
+    shown[RATING] = max(filter(None, (shown[RATING], other[RATING])), default=0)
+    shown[TYPED_PLACE] = shown[TYPED_PLACE] or other[TYPED_PLACE]
+    if other[CAPTION] not in shown[CAPTION]:
+        shown[CAPTION] = ". ".join(filter(None, [shown[CAPTION], other[CAPTION]]))
+    if other[KEYWORDS] not in ("[]", shown[KEYWORDS]):
+        both = [*json.loads(shown[KEYWORDS]), *json.loads(other[KEYWORDS])]
+        shown[KEYWORDS] = json.dumps(list(dict.fromkeys(both)))
+    if shown[LAT] is None:
+        shown[LAT], shown[LON] = other[LAT], other[LON]
+
+
 def _merged(files: list[Shot]) -> Shots:
     """The copy with the best-sourced facts speaks for all; one at hand gives the path."""
     twins, photos, copies = _hidden(files), dict[str, Shot](), dict[str, list[Shot]]()
@@ -124,9 +140,12 @@ def _merged(files: list[Shot]) -> Shots:
         other_paths[photo_id] = [file[PATH] for file in group[1:]]
         best[PATH], best[ABSENCE] = group[0][PATH], group[0][ABSENCE]
         photos[photo_id] = best
+        for file in group:
+            _take_words(best, file)
     twins = {hidden: shown for hidden, shown in sorted(twins.items()) if shown not in twins}
     for hidden, shown in twins.items():
-        other_paths.setdefault(shown, []).append(photos.pop(hidden)[PATH])
+        _take_words(photos[shown], twin := photos.pop(hidden))
+        other_paths.setdefault(shown, []).append(twin[PATH])
         other_paths.pop(hidden, None)
     return Shots(photos, other_paths, twins)
 
@@ -143,8 +162,9 @@ def shots_around(
     Also returns every id that was looked at, whether or not it is still a photo.
     """
     beside = "SELECT photo_id FROM files WHERE lower(path) > lower(?) AND lower(path) < lower(?)"
-    at_once = """SELECT photo_id, path FROM files
-        WHERE taken = ? AND hour_is_known AND time_source < 50 AND +photo_id IS NOT NULL"""
+    at_once = f"""SELECT photo_id, path FROM files
+        WHERE taken = ? AND hour_is_known
+        AND time_source < {TimeSource.EXPORT:d} AND +photo_id IS NOT NULL"""
     by_time: dict[int, dict[bytes, set[str]]] = {}
     seen, stems, files = set[str](), set[bytes](), list[Shot]()
     new_ids, new_paths = set(ids), list(paths)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 # In degrees.
-UNSURE_EDGE = 0.025
+UNSURE_EDGE, ANTARCTIC = 0.025, -60
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Borders:
     def countries_at(self, lat: float, lon: float) -> tuple[str, ...]:
         import tzfpy
 
+        if lat < ANTARCTIC:  # Its stations keep the time of the countries that supply them.
+            return ("AQ",)
         if (zone := tzfpy.get_tz(lon, lat)) not in self._countries:
             found = self._rows("SELECT country FROM zones WHERE zone = ?", zone)
             self._countries[zone] = tuple(country for (country,) in found)

@@ -131,8 +131,11 @@ class Gazetteer:
             country = next(iter(within.countries), "")
             return self._in_country(country, within.region) if country else Address()
         distances = _distances(lat, lon, towns)
+        closest = towns[int(np.argmin(distances))]
         # A city that spans counties is in none, and leaves that to its districts.
-        nearest = towns[int(np.argmin(distances + [COUNTY_KM * (not t.county) for t in towns]))]
+        is_beyond = [(t.country, t.region) != (closest.country, closest.region) for t in towns]
+        handicaps = np.where(is_beyond, np.inf, [COUNTY_KM * (not town.county) for town in towns])
+        nearest = towns[int(np.argmin(distances + handicaps))]
         # The nearest town is often a suburb; people name the city around it.
         around = [
             town
@@ -149,21 +152,32 @@ class Gazetteer:
         label = ", ".join(filter(None, [town or region, self.country_name(country)]))
         return Address(town, "", region, country, label)
 
+    def _coded(self, code: str) -> list[tuple[str, str]]:
+        """The country and region that "ESP" or "TX" may stand for."""
+        query = "SELECT country, target FROM names WHERE name = ? AND kind = 'code'"
+        return self._rows(query, code.lower())
+
     def _typed_country(self, name: str) -> str:
         codes = {place.country for place in self.places(name) if place.kind == "country"}
+        codes = codes or {country for country, region in self._coded(name) if not region}
         codes = codes or {place.country for place in self.places(name) if place.kind == "region"}
-        is_code = len(name) == 2 and self.country_name(name.upper())
-        return codes.pop() if len(codes) == 1 else name.upper() if is_code else ""
+        return codes.pop() if len(codes) == 1 else ""
 
     def typed_town(self, typed: tuple[str, ...]) -> Place | None:
         """The town that a typed spot, town, region and country mean, unless that is in doubt."""
         if typed not in self._typed:
-            country, (_, name, region, _) = self._typed_country(typed[3]), typed
-            regions = {place.name for place in self.places(region)}
+            country, (_, name, region, given) = self._typed_country(typed[3]), typed
+            regions = {(p.country, p.name) for p in self.places(region)}.union(self._coded(region))
             towns = [
-                p for p in self.places(name) if p.kind == "town" and country in ("", p.country)
+                p
+                for p in self.places(name)
+                if p.kind == "town" and (not given or p.country == country)
             ]
-            towns = [town for town in towns if regions & {town.region, town.county}] or towns
+            there = [t for t in towns if regions & {(t.country, t.region), (t.country, t.county)}]
+            # A region that fits none of them may be an old name, or may mean yet another town.
+            towns = there or towns * bool(
+                not region or (country and (len(towns) == 1 or not regions))
+            )
             towns.sort(key=lambda town: -town.population)
             is_clear = (
                 len(towns) < 2 or towns[0].population >= CLEARLY_LARGEST * towns[1].population
@@ -237,7 +251,8 @@ class Gazetteer:
             return []
         rows = self._rows(
             f"""SELECT kind, target, names.country, is_main, {TOWN_COLUMNS} FROM names
-            LEFT JOIN towns ON kind = 'town' AND towns.id = target WHERE names.name = ?""",
+            LEFT JOIN towns ON kind = 'town' AND towns.id = target
+            WHERE names.name = ? AND kind != 'code'""",
             key,
         )
         found = []

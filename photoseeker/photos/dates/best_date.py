@@ -1,5 +1,6 @@
 """Which of a file's dates to believe, and what the clock on the wall said then."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,16 +17,26 @@ from photoseeker.photos.facts import Precision, TimeSource
 from photoseeker.photos.header import Header
 
 Dated = Iterator[tuple[TimeSource, Stamp | None]]
+SCANNER = re.compile(r"(?i)scan|perfection|fastfoto|plustek|silverfast")
+WHATSAPP = re.compile(r"-WA\d")
 # No zone explains a larger difference.
 CORRECTION, WIDEST_ZONE = timedelta(days=1), timedelta(hours=15)
+
+
+def _is_scan(header: Header) -> bool:
+    return bool(SCANNER.search(" ".join(map(header.exif.text, ("Make", "Model", "Software")))))
+
+
+def _digitized(header: Header) -> Stamp | None:
+    written = header.exif.stamp("DateTimeDigitized", "OffsetTimeDigitized") or header.created
+    return written or parse_stamp(header.xmp.text("xmp:CreateDate"))
 
 
 def _own(header: Header) -> Dated:
     exif, xmp = header.exif, header.xmp
     yield TimeSource.EXIF, header.filmed or exif.stamp("DateTimeOriginal", "OffsetTimeOriginal")
     yield TimeSource.XMP, xmp.taken()
-    yield TimeSource.DIGITIZED, exif.stamp("DateTimeDigitized", "OffsetTimeDigitized")
-    yield TimeSource.DIGITIZED, header.created or parse_stamp(xmp.text("xmp:CreateDate"))
+    yield TimeSource.DIGITIZED, None if _is_scan(header) else _digitized(header)
     yield TimeSource.MAKER_NOTE, stamp_from_maker_note(exif.tags.get("MakerNote"))
     yield TimeSource.IPTC, header.iptc.stamp()
 
@@ -43,7 +54,7 @@ def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, 
         if own and record.taken and record.may_correct and _is_corrected(own, record.taken):
             yield TimeSource.CORRECTED, record.taken
         # A video's header has UTC, of its end or its last saving. Its name has the wall clock.
-        if own and own.is_utc and named and named.precision <= Precision.DAY:
+        if own and own.is_utc and named and (named.has_hour or WHATSAPP.search(path.name)):
             is_same_time = abs(named.time - own.time) <= CORRECTION
             if (named.has_hour and not named.is_utc) or not is_same_time:
                 yield TimeSource.NAME, named
@@ -57,6 +68,7 @@ def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, 
     ):
         yield TimeSource.ROUGH_NAME, named
     yield TimeSource.FOLDER, filed
+    yield TimeSource.DIGITIZED, _digitized(header)
     yield TimeSource.UPLOADED, record.uploaded and replace(record.uploaded, precision=Precision.DAY)
     yield TimeSource.MODIFIED, exif.stamp("DateTime")
     with suppress(OSError, OverflowError, ValueError):

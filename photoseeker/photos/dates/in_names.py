@@ -36,7 +36,8 @@ _NAME, _GAP = rf"(?P<name>{MONTH})", r"(?:[-_., ]+|[ ]de[ ])"
 _DATES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"{_YEAR}(?P<gap>[-_. ])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?){_END}",
+        rf"{_YEAR}(?P<gap>[-.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?){_END}",
+        rf"{_YEAR}(?P<gap>[_ ])(?P<month>\d\d)(?P=gap)(?P<day>\d\d){_END}",
         rf"(?<![^\W_])(?P<year>(?:19|20)\d\d){_NUMBER}(?P<day>[0-3]\d){_END}(?![-_]\d{{7}})",
         r"(?<!\d)(?P<year>\d{4})[年년] ?(?:(?P<month>\d\d?)[月월] ?(?:(?P<day>\d\d?)[日일])?)?",
         rf"(?<![^\W_])(?P<either>\d\d?)(?P<gap>[-_.])(?P<other>\d\d?)(?P=gap){_YEAR}{_END}",
@@ -51,16 +52,22 @@ _DATES = [
 _DECADE = re.compile(rf"{_YEAR}(?<=0)(?:'?s|er){_END}", re.IGNORECASE)
 _YEARS = re.compile(rf"{_YEAR}{_END}(?: ?[-–] ?(?P<until>1[3-9]|[2-9]\d){_END})?")
 _COUNTER = re.compile(
-    r"(?i)(?<![^\W_])(?:img|image|imagen|dsc\w?|pic\w*|photo|foto|bild|scan\w*|slide|dia|neg|print|"
-    r"frame|page|file|mvi|mov|vid|video|clip|gopr|dji|sam|pxl|no|nr|untitled|[a-z]{1,2})[-_ #.]*\d+"
+    r"(?i)(?<![^\W_])(?:(?:img|image|imagen|dsc[a-z]?|pic|pict|picture|photo|foto|bild|scan|slide|dia"
+    r"|neg|print|frame|page|file|mvi|mov|vid|video|clip|gopr|dji|sam|pxl|no|nr|untitled|screenshot)"
+    r"[-_ #.(]*|[a-z]{1,2}[-_]?)\d+"
 )
+# A size in pixels.
+_SIZE = re.compile(r"(?i)\d+ ?[x×] ?\d+|\d+ ?px|[-_]1920$")
 _CAPITALS_AND_COUNTER = re.compile(r"[A-Z_\d]{3,5}[-_]\d{4}(?!\d)")
 _RANDOM = re.compile(r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-|\d{9}")
 # These are dated by when the files were copied.
 _COPYING = re.compile(
-    r"(?i)back.?up|export|import|download|takeout|facebook-|instagram-|icloud|\bdump|recover|restor"
+    r"(?i)back.?up|export|import(?!an)|download|takeout|facebook-|instagram-|icloud|\bdump|recover|restor"
     r"|\bcop(?:y|ied)\b|sicherung|sauvegarde|scanned|gescannt|digiti[sz]ed"
 )
+_SCANS = re.compile(r"(?i)(?<![a-z])scan(?:s|ning|ner)?(?![a-z])")
+# As "School 2009-10".
+_SEASON = re.compile(r"[^\W\d].*?(?<!\d)20(\d\d)[-/](\d\d)(?![-\d])")
 FIRST_YEAR_OF_SCANNING = 2000
 
 
@@ -111,15 +118,17 @@ def stamp_from_name(name: str) -> Stamp | None:
     if (stamp := next(_dates(stem), None)) and stamp.precision == Precision.DAY:
         return stamp
     # A camera's counter passes through every year.
-    words = _COUNTER.sub(" ", _CAPITALS_AND_COUNTER.sub(" ", stem))
+    words = _COUNTER.sub(" ", _CAPITALS_AND_COUNTER.sub(" ", _SIZE.sub(" ", stem)))
     return next(_dates(words), None) or (_year(words) if re.search(r"[^\W\d_]{2}", words) else None)
 
 
 def _in_folder(name: str) -> Stamp | None:
     if _COPYING.search(name) or _RANDOM.search(name):
         return None
+    if (season := _SEASON.match(name)) and int(season[2]) == int(season[1]) + 1:
+        return None
     stamp = next(_dates(name), None) or _year(name)
-    is_scanning = stamp and stamp.time.year >= FIRST_YEAR_OF_SCANNING and "scan" in name.lower()
+    is_scanning = stamp and stamp.time.year >= FIRST_YEAR_OF_SCANNING and _SCANS.search(name)
     return None if is_scanning else stamp
 
 
@@ -127,11 +136,11 @@ def _refined(outer: Stamp, name: str) -> Stamp | None:
     """By a folder such as "04", "April" or "04-22 Picnic" inside a year's, or "22" in a month's."""
     year, month = outer.time.year, outer.time.month
     if outer.precision == Precision.MONTH:
-        day = re.match(r"([0-3]\d|\d$)(?![^\W_])", name)
+        day = re.fullmatch(r"([0-3]?\d)", name)
         return day and without_hour(year, month, day[1])
     if outer.precision != Precision.YEAR:
         return None
-    if named := re.match(rf"(?i)(?:\d\d?\W+)?({MONTH})", name):
+    if named := re.match(rf"(?i)(?:\d\d?\W+)?({MONTH})(?:$| ?[-–,] )", name):
         return without_hour(year, month_number(named[1]))
     # "03 Seaside" may only be the third folder of that year.
     found = re.match(r"(\d\d?)$|(\d\d)[-_.](\d\d)(?![^\W_])", name)
@@ -145,5 +154,7 @@ def stamp_from_folders(folders: Sequence[str]) -> Stamp | None:
         own = _in_folder(name)
         if own and stamp and own.precision > stamp.precision and own.time.year == stamp.time.year:
             continue
+        if not own and len(_YEARS.findall(name)) > 1:
+            stamp = None  # It spans years, whatever the folder around it says.
         stamp = own or (stamp and _refined(stamp, name)) or stamp
     return stamp

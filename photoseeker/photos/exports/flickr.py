@@ -10,12 +10,13 @@ from photoseeker.photos.exports.exported import Record, dated, json_object, part
 RECORD_NAME = re.compile(r"photo_(\d{5,})\.json")
 # "title_ID_o.jpg", "ID_secret_o.jpg", and "title_ID.mov" for a video.
 FILE_NAME = re.compile(r"(?:.*_)?\d{5,}(?:_[0-9a-f]{10})?_o\.\w+|.*_\d{9,}\.(?:mov|mp4|avi)")
-MILLIONTHS = 1e6
+MILLIONTHS, SURELY_AN_ID = 1e6, 9
 
 
 def ids_in(name: str) -> list[str]:
     """A title may hold a long number too, so the last comes first."""
-    return re.findall(r"(?<![^_])\d{5,}(?=[_.])", name)[::-1]
+    numbers = re.findall(r"(?<![^_])\d{5,}(?=[_.])", name)[::-1]
+    return [own for own in numbers if len(own) >= SURELY_AN_ID or FILE_NAME.fullmatch(name)]
 
 
 def _point(spot: dict[str, object]) -> Point | None:

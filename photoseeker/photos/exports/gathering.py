@@ -71,7 +71,7 @@ class Sidecars:
         for sidecar in lists:
             namesake = Path(sidecar).with_name(self._path.name)
             record = self._listed(sidecar, parse_icloud)
-            if record and (namesake == self._path or not namesake.exists()):
+            if record and (namesake == self._path or not (record.is_deleted or namesake.exists())):
                 return record
         return Record()
 

@@ -52,4 +52,6 @@ def parse_icloud(text: str) -> Mapping[str, Record]:
         raise ValueError(str(error)) from None
     columns = list(map(_heading, header))
     named = (dict(zip(columns, map(str.strip, row), strict=False)) for row in rows)
-    return {file_key(row.get("imgname", "")): _record(row) for row in named}
+    records = [(file_key(row.get("imgname", "")), _record(row)) for row in named]
+    # Of rows with one name, the first that was not deleted is the file's.
+    return dict(sorted(records, key=lambda both: both[1].is_deleted)[::-1])

@@ -23,8 +23,9 @@ EDITED = re.compile(
     r"|bewerkt|edytowane|editat|redigert|redigerad|redigeret|muokattu|upraveno|szerkesztett"
     r"|düzenlendi|изменено|измененный|編集済み|已修改|已编辑|已編輯|수정됨)(?=(?:\(\d+\))?$)"
 )
-PRODUCT_FOLDER = re.compile(r"google\s\S+|(?:photos|fotos|foto|zdjęcia|fotky)\s(?:de )?google")
-ARCHIVE_FOLDER = re.compile(r"takeout(?:[\W_\d].*)?")
+_PHOTOS = r"(?:[pf]h?ot[oók]\S*|zdjęcia|kuvat|фото|フォト|相册|相簿|포토)"
+PRODUCT_FOLDER = re.compile(rf"google\s{_PHOTOS}|{_PHOTOS}\s(?:de )?google")
+ARCHIVE_FOLDER = re.compile(r"takeout(?:[ _(-]*\d.*)?")
 BINS = frozenset(
     "bin trash papierkorb corbeille papelera paperera cestino lixeira lixo prullenbak prullenmand "
     "kosz koš kôš kuka papperskorgen papperskorg papirkurv roskakori корзина кошик ゴミ箱 回收站 "

@@ -60,11 +60,13 @@ class Reel:
         self._turn: int | None = None
         self._awaited: set[float] = set()
 
-    @property
     def duration(self) -> float:
+        """One that was written as a stream does not say, and is read to its end."""
         if self.container.duration:
             return max(0.0, float(self.container.duration / av.time_base))
-        return max(0.0, float((self.stream.duration or 0) * self.stream.time_base))
+        if self.stream.duration:
+            return max(0.0, float(self.stream.duration * self.stream.time_base))
+        return max((second for second, _ in self._packets()), default=0.0)
 
     @property
     def is_late(self) -> bool:

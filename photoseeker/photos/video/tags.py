@@ -14,6 +14,7 @@ from photoseeker.photos.header import Header, embedded_xmp
 from photoseeker.photos.video.reel import opened
 
 HEADER_SECONDS, MOST_BOX_BYTES, AVCHD_BYTES = 30, 2**20, 2**16
+ENDLESS = 2**40
 APPLE = "com.apple.quicktime."
 AS_EXIF = {
     "Make": (f"{APPLE}make", "make", "com.android.manufacturer"),
@@ -64,6 +65,14 @@ def _extras(file: IO[bytes], size: int) -> dict[bytes, bytes]:
     return found
 
 
+def _is_cut_short(file: IO[bytes], size: int, kind: str) -> bool:
+    if kind == "avi":
+        file.seek(4)
+        return int.from_bytes(file.read(4), "little") > size
+    spans = boxes(file, 0, ENDLESS) if kind.startswith("mov") else ()
+    return any(name == b"mdat" and size < end < ENDLESS for name, _, end in spans)
+
+
 def _avchd_stamp(file: IO[bytes]) -> Stamp | None:
     file.seek(0)
     if not (found := AVCHD_DATE.search(file.read(AVCHD_BYTES).replace(b"\0\0\3", b"\0\0"))):
@@ -84,7 +93,7 @@ def video_header(path: Path) -> Header:
     with opened(path, HEADER_SECONDS) as reel:
         size, duration, kind = (
             reel.size(reel.first_frame()),
-            reel.duration,
+            reel.duration(),
             reel.container.format.name,
         )
         tags = {
@@ -93,6 +102,7 @@ def video_header(path: Path) -> Header:
         }
     with path.open("rb") as file:
         extras = _extras(file, path.stat().st_size) if kind.startswith("mov") else {}
+        is_cut_short = _is_cut_short(file, path.stat().st_size, kind)
         by_camcorder = _avchd_stamp(file) if kind == "mpegts" else None
 
     def first(*names: str) -> str:
@@ -123,5 +133,6 @@ def video_header(path: Path) -> Header:
         duration=round(duration, 3),
         filmed=filmed,
         created=created,
+        is_cut_short=is_cut_short,
         point=_point(first(f"{APPLE}location.iso6709", "location", "location-eng")),
     )

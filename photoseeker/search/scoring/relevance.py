@@ -14,6 +14,8 @@ from photoseeker.search.scoring.scorer import Scorer
 from photoseeker.search.text.labels import Labels
 
 CONTRAST_SHARPNESS = 3.0
+# Each frame of a video is another chance to match by accident, though not a wholly new one.
+FRAME_DOUBT = 0.75
 # A few photos always have a best one. It counts only if everyday subjects do not fit it far better,
 # or a part of it clearly matches.
 LEAST_OVER_RIVALS, LEAST_REGION, RIVALS_SHARPNESS = -1.35, 4.0, 3.0
@@ -85,6 +87,7 @@ def relevance(scorer: Scorer, labels: Labels, texts: Sequence[str], rows: Rows) 
         presence = float(cut.sigmoid(logits.max()))
         return Relevance(logits, presence, tuple(texts), np.zeros(len(rows), np.intp))
     logits, presence, wording = _by_looks(scorer, texts, rows)
+    logits = logits - FRAME_DOUBT * np.log1p(scorer.frame_counts(rows))
     for text in texts:
         named = np.union1d(labels.tagged(text), labels.in_folder(text, whole_name=True))
         if len(written := labels.showing_name(text)) and (shows := np.isin(rows, written)).any():

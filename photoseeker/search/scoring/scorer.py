@@ -68,6 +68,11 @@ class Scorer:
     def embedded(self, rows: Rows) -> Rows:
         return rows[self.slots[rows] >= 0]
 
+    def frame_counts(self, rows: Rows) -> Rows:
+        counts = np.zeros(len(self.vectors.matrix), np.intp)
+        counts[list(self.footage.positions)] = list(map(len, self.footage.positions.values()))
+        return counts[self.slots[rows]]
+
     def photo_vectors(self, rows: Rows) -> Floats:
         return self.vectors.matrix[self.slots[rows]]
 

@@ -125,6 +125,8 @@ class Filter(Step):
     favourites: bool = False
     medium: Medium | None = None
     seconds: tuple[float, ...] = ()
+    # A rough date is enough for a photo whose folder or name has these words: "Easter 1975".
+    occasion: str = manual("")
     # Photos that the user pointed at in the window, and the heading that they had there.
     photo_ids: tuple[str, ...] = manual(())
     called: str = manual("")
@@ -145,7 +147,7 @@ class Filter(Step):
             wanted &= mask
         kept = context.scope(sets, self.within).keep(wanted)
         if self.dates or self.season or self.weekdays:
-            kept = self._on_its_days(kept, context.catalog)
+            kept = self._on_its_days(kept, context)
         if self.blurry:
             kept = kept.keep(blurred(kept.rows, context.catalog, context.library))
             kept = kept.keep(~context.catalog.is_video)  # Its cover says little of the rest.
@@ -168,17 +170,21 @@ class Filter(Step):
             covered &= np.isin((days - 1) % 7, self.weekdays)
         return covered
 
-    def _on_its_days(self, photos: PhotoSet, catalog: Catalog) -> PhotoSet:
+    def _on_its_days(self, photos: PhotoSet, context: Context) -> PhotoSet:
         """A photo that only the calendar puts there, just after midnight, is a near miss.
 
         So is one whose rough date lies only partly there.
         """
+        catalog, labels = context.catalog, context.labels
         is_south = when.is_southern(catalog) if self.season else np.zeros(len(catalog), bool)
         covered = self._covers(when.days_or_guesses(catalog), is_south)
         possible = self._covers(when.calendar_days(catalog), is_south)
         for rows, days in when.rough_spans(catalog, photos.rows):
             fits = self._covers(days, is_south[rows[:1]])
             covered[rows], possible[rows] = fits.all(), fits.any() and not self.weekdays
+        if self.occasion:
+            called = np.union1d(labels.in_folder(self.occasion), labels.tagged(self.occasion))
+            covered |= possible & catalog.is_rough & _mask(catalog, called)
         kept, near = photos.keep(covered), photos.rows[(possible & ~covered)[photos.rows]]
         rough = int(catalog.is_rough[near].sum())
         note = f"{count(rough)} with only a rough date may belong too; see Maybe on that step."
@@ -231,7 +237,8 @@ class Filter(Step):
 
     def _named_days(self) -> tuple[int, ...]:
         """The days of a filter that is one short range of dates and nothing else."""
-        if len(self.dates) != 1 or self != Filter(self.name, dates=self.dates, medium=self.medium):
+        plain = Filter(self.name, dates=self.dates, medium=self.medium, occasion=self.occasion)
+        if len(self.dates) != 1 or self != plain:
             return ()
         (start, is_yearly), (end, _) = (
             when.parse_day(self.dates[0].start),

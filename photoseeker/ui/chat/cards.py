@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from photoseeker.agent.answer import RivalReport, SetReport
+from photoseeker.library.thumbnails import matching_frame
 from photoseeker.ui.chat.lookup_view import lookup_view
 from photoseeker.ui.chat.referent_view import ReferentView
 from photoseeker.ui.common.dragging import dragged_ids
@@ -79,7 +80,9 @@ class SetCard(QFrame):
         self.setLayout(body)
 
     def _strip(self, ids: Sequence[str], side: int) -> Strip:
-        return Strip(self._thumbnails, list(map(self.report.thumbnail_of, ids)), side)
+        return Strip(
+            self._thumbnails, [matching_frame(key, self.report.moments) for key in ids], side
+        )
 
     def set_shown(self, is_shown: bool) -> None:
         if bool(self.property("shown")) != is_shown:

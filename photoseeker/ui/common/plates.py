@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 INSET, PLATE_HEIGHT = 5, 20
+AROUND_WORDS = 2 * INSET + 12
 Align = Qt.AlignmentFlag
 TOP_LEFT, TOP_RIGHT = Align.AlignTop | Align.AlignLeft, Align.AlignTop | Align.AlignRight
 BOTTOM_LEFT, BOTTOM_RIGHT = (
@@ -28,7 +29,7 @@ def paint_plate(
 ) -> None:
     if not text:
         return
-    room = max(PLATE_HEIGHT * 2, box.width() - 2 * INSET - 12)
+    room = max(PLATE_HEIGHT * 2, box.width() - AROUND_WORDS)
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
     plate = plate_box(box, text, corner, painter.fontMetrics())
     painter.setPen(Qt.PenStyle.NoPen)

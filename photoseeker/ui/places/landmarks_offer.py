@@ -18,7 +18,7 @@ COMPLETE = "Parks and landmarks are known for every country in your library."
 def offer_landmarks(session: Session, parent: QWidget, then: Callable[[], object]) -> None:
     def end(ending: Finished) -> None:
         session.tell(ending.error or COMPLETE, bool(ending.error))
-        if not (ending.error or ending.was_cancelled):
+        if not ending.was_cancelled:
             then()
 
     def ask(offer: LandmarkOffer) -> None:

@@ -14,7 +14,7 @@ from photoseeker.app.views import ExportOptions
 from photoseeker.app.worker.messages import Finished
 from photoseeker.ui.common.prompts import choose_folder, open_folder
 from photoseeker.ui.common.widgets import button, choice, column, label, row
-from photoseeker.wording import count
+from photoseeker.wording import photos_and_videos
 
 SIZES = {
     "0": "Full size",
@@ -25,6 +25,7 @@ SIZES = {
 AS_THEY_ARE = "Exact copies of the originals. Nothing is overwritten."
 MADE_ANEW = "New pictures, without captions or keywords. Smaller ones are not enlarged."
 VIDEOS_KEEP_SIZE = " Videos keep their size."
+VIDEOS_LOSE = " They keep only their date; a camcorder's MTS files are left out."
 IN_LIBRARY = "That folder is part of your library, so the copies will appear in it too."
 
 
@@ -91,15 +92,18 @@ class ExportDialog(QDialog):
         return self._scopes[self.scope.currentData()]
 
     def _explain(self) -> None:
+        videos = len(self._session.gallery.exhibit.shown.lengths.keys() & self._ids)
         for part in (self.title, self.export):
-            part.setText(f"Export {count(len(self._ids), 'Photo')}")
+            part.setText(
+                f"Export {photos_and_videos(len(self._ids), videos).title().replace('And', 'and')}"
+            )
         options, is_whole = self._options, self._target.is_absolute()
-        has_videos = not self._session.gallery.exhibit.shown.lengths.keys().isdisjoint(self._ids)
-        anew = MADE_ANEW + VIDEOS_KEEP_SIZE * has_videos
+        anew = MADE_ANEW + (VIDEOS_KEEP_SIZE + VIDEOS_LOSE * options.hides_position) * bool(videos)
         self._about.setText(anew if options.side or options.hides_position else AS_THEY_ARE)
         is_inside = any(map(self._target.is_relative_to, self._session.state.folders))
         self._warning.setText(IN_LIBRARY * is_inside if is_whole else "Choose a folder.")
         self.export.setEnabled(is_whole)
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _choose(self) -> None:
         if folder := choose_folder(self, "Export To"):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from photoseeker.app.views import Liked, Shown
-from photoseeker.library.thumbnails import frame_key
+from photoseeker.library.thumbnails import matching_frame
 from photoseeker.ui.common import plates
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.results import tiles
@@ -142,16 +142,18 @@ class RowsView(QAbstractScrollArea):
             return ""
         return "‹ Fold" if self.ids[burst.start] in self._opened else f"{len(burst)} shots ›"
 
-    def length_badge(self, key: str) -> str:
+    def length_badge(self, key: str, room: int) -> str:
+        """With the moment that matched, if there is room."""
         if (length := self.cells.shown.lengths.get(key)) is None:
             return ""
-        second = next(iter(self.moments.get(key, ())), 0)
-        return f"▶ {f'{running_time(second)} / ' * (second >= 1)}{running_time(max(1, length))}"
+        second, whole = next(iter(self.moments.get(key, ())), 0), running_time(max(1, length))
+        both = f"▶ {running_time(second)} / {whole}"
+        fits = self.fontMetrics().horizontalAdvance(both) <= room - plates.AROUND_WORDS
+        return both if second >= 1 and fits else f"▶ {whole}"
 
     def _paint_cell(self, painter: QPainter, cell: int, box: QRect) -> None:
         key, liked = self.cells.ids[cell], self.liked
-        second = next(iter(self.moments.get(key, ())), 0)
-        self._thumbnails.paint(painter, box, frame_key(key, second), self.palette())
+        self._thumbnails.paint(painter, box, matching_frame(key, self.moments), self.palette())
         if cell in self.cells.opened_out:
             painter.fillRect(
                 box.left(), box.bottom() - 3, box.width() + GAP, 4, self.palette().link()
@@ -161,7 +163,9 @@ class RowsView(QAbstractScrollArea):
         stars = f"{liked.stars[key]}★" if key in liked.stars else ""
         liking = f"{'♥' * (key in liked.favourites)} {stars}".strip()
         plates.paint_plate(painter, box, liking, plates.BOTTOM_LEFT)
-        remark = " · ".join(filter(None, [self.remarks.get(key), self.length_badge(key)]))
+        remark = " · ".join(
+            filter(None, [self.remarks.get(key), self.length_badge(key, box.width())])
+        )
         plates.paint_plate(painter, box, remark, plates.BOTTOM_RIGHT)
         has_focus = cell == self.current and self._shows_focus and self.hasFocus()
         tiles.paint_frame(painter, box, key in self.selection, has_focus, self.palette())

@@ -1,11 +1,12 @@
 """The photos on either side of the one that is viewed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from photoseeker.library.thumbnails import matching_frame
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 
 WIDTH, HEIGHT, GAP = 72, 54, 4
@@ -18,6 +19,7 @@ class FilmStrip(QWidget):
         super().__init__()
         self._thumbnails, self._position, self._turned = thumbnails, 0, 0
         self._ids: Sequence[str] = ()
+        self.moments: Mapping[str, Sequence[float]] = {}
         self.setFixedHeight(HEIGHT + 4 * GAP)
         self.setAccessibleName("Film strip")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -41,7 +43,8 @@ class FilmStrip(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             for by, box in self.frames():
-                self._thumbnails.paint(painter, box, self._ids[self._position + by], self.palette())
+                key = matching_frame(self._ids[self._position + by], self.moments)
+                self._thumbnails.paint(painter, box, key, self.palette())
                 if not by:
                     painter.setPen(QPen(self.palette().highlight(), 3))
                     painter.drawRect(box.adjusted(-1, -1, 1, 1))

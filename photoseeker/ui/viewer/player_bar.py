@@ -5,14 +5,15 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QPixmap
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QDesktopServices, QMouseEvent, QPixmap
+from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from photoseeker.ui.common.widgets import button, clear, label, panel, row
 from photoseeker.wording import running_time
 
 MOMENTS_SHOWN, STEP_MILLISECONDS = 4, 5000
 OFFLINE = "This video is offline, so it cannot be played."
+UNPLAYABLE = "It cannot be played any further here. It may be damaged; try Open in Player."
 NO_PLAYER = "No program on this computer would play it."
 
 
@@ -29,6 +30,18 @@ def _new_player(parent: QWidget, show: Callable[[Any], None]) -> Any:
     return player if player.isAvailable() else None
 
 
+class _SeekBar(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle jumps to the pointer, where Qt would move it by a page."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            across = round(event.position().x())
+            self.setSliderPosition(
+                QStyle.sliderValueFromPosition(0, self.maximum(), across, self.width())
+            )
+            self.triggerAction(QSlider.SliderAction.SliderMove)
+        super().mousePressEvent(event)
+
+
 class PlayerBar(QWidget):
     """`still_wanted` asks for the frame at a second, when there is no player to show it."""
 
@@ -41,7 +54,7 @@ class PlayerBar(QWidget):
         self._player: Any = None
         self._is_open = self._is_starting = self.is_playing = False
         self.play, self.clock = button("", self.toggle), label(role="quiet", wraps=False)
-        self.slider: QSlider = QSlider(Qt.Orientation.Horizontal)
+        self.slider: QSlider = _SeekBar(Qt.Orientation.Horizontal)
         self.slider.setSingleStep(1000)
         self.slider.setPageStep(STEP_MILLISECONDS)
         self.slider.setAccessibleName("Position in the video")
@@ -137,7 +150,7 @@ class PlayerBar(QWidget):
             self.put_away()
             self.show()
             self._redraw()
-            self._play_outside()
+            self._tell(UNPLAYABLE, True)
 
     def _play_outside(self) -> None:
         if self.is_playing:

@@ -65,7 +65,7 @@ class Viewer(QWidget):
         self.panel.asked.connect(self.close_photo)
         self._add_keys()
         self._space = QShortcut(QKeySequence("Space"), self, self._pause)
-        self._space.setEnabled(False)  # Outside full screen it presses buttons.
+        self._space.setEnabled(False)  # On a photo, outside full screen, it presses buttons.
         bridge.gallery_changed.connect(self._follow_gallery)
         bridge.shelves_changed.connect(self._show_liking)
         bridge.altered.connect(lambda: self._ids and self._load_details())
@@ -157,12 +157,14 @@ class Viewer(QWidget):
         words = f"{self._position + 1:,} of {len(self._ids):,}"
         self.counter.setText(f"{words} · {LOADING}" if is_loading else words)
         self.canvas.setAccessibleName(f"Photo {words}")
+        self.strip.moments = self._session.gallery.exhibit.moments
         self.strip.show_photos(self._ids, self._position)
 
     def _drop_requests(self) -> None:
         self.slide.stop()
         self._rest.stop()
         self.player.put_away()
+        self._space.setEnabled(self.is_full_screen)
         while self._requests:
             self._session.link.drop(self._requests.pop())
 
@@ -227,6 +229,7 @@ class Viewer(QWidget):
         self.panel.show_details(details)
         if details.length is not None and self.player.isHidden() and not self.is_playing:
             self.player.offer(details.original or "", details.length, self._moments)
+            self._space.setEnabled(True)
 
     def _load_picture(self) -> None:
         picture = GetPicture(self.photo_id, self._second)
@@ -257,7 +260,7 @@ class Viewer(QWidget):
         if is_full == self.is_full_screen:
             return
         self.is_full_screen = is_full
-        self._space.setEnabled(is_full)
+        self._space.setEnabled(is_full or not self.player.isHidden())
         for part in (self._bar, self.strip):
             part.setVisible(not is_full)
         self._toggle_details()

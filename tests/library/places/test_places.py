@@ -103,6 +103,22 @@ def test_names_cover_their_own_ground(rover):
     assert rover.ask("photos from 1990").sentence.endswith("in Porto, Portugal.")
 
 
+def test_addresses_beside_a_line_and_typed_in_short(owner):
+    gazetteer = owner.engine.gazetteer
+    assert gazetteer.address(38.8977, -77.0365).label == "Washington, United States"
+    assert gazetteer.address(-64.8, -63.5).country == "AQ"
+    wanted = {
+        ("Perth", "", "GBR"): "Scotland",
+        ("Cordoba", "", "ES"): "Andalusia",
+        ("Portland", "ME", "USA"): "Maine",
+        ("Paris", "TX", ""): "Texas",
+        ("London", "", ""): "England",
+        ("London", "Nowhere", ""): "",
+        ("Perth", "", "Atlantis"): "",
+    }
+    assert {typed: gazetteer.typed_address(("", *typed)).region for typed in wanted} == wanted
+
+
 def test_an_unknown_place_is_called_unknown_and_can_be_drawn(rover):
     for question in ("photos in Vrellmoor", "kites at Vrellmoor"):
         answer = rover.ask(question)
@@ -129,6 +145,7 @@ def test_landmarks_are_fetched_only_for_the_countries_agreed_to(rover, monkeypat
     with stand_in(lambda request: replies.get(request.path, (404, {}, b""))) as server:
         monkeypatch.setenv("PHOTOSEEKER_GEONAMES", server.url)
         assert rover.ask("photos in Arches National Park").is_unsure
+        assert Remedy("landmarks") in rover.ask("Arches National Park").remedies
         offer = rover.do(OfferLandmarks())
         assert main(["landmarks", "--library", str(rover.folder)]) == 0
         assert "Add --download to agree" in capsys.readouterr().out and not server.requests
@@ -138,6 +155,7 @@ def test_landmarks_are_fetched_only_for_the_countries_agreed_to(rover, monkeypat
     assert sorted(own.path for own in server.requests) == ["/CA.zip", "/DE.zip", "/US.zip"]
     assert "Germany arrived damaged" in str(refusal.value) and "404" in str(refusal.value)
     assert there(rover, "Arches National Park") == there(rover, "Arches") == "arches"
+    assert rover.reading("Arches National Park") == "photos in Arches National Park"
     assert "within 45 km of its centre" in rover.ask("photos in Arches").notes[0]
     assert set(offer.countries) - set(rover.do(OfferLandmarks()).countries) == {"US"}
     (rover.engine.gazetteer.landmarks.folder / "US.sqlite").write_bytes(b"x" * 5000)

@@ -69,6 +69,7 @@ def test_paper_looks_white_in_hdr(tmp_path, curve, paper):
             "2019-01-02 12:00:00",
             False,
         ),
+        ("2021-06-01 Japan, day 6.mp4", IN_TOKYO, "2021-06-06 08:30:00", True),
         ("a.avi", {"date": "2006-03-04"}, "2006-03-04 12:00:00", False),
     ],
 )
@@ -129,7 +130,9 @@ def test_hours_of_video_give_a_bounded_number_of_frames(tmp_path):
 
 def test_a_video_that_is_cut_short_gives_what_it_has(tmp_path):
     path = film(tmp_path / "a.mov", [(unrelated(number), 3) for number in range(40)])
+    assert not read_facts(path).warning
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert "cut short" in read_facts(path).warning
     assert 10 < len(frames := sampled(path)) < 25 and max(frames) < 75
     assert is_like(pixels.load(path, 96, second=110), unrelated(0))
 
@@ -170,5 +173,11 @@ def test_a_copy_can_lose_its_position_and_nothing_of_its_picture(tmp_path):
     path = film(tmp_path / "a.mov", scenes, as_iphone("2021-06-05T14:03:22+0100", LISBON), turn=90)
     copy_without_position(path, copy := tmp_path / "b.mov")
     assert b"38.7139" in path.read_bytes() and b"38.7139" not in copy.read_bytes()
-    assert (read_facts(copy).lat, read_facts(copy).duration) == (None, 2)
+    facts = read_facts(copy)
+    assert (facts.lat, facts.duration, str(facts.taken)) == (None, 2, "2021-06-05 14:03:22")
     assert is_upright(pixels.load(copy, 96))
+
+
+def test_a_recording_that_does_not_know_its_length_is_seen_to_its_end(tmp_path):
+    path = film(tmp_path / "a.mkv", [(unrelated(n), 10) for n in range(9)], muxing={"live": "1"})
+    assert read_facts(path).duration == pytest.approx(90, abs=0.5) and max(sampled(path)) >= 80
