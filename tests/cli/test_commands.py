@@ -99,13 +99,15 @@ def test_indexing_and_asking_open_no_connection(library, history, small_spec, tm
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "CONNECTIONS": str(log)}
     folder = save(marked(), tmp_path / "more" / "new.jpg", "2020-01-01 10:00", (1.3, 103.8)).parent
     film(folder / "moving.mp4")
+    asked = ("--library", library)
     for arguments in (
-        ["models", "use", "small"],
-        ["index", folder, "--text"],
-        ["ask", "a spoon from the day Argentina won the World Cup", "--verify"],
-        ["ask", "what is this?", "--photo", history / "a1.jpg"],
+        ["models", "use", "small", *asked],
+        # A library of its own, or the words of the whole history would be read too.
+        ["index", folder, "--text", "--library", tmp_path / "new"],
+        ["ask", "a spoon from the day Argentina won the World Cup", "--verify", *asked],
+        ["ask", "what is this?", "--photo", history / "a1.jpg", *asked],
     ):
-        assert cli(*arguments, "--library", library, env=environment).returncode == 0
+        assert cli(*arguments, env=environment).returncode == 0
     assert set(log.read_text().splitlines()) == {"watching"}
     with stand_in(lambda request: (404, {}, b"")) as server:
         cli("web", "kiwix", server.url)
