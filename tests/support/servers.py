@@ -21,10 +21,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def lacking(package):
+    reason = f"needs {package}, which .ci/run installs"
+    (pytest.fail if os.environ.get("PHOTOSEEKER_REQUIRE_SERVERS") else pytest.skip)(reason)
+
+
 def require(package, *programs):
     if not all(shutil.which(program) or os.path.exists(program) for program in programs):
-        reason = f"needs {package}, which .ci/run installs"
-        (pytest.fail if os.environ.get("PHOTOSEEKER_REQUIRE_SERVERS") else pytest.skip)(reason)
+        lacking(package)
 
 
 @contextmanager

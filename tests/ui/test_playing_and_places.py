@@ -1,12 +1,12 @@
 import sys
+from importlib import import_module
 
-import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QDesktopServices
 
 from photoseeker.photos.identity import photo_id
 from tests.support.pictures import describe, sample, save, unrelated
-from tests.support.servers import country_file, stand_in
+from tests.support.servers import country_file, lacking, stand_in
 from tests.support.videos import film
 from tests.support.window import Key
 
@@ -37,7 +37,10 @@ def test_a_video_shows_its_matching_frame_and_plays_from_there(asker, visit, tmp
         user.click(viewer.player.play)
     assert [url.toLocalFile() for url in opened] == [str(path)]
 
-    pytest.importorskip("PySide6.QtMultimedia", exc_type=ImportError)
+    try:
+        import_module("PySide6.QtMultimedia")
+    except ImportError as error:
+        lacking(f"Qt Multimedia and its libraries ({error})")
     viewer.player.frame_shown.connect(lambda _: frames.append(brightness(viewer)))
     user.click(viewer.player.play)
     user.wait(lambda: len(frames) > 2 and viewer.player.second > 21)
