@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 from contextlib import closing
+from subprocess import CompletedProcess
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import settings
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
+from photoseeker.cli.main import main
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.download import Bundle
 from photoseeker.models.faces import face_finder
@@ -77,6 +79,19 @@ def earlier_encoders(encoders):
     with one_at_a_time():
         finish(encoders.for_indexing("siglip"))
     return encoders
+
+
+@pytest.fixture
+def cli_here(encoders, monkeypatch, capsys):
+    """As `cli`, in this process, since a new one takes seconds to load the search model."""
+    for module in ("app.engine", "evaluation.runner"):
+        monkeypatch.setattr(f"photoseeker.{module}.Encoders", lambda: encoders)
+
+    def run(*arguments):
+        code = main(list(map(str, arguments)))
+        return CompletedProcess(arguments, code, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -56,11 +56,9 @@ def dataset(tmp_path, encoders):
     return root
 
 
-def test_eval_scores_explains_reports_and_resumes(dataset, tmp_path):
+def test_eval_scores_explains_reports_and_resumes(dataset, tmp_path, cli_here):
     out = tmp_path / "out"
-    done = cli(
-        "eval", dataset, "--out", out, "--json", "--ablations", "--planner", "rules", text=True
-    )
+    done = cli_here("eval", dataset, "--out", out, "--json", "--ablations", "--planner", "rules")
     rows = {row["method"]: row for row in json_lines(done.stdout) if row["kind"] == "all"}
     assert rows["photoseeker"]["f1"] == pytest.approx((1 + 1 + 2 / 3) / 6)
     assert rows["photoseeker"]["misses"] == {"anchor": 1, "scope": 1, "cut": 1, "plan": 1}

@@ -9,6 +9,8 @@ from contextlib import closing, suppress
 
 import pytest
 
+from photoseeker.app.engine import Engine
+from photoseeker.app.settings import Settings
 from photoseeker.errors import DISK_FULL
 from photoseeker.indexing.decoders import Cause, Decoders, Failure, perform
 from photoseeker.indexing.edits import read_file
@@ -17,7 +19,7 @@ from photoseeker.library.index.vectors import from_blobs
 from photoseeker.library.library import Library
 from tests.support.owner import InlineDecoders
 from tests.support.pictures import marked, save
-from tests.support.running import COMMAND, cli, wait_until
+from tests.support.running import COMMAND, cli, finish, wait_until
 
 PHOTOS = 20
 
@@ -58,13 +60,14 @@ def count(library, table):
 
 
 @pytest.fixture(scope="module")
-def uninterrupted(folder, tmp_path_factory):
+def uninterrupted(folder, tmp_path_factory, encoders):
     library = tmp_path_factory.mktemp("whole")
-    assert cli("index", folder, "--library", library).returncode == 0
+    with Engine(library, Settings(vision_model="none"), encoders) as engine:
+        finish(engine.index([folder]))
     return library
 
 
-def test_kill_9_loses_only_the_batch_in_hand(folder, uninterrupted, tmp_path):
+def test_kill_9_loses_only_the_batch_in_hand(folder, uninterrupted, tmp_path, cli_here):
     library = tmp_path / "library"
     for table in ("files", "vectors"):
         command = [*COMMAND, "index", folder, "--library", library]
@@ -74,12 +77,12 @@ def test_kill_9_loses_only_the_batch_in_hand(folder, uninterrupted, tmp_path):
         assert count(library, table) >= seen
     kept = count(library, "vectors")
     assert 0 < kept < PHOTOS
-    assert f"({PHOTOS - kept} new)".encode() in cli("index", "--library", library).stdout
+    assert f"({PHOTOS - kept} new)" in cli_here("index", "--library", library).stdout
     assert_alike(library, uninterrupted)
 
 
 def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
-    folder, uninterrupted, tmp_path
+    folder, uninterrupted, tmp_path, cli_here
 ):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
@@ -88,7 +91,7 @@ def test_a_disk_that_takes_no_more_gives_a_sentence_and_then_resumes(
     refused = cli("index", folder, "--library", library, preexec_fn=limit, text=True)
     assert refused.returncode == 1
     assert "full" in refused.stderr.splitlines()[-1] and "Traceback" not in refused.stderr
-    assert cli("index", folder, "--library", library).returncode == 0
+    assert cli_here("index", folder, "--library", library).returncode == 0
     assert_alike(library, uninterrupted)
 
 

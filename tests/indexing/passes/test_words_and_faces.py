@@ -13,7 +13,7 @@ from photoseeker.models.ocr import line_reader
 from photoseeker.models.ocr.spotting import misfit
 from photoseeker.search.text.signs import MOST_MISFIT
 from tests.photos.test_metadata import XMP
-from tests.support.pictures import sample, save, sign
+from tests.support.pictures import HISTORY, sample, save, sign
 from tests.support.running import ask, finish, found, id_of
 
 pytestmark = pytest.mark.usefixtures("no_face_download")
@@ -23,6 +23,9 @@ def test_words_are_found_as_targets_and_as_clues(engine, tmp_path):
     assert "not read yet" in ask(engine, 'the sign that says "bakery"').notes[0]
     save(sign("HARBOUR BAKERY"), tmp_path / "signs" / "s1.jpg", "2021-06-06 12:00")
     save(sign("Kvarnoya Ferries"), tmp_path / "signs" / "s2.jpg", "2022-12-18 12:00")
+    # One day's photos are enough to be read beside the signs.
+    rest = [id_of(engine, stem) for stem in HISTORY if not stem.startswith("a")]
+    engine.library.index.work.mark_scanned("text", rest)
     engine.library.user.switch("text", True)
     assert finish(engine.index([tmp_path / "signs"])).wordless > 0
     assert found(engine, 'photos with a sign that says "bakery"') == "s1"

@@ -18,7 +18,7 @@ from photoseeker.search.recurring.memory_graph import memory_graph
 from photoseeker.search.recurring.pairs import CONFIRMING_POINTS
 from photoseeker.search.steps import Filter, Match, match
 from tests.support.pictures import LISBON, marked, sample, save, unrelated
-from tests.support.running import cli, finish, found, json_lines, stems
+from tests.support.running import finish, found, json_lines, stems
 
 GROUPS = ["a2 a3 b2 c3", "a4 c2", "b1 d1"]
 
@@ -88,18 +88,18 @@ def test_made_questions_have_the_right_answers_and_the_good_ones_are_suggested(a
 
 
 def test_a_generated_set_is_labelled_can_be_scored_and_overwrites_nothing(
-    library, history, tmp_path
+    library, history, tmp_path, cli_here
 ):
-    made = cli("eval", tmp_path / "set", "--generate", "--library", library, "--json")
+    made = cli_here("eval", tmp_path / "set", "--generate", "--library", library, "--json")
     questions = json_lines((tmp_path / "set" / "queries.jsonl").read_text())
     assert len(questions) == json.loads(made.stdout)["questions"] > 1
     assert {question["labelled_by"] for question in questions} == {"model"}
     assert questions[0]["query"] in (tmp_path / "set" / "review.html").read_text("utf-8")
-    scored = cli("eval", tmp_path / "set", "--planner", "rules", "--json", text=True)
+    scored = cli_here("eval", tmp_path / "set", "--planner", "rules", "--json")
     assert "say nothing about quality" in scored.stderr and "not understand" not in scored.stderr
     assert max(row["f1"] for row in json_lines(scored.stdout) if row["kind"] == "all") > 0.7
     for folder, message in ((tmp_path / "set", "not empty"), (history / "set", "inside a folder")):
-        refused = cli("eval", folder, "--generate", "--library", library, text=True)
+        refused = cli_here("eval", folder, "--generate", "--library", library)
         assert refused.returncode == 1 and message in refused.stderr
 
 
