@@ -9,7 +9,6 @@ from photoseeker.agent.answer import Question
 from photoseeker.api import PhotoLibrary, Video
 from photoseeker.app.requests.about_photos import ExportCopies, GetDetails
 from photoseeker.app.views import ExportOptions
-from photoseeker.cli.main import main
 from photoseeker.indexing.decoders import Cause, Failure
 from photoseeker.indexing.passes import frame_pass
 from photoseeker.library.thumbnails import matching_frame
@@ -125,10 +124,11 @@ def test_a_word_for_videos_or_a_length_may_be_part_of_the_subject(owner, tmp_pat
     assert "October" not in owner.reading("photos 2015 10 km run")
 
 
-def test_scripts_get_videos_apart_from_photos(filmed, filmer, capsys):
+def test_scripts_get_videos_apart_from_photos(filmed, filmer, cli_here):
     def run(*arguments):
-        assert main([*arguments, "--library", str(filmer.folder), "--json"]) == 0
-        return json_lines(capsys.readouterr().out)
+        done = cli_here(*arguments, "--library", filmer.folder, "--json")
+        assert done.returncode == 0
+        return json_lines(done.stdout)
 
     walk = filmed / "videos" / "walk.mov"
     assert len(run("photos")) == 15 and "duration" not in run("photos")[0]
