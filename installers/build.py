@@ -5,6 +5,7 @@
 Compiled wheels are kept in the work folder (build/installer), so a second build is quick.
 """
 
+import json
 import os
 import platform
 import re
@@ -114,8 +115,25 @@ def build_wheels(work: Path) -> Path:
     return wheels
 
 
+def write_notices(python: Path, target: Path) -> None:
+    """The licence of each conda package in that environment, and where its source is."""
+    target.mkdir()
+    lines = ["The Python in this installer comes with these packages from conda-forge.", ""]
+    for path in sorted((python / "conda-meta").glob("*.json")):
+        package = json.loads(path.read_bytes())
+        name, about = package["name"], Path(package["extracted_package_dir"], "info")
+        lines.append(f"{name} {package['version']}: {package['license']}")
+        # The recipe has the address of the source, and the patches that it was built with.
+        for part in ("licenses", "recipe"):
+            if (about / part).is_dir():
+                shutil.copytree(about / part, target / name / part)
+    lines += ["", "Each one's folder has its licence, and the recipe that names its source."]
+    (target / "README.txt").write_text("\n".join(lines) + "\n", "utf-8")
+
+
 def fill(package: Path, wheels: Path, *python_options: str) -> None:
     make_python(package / "python", *python_options)
+    write_notices(package / "python", package / "notices")
     for name in UNUSED:
         shutil.rmtree(package / "python" / name, ignore_errors=True)
     shutil.copytree(wheels, package / "wheels")

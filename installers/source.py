@@ -3,11 +3,14 @@
 python3 installers/source.py                  open the app
 python3 installers/source.py test [PYTEST...] run the tests
 python3 installers/source.py setup            only install, with the development tools
+
+PHOTOSEEKER_VENV names another folder for the environment, to keep one for each Python.
 """
 
 import ctypes
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -15,8 +18,11 @@ import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
-if sys.version_info[:2] < (3, 11):  # noqa: UP036
-    sys.exit("PhotoSeeker needs Python 3.11 or later.")
+if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+    sys.exit(
+        f"PhotoSeeker needs Python 3.11 to 3.14, and this is {platform.python_version()}. "
+        "torch, ONNX Runtime or another library that it needs has no build for other versions."
+    )
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
@@ -25,8 +31,13 @@ from photoseeker.setup.environment import Environment, steps  # noqa: E402
 from photoseeker.setup.machine import this_machine  # noqa: E402
 from photoseeker.setup.pip_steps import SetupFailed  # noqa: E402
 
-FOLDER = ROOT / ".venv"
+FOLDER = Path(os.environ.get("PHOTOSEEKER_VENV") or ROOT / ".venv").absolute()
 IN_PARALLEL = ("-n", "2", "--dist", "worksteal")
+QUICK_TESTS = "not slow"
+INTEL_MAC = (
+    "PhotoSeeker needs a Mac with Apple silicon, and a Python that is built for it: "
+    "torch has no current build for Intel Macs."
+)
 # What Qt loads on Linux, and the Debian or Ubuntu package that holds it.
 QT_LIBRARIES = {
     "libEGL.so.1": "libegl1",
@@ -52,7 +63,7 @@ WEB_ENGINE_LIBRARIES = {
     "libXtst.so.6": "libxtst6",
     "libXi.so.6": "libxi6",
     "libxkbfile.so.1": "libxkbfile1",
-    "libasound.so.2": "libasound2",
+    "libasound.so.2": "libasound2t64 | libasound2",  # Ubuntu 24.04 knows only the first.
     "libgbm.so.1": "libgbm1",
 }
 
@@ -68,6 +79,8 @@ def missing_packages(libraries: dict[str, str]) -> list[str]:
 
 
 def check_system(needs_screen: bool, needs_web_engine: bool = False) -> None:
+    if sys.platform == "darwin" and platform.machine() != "arm64":
+        sys.exit(INTEL_MAC)
     if sys.platform != "linux":
         return
     uses_x11 = needs_screen and not os.environ.get("WAYLAND_DISPLAY")
@@ -83,7 +96,7 @@ def check_system(needs_screen: bool, needs_web_engine: bool = False) -> None:
     if missing:
         sys.exit(
             "Some system packages are missing. On Debian or Ubuntu:\n"
-            f"    sudo apt install {' '.join(missing)}"
+            f"    sudo apt satisfy '{', '.join(missing)}'"
         )
 
 
@@ -92,15 +105,15 @@ def show(number: int, title: str, line: str) -> None:
         print(f"  {line}" if line else f"{title}...", file=sys.stderr, flush=True)
 
 
-def set_up(for_tests: bool) -> Environment:
-    """The app starts without llama.cpp, and the tests wait for it."""
+def set_up(for_tests: bool, with_llama: bool) -> Environment:
+    """The app and the quick tests start without llama.cpp, which may take minutes to compile."""
     machine, project = this_machine(), (ROOT / "pyproject.toml").read_bytes()
     has_tools = any(FOLDER.glob("*/pytest*"))
     todo = steps(machine, "dev" if for_tests or has_tools else "app", ["-e", str(ROOT)])
     environment = Environment(FOLDER, todo, hashlib.sha256(project + bytes(ROOT)).hexdigest())
     environment.set_up(show)
     llama = llama_builds.base_step(machine, None)
-    if for_tests and not environment.pip.succeeds([environment.python, "-I", "-c", llama.check]):
+    if with_llama and not environment.pip.succeeds([environment.python, "-I", "-c", llama.check]):
         show(0, llama.title, "")
         environment.pip.install(llama, lambda line: show(0, llama.title, line))
     return environment
@@ -108,13 +121,14 @@ def set_up(for_tests: bool) -> Environment:
 
 def main(arguments: list[str]) -> int:
     mode = arguments[0] if arguments[:1] in (["test"], ["setup"]) else "app"
-    check_system(needs_screen=not arguments, needs_web_engine=mode == "test")
+    needs_everything = mode != "app" and QUICK_TESTS not in arguments
+    check_system(needs_screen=not arguments, needs_web_engine=mode == "test" and needs_everything)
     try:
-        python = set_up(for_tests=mode != "app").python
+        python = set_up(for_tests=mode != "app", with_llama=needs_everything).python
     except SetupFailed as error:
         sys.exit(str(error))
     if mode == "test":
-        return subprocess.call([python, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], cwd=ROOT)
+        return subprocess.call([python, "-m", "pytest", *IN_PARALLEL, *arguments[1:]], cwd=ROOT)
     if mode == "setup":
         return 0
     llama_builds.start(python)

@@ -1,5 +1,6 @@
 """Running pip, with fall-backs, and with a check that what it installed works."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,25 @@ from photoseeker.setup.machine import NO_WINDOW
 Report = Callable[[str], None]
 # Python compiles each module when it is first imported, and most never are.
 PIP = ("-I", "-m", "pip", "install", "--no-compile", "--no-input", "--disable-pip-version-check")
+# What pip or a compiler prints, and what to tell the user. The first that fits is the cause.
+CAUSES = {
+    r"No space left on device|not enough space on the disk": "The disk is full.",
+    r"Microsoft Visual C\+\+ [\d.]+ or greater is required": (
+        "It needs a C++ compiler: install Microsoft's C++ Build Tools, then try again."
+    ),
+    r"xcrun: error|xcode-select: (note|error)": (
+        "It needs a C++ compiler: run 'xcode-select --install', then try again."
+    ),
+    r"Unsupported compiler|CMAKE_C(XX)?_COMPILER (not set|could be found)": (
+        "It needs a C++ compiler: install one, then try again."
+    ),
+    r"Retrying \(|Connection ?Error|timed out|Failed to (resolve|establish)|ProxyError|SSLError": (
+        "Check the internet connection, then try again."
+    ),
+    r"No matching distribution|not a supported wheel|requires a different Python": (
+        "A library that it needs has no build for this system and this version of Python."
+    ),
+}
 
 
 class SetupFailed(Exception):
@@ -54,6 +74,10 @@ def only_one(path: Path) -> Iterator[bool]:
         yield is_alone
 
 
+def cause_of_failure(output: str) -> str:
+    return next((cause for sign, cause in CAUSES.items() if re.search(sign, output)), "")
+
+
 class Pip:
     def __init__(self, python: Path, log: Path) -> None:
         self.python, self.log = python, log
@@ -81,10 +105,17 @@ class Pip:
 
     def install(self, step: Step, report: Report = lambda line: None) -> int:
         """Returns which of its choices worked."""
+        output: list[str] = []
+
+        def keep(line: str) -> None:
+            output.append(line)
+            report(line)
+
         for number, choice in enumerate(step.choices):
+            output.clear()  # That an earlier choice was out of reach is not why the last failed.
             # The second try mends what an interruption left half written, and nothing else.
             for again in ([], ["--force-reinstall", "--no-deps"]):
-                if not self.succeeds([self.python, *PIP, "--retries=2", *again, *choice], report):
+                if not self.succeeds([self.python, *PIP, "--retries=2", *again, *choice], keep):
                     break
                 if self.succeeds([self.python, "-I", "-c", step.check], report):
                     return number
@@ -93,10 +124,9 @@ class Pip:
                     self.succeeds(
                         [self.python, "-I", "-m", "pip", "uninstall", "-y", *step.replaces]
                     )
-        raise SetupFailed(
-            f"{step.title} did not work. Check the internet connection and the free space, "
-            f"then try again. The details are in {self.log}."
-        )
+        cause = cause_of_failure("\n".join(output))
+        sentences = f"{step.title} did not work.", cause, f"The details are in {self.log}."
+        raise SetupFailed(" ".join(filter(None, sentences)))
 
     def stop(self) -> None:
         """May be called from another thread."""

@@ -1,4 +1,6 @@
+import json
 import re
+import runpy
 import subprocess
 import sys
 import tomllib
@@ -9,16 +11,17 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from installers import source
+from installers import build, source
 from photoseeker import paths
 from photoseeker.setup import environment, machine
 from photoseeker.setup.environment import LOCKS, TORCH, Environment, fallen_back_torch, torch_step
 from photoseeker.setup.llama_builds import LLAMA
 from photoseeker.setup.machine import Machine, NvidiaCard
-from photoseeker.setup.pip_steps import SetupFailed, Step
+from photoseeker.setup.pip_steps import Pip, SetupFailed, Step
 from tests.support.wheels import wheel
 
 
+@pytest.mark.slow
 def test_set_up_falls_back_resumes_and_survives_a_move(tmp_path, monkeypatch):
     monkeypatch.setattr(environment, "NEEDED_BYTES", 0)
     later, good = tmp_path / "later" / "app-1-py3-none-any.whl", wheel(tmp_path / "cpu", "engine")
@@ -100,5 +103,49 @@ def test_set_up_needs_only_the_standard_library_and_agrees_on_the_folder(monkeyp
 @pytest.mark.parametrize("needed", [source.QT_LIBRARIES, source.WEB_ENGINE_LIBRARIES])
 def test_the_test_command_names_a_missing_library(monkeypatch, needed):
     monkeypatch.setitem(needed, "libabsent.so.1", "libabsent1")
-    with pytest.raises(SystemExit, match=r"apt install.* libabsent1"):
+    with pytest.raises(SystemExit, match=r"apt satisfy .*libabsent1"):
         source.main(["test"])
+
+
+@pytest.mark.parametrize("version", [(3, 10, 9), (3, 15, 0)])
+def test_a_python_that_cannot_work_is_refused_for_that_reason(monkeypatch, version):
+    monkeypatch.setattr(sys, "version_info", version)
+    with pytest.raises(SystemExit, match=r"needs Python 3\.11 to 3\.14"):
+        runpy.run_path(source.__file__)
+
+
+def test_an_intel_mac_is_refused_for_that_reason(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    with pytest.raises(SystemExit, match="Apple silicon"):
+        source.check_system(needs_screen=False)
+
+
+@pytest.mark.parametrize(
+    ("printed", "cause"),
+    [
+        ("error: Microsoft Visual C++ 14.0 or greater is required.", "Build Tools"),
+        ("xcrun: error: invalid active developer path", "xcode-select --install"),
+        ("ERROR: No matching distribution found for torch==2.9", "no build for this system"),
+        ("WARNING: Retrying (Retry(total=1))\nERROR: No matching distribution", "connection"),
+    ],
+)
+def test_a_failed_install_names_its_true_cause(tmp_path, monkeypatch, printed, cause):
+    monkeypatch.setattr(Pip, "succeeds", lambda pip, command, report: report(printed) and False)
+    with pytest.raises(SetupFailed, match=cause) as failure:
+        Pip(Path(sys.executable), tmp_path / "log").install(Step("a", "A", [["a"]], ""))
+    assert ("connection" in str(failure.value)) == (cause == "connection")
+
+
+def test_an_installer_carries_the_licences_of_what_its_python_bundles(tmp_path):
+    about = {"name": "readline", "version": "8.2", "license": "GPL-3.0-only"}
+    about["extracted_package_dir"] = str(tmp_path / "cache")
+    for name, text in (
+        ("python/conda-meta/readline.json", json.dumps(about)),
+        ("cache/info/licenses/COPYING", "The licence"),
+    ):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    build.write_notices(tmp_path / "python", notices := tmp_path / "notices")
+    assert "readline 8.2: GPL-3.0-only" in (notices / "README.txt").read_text()
+    assert (notices / "readline" / "licenses" / "COPYING").read_text() == "The licence"

@@ -46,6 +46,7 @@ def test_an_installers_own_wheels_need_no_compiler():
     assert folders == ["avx2", "any-cpu"]
 
 
+@pytest.mark.slow
 def test_a_failed_step_is_told_and_can_be_tried_again(tmp_path, monkeypatch):
     made = wheel(tmp_path, "llama_cpp_python", VERSION)
     content = [made.read_bytes()[:-1] + b"?"]
