@@ -10,6 +10,8 @@ from photoseeker.app.engine import Engine
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
 from photoseeker.paths import default_library
+from photoseeker.web.consent import Consent
+from photoseeker.wording import quoted
 
 __all__ = ["PhotoLibrary", "PhotoSeekerError", "Result", "Video"]
 
@@ -27,6 +29,7 @@ class Result:
     """`photos` is the complete set, in time order; `steps` say how it was found.
 
     `reading` says how the question was read, and `unsure` whether that is in doubt.
+    `unsent_queries` would have gone to another machine, had `send_queries` been given.
     """
 
     photos: tuple[Path, ...]
@@ -37,6 +40,7 @@ class Result:
     asks: str = "photos"
     unsure: bool = False
     videos: tuple[Video, ...] = ()
+    unsent_queries: tuple[str, ...] = ()
 
 
 class PhotoLibrary:
@@ -49,7 +53,7 @@ class PhotoLibrary:
         """Adds or refreshes folders (with none, all). Returns the number of photo files."""
         for _ in self._engine.index([Path(folder) for folder in folders]):
             pass
-        return self._engine.library.index.files.counts()[0]
+        return self._engine.library.index.files.counts()[0] - self._engine.hidden_files()[0]
 
     def ask(
         self,
@@ -57,8 +61,11 @@ class PhotoLibrary:
         *,
         planner: Literal["rules", "model"] | None = None,
         verify: bool | None = None,
+        send_queries: bool = False,
     ) -> Result:
-        *_, answer = self._engine.ask(Question(question, planner, verify))
+        """With outside knowledge on, `send_queries` agrees to whatever this question sends."""
+        asked = Question(question, planner, verify)
+        *_, answer = self._engine.ask(asked, consent=Consent(to_all=send_queries))
         assert isinstance(answer, Answer)
         library, catalog = self._engine.library, self._engine.catalog()
         moments, photos, videos = answer.final.moments if answer.final else {}, [], []
@@ -70,7 +77,13 @@ class PhotoLibrary:
                 photos.append(path_to_show(library, catalog, row))
         steps = tuple(report.sentence for report in answer.sets)
         how_read = answer.reading, answer.wish, answer.is_unsure
-        return Result(tuple(photos), answer.sentence, steps, answer.notes, *how_read, tuple(videos))
+        notes, waiting = list(answer.notes), answer.waiting_queries
+        for query in waiting:
+            notes.append(f"Not sent to {query.service} without send_queries: {quoted(query.text)}.")
+        unsent = tuple(query.text for query in waiting)
+        return Result(
+            tuple(photos), answer.sentence, steps, tuple(notes), *how_read, tuple(videos), unsent
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -32,10 +32,16 @@ class Ended:
 
 
 def _pump(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
-    with contextlib.suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
+    """Unpickling can raise anything, and whoever waits for a message must hear of the end."""
+    try:
         while True:
             deliver(pickle.load(stream))
-    deliver(Ended())
+    except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        pass  # The other process has gone.
+    except Exception:
+        logging.getLogger(__name__).exception("A message could not be read")
+    finally:
+        deliver(Ended())
 
 
 def _log_lines(stream: IO[bytes], module: str, latest: deque[str]) -> None:

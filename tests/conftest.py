@@ -1,15 +1,21 @@
-"""Models download once, into the folder that the app uses. Everything else is temporary."""
+"""Models download once, into the folder that the app uses. Everything else is temporary.
+
+A test is `slow` if it is marked so, or uses one of the fixtures in NEEDS_DOWNLOADS. Any other sees
+no model and no hub, so it cannot come to need them unnoticed.
+"""
 
 import hashlib
 import os
 import shutil
 from contextlib import closing
 from subprocess import CompletedProcess
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
+from photoseeker.agent import planner
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
@@ -34,6 +40,22 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 NO_VISION = Settings(vision_model="none")
+NEEDS_DOWNLOADS = {"reader", "encoders", "small_spec", "tiny", "minilm", "kiwix", "mediawiki"}
+
+WITH_LLAMA = {"test_real_runtime.py", "test_tiny_qwen.py", "test_vision.py"}
+ASKS = "A test that asks is marked slow, or takes the fixture `grammar`."
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The quick tests run without llama.cpp, which these slow ones import."""
+    return (config.option.markexpr == "not slow" and collection_path.name in WITH_LLAMA) or None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not NEEDS_DOWNLOADS.isdisjoint(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +65,24 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(autouse=True)
+def tier(request, monkeypatch):
+    if request.node.get_closest_marker("slow"):
+        request.getfixturevalue("reader")
+        return
+    # It lasts, since the place names are unpacked there.
+    monkeypatch.setenv("PHOTOSEEKER_MODELS", str(models_folder() / "for-quick-tests"))
+    monkeypatch.setenv("HF_ENDPOINT", "file:///nowhere")
+    if "grammar" not in request.fixturenames:
+        monkeypatch.setattr(planner, "grammar_drafts", Mock(side_effect=AssertionError(ASKS)))
+
+
+@pytest.fixture
+def grammar():
+    """For a quick test that is content with the grammar's reading of its questions."""
+
+
+@pytest.fixture(scope="session")
 def reader():
     """Else the grammar would answer in its place, on a machine that has yet to download it."""
     with one_at_a_time():
@@ -64,7 +103,7 @@ def remembering(embed):
 
 
 @pytest.fixture(scope="session")
-def encoders():
+def encoders(reader):
     shared = model_choice.Encoders()
     with one_at_a_time():
         encoder = finish(shared.for_indexing(DEFAULT_CLIP))

@@ -3,6 +3,8 @@ from collections import Counter
 from pathlib import Path
 from pkgutil import resolve_name
 
+import pytest
+
 import photoseeker
 
 PACKAGE = Path(photoseeker.__file__).parent
@@ -21,6 +23,7 @@ def test_sql_stays_in_the_library():
     assert with_sql == {"library"}
 
 
+@pytest.mark.slow
 def test_the_benchmarks_import_only_what_exists():
     """They are too slow to run here, and a move would break them unseen."""
     names = {

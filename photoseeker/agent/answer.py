@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from photoseeker.errors import Remedy
+from photoseeker.library.user.reference import Reference
 from photoseeker.search.plan import Plan, Step
-from photoseeker.web.lookup import Lookup
+from photoseeker.web.lookup import Lookup, Query
 from photoseeker.wording import photos_and_videos
 
 Wish = Literal["photos", "when", "where", "count", "fact"]
@@ -44,6 +45,7 @@ class SetReport:
     """`ids` are in time order, or the user's, with their `probabilities`; `best` are a sample.
 
     `boxes` are in the first of those: what was picked out, and then what else could be.
+    The `finding` was read in the photos that were `examined`.
     """
 
     step: Step
@@ -61,6 +63,7 @@ class SetReport:
     boxes: tuple[tuple[float, ...], ...] = ()
     # Each of its videos, with the seconds at which it matches, best first.
     moments: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    examined: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -114,7 +117,7 @@ class Answer:
     other_readings: tuple[Reading, ...] = ()
     caveats: tuple[str, ...] = ()
     counted: str = "photo"
-    new_album: str = ""
+    new_album: str = ""  # Its id.
     remedies: tuple[Remedy, ...] = ()
     # Earlier questions' marks that changed it.
     lessons_used: int = 0
@@ -123,6 +126,18 @@ class Answer:
     # Its picks, once the user has changed them by hand.
     arranged: tuple[str, ...] | None = None
     unknown_places: tuple[str, ...] = ()
+    # What the names in its steps and its other readings stand for.
+    references: tuple[Reference, ...] = ()
+
+    @property
+    def queries(self) -> list[Query]:
+        """Those that the user has decided on, or has yet to."""
+        lookups = (report.lookup for report in self.sets if report.lookup)
+        return list(dict.fromkeys(query for lookup in lookups for query in lookup.queries))
+
+    @property
+    def waiting_queries(self) -> list[Query]:
+        return [query for query in self.queries if query.state == "waiting"]
 
     @property
     def plan(self) -> Plan:

@@ -1,8 +1,9 @@
 """Answers a question: the built-in planner at once, then a closer look or the agent."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from photoseeker.agent import reporting
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
 from photoseeker.agent.choosing import as_reading, best_draft, others, plan_of
 from photoseeker.agent.conversation import Conversation
+from photoseeker.agent.earlier_answers import with_current_names
 from photoseeker.agent.knowledge import (
     ENGLISH_ONLY,
     background,
@@ -18,11 +20,11 @@ from photoseeker.agent.knowledge import (
     hints,
     knowledge,
     knows_only_english,
-    library_sets,
     unfinished_videos,
 )
 from photoseeker.agent.lessons import taught
 from photoseeker.agent.loop import Agent, Limits
+from photoseeker.agent.names import Names, check_none_deleted
 from photoseeker.agent.planner import check_question, draft_plans
 from photoseeker.agent.reading.drafts import Draft, NotUnderstood
 from photoseeker.agent.reading.given import Previous
@@ -79,6 +81,10 @@ def _renamed(answer: Answer, plan: Plan) -> dict[str, str]:
     return {report.name: step.name for report, step in pairs if report.name != step.name}
 
 
+def names_for(context: Context, conversation: Conversation) -> Names:
+    return Names(context, {*conversation.set_names(), ATTACHED})
+
+
 class Asker:
     """`on_status` reports from inside a step, where nothing can be yielded."""
 
@@ -91,6 +97,7 @@ class Asker:
     ) -> None:
         self._context, self._conversation, self._model = context, conversation, context.model
         self._options, self._on_status = options, on_status
+        self._names = names_for(context, conversation)
 
     def ask(self, question: Question) -> Generator[Event, None, None]:
         """The last event is the final answer, already recorded in the conversation."""
@@ -161,13 +168,23 @@ class Asker:
             return replace(answer, sentence=f"No album was made. {answer.sentence}")
         last = next((own for own in self._conversation.newest_first() if own.final), answer)
         ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
-        name = self._context.library.user.add_album(name, Album(ids))
-        sentence = f"The new album {quoted(name)} has {count(len(answer.ids))}."
-        return replace(answer, sentence=sentence, new_album=name)
+        user = self._context.library.user
+        key = user.add_album(name, Album(ids))
+        sentence = f"The new album {quoted(user.album_names()[key])} has {count(len(answer.ids))}."
+        return replace(answer, sentence=sentence, new_album=key)
 
     def _with_reading(self, answer: Answer) -> Answer:
         words = retold(answer.plan, answer.wish, answer.counted)
-        return replace(answer, reading=opening(words, answer.is_unsure))
+        plans = answer.plan, *map(plan_of, answer.other_readings)
+        references = (own for plan in plans for own in self._names.references(plan.steps))
+        return replace(
+            answer,
+            reading=opening(words, answer.is_unsure),
+            references=tuple(dict.fromkeys(references)),
+        )
+
+    def _taught(self, context: Context, plan: Plan, marks: Mapping[str, bool]) -> Context:
+        return taught(context, plan, marks, self._names.references(plan.steps))
 
     def _with_all_queries(self, answer: Answer) -> Answer:
         """A reading or a plan that was given up may have sent some too."""
@@ -180,6 +197,7 @@ class Asker:
         self, answer: Answer, plan: Plan, look_closer: bool = False
     ) -> Generator[Event, None, None]:
         """Runs a corrected plan in an earlier answer's place. Verdicts and look-ups are reused."""
+        check_none_deleted(plan.steps, answer.references)
         sets = self._known_sets(answer.question, answer.turn)
         context = replace(self._context, recalled=_recalled(answer, plan))
         verifier = self._verifier(answer.question, self._options.verify_seconds * look_closer)
@@ -202,10 +220,10 @@ class Asker:
             rest.insert(0, as_reading(old))
         fresh = Answer(answer.question, wish=chosen.wish, turn=answer.turn, counted=chosen.counted)
         fresh = replace(fresh, other_readings=tuple(rest), caveats=chosen.caveats)
-        return self.revise(fresh, plan_of(chosen))
+        return self.revise(replace(fresh, references=answer.references), plan_of(chosen))
 
     def _known_sets(self, question: Question, turn: int | None) -> Sets:
-        makers = library_sets(self._context) | self._conversation.sets(self._context.catalog, turn)
+        makers = self._names.set_makers | self._conversation.sets(self._context.catalog, turn)
         if question.photo:
             attached = attach(Path(question.photo), question.region, self._context)
             makers[ATTACHED] = lambda: attached
@@ -215,11 +233,16 @@ class Asker:
         previous = (
             Previous(ATTACHED, is_attached=True)
             if question.photo
-            else self._conversation.previous()
+            else self._conversation.previous(partial(with_current_names, names=self._names))
         )
-        return draft_plans(
-            question.text, knowledge(self._context, self._options.today), sets, previous
-        )
+        known = knowledge(self._context, self._options.today, self._names)
+        drafts = draft_plans(question.text, known, sets, previous)
+        if last := next((own for own in self._conversation.newest_first() if own.final), None):
+            references = self._names.renaming(last.references).references
+            check_none_deleted(
+                drafts[0].plan.steps, references
+            )  # A follow-up takes over its steps.
+        return drafts
 
     def _verifier(self, question: Question, seconds: float) -> Verifier | None:
         if not self._model or not self._model.info.can_see or question.verify is False:
@@ -258,7 +281,7 @@ class Asker:
         self, start: Answer, plan: Plan, sets: Sets, context: Context, quiet: bool = False
     ) -> Generator[SetReport, None, Answer]:
         reports, corrected = [], set[int]()
-        context = taught(context, plan, start.marks)
+        context = self._taught(context, plan, start.marks)
         for result in Executor(context, sets).run(plan):
             reports.append(reporting.report(result, context.catalog))
             corrected |= set(result.corrected) - context.marks.keys()
@@ -301,7 +324,7 @@ class Asker:
         used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
         kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
         made = replace(agent.answer, sets=kept)
-        own = taught(replace(context, recalled=_recalled(made, made.plan)), made.plan, {})
+        own = self._taught(replace(context, recalled=_recalled(made, made.plan)), made.plan, {})
         if own.lessons or own.chosen_anchors:
             finished = yield from self._run(made, made.plan, sets, own, quiet=True)
         else:
@@ -317,7 +340,7 @@ class Asker:
             else len(catalog)
         )
         total = len(catalog) + context.library.index.state.unread
-        notes, dated = list(answer.caveats), catalog.day[catalog.day > 0]
+        notes = list(answer.caveats)
         if searched < total:
             notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
         if answer.unused:
@@ -352,7 +375,7 @@ class Asker:
             answer,
             sentence=reporting.summing_up(answer, context),
             notes=tuple(notes),
-            library_days=(int(dated.min()), int(dated.max())) if len(dated) else (),
+            library_days=reporting.library_days(catalog),
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,

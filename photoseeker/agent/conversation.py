@@ -94,8 +94,9 @@ class Conversation:
         names = self.set_names(before).items()
         return {name: partial(self._set, catalog, turn, name) for name, turn in names}
 
-    def previous(self) -> Previous | None:
-        last = next((answer for answer in self.newest_first() if answer.final), None)
+    def previous(self, renamed: Callable[[Answer], Answer]) -> Previous | None:
+        """`renamed` gives an earlier answer today's names."""
+        last = next((renamed(answer) for answer in self.newest_first() if answer.final), None)
         if last is None:
             return None
         steps = tuple(report.step for report in last.lineage())

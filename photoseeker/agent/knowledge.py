@@ -2,53 +2,30 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
-from functools import cache, partial
-
-import numpy as np
+from functools import cache
 
 from photoseeker.agent.answer import Answer
-from photoseeker.agent.conversation import Conversation, to_set
+from photoseeker.agent.conversation import Conversation
+from photoseeker.agent.earlier_answers import holds_hidden
+from photoseeker.agent.names import Names
 from photoseeker.agent.reading.dates.date_reader import Conditions
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.outside import public_event
 from photoseeker.agent.rules.written import lift_written
 from photoseeker.errors import Remedy
-from photoseeker.events.clock import NO_EVENT, Level
-from photoseeker.library.catalog import Catalog
-from photoseeker.library.user.records import Profile, split_key
+from photoseeker.library.user.records import Profile
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.search import describe
 from photoseeker.search.context import Context
 from photoseeker.search.place_notes import is_in_doubt
-from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Filter
 from photoseeker.search.where import locate, photos_in
 from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3
 ENGLISH_ONLY = "This library's search model may know only English, so subjects can be missed."
-
-
-def _event_of(catalog: Catalog, level: Level, photo_id: str) -> PhotoSet:
-    events, row = catalog.events(level), catalog.row_of[photo_id]
-    return PhotoSet.certain(np.flatnonzero((events == events[row]) & (events != NO_EVENT)))
-
-
-def library_sets(context: Context) -> dict[str, Callable[[], PhotoSet]]:
-    """Albums, named events and the examples of named things. Every conversation can use them."""
-    catalog, user = context.catalog, context.library.user
-    sets: dict[str, Callable[[], PhotoSet]] = {}
-    for key, named in user.event_names.all().items():
-        level, photo_id = split_key(key)
-        if photo_id in catalog.row_of:
-            sets[named.name] = partial(_event_of, catalog, level, photo_id)
-    for name, thing in user.things.all().items():
-        sets[name] = partial(to_set, catalog, [thing.photo_id])
-    for name, album in user.albums.all().items():
-        sets[name] = partial(to_set, catalog, album.ids)
-    return sets
 
 
 def _people(context: Context) -> dict[str, Profile] | None:
@@ -62,13 +39,8 @@ def _people(context: Context) -> dict[str, Profile] | None:
     return short | full | ({"me": me} if me else {})
 
 
-def _own_names(context: Context) -> tuple[str, ...]:
-    people = [p.profile.name for p in context.get_people().everyone if p.profile.name]
-    return (*people, *(name.split()[0] for name in people), *context.library.user.things.all())
-
-
-def knowledge(context: Context, today: date) -> Knowledge:
-    catalog = context.catalog
+def knowledge(context: Context, today: date, known: Names | None = None) -> Knowledge:
+    catalog, sets = context.catalog, (known or Names(context)).sets
 
     @cache
     def has_photos_in(name: str) -> bool | None:
@@ -84,20 +56,22 @@ def knowledge(context: Context, today: date) -> Knowledge:
         return context.gazetteer.name_like(name, sorted(filter(None, visited)))
 
     first, last = (catalog.time(row).year for row in (0, -1))
-    names: dict[str, Conditions] = {name.lower(): {"set": name} for name in library_sets(context)}
     years = range(max(first, 1900), max(last, 1900) + 1)
-    for name, thing in context.library.user.things.all().items():
-        same = {"same_as": name, "region": thing.region}
-        names[name.lower()] = {"near": name} if thing.is_place else same
+    albums = {own.name.lower(): name for name, own in reversed(sets.items()) if not own.thing}
+    things: dict[str, Conditions] = {}
+    for name, own in sets.items():
+        if own.thing:
+            same = {"same_as": name, "region": own.thing.region}
+            things[own.name.lower()] = {"near": name} if own.thing.is_place else same
     return Knowledge(
         today,
         years,
         has_photos_in,
         is_label,
         tuple(set(catalog.cameras)),
-        names,
+        things,
         _people(context),
-        _own_names(context),
+        albums=albums,
         place_like=place_like,
         lies_in=context.gazetteer.lies_in,
         has_file=lambda name: bool(len(context.labels.in_file_name(name))),
@@ -151,17 +125,19 @@ def background(context: Context, conversation: Conversation, today: date, attach
     rows = context.everything.rows
     about = describe.when_and_where(context.catalog, rows)
     lines = [f"Today is {today}. The library has {count(len(rows))}: {about}."]
-    if names := list(library_sets(context)):
+    if names := list(Names(context, conversation.set_names()).sets):
         lines.append(f"Saved sets: {', '.join(names[-30:])}.")
     if people := _people(context):
         told = (f"{n}{f' (born {p.birthday})' * bool(p.birthday)}" for n, p in people.items())
         lines.append(f"Names for filter's people: {', '.join(list(told)[:30])}.")
     if context.library.index.work.has_scanned("text"):
         lines.append("filter's words finds what is written in the photos.")
-    if conversation.summary.findings:
+    earlier = conversation.newest_first() if context.catalog.hidden else ()
+    if conversation.summary.findings and not any(holds_hidden(a, context.catalog) for a in earlier):
         lines.append(f"Earlier findings: {conversation.summary.findings}")
     for answer in conversation.latest(EARLIER_ANSWERS):
-        sets = "; ".join(f"{r.name} ({len(r.ids)}): {r.sentence}" for r in answer.lineage())
+        sizes = ((r, len(context.catalog.rows(r.ids))) for r in answer.lineage())
+        sets = "; ".join(f"{r.name} ({size}): {r.sentence}" for r, size in sizes)
         lines.append(f"Earlier question: {answer.question.text} Its sets: {sets}")
     if attached:
         lines.append(f"The set 'attached' holds the photo {os.path.basename(attached)}.")

@@ -1,5 +1,6 @@
 """The built-in planner's front door: a question in, rival plans out."""
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -21,7 +22,8 @@ def check_question(question: str) -> str:
     question = " ".join(question.replace("\0", " ").replace("\ufeff", " ").split())
     if not question:
         raise PhotoSeekerError("The question is empty; say which photos you are looking for.")
-    if len(question) > LONGEST_QUESTION:
+    # The reader spells out ligatures, and one of those stands for 18 letters.
+    if max(len(question), len(unicodedata.normalize("NFKC", question))) > LONGEST_QUESTION:
         raise PhotoSeekerError(
             f"The question is too long; keep it under {LONGEST_QUESTION} characters."
         )
@@ -37,7 +39,7 @@ def draft_plans(
     """Likeliest first, and never empty. The grammar stands in for a missing or damaged reader."""
     if previous and previous.is_attached:
         name = StepList(sets).free_name
-        if plan := plan_about_photo(question, previous.answer, name, knowledge):
+        if plan := plan_about_photo(question, previous.answer, name):
             return [Draft(plan)]
     try:
         if READER.is_installed:

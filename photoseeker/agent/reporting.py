@@ -23,6 +23,12 @@ def days_of(catalog: Catalog, rows: Rows) -> tuple[int, ...]:
     return tuple(days[days != NO_EVENT].tolist())
 
 
+def library_days(catalog: Catalog) -> tuple[int, ...]:
+    """The first and the last."""
+    dated = catalog.day[catalog.day > 0]
+    return (int(dated.min()), int(dated.max())) if len(dated) else ()
+
+
 def report(result: StepResult, catalog: Catalog) -> SetReport:
     photos = result.photos
     is_certain = bool((photos.probability == 1).all())
@@ -57,6 +63,7 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
         photos.note,
         photos.finding,
         (referent.box, *referent.others) if referent and referent.box else (),
+        examined=catalog.ids_of(photos.examined) if isinstance(result.step, steps.Examine) else (),
     )
 
 
@@ -107,6 +114,8 @@ def _why_empty(answer: Answer) -> str:
             cause = earlier
     if cause is None:
         return "No photos."
+    if cause.lookup and cause.lookup.was_held_back:
+        return "No photos: I cannot tell which those are without looking it up."
     if isinstance(cause.step, steps.Metadata) and answer.question.photo:
         return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(cause.step, steps.Anchor):

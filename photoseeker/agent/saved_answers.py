@@ -31,7 +31,8 @@ def answer_to_json(answer: Answer) -> dict[str, Any]:
         for report in answer.sets
     ]
     told = {"version": TURNS.version, "question": asdict(answer.question), "sets": sets}
-    lists = {key: list(map(asdict, getattr(answer, key))) for key in ("other_readings", "remedies")}
+    records = "other_readings", "remedies", "references"
+    lists = {key: list(map(asdict, getattr(answer, key))) for key in records}
     return vars(answer) | told | lists
 
 

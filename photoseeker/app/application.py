@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from photoseeker.app import doctor, export, graphics, landmarking, model_choice
+from photoseeker.app import doctor, graphics, landmarking, model_choice
 from photoseeker.app.albums import Albums
 from photoseeker.app.browsing import Browser
 from photoseeker.app.dialogue import Dialogue
 from photoseeker.app.engine import Engine
-from photoseeker.app.erasure import erase_faces
+from photoseeker.app.erasure import erase_conversation, erase_faces
+from photoseeker.app.exporting.copying import copy_photos
+from photoseeker.app.exporting.spreadsheet import write_list
 from photoseeker.app.first_look import outlook
 from photoseeker.app.mapping import Mapper
 from photoseeker.app.outline import Outline
@@ -18,16 +20,20 @@ from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.suggestions import suggestions
 from photoseeker.app.views import (
     ENGINE,
+    AlbumEntry,
     ExportOptions,
     Graphics,
     LandmarkOffer,
     Offer,
     Outlook,
     Overview,
+    ThingEntry,
 )
 from photoseeker.cooperation import checkpoint
 from photoseeker.indexing import removal
+from photoseeker.indexing.exported_albums import import_albums
 from photoseeker.indexing.indexer import add_folders
+from photoseeker.library.user.journal import Snapshot, recording
 from photoseeker.library.user.user_store import Switch
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.models.hardware import is_on_battery
@@ -56,10 +62,32 @@ class Application:
 
     def overview(self) -> Overview:
         user = self.library.user
-        catalog, known = self.engine.catalog(), user.albums.all()
-        albums = ((n, len(catalog.rows(known[n].ids))) for n in sorted(known, key=str.casefold))
-        named = (*user.things.all(), *(area.name for area in user.areas.all().values()))
-        return Overview(tuple(user.turns.conversations()), tuple(albums), named)
+        catalog = self.engine.catalog()
+        albums = (
+            AlbumEntry(key, album.name, len(catalog.rows(album.ids)))
+            for key, album in user.albums.all().items()
+            if album.name
+        )
+        things = [ThingEntry(key, thing.name) for key, thing in user.things.all().items()]
+        things += [ThingEntry(key, area.name) for key, area in user.areas.all().items()]
+        return Overview(
+            tuple(user.turns.conversations()),
+            tuple(sorted(albums, key=lambda album: album.name.casefold())),
+            tuple(things),
+            hash(catalog.hidden) if catalog.hidden else 0,
+        )
+
+    def put_back(self, earlier: Snapshot) -> Snapshot:
+        """Takes back an edit. Returns what would take that back in turn."""
+        user = self.library.user
+        with recording() as replaced:
+            user.put_back(earlier)
+        if user.albums.kind in earlier.notes:  # One that was deleted missed the scans since.
+            import_albums(self.library.index, user)
+        return replaced
+
+    def delete_conversation(self, number: int) -> None:
+        erase_conversation(self.library, number)
 
     def offer_landmarks(self) -> LandmarkOffer:
         missing = landmarking.missing(self.engine)
@@ -114,11 +142,11 @@ class Application:
 
     def export_copies(self, ids: Sequence[str], folder: Path, how: ExportOptions) -> Iterator[str]:
         catalog = self.engine.catalog()
-        return export.copy_photos(self.library, catalog, catalog.rows(ids), folder, how)
+        return copy_photos(self.library, catalog, catalog.rows(ids), folder, how)
 
     def export_list(self, ids: Sequence[str], target: Path) -> None:
         catalog = self.engine.catalog()
-        export.write_list(catalog, catalog.rows(ids), target)
+        write_list(catalog, catalog.rows(ids), target)
 
     def offers(self) -> tuple[list[Offer], str]:
         """Also the search model that the library has chosen."""

@@ -14,6 +14,7 @@ from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import date_of
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.hiding import set_hidden
 from photoseeker.library.likings import like, likings
 from photoseeker.library.originals import load_picture, original_path
 from photoseeker.library.user.records import Liking
@@ -61,6 +62,20 @@ class Browser:
         rows = np.flatnonzero(likings(catalog, self._library.user).is_favourite)
         return by_day(self._engine, catalog, rows, newest_first=True)
 
+    def _catalog(self, is_hidden: bool) -> Catalog:
+        return self._engine.hidden_catalog() if is_hidden else self._engine.catalog()
+
+    def hidden(self) -> Shown:
+        catalog = self._engine.hidden_catalog()
+        shown = by_day(self._engine, catalog, np.arange(len(catalog)), newest_first=True)
+        # These few photos make no trips of their own, and none may lie folded under another.
+        sections = tuple(section._replace(chapter="") for section in shown.sections)
+        return replace(shown, sections=sections, stacks={})
+
+    def hide(self, ids: Sequence[str], is_hidden: bool) -> None:
+        catalogs = self._engine.catalog(), self._engine.hidden_catalog()
+        set_hidden(*catalogs, self._library.user, ids, is_hidden)
+
     def given(self, ids: Sequence[str], order: str) -> Shown:
         catalog = self._engine.catalog()
         if order == "given":
@@ -79,8 +94,8 @@ class Browser:
     def like(self, ids: Sequence[str], stars: int | None, is_favourite: bool | None) -> None:
         like(self._engine.catalog(), self._library.user, ids, Liking(stars, is_favourite))
 
-    def details(self, photo_id: str) -> PhotoDetails:
-        catalog = self._engine.catalog()
+    def details(self, photo_id: str, is_hidden: bool = False) -> PhotoDetails:
+        catalog = self._catalog(is_hidden)
         row = row_of(catalog, photo_id)
         taken, original = catalog.time(row), original_path(self._library, catalog.ids[row])
         clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
@@ -115,10 +130,10 @@ class Browser:
             catalog.ids[row], paths, at_hand, taken, tuple(filter(None, lines)), length
         )
 
-    def picture(self, photo_id: str, second: float = 0) -> bytes:
+    def picture(self, photo_id: str, second: float = 0, is_hidden: bool = False) -> bytes:
         """A JPEG, or nothing."""
-        encoded = io.BytesIO()
-        for current in self.current_ids([photo_id]):
+        encoded, catalog = io.BytesIO(), self._catalog(is_hidden)
+        for current in catalog.ids_of(catalog.rows([photo_id])):
             if image := load_picture(self._library, current, VIEWER_SIDE, second):
                 with aside():
                     image.save(encoded, "JPEG", quality=92)

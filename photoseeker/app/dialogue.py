@@ -8,11 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from photoseeker.agent import lessons
+from photoseeker.agent import earlier_answers, lessons
 from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
-from photoseeker.agent.asker import Asker
+from photoseeker.agent.asker import Asker, names_for
 from photoseeker.agent.conversation import GONE, Conversation, to_set
-from photoseeker.agent.knowledge import library_sets
 from photoseeker.agent.reading.step_list import slug
 from photoseeker.agent.why import matching_boxes, why
 from photoseeker.app.arranging import Rearrangement
@@ -30,6 +29,8 @@ from photoseeker.search.sets import PhotoSet
 from photoseeker.search.step_json import step_from_json, step_to_json
 from photoseeker.search.steps import Anchor, Best, Filter
 from photoseeker.search.steps.best import RUNNERS_UP
+from photoseeker.web.consent import NOTHING_AGREED, Consent
+from photoseeker.web.lookup import Query
 from photoseeker.wording import taken_up
 
 OnStatus = Callable[[Status], None]
@@ -41,8 +42,9 @@ def _report_as_data(report: SetReport) -> SetReport:
     return replace(report, step=StepForm.of(report.step))
 
 
-def _as_data(answer: Answer) -> Answer:
-    return replace(answer, sets=tuple(map(_report_as_data, answer.sets)))
+def _to_be_asked_again(report: SetReport, query: Query) -> SetReport:
+    is_its = report.lookup and any(map(query.is_same_as, report.lookup.queries))
+    return replace(report, lookup=None) if is_its else report
 
 
 class Dialogue:
@@ -58,6 +60,11 @@ class Dialogue:
     def forget_unsaved(self) -> None:
         self._unsaved.clear()
 
+    def _for_window(self, answer: Answer) -> Answer:
+        """Every answer passes here, even one that was under way while a photo was hidden."""
+        answer = earlier_answers.without_hidden(answer, self._engine.context())
+        return replace(answer, sets=tuple(map(_report_as_data, answer.sets)))
+
     def _relayed(
         self, events: Iterator[Event], conversation: Conversation
     ) -> Iterator[Event | InConversation]:
@@ -67,18 +74,27 @@ class Dialogue:
                 if not conversation.is_saved:
                     self._unsaved[number] = conversation
                 yield InConversation(number)
-                yield _as_data(event)
+                yield self._engine.library.mending(partial(self._for_window, event))
+            elif isinstance(event, SetReport):
+                shown = earlier_answers.report_without_hidden(event, self._engine.catalog())
+                yield _report_as_data(shown)
             else:
-                yield _report_as_data(event) if isinstance(event, SetReport) else event
+                yield event
 
     def answers(self, number: int, most: int, before: int | None) -> list[Answer]:
-        return list(map(_as_data, self._conversation(number).latest(most, before)))
+        conversation = self._conversation(number)
+        names = names_for(self._engine.context(), conversation)
+        return [
+            self._for_window(earlier_answers.with_current_names(answer, names))
+            for answer in conversation.latest(most, before)
+        ]
 
     def answer(self, key: TurnKey) -> Answer:
         conversation = self._conversation(key.conversation)
         if key.turn not in conversation.turns():
             raise PhotoSeekerError(GONE)
-        return conversation.answer(key.turn)
+        names = names_for(self._engine.context(), conversation)
+        return earlier_answers.with_current_names(conversation.answer(key.turn), names)
 
     def why(self, key: TurnKey, photo_id: str, set_name: str) -> str:
         return why(self.answer(key), photo_id, set_name)
@@ -93,12 +109,14 @@ class Dialogue:
         return self._relayed(self._engine.ask(question, conversation, on_status), conversation)
 
     def _redo(
-        self, key: TurnKey, redo: Redo, on_status: OnStatus
+        self, key: TurnKey, redo: Redo, on_status: OnStatus, consent: Consent = NOTHING_AGREED
     ) -> Iterator[Event | InConversation]:
         library = self._engine.library
         conversation = library.mending(partial(self._conversation, key.conversation))
         events = library.mending_each(
-            lambda: redo(self._engine.asker(conversation, on_status), self.answer(key))
+            lambda: redo(
+                self._engine.asker(conversation, on_status, consent=consent), self.answer(key)
+            )
         )
         return self._relayed(events, conversation)
 
@@ -113,6 +131,21 @@ class Dialogue:
         self, key: TurnKey, words: str, on_status: OnStatus
     ) -> Iterator[Event | InConversation]:
         return self._redo(key, lambda asker, old: asker.use_reading(old, words), on_status)
+
+    def decide_on_query(
+        self, key: TurnKey, query: Query, on_status: OnStatus
+    ) -> Iterator[Event | InConversation]:
+        """The step that it belongs to runs again, with the user's word on it."""
+
+        def redo(asker: Asker, answer: Answer) -> Generator[Event, None, None]:
+            sets = tuple(_to_be_asked_again(report, query) for report in answer.sets)
+            return asker.revise(replace(answer, sets=sets), answer.plan, look_closer=True)
+
+        if not (query := replace(query, text=" ".join(query.text.split()))).text:
+            raise PhotoSeekerError("Type the words that are to be sent.")
+        earlier = self._engine.library.mending(partial(self.answer, key)).queries
+        decided = (query, *(own for own in earlier if own.state != "waiting"))
+        return self._redo(key, redo, on_status, Consent(decided=decided))
 
     def look_harder(self, key: TurnKey, on_status: OnStatus) -> Iterator[Event | InConversation]:
         return self._revise(key, lambda answer: (answer, answer.plan), on_status, look_closer=True)
@@ -139,16 +172,16 @@ class Dialogue:
         self, key: TurnKey, marks: Mapping[str, bool] | None, on_status: OnStatus
     ) -> Iterator[Event | InConversation]:
         """None forgets every mark and chosen anchor, earlier questions' too."""
-        user = self._engine.library.user
 
         def change(answer: Answer) -> tuple[Answer, Plan]:
             plan = answer.plan
+            subject = lessons.Subject(self._engine.context(), plan, answer.references)
             if marks is None:
                 with suppress(Unwritable):
-                    plan = lessons.forgotten(user, plan)
+                    plan = subject.forget()
                 return replace(answer, marks={}, offered_marks={}), plan
             with suppress(Unwritable):
-                lessons.remember_marks(user, plan, marks)
+                subject.remember(marks)
             is_offered = marks == answer.offered_marks
             answer = replace(answer, marks=answer.marks | dict(marks))
             offered = {} if is_offered else self._offered_marks(answer, marks)
@@ -174,8 +207,9 @@ class Dialogue:
         if own := answer.set_named(name):
             source = to_set(catalog, own.ids, own.probabilities)
         else:
-            earlier = self._conversation(key.conversation).sets(catalog, key.turn)
-            source = (library_sets(context) | earlier).get(name, PhotoSet)()
+            conversation = self._conversation(key.conversation)
+            makers = names_for(context, conversation).set_makers
+            source = (makers | conversation.sets(catalog, key.turn)).get(name, PhotoSet)()
         picked, leaving = catalog.rows(answer.ids).tolist(), row_of(catalog, photo_id)
         jury = Jury(source, len(picked), context, [*picked, leaving])
         return as_given(catalog, jury.runners_up(picked, RUNNERS_UP, leaving))
@@ -211,8 +245,9 @@ class Dialogue:
                     "A set's name is one word of letters, digits and underscores."
                 )
             user = self._engine.library.user
-            taken = {*self._conversation(key.conversation).set_names(), *user.albums.all()}
-            if step.name != name and step.name in taken | set(user.things.all()):
+            conversation = self._conversation(key.conversation)
+            of_library = names_for(self._engine.context(), conversation).sets
+            if step.name != name and step.name in {*conversation.set_names(), *of_library}:
                 raise PhotoSeekerError(f"There is already a set called @{step.name}.")
             if isinstance(step, Anchor) and changes.get("photo_id"):
                 with suppress(Unwritable):

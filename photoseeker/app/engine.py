@@ -27,13 +27,15 @@ from photoseeker.library.places.address_book import AddressBook
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.models.clip.clip_specs import clip_spec
 from photoseeker.models.vlm.vision import VisionModel
-from photoseeker.paths import models_folder
+from photoseeker.paths import models_folder, protect_home
 from photoseeker.progress import Progress
 from photoseeker.search.context import Context
 from photoseeker.search.text.labels import Labels
+from photoseeker.web.consent import NOTHING_AGREED, Consent
 from photoseeker.web.researcher import Researcher, Services
 
 EMPTY_LIBRARY = "The library has no photos yet; add a folder first.", Remedy("add_folder")
+ALL_HIDDEN = "Every photo in the library is hidden."
 
 
 class Engine:
@@ -42,6 +44,7 @@ class Engine:
     def __init__(
         self, folder: Path, settings: Settings | None = None, encoders: Encoders | None = None
     ) -> None:
+        protect_home()
         self.library = library = Library(folder)
         self.gazetteer = Gazetteer(models_folder())
         self.cataloguer = Cataloguer(library, AddressBook(library.index, self.gazetteer))
@@ -75,7 +78,11 @@ class Engine:
         ):  # A library from before the reader may have nothing to embed.
             scan.report.skipped += yield from self.encoders.fetch_reader()
         library.notices += self._take_remarks()
-        return scan.report
+        report, (photos, videos) = scan.report, self.hidden_files()
+        report.photos -= photos
+        report.videos -= videos
+        report.hidden = photos + videos
+        return report
 
     def index(
         self, folders: Sequence[Path] = (), afresh: bool = False, scan: Scan | None = None
@@ -96,6 +103,17 @@ class Engine:
     def catalog(self) -> Catalog:
         self.library.follow()
         return self.library.mending(self.cataloguer.current)
+
+    def hidden_catalog(self) -> Catalog:
+        self.library.follow()
+        return self.library.mending(self.cataloguer.hidden)
+
+    def hidden_files(self) -> tuple[int, int]:
+        """How many of the index's photo files, and of its videos, no count may include."""
+        files = self.library.index.files
+        if not (self.library.user.hidings.all() or files.has_hidden()):
+            return 0, 0
+        return files.count_holding(self.catalog().hidden_ids)
 
     def context(self) -> Context:
         catalog, roots = self.catalog(), self.library.user.folders()
@@ -154,26 +172,29 @@ class Engine:
         conversation: Conversation,
         on_status: Callable[[Status], None] = lambda status: None,
         context: Context | None = None,
+        consent: Consent = NOTHING_AGREED,
         **changes: object,
     ) -> Asker:
         context = context or self.context()
+        if context.catalog.hidden and not len(context.catalog):
+            raise PhotoSeekerError(ALL_HIDDEN)
         if not len(context.catalog):
             raise PhotoSeekerError(*EMPTY_LIBRARY)
         self.open_vision()
         options = replace(self.options(), **changes)  # type: ignore[arg-type]
         researcher = self.researcher(
-            lambda query: on_status(Status(f"Sent to {query}", is_kept=True))
+            lambda query: on_status(Status(f"Sent to {query}", is_kept=True)), consent
         )
         context = replace(context, model=self.vision, researcher=researcher)
         return Asker(context, conversation, options, on_status)
 
-    def researcher(self, announce: Callable[[str], None]) -> Researcher | None:
+    def researcher(self, announce: Callable[[str], None], consent: Consent) -> Researcher | None:
         # Read each time, so that switching it off anywhere stops an open window too.
         if not (allowed := web_permissions(load_settings())):
             return None
         if self._services is None or self._services.allowed != allowed:
             self._services = Services(allowed)
-        return Researcher(self._services, self.open_vision(), announce)
+        return Researcher(self._services, self.open_vision(), announce, consent)
 
     def open_vision(self) -> VisionModel | None:
         """A model that cannot be opened becomes a notice; the built-in planner goes on without."""
@@ -208,10 +229,13 @@ class Engine:
         question: Question,
         conversation: Conversation | None = None,
         on_status: Callable[[Status], None] = lambda status: None,
+        consent: Consent = NOTHING_AGREED,
     ) -> Generator[Event, None, None]:
         check_question(question.text)
         own = conversation or Conversation()
-        return self.library.mending_each(lambda: self.asker(own, on_status).ask(question))
+        return self.library.mending_each(
+            lambda: self.asker(own, on_status, consent=consent).ask(question)
+        )
 
     def devices(self) -> str:
         """What runs where, for the status bar."""

@@ -1,4 +1,4 @@
-"""Delete All Face Data: the faces, the names, and wherever the names have been written since."""
+"""Deleting for good: a conversation, or the faces and wherever their names have been written."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,6 @@ from typing import Any
 
 from photoseeker.agent.lessons import erase_with_faces
 from photoseeker.agent.saved_answers import answer_from_json, saved_step
-from photoseeker.library.index.index_store import Index
 from photoseeker.library.index.words import plain_words
 from photoseeker.library.library import Library
 from photoseeker.library.user.turns import Turns
@@ -17,7 +16,7 @@ from photoseeker.search.plan import Step
 # Keys whose text is an id or one of a fixed few words, and never a name.
 NOT_PROSE = frozenset(
     "step ids best maybe marks photo photo_id preview planner wish photo_ids arranged "
-    "offered_marks remedies "
+    "offered_marks remedies kind state new_album examined "
     "to by op of use side season differing what sought extreme counted".split()
 )
 # What follows the names in an answer to "who", or stands in their place.
@@ -76,6 +75,13 @@ def _redact_conversation(turns: Turns, number: int, title: str, names: set[str])
             turns.save(number, turn, record, (r.name for r in answer_from_json(record, turn).sets))
 
 
+def erase_conversation(library: Library, number: int) -> None:
+    """Its marks stay with their photos, under keys that hold none of its words."""
+    library.user.turns.delete_conversation(number)
+    library.cache.forget_replies()
+    library.erase_user_traces()
+
+
 def erase_faces(library: Library) -> None:
     """Also switches faces off. An album that found its photos by face keeps them, and stops."""
     user, index = library.user, library.index
@@ -86,22 +92,18 @@ def erase_faces(library: Library) -> None:
             user.switch("faces", False)
             user.face_pins.clear()
             user.name_pins.clear()
+            user.merges.clear()
             user.profiles.clear()
-            erase_with_faces(user, names)
-            for name, album in user.albums.all().items():
+            erase_with_faces(user)
+            for key, album in user.albums.all().items():
                 if any(saved_step(step).uses_faces for step in album.steps):
-                    user.albums.save({name: replace(album, steps=(), marks={})})
+                    user.albums.save({key: replace(album, steps=(), marks={}, references=())})
             for number, title in user.turns.conversations():
                 _redact_conversation(user.turns, number, title, names)
-        user.erase_traces()
-        index.forget_faces()
-        index.db.empty_log()
+            user.file.note_erasure()
+        library.erase_user_traces()
+        with index.db.transaction():
+            index.forget_faces()
+            index.state.has_traces = True
         library.cache.clear()
-        Index(library.rebuild_path).db.delete()
-        for path in library.set_aside_files("index"):
-            path.unlink()
-    if kept := [path.name for path in library.set_aside_files("user") if path.suffix == ".sqlite"]:
-        library.notices.append(
-            f"Names may remain in damaged files that were set aside in {library.folder}: "
-            f"{', '.join(kept)}. Delete them if you do not need them."
-        )
+        library.erase_traces()

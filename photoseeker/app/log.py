@@ -2,16 +2,25 @@
 
 import logging
 from contextlib import suppress
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from photoseeker.errors import explain
-from photoseeker.paths import home
+from photoseeker.paths import PRIVATE_FILE, home, make_private_folder, protect_home
+
+
+class _PrivateLog(RotatingFileHandler):
+    def _open(self) -> TextIOWrapper:
+        Path(self.baseFilename).touch(PRIVATE_FILE)
+        return super()._open()
 
 
 def start_logging(name: str) -> None:
     with suppress(OSError):
-        (folder := home() / "logs").mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(
+        protect_home()
+        make_private_folder(folder := home() / "logs")
+        handler = _PrivateLog(
             folder / f"{name}.log",
             maxBytes=2**20,
             backupCount=2,

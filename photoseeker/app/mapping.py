@@ -16,9 +16,10 @@ from photoseeker.app.views import Box, Cluster, MapData, PlaceEntry, Polygon, Sh
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.likings import likings
-from photoseeker.library.places.name_keys import bare_key
+from photoseeker.library.likings import cover, likings
+from photoseeker.library.places.name_keys import bare_key, name_key
 from photoseeker.library.user.records import Area
+from photoseeker.library.user.user_store import new_id
 from photoseeker.search import describe
 
 Points = NDArray[np.float64]
@@ -121,11 +122,9 @@ class Mapper:
         for (x, y), groups in zip(centres, joined, strict=True):
             own = rows[np.concatenate(groups)]
             towns.append(titles.towns(own, 1))
-            cover = own[weight[own].argmax() if weight[own].max() > 0 else len(groups[0]) // 2]
+            shown = cover(catalog, own, weight)
             area = tuple(_square(cells[group[0]].tolist(), side) for group in groups)
-            clusters.append(
-                Cluster(x, y, len(own), catalog.ids[cover], titles.place(own, True), area)
-            )
+            clusters.append(Cluster(x, y, len(own), shown, titles.place(own, True), area))
         places = Counter(cluster.place for cluster in clusters)
         return [
             replace(own, place=f"Around {town}")
@@ -152,17 +151,21 @@ class Mapper:
     def in_area(self, ids: Sequence[str] | None, area: Sequence[Polygon]) -> Shown:
         catalog, rows = self._located(ids)
         points = projected(catalog.position[rows])
-        rows = rows[np.logical_or.reduce([_inside(points, polygon) for polygon in area])]
+        # An outline that crosses the 180th meridian goes on beyond the map's edge.
+        beside = [np.add(points, (turn, 0)) for turn in (-1, 0, 1)]
+        rows = rows[np.logical_or.reduce([_inside(own, p) for p in area for own in beside])]
         place = Titles(catalog, self._engine.library.user).place(rows, is_detailed=True)
         return self._shown(catalog, rows, place or "That part of the map")
 
     def name_area(self, name: str, area: Sequence[Polygon]) -> None:
-        """It takes the place of any other place of that name."""
+        """Drawing a place again changes its outline, and it stays the same place."""
         name = " ".join(name.encode(errors="replace").decode().split())
-        if not (key := bare_key(name)):
+        if not bare_key(name):
             raise PhotoSeekerError("That name needs a word of its own.")
         outlines = tuple(tuple((_latitude(y), 360 * x - 180) for x, y in own) for own in area)
-        self._engine.library.user.areas.save({key: Area(name, outlines)})
+        areas = self._engine.library.user.areas
+        same = (key for key, old in areas.all().items() if name_key(old.name) == name_key(name))
+        areas.save({next(same, new_id()): Area(name, outlines)})
 
     def in_town(self, ids: Sequence[str] | None, key: tuple[str, ...]) -> Shown:
         catalog, rows = self._located(ids)

@@ -14,6 +14,7 @@ from photoseeker.app.views import EventEntry, EventLevel, Shown
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, date_of, months_of, to_seconds
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.likings import cover, likings
 from photoseeker.library.user.records import Boundary, CorrectedTime, EventName, split_key
 from photoseeker.search import describe
 
@@ -42,6 +43,7 @@ def _rows(catalog: Catalog, level: EventLevel, photo_id: str) -> Rows:
 
 
 def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> EventEntry:
+    """Without its cover."""
     first = int(rows[0])
     where = "" if level == "trip" else describe.where(catalog, rows, most=2)
     when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, rows)
@@ -53,9 +55,7 @@ def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> E
     else:
         name = titles.given(level, first)
     detail = " · ".join(filter(None, [describe.how_many(catalog, rows), name and when, where]))
-    ratings = catalog.rating[rows]
-    cover = catalog.ids[rows[np.argmax(ratings) if ratings.any() else len(rows) // 2]]
-    return EventEntry(level, catalog.ids[first], name or when, detail, cover, len(rows))
+    return EventEntry(level, catalog.ids[first], name or when, detail, "", len(rows))
 
 
 def _merges_with(catalog: Catalog, level: EventLevel, first: int, titles: Titles) -> str:
@@ -78,7 +78,7 @@ class Outline:
     def _splits(self, catalog: Catalog, level: Level) -> dict[int | None, str]:
         """The keys of the user's splits, by the row at which each begins an event."""
         return {
-            catalog.row_of.get(split_key(key)[1]): key
+            catalog.event_row(key): key
             for key, boundary in self._user.boundaries.all().items()
             if boundary.action == "split" and split_key(key)[0] == level
         }
@@ -92,12 +92,13 @@ class Outline:
         rows = rows[numbers[rows] != NO_EVENT]
         rows = rows[np.argsort(numbers[rows], kind="stable")]
         groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
-        splits = self._splits(catalog, "trip")
+        splits, weight = self._splits(catalog, "trip"), likings(catalog, self._user).weight
         for group in (groups if parent else groups[::-1])[:most]:
             own = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
             before = _merges_with(catalog, own, int(group[0]), titles)
             before = before or "the days at home" * (own == "trip" and int(group[0]) in splits)
-            entries.append(replace(_entry(catalog, own, group, titles), merges_with=before))
+            entry = _entry(catalog, own, group, titles)
+            entries.append(replace(entry, cover=cover(catalog, group, weight), merges_with=before))
         return entries
 
     def photos(self, level: EventLevel, photo_id: str) -> Shown:
@@ -117,14 +118,14 @@ class Outline:
         members, old = set(_rows(catalog, level, photo_id).tolist()), dict[str, EventName | None]()
         is_home = catalog.trip[row_of(catalog, photo_id)] == NO_EVENT
         for key in self._user.event_names.all():
-            own_level, named = split_key(key)
+            own_level, _ = split_key(key)
             is_same = own_level == level or (is_home and {own_level, level} == {"trip", "day"})
-            if is_same and catalog.row_of.get(named) in members:
+            if is_same and catalog.event_row(key) in members:
                 old[key] = None
         name = name.strip().encode(errors="replace").decode()
-        self._user.event_names.save(
-            old | {f"{level}:{photo_id}": EventName(name) if name else None}
-        )
+        # Saved plans know the event by the key that it was first named under.
+        key = next((own for own in old if split_key(own)[0] == level), f"{level}:{photo_id}")
+        self._user.event_names.save(old | {key: EventName(name) if name else None})
 
     def split(self, level: Level, photo_id: str) -> None:
         self._user.boundaries.save({f"{level}:{photo_id}": Boundary("split")})

@@ -3,11 +3,10 @@
 import io
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from PIL import Image, ImageOps
 
-from photoseeker.agent.knowledge import library_sets
 from photoseeker.app.engine import Engine
 from photoseeker.app.showing import by_day
 from photoseeker.app.views import FaceEntry, PersonEntry, Shown
@@ -15,7 +14,9 @@ from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.index.faces import Face
 from photoseeker.library.people import People
+from photoseeker.library.places.name_keys import bare_key
 from photoseeker.library.user.records import Profile, Thing
+from photoseeker.library.user.user_store import new_id
 from photoseeker.photos.regions import crop
 from photoseeker.wording import quoted
 
@@ -24,7 +25,9 @@ PORTRAIT_SIDE, PORTRAIT_MARGIN, STRANGERS_SHOWN = 96, 0.25, 300
 
 class Roster:
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._things = engine, engine.library.user.things
+        self._engine = engine
+        self._things = engine.library.user.things
+        self._areas = engine.library.user.areas
 
     @property
     def people(self) -> People:
@@ -49,9 +52,12 @@ class Roster:
     def entries(self) -> list[PersonEntry]:
         everyone, entries = self.people.everyone, []
         listed = everyone[: sum(bool(p.profile.name) for p in everyone) + STRANGERS_SHOWN]
+        catalog = self._engine.catalog()
         for person in sorted(listed, key=lambda person: person.profile.is_hidden):
-            face = max(person.faces, key=lambda face: face.area, default=None)
-            cover = self._portrait(face) if face else self._cover(person.photo_ids[0])
+            fit = [key for key in person.photo_ids if not catalog.is_archived[catalog.row_of[key]]]
+            faces = (f for f in person.faces if not catalog.is_archived[catalog.row_of[f.photo_id]])
+            face = max(faces, key=lambda face: face.area, default=None)
+            cover = self._portrait(face) if face else self._cover(fit[0]) if fit else b""
             entries.append(
                 PersonEntry(
                     person.key,
@@ -75,16 +81,30 @@ class Roster:
     def describe(self, key: str, name: str, birthday: str, is_me: bool, is_hidden: bool) -> str:
         return self.people.describe(key, Profile(name, birthday.strip(), is_me, is_hidden))
 
-    def name_thing(self, name: str, photo_id: str, region: Sequence[float], is_place: bool) -> None:
+    def _free_name(self, name: str, key: str = "") -> str:
+        """An album may have it too, and a question then offers both."""
         if not (name := " ".join(name.replace("’", "'").encode(errors="replace").decode().split())):
             raise PhotoSeekerError("Type a name for it.")
-        if name.lower() in map(str.lower, library_sets(self._engine.context())):
+        names = {own: thing.name for own, thing in self._things.all().items()}
+        names |= {own: area.name for own, area in self._areas.all().items()}
+        if name.lower() in (other.lower() for own, other in names.items() if own != key):
             raise PhotoSeekerError(f"Something is already called {quoted(name)}.")
-        self._things.save({name: Thing(photo_id, tuple(region), is_place)})
+        return name
 
-    def delete_thing(self, name: str) -> None:
-        areas = self._engine.library.user.areas
-        if name in self._things.all():
-            self._things.save({name: None})
-        else:
-            areas.save({key: None for key, area in areas.all().items() if area.name == name})
+    def name_thing(self, name: str, photo_id: str, region: Sequence[float], is_place: bool) -> None:
+        self._things.save(
+            {new_id(): Thing(photo_id, tuple(region), is_place, self._free_name(name))}
+        )
+
+    def rename_thing(self, key: str, name: str) -> None:
+        """Or a drawn place."""
+        name = self._free_name(name, key)
+        if thing := self._things.get(key):
+            self._things.save({key: replace(thing, name=name)})
+        elif not bare_key(name):
+            raise PhotoSeekerError("That name needs a word of its own.")
+        elif area := self._areas.get(key):
+            self._areas.save({key: replace(area, name=name)})
+
+    def delete_thing(self, key: str) -> None:
+        (self._things if key in self._things.all() else self._areas).save({key: None})

@@ -82,6 +82,8 @@ def settings_problem() -> str:
 def save_settings(settings: Settings) -> None:
     stored, problem = _read()
     if problem:
-        shutil.copyfile(_path(), _path().with_name(f"settings.damaged-{time.time_ns()}.json"))
-    with replacing(_path()) as scratch:
+        kept = _path().with_name(f"settings.damaged-{time.time_ns()}.json")
+        with replacing(kept, is_private=True) as scratch:
+            shutil.copyfile(_path(), scratch)
+    with replacing(_path(), is_private=True) as scratch:
         scratch.write_text(json.dumps(stored | asdict(settings), indent=2), "utf-8")

@@ -65,6 +65,7 @@ def _stacks(rows: Rows, catalog: Catalog, engine: Engine) -> dict[int, range]:
         return {}
     members, merits = np.concatenate(found), np.zeros(len(rows))
     merits[members] = merit(rows[members], catalog, engine.library, MEASURED_AT_ONCE)
+    merits[catalog.is_archived[rows]] = -np.inf
     return {burst[int(merits[burst.start : burst.stop].argmax())]: burst for burst in found}
 
 

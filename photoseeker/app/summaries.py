@@ -7,7 +7,7 @@ from photoseeker.wording import count, how_to_allow
 
 
 def index_sentence(report: IndexReport) -> str:
-    if not (report.photos or report.videos or report.removed or report.failed):
+    if not (report.photos or report.videos or report.hidden or report.removed or report.failed):
         return "The library has no photos yet."
     changes = [
         f"{number:,} {what}"
@@ -37,6 +37,8 @@ def index_remarks(report: IndexReport) -> list[str]:
     ]
     lines += [f"{warning}." for warning in list(dict.fromkeys(report.warnings))[:20]]
     lines += report.skipped
+    if report.hidden:
+        lines.append("Hidden photos are not counted; they are under Hidden in the window.")
     if report.placeholders:
         lines.append(f"Skipped {count(report.placeholders, 'file')} kept only in the cloud.")
     return lines

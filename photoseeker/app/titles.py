@@ -40,8 +40,8 @@ class Titles:
     def __init__(self, catalog: Catalog, user: UserData) -> None:
         self._catalog, self._given = catalog, dict[tuple[str, int], str]()
         for key, named in user.event_names.all().items():
-            level, photo_id = split_key(key)
-            if (row := catalog.row_of.get(photo_id)) is not None:
+            level, _ = split_key(key)
+            if (row := catalog.event_row(key)) is not None:
                 # A name that was given to a trip which turns out to be a day at home goes to it.
                 level = "day" if level == "trip" and catalog.trip[row] == NO_EVENT else level
                 self._given[level, int(catalog.events(level)[row])] = named.name

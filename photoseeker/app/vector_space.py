@@ -21,13 +21,14 @@ class VectorSpace:
     def __init__(self, library: Library, encoders: Encoders) -> None:
         self._library, self._encoders = library, encoders
         self._scorer: Scorer | None = None
-        self._source: tuple[str, str] | None = None
+        self._source: tuple[str, str, int] | None = None
         self._attached: tuple[Catalog, int] | None = None
         self._graph: Graph | None = None
 
     def _current(self) -> tuple[Scorer, int]:
         index = self._library.index
-        source = model, _ = index.state.model or DEFAULT_CLIP, index.state.generation
+        model = index.state.model or DEFAULT_CLIP
+        source = model, index.state.generation, index.state.erasures
         if self._scorer is None or self._source != source:
             encoder = self._encoders.for_asking(model)
             self._scorer = Scorer(

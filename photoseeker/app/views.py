@@ -177,13 +177,31 @@ class FaceEntry:
     portrait: bytes
 
 
+class AlbumEntry(NamedTuple):
+    id: str
+    name: str
+    size: int
+
+
+class ThingEntry(NamedTuple):
+    """A named pet, thing or place, or a drawn one."""
+
+    id: str
+    name: str
+
+
 @dataclass(frozen=True)
 class Overview:
-    """Conversations by number and title, albums with their sizes, and named things and areas."""
+    """What the sidebar lists. Conversations have a number and a title."""
 
     conversations: tuple[tuple[int, str], ...] = ()
-    albums: tuple[tuple[str, int], ...] = ()
-    things: tuple[str, ...] = ()
+    albums: tuple[AlbumEntry, ...] = ()
+    things: tuple[ThingEntry, ...] = ()
+    # Changes with which photos are hidden, and does not tell how many they are.
+    hidden_revision: int = 0
+
+    def album_name(self, key: str) -> str:
+        return next((album.name for album in self.albums if album.id == key), "")
 
 
 @dataclass(frozen=True)

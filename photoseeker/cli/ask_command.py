@@ -14,7 +14,8 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
 from photoseeker.search.step_json import step_to_json
 from photoseeker.search.steps.filter import is_about_videos
-from photoseeker.wording import count, listed, running_time
+from photoseeker.web.consent import Consent
+from photoseeker.wording import count, listed, quoted, running_time
 
 PATHS_PER_STEP = 8
 
@@ -59,6 +60,14 @@ def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
     }
 
 
+def _notes(answer: Answer) -> list[str]:
+    unsent = (
+        f"Not sent to {query.service}: {quoted(query.text)}. Add --send-queries to agree."
+        for query in answer.waiting_queries
+    )
+    return [*answer.notes, *unsent, *(remedy.advice for remedy in answer.remedies)]
+
+
 def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
     return {
         "question": answer.question.text,
@@ -73,7 +82,8 @@ def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
         "unsure": answer.is_unsure,
         "other_readings": [reading.words for reading in answer.other_readings],
         "planner": answer.planner,
-        "notes": [*answer.notes, *(remedy.advice for remedy in answer.remedies)],
+        "notes": _notes(answer),
+        "unsent_queries": [query.text for query in answer.waiting_queries],
         "unused": list(answer.unused),
         "searched": answer.searched,
         "total": answer.total,
@@ -93,6 +103,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         Question(text, args.planner, args.verify, photo, tuple(args.region or ())),
         conversation,
         _show_query,
+        Consent(to_all=args.send_queries),
     )
     assert isinstance(answer, Answer)
     record: dict[str, Any] = answer_record(answer, engine) | {"question": text}

@@ -18,7 +18,9 @@ from photoseeker.evaluation.generated_set import generate
 from photoseeker.evaluation.html_page import write_report
 from photoseeker.evaluation.outcomes import Journal, summary_rows
 from photoseeker.evaluation.runner import Evaluation, Run
+from photoseeker.models.vlm.server_api import is_this_machine
 from photoseeker.paths import home
+from photoseeker.web.consent import Consent
 from photoseeker.web.mmsearch import Reader
 from photoseeker.web.researcher import Researcher, Services
 from photoseeker.wording import count
@@ -38,7 +40,9 @@ def _mmsearch(folder: Path, args: Namespace) -> int:
     samples = web_tasks.load_samples(folder)
     settings = load_settings()
     allowed, model = web_permissions(settings), open_vision(settings)
-    researcher = Researcher(Services(allowed), model, remark) if allowed else None
+    researcher = None
+    if allowed and (args.send_queries or is_this_machine(Services(allowed).address)):
+        researcher = Researcher(Services(allowed), model, remark, Consent(args.send_queries))
     reader = Reader(model if model and model.info.can_plan else None)
     try:
         rows: list[dict[str, Any]] = with_bars(
@@ -48,7 +52,8 @@ def _mmsearch(folder: Path, args: Namespace) -> int:
         if model:
             model.close()
     if not researcher:
-        remark("The end-to-end task searches, so it was left out; see 'photoseeker web'.")
+        cure = "add --send-queries" if allowed else "see 'photoseeker web'"
+        remark(f"The end-to-end task searches, so it was left out; {cure}.")
     for row in rows:
         if args.json:
             emit(row)
@@ -82,7 +87,8 @@ def run(args: Namespace) -> int:
     if not queries:
         raise PhotoSeekerError(f"There are no questions in the language {args.language!r}.")
     template = Question("", args.planner, args.verify)
-    setup = Run(folder, args.library or out / "libraries", template, args.ablations, args.text)
+    libraries, consent = args.library or out / "libraries", Consent(args.send_queries)
+    setup = Run(folder, libraries, template, args.ablations, args.text, consent)
     evaluation = Evaluation(setup, Journal(out / "results.jsonl", args.fresh))
     with_bars(evaluation.run(queries))
     if made := sum(query.is_model_made for query in queries):

@@ -59,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
 
     photos = command("photos", "photos:run", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
+    photos.add_argument("--hidden", action="store_true", help="only the hidden ones")
     photos.add_argument("--videos", action="store_true", help="the videos, in place of the photos")
 
     landmarks = command("landmarks", "landmarks:run", "get the names of parks and landmarks")
@@ -126,6 +127,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     for asking in (ask, evaluate):
         asking.add_argument("--planner", choices=["rules", "model"])
+        asking.add_argument(
+            "--send-queries",
+            action="store_true",
+            help="with outside knowledge on, agree to its queries leaving this machine",
+        )
         asking.add_argument(
             "--verify", action=switch, help="let the vision model check doubtful photos"
         )

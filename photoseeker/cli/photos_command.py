@@ -47,6 +47,9 @@ def run(args: Namespace) -> int:
         library, index = engine.library, engine.library.index
         files = library.mending(index.files.failed if args.failed else index.files.everything)
         finished, catalog = library.mending(index.work.thumbnail_sizes), engine.catalog()
+        hidden = catalog.hidden_ids
+        files = [f for f in files if bool(f.facts and f.facts.photo_id in hidden) == args.hidden]
+        catalog = engine.hidden_catalog() if args.hidden else catalog
         corrected, waiting = set(catalog.rows(library.user.times.all()).tolist()), 0
         show_notices(library)
         # A failure of either kind is listed with --failed, which the index's report points to.

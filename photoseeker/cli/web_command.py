@@ -29,7 +29,10 @@ def run(args: Namespace) -> int:
     elif allowed:
         where = allowed.address or USUAL_ADDRESSES[allowed.service] or "DuckDuckGo"
         positions = "may be" if allowed.coordinates else "are never"
-        say(f"Queries may be sent to {where}. Positions {positions} sent; photos never are.")
+        say(
+            f"Queries may be sent to {where}; to another machine, only when you agree. "
+            f"Positions {positions} sent; photos never are."
+        )
     else:
         say("Outside knowledge is off.")
     return 0

@@ -22,6 +22,7 @@ from photoseeker.evaluation.scores import RANKS, ranking_scores, set_f1
 from photoseeker.progress import Meter, Progress
 from photoseeker.search.context import Context
 from photoseeker.search.steps import Anchor, Search
+from photoseeker.web.consent import NOTHING_AGREED, Consent
 
 BASELINE_SIZE, THUMBNAILS_KEPT = 4, 12
 
@@ -35,6 +36,7 @@ class Run:
     template: Question
     with_ablations: bool = False
     reads_text: bool = False
+    consent: Consent = NOTHING_AGREED
 
 
 class _Photos:
@@ -170,6 +172,7 @@ class Evaluation:
         asker = engine.asker(
             Conversation(),
             context=context,
+            consent=self._run.consent,
             rewrite=method.rewrite or options.rewrite,
             limits=replace(options.limits, keeps_summary=method.keeps_summary),
         )

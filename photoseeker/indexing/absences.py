@@ -1,21 +1,31 @@
 """Whether a file that is no longer where it was has been deleted, or is only away.
 
-It is away when another volume is at its place, or none is. Where volumes tell nothing, a folder
-in which no known photo is left is away too: if it is one of the library's own, if it is empty as
-a mount point would be, or if other photos now go by its photos' names. Such a guess
-lapses after a month if the folder is plainly on the volume that it always was.
+It is away when another volume is at its place, or none is. It is deleted when its folder is plainly
+there: the very directory that it was, on the same volume. Otherwise a folder with no known photo
+left is away too: if it is one of the library's own, if it is empty as a mount point would be, or if
+other photos now go by its photos' names. Such a guess lapses after a month on the same volume.
 """
 
 import os
 import time
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
 
 from photoseeker.indexing.walk import Listing, size_and_date
-from photoseeker.library.index.files import FileKey, Files
+from photoseeker.library.index.files import FileKey
+from photoseeker.library.index.index_store import Index
+from photoseeker.photos.formats import (
+    EDITORS_SIDECARS,
+    LISTED_EXTENSIONS,
+    SIDECAR_EXTENSIONS,
+    extension_of,
+)
 
 BATCH, GUESS_NANOSECONDS = 2000, 30 * 86400 * 10**9
+SAVING_SECONDS = 300
+NO_SCRATCH = LISTED_EXTENSIONS | SIDECAR_EXTENSIONS | set(EDITORS_SIDECARS)
 Arrivals = Set[tuple[str | None, str]]
 
 
@@ -41,6 +51,33 @@ def _moved(files: Iterable[FileKey], arrivals: Arrivals) -> list[FileKey]:
     return [file for file in files if file.volume and (file.photo_id, file.volume) in arrivals]
 
 
+def _scratch_files(folder: str) -> list[str]:
+    """The names of the fresh files there that are neither photos nor sidecars."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        return [
+            entry.name
+            for entry in entries
+            if extension_of(entry.name) not in NO_SCRATCH
+            and entry.is_file()
+            and time.time() - entry.stat().st_ctime < SAVING_SECONDS
+        ]
+    return []
+
+
+def _being_saved(missing: Iterable[str]) -> Iterator[str]:
+    """An editor may move a file aside while it saves, or write the new one under another name."""
+    scratch_files = cache(_scratch_files)
+    for path in missing:
+        folder, name = os.path.split(path)
+        start = name.rpartition(".")[0] + "."
+        if any(
+            own.lstrip(".~#").startswith(name)
+            or (own.startswith(start) and own.lower().endswith((".tmp", ".temp")))
+            for own in scratch_files(folder)
+        ):
+            yield path
+
+
 class Absences:
     """Call `before_reading`, read what it leaves to read, then call `after_reading`.
 
@@ -48,9 +85,10 @@ class Absences:
     between transactions. `removed` counts the files whose rows have gone.
     """
 
-    def __init__(self, files: Files, listing: Listing, roots: Iterable[str]) -> None:
+    def __init__(self, index: Index, listing: Listing, roots: Iterable[str]) -> None:
         self.removed = 0
-        self._files, self._listing, self._roots = files, listing, set(roots)
+        self._files, self._folders = index.files, index.folders
+        self._listing, self._roots = listing, set(roots)
         self._deleted: list[FileKey] = []
 
     @cached_property
@@ -71,6 +109,20 @@ class Absences:
         here = next((volumes[above] for above in _ancestors(file.path) if above in volumes), None)
         return bool(file.volume) and file.volume != here
 
+    def _is_plainly_there(self, folder: str, absence: int = 0) -> bool:
+        """The directory that it was at the last scan, or before that absence began."""
+        # Two cards can share an identity, and the top of one is like the top of any other.
+        if folder in self._with_photos and os.path.ismount(folder):
+            return False
+        volume, inode = self._listing.folders.get(folder), self._listing.inodes.get(folder)
+        since = self._folders.since(volume, folder, inode) if volume and inode else None
+        return since is not None and (not absence or since < absence)
+
+    def _note_folders(self) -> None:
+        listing = self._listing
+        listed = self._with_photos & listing.inodes.keys()
+        self._folders.note({(listing.folders[own], own): listing.inodes[own] for own in listed})
+
     def _is_as_known(self, file: FileKey, wholly: bool = True) -> bool:
         volume, signature = self._listing.volume_and_signature(file.path)
         known = file.signature
@@ -81,6 +133,7 @@ class Absences:
     def _away_from(self, files: Sequence[FileKey], alive: Set[str]) -> dict[FileKey, str]:
         """For each of these that is away, the folder. `alive` are those with a known photo."""
         listing, found = self._listing, {}
+        is_plainly_there = cache(self._is_plainly_there)
         reused = _folders_above(file.path for file in files if file.path in listing.marks)
         for file in (file for file in files if file.photo_id):
             route = self._route(file.path) or [os.path.dirname(file.path)]
@@ -93,7 +146,10 @@ class Absences:
             if route[0] not in listing.folders or self._is_on_another_volume(file):
                 found[file] = (deserted or route[-1:])[0]
                 continue
-            for folder in (folder for folder in deserted if folder in listing.folders):
+            left = [folder for folder in deserted if folder in listing.folders]
+            if all(own not in reused and is_plainly_there(own, file.absence) for own in left):
+                continue
+            for folder in left:
                 if folder == route[0] or folder in reused or folder not in self._with_photos:
                     found[file] = folder
                     break
@@ -137,6 +193,7 @@ class Absences:
         files = self._files.keys_at(sorted(p for p in differing if not self._is_unseen(p)))
         yield from self._adopt_volumes(filter(self._is_as_known, files))
         staying = {file.path for file in files if self._is_as_known(file, wholly=False)}
+        staying.update(_being_saved(file.path for file in files if file.path not in marks))
         if files := [file for file in files if file.path not in staying]:
             alive = _folders_above([*(known.keys() - differing), *staying])
             yield from self._send_away(away := self._away_from(files, alive))
@@ -176,6 +233,7 @@ class Absences:
         """`known` has the mark of each file that was at hand."""
         yield from self._notice_leavers(known)
         yield from self._notice_returns()
+        self._note_folders()
 
     def after_reading(self, successors: Mapping[str, str], arrivals: Arrivals) -> Iterator[None]:
         """`arrivals` has the photo and the volume of each file that was read at a new path."""
@@ -226,4 +284,7 @@ class Absences:
             return True
         # Cards from one factory can share an identity, so one whose names are in use never lapses.
         is_old = time.time_ns() - first.absence > GUESS_NANOSECONDS
-        return is_old and not any(file.path in listing.marks for file in files)
+        routes = {own for file in files for own in self._route(file.path) if _is_in(own, folder)}
+        left = {folder, *routes} & listing.folders.keys()
+        is_gone = is_old or all(self._is_plainly_there(own, first.absence) for own in left)
+        return is_gone and not any(file.path in listing.marks for file in files)

@@ -12,24 +12,19 @@ from PIL import Image
 
 from photoseeker.events.clock import DAY, to_seconds
 from photoseeker.indexing.rendering import WORKING_SIDE, as_thumbnail
-from photoseeker.library.index.departures import Former
+from photoseeker.library.index.departures import Former, time_digest
 from photoseeker.library.thumbnails import Thumbnails
 from photoseeker.photos import pixels
-from photoseeker.photos.facts import Facts, TimeSource
+from photoseeker.photos.facts import Facts
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import signature, unchanging
 from photoseeker.photos.metadata import read_facts
+from photoseeker.photos.quality import fingerprint
 from photoseeker.photos.sidecars import Surroundings
 
-# A time from a name or a sidecar belongs to the path, so any photo there would have it.
-OWN_TIMES = (
-    TimeSource.EXIF,
-    TimeSource.XMP,
-    TimeSource.DIGITIZED,
-    TimeSource.MAKER_NOTE,
-    TimeSource.GPS_CLOCK,
-)
 MINIATURE_SIDE, EDGE_SIDE = 32, 16
+# Of a fingerprint's 64. Unrelated pictures differ in about half.
+SAME_BITS, NEAR_BITS = 2, 10
 # Out of 255, in any pixel; and the correlation of edges. See docs/benchmarks.md.
 SAME_PIXELS, NEAR_EDGES = 12, 0.7
 CROPS = [(0.0, 1.0)] + [
@@ -75,15 +70,28 @@ def is_near_picture(old: bytes, new: bytes) -> bool:
     return is_same_picture(old, new) or bool((views @ _edges(after)).max() >= NEAR_EDGES)
 
 
+def _looks_like(former: Former, new: Image.Image, thumbnails: Thumbnails, exactly: bool) -> bool:
+    """By its thumbnail, or once that has been erased by its fingerprint, which no crop keeps."""
+    if old := stored_miniature(thumbnails.path(former.photo_id)):
+        return (is_same_picture if exactly else is_near_picture)(old, miniature(new))
+    if not former.fingerprint:
+        return False
+    grey = new.convert("L")
+    views = [grey] if exactly else [grey, *map(grey.transpose, Image.Transpose)]
+    bits = min(((former.fingerprint ^ fingerprint(view)) % 2**64).bit_count() for view in views)
+    return bits <= (SAME_BITS if exactly else NEAR_BITS)
+
+
 def _is_same_shot(former: Former, facts: Facts) -> bool | None:
     """None unless both tell when they were taken."""
-    if not (former.time_source in OWN_TIMES and facts.time_source in OWN_TIMES):
+    taken = to_seconds(facts.taken)
+    if not (former.time_digest and (own := time_digest(taken, facts.time_source))):
         return None
     same_camera = former.camera == facts.camera or not (former.camera and facts.camera)
-    if former.taken != to_seconds(facts.taken) or not same_camera:
+    if former.time_digest != own or not same_camera:
         return False
     # Midnight is what a scan is stamped with, and where a clock that was reset begins.
-    return True if facts.hour_is_known and former.taken % DAY else None
+    return True if facts.hour_is_known and taken % DAY else None
 
 
 @dataclass(frozen=True)
@@ -104,11 +112,10 @@ def _weigh(
         needs_both = former.volume not in ("", volume)
         if needs_both and not is_same_shot:
             continue
-        if old := former.miniature or stored_miniature(thumbnails.path(former.photo_id)):
-            with suppress(UnreadablePhoto):
-                new = new or miniature(Image.open(as_thumbnail(pixels.load(path, WORKING_SIDE))))
-                # With another time it is an edit only if nothing but the time was changed.
-                is_near = (is_same_picture if is_same_shot is False else is_near_picture)(old, new)
+        with suppress(UnreadablePhoto):
+            new = new or Image.open(as_thumbnail(pixels.load(path, WORKING_SIDE)))
+            # With another time it is an edit only if nothing but the time was changed.
+            is_near = _looks_like(former, new, thumbnails, exactly=is_same_shot is False)
         if is_near or (is_same_shot and not needs_both):
             yield Evidence(former, is_near)
 

@@ -20,6 +20,7 @@ from photoseeker.indexing.search_model import look_at_photos
 from photoseeker.indexing.succession import Succession
 from photoseeker.indexing.walk import Listing, Walker
 from photoseeker.library.database import Damaged
+from photoseeker.library.hiding import follow_sources
 from photoseeker.library.library import Library
 from photoseeker.library.user.records import Drive
 from photoseeker.progress import Progress
@@ -100,26 +101,29 @@ class Indexer:
         report.placeholders = listing.placeholders
         self._scan.folders.update(listing.folders)
         report.unlisted = sorted(listing.refused)
+        report.skipped += [own for own in listing.problems if own not in report.skipped]
         return listing
 
     def update_files(self, only: Sequence[Path], reads_all: bool = False) -> Iterator[Progress]:
         """Of the roots in `only`; with none, or in a new index, of all."""
         scan, files = self._scan, self._index.files
+        follow_sources(files, self._user)  # The last scan may have been cut short.
         listing = yield from self._list(() if files.is_empty() else only)
         roots, change = self._index.state.roots, files.last_change()
-        absences, known = Absences(files, listing, roots), files.marks()
+        absences, known = Absences(self._index, listing, roots), files.marks()
         yield from (COMPARING for _ in absences.before_reading(known))
         known = known if files.last_change() == change else files.marks()
         wanted = {p for p, mark in listing.marks.items() if reads_all or known.get(p) != mark}
         wanted |= listing.marks.keys() & {*files.due_for_retry(), *files.read_by_earlier_release()}
         intake = Intake(scan, listing, known.keys())
         yield from intake.read(sorted(wanted), self._succession)
+        follow_sources(files, self._user)
         for _ in absences.after_reading(self._user.successors(), intake.arrivals):
             yield COMPARING
         if not self._goes_round_again:  # Else a photo that seems gone may only be unread.
             self._succession.settle()
             yield from sweep(scan.library, self._index)
-        import_albums(files, self._user)
+        import_albums(self._index, self._user)
         missing = (r for r in roots if r not in listing.folders and r not in listing.unseen)
         scan.report.offline = sorted({*missing, *files.absences().values()})
         scan.report.removed += absences.removed

@@ -11,14 +11,19 @@ from photoseeker.indexing.edits import Evidence, read_file
 from photoseeker.indexing.scan import Scan, batches, failed
 from photoseeker.indexing.succession import Succession
 from photoseeker.indexing.walk import Listing, size_and_date
-from photoseeker.library.index.departures import Former
+from photoseeker.library.digests import digest
+from photoseeker.library.index.departures import Former, time_digest
 from photoseeker.library.index.files import AT_HAND, FileRecord
 from photoseeker.library.places.address_book import AddressBook
 from photoseeker.photos.facts import Facts
-from photoseeker.photos.sidecars import Surroundings
 from photoseeker.progress import Meter, Progress
 
 READ_BATCH = 64
+
+
+def _as_former(facts: Facts, volume: str) -> Former:
+    taken = time_digest(to_seconds(facts.taken), facts.time_source)
+    return Former(facts.photo_id, volume, taken, facts.camera)
 
 
 class Intake:
@@ -30,7 +35,7 @@ class Intake:
     def __init__(self, scan: Scan, listing: Listing, known: Set[str]) -> None:
         self._scan, self._index, self._listing, self._known = scan, scan.index, listing, known
         self.arrivals: set[tuple[str | None, str]] = set()
-        self._departed = scan.index.departures.by_path()
+        self._departed = scan.index.departures.by_path_digest()
         self._roots = scan.library.user.folders()
         self._has_absences = bool(scan.index.files.absences())
 
@@ -38,14 +43,8 @@ class Intake:
         return self._index.files.at(path) if path in self._known or self._has_absences else []
 
     def _formers(self, path: str) -> list[Former]:
-        stored = (
-            Former(
-                facts.photo_id, r.volume, to_seconds(facts.taken), facts.time_source, facts.camera
-            )
-            for r in self._records_at(path)
-            if (facts := r.facts)
-        )
-        return [*stored, *self._departed.get(path, ())]
+        stored = (_as_former(r.facts, r.volume) for r in self._records_at(path) if r.facts)
+        return [*stored, *self._departed.get(digest(path), ())]
 
     def _folders_down_to(self, folder: Path) -> tuple[str, ...]:
         """From the library's folder, since what lies above it says nothing about a photo."""
@@ -54,7 +53,7 @@ class Intake:
 
     def _task(self, path: str) -> tuple[Any, ...]:
         volume, _ = self._listing.volume_and_signature(path)
-        around = self._listing.surroundings.get(path, Surroundings())
+        around = self._listing.around(path)
         around = replace(around, folders=self._folders_down_to(Path(path).parent))
         return Path(path), volume, around, self._formers(path), self._scan.library.thumbnails
 
@@ -94,7 +93,7 @@ class Intake:
                     continue
                 records.append(record)
                 if not isinstance(result, Failure):
-                    edits |= succession.edits(path, result[0].photo_id, result[1])
+                    edits |= succession.edits(path, result[0], result[1])
                     if self._has_absences and path not in self._known:
                         self.arrivals.add((result[0].photo_id, record.volume))
             facts = [record.facts for record in records if record.facts]

@@ -42,8 +42,8 @@ def rebuild(scan: Scan) -> Iterator[Progress]:
         library.follow()
         old.db.overwrite_with(new.db)
     new.db.delete()
-    library.ledger.update(old)
     library.cache.clear()
+    library.erase_traces()
     library.thumbnails.remove(library.thumbnails.stored_ids() - old.files.photo_ids())
     with suppress(OSError):
         library.graph_path.unlink()

@@ -1,13 +1,17 @@
 """Taking photos out of the index. No original is ever touched."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.edits import stored_miniature
+from photoseeker.indexing.exported_albums import drop_titles
 from photoseeker.library.index.files import FileKey
 from photoseeker.library.index.index_store import Index
 from photoseeker.library.library import Library
+from photoseeker.library.neighbours import erase_vectors
+from photoseeker.photos.quality import measure
 from photoseeker.progress import Meter, Progress
 from photoseeker.wording import listed
 
@@ -16,22 +20,48 @@ BATCH = 500
 MOST_IN_EDITING = 200
 
 
+def _fingerprint(thumbnail: Path) -> int | None:
+    with suppress(OSError, ValueError):
+        return measure(thumbnail).fingerprint
+    return None
+
+
+def _erase_from_user_file(library: Library, index: Index, gone: set[str]) -> None:
+    """What the user did to the photos stays. What was only taken from them does not."""
+    user, successors = library.user, library.user.successors()
+    unedited = {key for key in gone if not index.files.of_photo(successors.get(key, key))}
+    unedited |= {old for old, new in successors.items() if new in unedited}
+    was_quoted = user.turns.forget_photos(unedited, index.departures.gone_paths())
+    if drop_titles(index, user) or was_quoted:
+        library.erase_user_traces()
+
+
 def sweep(library: Library, index: Index, may_be_edits: bool = True) -> Iterator[Progress]:
-    """Drops the thumbnails, words and faces of photos that no file holds any more."""
-    thumbnails, gone = library.thumbnails, index.departures.unswept()
+    """Erases what the library holds of the files that have left it.
+
+    Their departures go last, so the next scan finishes a sweep that was cut short.
+    """
+    thumbnails, departures = library.thumbnails, index.departures
+    gone = departures.gone_photos()
+    if gone or departures.gone_paths():
+        _erase_from_user_file(library, index, set(gone))
+    if gone:
+        with aside():
+            erase_vectors(library.graph_path, set(gone))
+    if may_be_edits:
+        in_editing = gone if len(gone) <= MOST_IN_EDITING else ()
+        fingerprints = {key: _fingerprint(thumbnails.path(key)) for key in in_editing}
+        departures.leave_tombstones(dict.fromkeys(gone) | fingerprints)
     meter = Meter("preparing", "Tidying up", len(gone))
-    may_be_edits &= len(gone) <= MOST_IN_EDITING
     for start in range(0, len(gone), BATCH):
         batch = gone[start : start + BATCH]
-        miniatures = {key: stored_miniature(thumbnails.path(key)) for key in batch * may_be_edits}
+        index.erase(batch)
         thumbnails.remove(batch)
         library.cache.forget(batch)
-        with index.db.transaction():
-            index.forget_details(batch)
-            index.departures.mark_swept(dict.fromkeys(batch) | miniatures)
         yield meter.advance(len(batch))
-    with index.db.transaction():
-        index.vectors.remove(index.departures.expire())
+    departures.clear()
+    if index is library.index:  # A rebuild does this once it has taken the index's place.
+        library.erase_traces()
 
 
 def _remove(library: Library, files: Sequence[FileKey]) -> Iterator[Progress]:
@@ -40,8 +70,6 @@ def _remove(library: Library, files: Sequence[FileKey]) -> Iterator[Progress]:
         library.index.files.remove(batch := files[start : start + BATCH])
         yield meter.advance(len(batch))
     yield from sweep(library, library.index, may_be_edits=False)
-    library.ledger.update(library.index)
-    Index(library.rebuild_path).db.delete()
 
 
 def forget_folders(library: Library, folders: Sequence[Path]) -> Generator[Progress, None, int]:
@@ -54,10 +82,14 @@ def forget_folders(library: Library, folders: Sequence[Path]) -> Generator[Progr
     with library.writing():
         files = {file for folder in leaving for file in library.index.files.keys_under(str(folder))}
         gone = [file for file in files if not any(map(Path(file.path).is_relative_to, staying))]
-        yield from _remove(library, gone)
         library.index.state.roots = list(map(str, staying))
-        for folder in leaving:
-            library.user.remove_folder(folder)
+        library.index.state.has_traces = True
+        yield from _remove(library, gone)
+        with library.user.file.changing():
+            for folder in leaving:
+                library.user.remove_folder(folder)
+            library.user.file.note_erasure()
+        library.erase_user_traces()
     return len(gone)
 
 

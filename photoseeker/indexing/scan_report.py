@@ -14,6 +14,7 @@ class IndexReport:
     placeholders: int = 0
     wordless: int = 0
     frames: int = 0
+    hidden: int = 0  # Files that `photos` and `videos` leave out.
     skipped: list[str] = field(default_factory=list)
     offline: list[str] = field(default_factory=list)
     unlisted: list[str] = field(default_factory=list)

@@ -8,10 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from photoseeker.cooperation import aside
 from photoseeker.indexing.pairing import Folder, Pairing, is_bin
 from photoseeker.indexing.volumes import Volumes
+from photoseeker.library import apple_photos
+from photoseeker.library.apple_photos import AppleLibrary, UnreadableAppleLibrary
+from photoseeker.photos.exports.lists import Lists
 from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS, extension_of
 from photoseeker.photos.identity import signature
 from photoseeker.photos.sidecars import Surroundings
@@ -21,8 +25,6 @@ SYSTEM_FOLDERS = frozenset(
 )
 # A folder with one of these is a library, this one or another, and its thumbnails are no photos.
 LIBRARY_FILES = frozenset({"index.sqlite", "user.sqlite"})
-APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")
-APPLE_ORIGINALS = ("originals", "masters")
 # Windows: offline, recall on open, recall on data access. macOS: dataless.
 WINDOWS_PLACEHOLDER, MACOS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000, 0x40000000
 HAS_HIDDEN_MARKS = sys.platform in ("win32", "darwin")
@@ -32,13 +34,17 @@ HAS_HIDDEN_MARKS = sys.platform in ("win32", "darwin")
 class Listing:
     """`marks` has each photo file's volume and signature, and `folders` each folder's volume.
 
-    What lies in or under `unseen` was not looked at: it is in the cloud, or was `refused`.
-    `barred` are the folders that are never to be indexed.
+    What lies in or under `unseen` was not looked at: it is in the cloud, was `refused`, or has one
+    of the `problems`. `barred` are the folders that are never to be indexed. `inodes` tell a folder
+    from another that has taken its place.
     """
 
     marks: dict[str, str] = field(default_factory=dict)
     folders: dict[str, str] = field(default_factory=dict)
+    inodes: dict[str, int] = field(default_factory=dict)
     surroundings: dict[str, Surroundings] = field(default_factory=dict)
+    lists: dict[str, list[Lists[Any]]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
     unseen: set[str] = field(default_factory=set)
     refused: list[str] = field(default_factory=list)
     barred: set[str] = field(default_factory=set)
@@ -48,6 +54,14 @@ class Listing:
     def volume_and_signature(self, path: str) -> tuple[str, str]:
         volume, _, own = self.marks.get(path, "").partition(" ")
         return volume, own
+
+    def around(self, path: str) -> Surroundings:
+        """The first call for a folder of an export reads its lists."""
+        around = self.surroundings.get(path, Surroundings())
+        for lists in self.lists.get(os.path.dirname(path), ()):
+            with aside():
+                around = lists.added_to(around, Path(path))
+        return around
 
     def has_photos_in(self, folder: str) -> bool:
         start = os.path.join(folder, "")
@@ -86,7 +100,9 @@ class Walker:
     """Each file belongs to its innermost root, so nested roots list nothing twice."""
 
     def __init__(self, all_roots: Sequence[Path], library: Path, volumes: Volumes) -> None:
-        self.listing, self.pairing = Listing(), Pairing()
+        self.pairing = Pairing()
+        self.listing = Listing(lists=self.pairing.lists)
+        self._apple_libraries: dict[Path, AppleLibrary] = {}
         self._roots, self._library, self._volumes = all_roots, str(library), volumes
         self._root_names = set(map(str, all_roots))
         self._visited: set[object] = set()
@@ -126,12 +142,27 @@ class Walker:
                 listing.unseen.add(folder)
                 listing.refused += [folder] * os.path.isdir(folder)
             return []
+        try:
+            self._apple_library(folder)
+        except UnreadableAppleLibrary as error:
+            listing.unseen.add(folder)
+            listing.problems.append(str(error))
+            return []
         volume = listing.folders[folder] = self._volumes.at(folder, status.st_dev)
-        if folder.lower().endswith(APPLE_LIBRARIES):
-            entries = [entry for entry in entries if entry.name.lower() in APPLE_ORIGINALS]
+        listing.inodes[folder] = status.st_ino
+        if folder.lower().endswith(apple_photos.ENDINGS):
+            entries = [entry for entry in entries if entry.name.lower() in apple_photos.ORIGINALS]
         if folder == self._library or LIBRARY_FILES & {entry.name for entry in entries}:
             listing.barred.add(os.path.join(folder, "thumbnails"))
         return self._list(folder, entries, volume)
+
+    def _apple_library(self, folder: str) -> AppleLibrary | None:
+        """The one that the folder is part of, even if only a part of it was added."""
+        if not (top := apple_photos.library_around(folder)):
+            return None
+        if top not in self._apple_libraries:
+            self._apple_libraries[top] = AppleLibrary(top)
+        return self._apple_libraries[top]
 
     def _leads_into_a_root(self, link: str) -> bool:
         target = Path(os.path.realpath(link))
@@ -182,7 +213,8 @@ class Walker:
                 listing.unseen.add(entry.path)
         self._tell_apart(photos)
         if photos or sidecars:
-            self.pairing.add(Folder(folder, [photo.name for photo in photos], sidecars))
+            names = [photo.name for photo in photos]
+            self.pairing.add(Folder(folder, names, sidecars, self._apple_library(folder)))
         return subfolders
 
     def _tell_apart(self, photos: list[os.DirEntry[str]]) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from photoseeker.events.clock import Level, Mask, Numbers, Positions, Rows, from_seconds
 from photoseeker.library.places.address import Address
-from photoseeker.photos.facts import Precision
+from photoseeker.photos.facts import Precision, Visibility
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +21,14 @@ class Photos:
 
     A photo keeps its `serial` for as long as nothing about it changes, so what is worked out for
     it can be kept. Serials of different `edition`s have nothing to do with each other.
+
+    A photo that is `hidden` has no row, so nothing that works on rows can show or count it.
     """
 
     edition: object
     other_paths: Mapping[str, list[str]]
     aliases: Mapping[str, str]
+    hidden: frozenset[str]
     serial: Numbers
     ids: list[str]
     paths: list[str]
@@ -44,6 +47,8 @@ class Photos:
     precision: NDArray[np.int8]
     duration: NDArray[np.float32]  # NaN for a photo.
     typed_places_json: list[str | None]
+    is_favourite: Mask  # In the export that it came from.
+    visibility: NDArray[np.int8]  # There too.
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -53,7 +58,9 @@ class Photos:
         """Also finds a photo by its RAW twin's id, or its id before an edit."""
         rows = dict(zip(self.ids, range(len(self)), strict=True))
         rows |= {
-            old: rows[new] for old, new in self.aliases.items() if new in rows and old not in rows
+            old: rows[new]
+            for old, new in self.aliases.items()
+            if new in rows and old not in rows and old not in self.hidden
         }
         return rows
 
@@ -66,6 +73,18 @@ class Photos:
     def lacks_day(self) -> Mask:
         """Such photos are in no event."""
         return self.is_guess | self.is_rough
+
+    @cached_property
+    def is_archived(self) -> Mask:
+        """Such photos can be searched for, but are never put forward."""
+        return np.asarray(self.visibility == Visibility.ARCHIVED)
+
+    @cached_property
+    def hidden_ids(self) -> frozenset[str]:
+        """With those of their RAW twins, and from before their edits."""
+        aliases = self.aliases.items() if self.hidden else ()
+        others = {old for old, new in aliases if new in self.hidden}
+        return self.hidden | {key for key in others if key not in self.row_of}
 
     @cached_property
     def is_video(self) -> Mask:
@@ -98,7 +117,11 @@ class Photos:
 
 @dataclass(frozen=True, eq=False)
 class Catalog(Photos):
-    """The photos with their events and places. See `Events` for how those are numbered."""
+    """The photos with their events and places. See `Events` for how those are numbered.
+
+    The user's word on an event is keyed to one of its photos. Where that is hidden, `stand_ins`
+    has another of the same event, by that key.
+    """
 
     stop: Numbers
     day: Numbers
@@ -108,6 +131,11 @@ class Catalog(Photos):
     place_is_inferred: Mask
     address_number: Rows
     addresses: list[Address]
+    stand_ins: Mapping[str, str]
+
+    def event_row(self, key: str) -> int | None:
+        """For a key of the form "level:photo id"."""
+        return self.row_of.get(self.stand_ins.get(key) or key.partition(":")[2])
 
     def events(self, level: Level) -> Numbers:
         """For a photo taken at home, its day stands in for a trip."""

@@ -1,19 +1,20 @@
-"""Keeps the catalog up to date by reading only what has changed."""
+"""Keeps the catalog up to date by reading only what has changed, and hidden photos out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 
 import numpy as np
 
 from photoseeker.events.boundaries import Action
-from photoseeker.events.clock import Level, Rows
+from photoseeker.events.clock import NO_EVENT, Level, Rows
 from photoseeker.events.timeline import Earlier, Events, Timeline, find_events
 from photoseeker.library.catalog import Catalog, Photos
+from photoseeker.library.hiding import hidden_among
 from photoseeker.library.index import shots
 from photoseeker.library.library import Library
-from photoseeker.library.photo_columns import as_columns, spliced
+from photoseeker.library.photo_columns import NEW_ROW, as_columns, spliced
 from photoseeker.library.places.address_book import AddressBook
-from photoseeker.library.user.records import Boundary, CorrectedTime, split_key
+from photoseeker.library.user.records import Boundary, CorrectedTime, Hiding, split_key
 from photoseeker.photos.facts import Precision
 
 
@@ -26,6 +27,8 @@ class _Sources:
     times: Mapping[str, CorrectedTime]
     boundaries: Mapping[str, Boundary]
     successors: Mapping[str, str]
+    hidings: Mapping[str, Hiding]
+    named_events: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -44,34 +47,85 @@ def _aliases(sources: _Sources, twins: dict[str, str]) -> dict[str, str]:
     return {old: twins.get(new, new) for old, new in sources.successors.items()} | twins
 
 
-def _actions(photos: Photos, boundaries: Mapping[str, Boundary], level: Level) -> dict[int, Action]:
-    named = ((split_key(key), boundary) for key, boundary in boundaries.items())
-    return {
-        photos.row_of[photo_id]: boundary.action
-        for (own_level, photo_id), boundary in named
-        if own_level == level and photo_id in photos.row_of
-    }
+def _actions(
+    photos: Photos, boundaries: Mapping[str, Boundary], stand_ins: Mapping[str, str], level: Level
+) -> dict[int, Action]:
+    actions = {}
+    for key, boundary in boundaries.items():
+        own_level, photo_id = split_key(key)
+        if (
+            own_level == level
+            and (row := photos.row_of.get(stand_ins.get(key, photo_id))) is not None
+        ):
+            actions[row] = boundary.action
+    return actions
+
+
+def _corrected(found: shots.Shots, aliases: Mapping[str, str], sources: _Sources) -> shots.Shots:
+    """A corrected time passes to the photo's edit, unless that has one of its own."""
+    times = {aliases[key]: time for key, time in sources.times.items() if key in aliases}
+    for photo_id, time in (times | dict(sources.times)).items():
+        if shot := found.by_id.get(photo_id):
+            shot[shots.TAKEN], shot[shots.SOURCE] = time.seconds, 0
+            shot[shots.HOUR_IS_KNOWN], shot[shots.PRECISION] = True, Precision.SECOND
+    return found
 
 
 class Cataloguer:
     def __init__(self, library: Library, addresses: AddressBook) -> None:
         self._library, self._addresses = library, addresses
         self._known: _Known | None = None
+        self._hidden: tuple[Catalog, Catalog] | None = None
         self._serials = 0
 
-    def current(self) -> Catalog:
-        """The same object until something changes."""
+    def _current(self) -> _Known:
         index, user, known = self._library.index, self._library.user, self._known
-        notes = user.times.all(), user.boundaries.all(), user.successors()
+        notes = user.times.all(), user.boundaries.all(), user.successors(), user.hidings.all()
+        named_events = frozenset(user.event_names.all())
         with index.db.snapshot(), index.db.decoding():
-            sources = _Sources(index.state.generation, index.files.last_change(), *notes)
+            change = index.files.last_change()
+            sources = _Sources(index.state.generation, change, *notes, named_events)
             if known and known.sources == sources:
-                return known.catalog
+                return known
             update = known and self._updated(known, sources)
             photos, twins, earlier = update or self._loaded(sources)
-        catalog, events = self.with_events(photos, sources.boundaries, earlier)
+            stand_ins = self._stand_ins(photos, sources)
+        catalog, events = self.with_events(photos, sources.boundaries, earlier, stand_ins)
         self._known = _Known(sources, catalog, events, twins)
-        return catalog
+        return self._known
+
+    def current(self) -> Catalog:
+        """Of the photos that are not hidden. The same object until something changes."""
+        return self._current().catalog
+
+    def hidden(self) -> Catalog:
+        """Of the hidden photos alone, for when the user asks to see those."""
+        known = self._current()
+        if not self._hidden or self._hidden[0] is not known.catalog:
+            photos = self._hidden_photos(known.catalog, known.sources)
+            self._hidden = known.catalog, self.with_events(photos, {})[0]
+        return self._hidden[1]
+
+    def _hidden_photos(self, shown: Photos, sources: _Sources) -> Photos:
+        with (db := self._library.index.db).decoding():
+            found = _corrected(shots.shots_around(db, shown.hidden, ())[0], shown.aliases, sources)
+            own = [shot for key, shot in found.by_id.items() if key in shown.hidden]
+            return as_columns(own, 0, found.other_paths, shown.aliases, frozenset())
+
+    def _stand_ins(self, shown: Photos, sources: _Sources) -> dict[str, str]:
+        """A name or a split must outlast the hiding of the photo that it is keyed to."""
+        keys: Iterable[str] = (*sources.boundaries, *sources.named_events)
+        if not (keys := [key for key in keys if split_key(key)[1] in shown.hidden_ids]):
+            return {}
+        everything, rows = spliced(shown, np.empty(0, np.intp), self._hidden_photos(shown, sources))
+        whole, stand_ins = self.with_events(everything, sources.boundaries)[0], {}
+        for key in keys:
+            level, photo_id = split_key(key)
+            events = whole.events(level)
+            event = events[whole.row_of[photo_id]]
+            if event != NO_EVENT and len(others := rows[(events == event) & (rows != NEW_ROW)]):
+                stand_ins[key] = shown.ids[others[0]]
+        return stand_ins
 
     def _columns(
         self,
@@ -79,15 +133,14 @@ class Cataloguer:
         other_paths: Mapping[str, list[str]],
         twins: dict[str, str],
         sources: _Sources,
+        hidden_elsewhere: frozenset[str] = frozenset(),
     ) -> Photos:
+        """Every photo gets its row here, or does not: this is what enforces hiding."""
         aliases = _aliases(sources, twins)
-        # A corrected time passes to the photo's edit, unless that has one of its own.
-        times = {aliases[key]: time for key, time in sources.times.items() if key in aliases}
-        for photo_id, time in (times | dict(sources.times)).items():
-            if shot := found.by_id.get(photo_id):
-                shot[shots.TAKEN], shot[shots.SOURCE] = time.seconds, 0
-                shot[shots.HOUR_IS_KNOWN], shot[shots.PRECISION] = True, Precision.SECOND
-        photos = as_columns(list(found.by_id.values()), self._serials, other_paths, aliases)
+        by_id = _corrected(found, aliases, sources).by_id
+        hidden = hidden_among(by_id, aliases, sources.hidings)
+        shown = [shot for key, shot in by_id.items() if key not in hidden]
+        photos = as_columns(shown, self._serials, other_paths, aliases, hidden_elsewhere | hidden)
         self._serials += len(photos)
         return photos
 
@@ -104,13 +157,16 @@ class Cataloguer:
             return None
         ids = {photo_id for photo_id, _ in changes if photo_id}
         ids |= {key for pair in known.twins.items() if not ids.isdisjoint(pair) for key in pair}
-        ids |= (retimed := _differing(before.times, sources.times))
+        edited = _differing(before.times, sources.times)
+        edited |= _differing(before.hidings, sources.hidings)
+        noted = {*before.times, *sources.times, *before.hidings, *sources.hidings}
+        ids |= edited
         while True:
             found, seen = shots.shots_around(index.db, ids, (path for _, path in changes))
             twins = {k: v for k, v in known.twins.items() if k not in seen} | found.twins
-            # A corrected time also reaches the photo that its own now stands for, or stood for.
+            # A note also reaches the photo that its own now stands for, or stood for.
             aliases = _aliases(sources, twins)
-            moved = _differing(old.aliases, aliases) & {*before.times, *sources.times} | retimed
+            moved = _differing(old.aliases, aliases) & noted | edited
             heirs = {
                 names[key] for names in (old.aliases, aliases) for key in moved if key in names
             }
@@ -118,22 +174,28 @@ class Cataloguer:
                 break
             ids |= heirs
         other_paths = {k: v for k, v in old.other_paths.items() if k not in seen}
-        added = self._columns(found, other_paths | found.other_paths, twins, sources)
+        other_paths |= found.other_paths
+        added = self._columns(found, other_paths, twins, sources, old.hidden - seen)
         removed: Rows = np.array([r for r in old.rows(seen) if old.ids[r] in seen], np.intp)
         photos, rows = spliced(old, removed, added)
         return photos, twins, Earlier(known.events, rows)
 
     def with_events(
-        self, photos: Photos, boundaries: Mapping[str, Boundary], earlier: Earlier | None = None
+        self,
+        photos: Photos,
+        boundaries: Mapping[str, Boundary],
+        earlier: Earlier | None = None,
+        stand_ins: Mapping[str, str] | None = None,
     ) -> tuple[Catalog, Events]:
+        stand_ins = stand_ins or {}
         timeline = Timeline(
             photos.taken,
             ~photos.lacks_day,
             photos.hour_is_known,
             photos.offset_minutes,
             photos.recorded,
-            _actions(photos, boundaries, "stop"),
-            _actions(photos, boundaries, "trip"),
+            _actions(photos, boundaries, stand_ins, "stop"),
+            _actions(photos, boundaries, stand_ins, "trip"),
         )
         events = find_events(timeline, earlier)
         address_number, is_typed = self._addresses.numbers(events.position, photos, events.trip)
@@ -147,6 +209,7 @@ class Cataloguer:
             place_is_inferred=(address_number != 0) & np.isnan(photos.recorded[:, 0]) & ~is_typed,
             address_number=address_number,
             addresses=list(self._addresses.known),
+            stand_ins=stand_ins,
         )
         if boundaries:  # They have had the rows numbered, which is too slow to do twice.
             vars(catalog)["row_of"] = photos.row_of

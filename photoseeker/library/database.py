@@ -9,12 +9,21 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from photoseeker.cooperation import aside, uninterrupted
 from photoseeker.errors import DISK_FULL, PhotoSeekerError
 from photoseeker.library.migrations import Migration, has_its_tables, migrate, version_of
+from photoseeker.paths import PRIVATE_FILE, make_private_folder
 
 BUSY_SECONDS, BATCH, HEADER_BYTES = 20, 4096, 100
-PARTS = ("-wal", "-shm", "")
+PARTS = ("-journal", "-wal", "-shm", "")
+# With an exclusive locking mode, this reads a write-ahead log without its shared memory.
+WITHOUT_LOCKS = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+NETWORK_FILE_SYSTEMS = frozenset(
+    "nfs nfs4 cifs smb3 smbfs afpfs webdav davfs 9p afs ceph glusterfs lustre vboxsf virtiofs "
+    "fuse.sshfs fuse.rclone fuse.gvfsd-fuse fuse.glusterfs".split()
+)
 CANNOT_WRITE = "The library cannot be written. Check that its disk is not full or read-only."
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _SIGNS_OF_DAMAGE = ("Could not decode", "unsupported file format", "no such table")
@@ -51,12 +60,26 @@ def _file_identity(path: Path) -> tuple[int, int] | None:
     return None
 
 
-def _use_wal(connection: sqlite3.Connection) -> None:
-    """Two first openings can collide here, where SQLite ignores its busy timeout."""
+def _is_on_network(path: Path) -> bool:
+    if path.drive.startswith("\\\\"):  # Windows resolves a mapped letter to such a name too.
+        return True
+    mounts = []
+    with suppress(OSError):
+        mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
+    mount = max(reversed(mounts), key=lambda own: len(own.mountpoint), default=None)
+    return bool(mount and (mount.fstype in NETWORK_FILE_SYSTEMS or "remote" in mount.opts))
+
+
+def _choose_journal(connection: sqlite3.Connection, path: Path) -> None:
+    """A write-ahead log needs shared memory, which a network share cannot give.
+
+    Two first openings can collide here, where SQLite ignores its busy timeout.
+    """
+    mode = "DELETE" if _is_on_network(path) else "WAL"
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
-            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute(f"PRAGMA journal_mode = {mode}")
             return
         except sqlite3.OperationalError as error:
             if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
@@ -128,7 +151,11 @@ class Database:
     def _connect(self, options: str = "") -> sqlite3.Connection:
         target = f"{self.path.absolute().as_uri()}?{options}" if options else self.path
         return sqlite3.connect(
-            target, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=bool(options)
+            target,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=bool(options),
         )
 
     def _version(self, connection: sqlite3.Connection) -> int:
@@ -157,10 +184,12 @@ class Database:
         if self.is_missing and self._once_existed():
             raise Damaged(self.path)
         with suppress(OSError):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():  # SQLite gives its logs the mode of the file.
+                make_private_folder(self.path.parent)
+                self.path.touch(PRIVATE_FILE)
         with self._trying() as connection:
             self._version(connection)
-            _use_wal(connection)
+            _choose_journal(connection, self.path)
             connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
             # Without recursive triggers, the row that REPLACE deletes fires none.
             for switch in ("foreign_keys", "secure_delete", "recursive_triggers"):
@@ -171,13 +200,12 @@ class Database:
     def _open_to_read(self) -> sqlite3.Connection:
         """A file that is missing or in an older format is brought up to date in memory."""
         # A log left by a crash can be read without its shared memory only with locks off.
-        unlocked = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
-        attempts = ["mode=ro", unlocked, "immutable=1"] if self.path.exists() else []
+        attempts = ["mode=ro", WITHOUT_LOCKS, "immutable=1"] if self.path.exists() else []
         copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         for options in attempts:
             try:
                 with self._trying(options) as connection:
-                    if options == unlocked:
+                    if options == WITHOUT_LOCKS:
                         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
                     if self._version(connection) == len(self._migrations):
                         return connection
@@ -295,9 +323,18 @@ class Database:
         self._openings += 1
         self.empty_log()
 
-    def empty_log(self) -> None:
-        """Deleted text lingers in the log until this is done."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    def empty_log(self) -> bool:
+        """Deleted text lingers in the log until this is done. False if a reader was in the way."""
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def compact(self) -> bool:
+        """Writes the file anew, since a row that SQLite once moved can outlive its deletion.
+
+        It has a connection of its own, so it may run aside. False if the log could not be emptied.
+        """
+        with closing(Database(self.path, self._migrations, self._durable, self._is_copy)) as other:
+            other.rows("VACUUM")
+            return other.empty_log()
 
     def set_aside(self, successor: "Database | None" = None) -> Path:
         """Keeps the damaged file under another name, and puts `successor` in its place."""

@@ -1,5 +1,6 @@
 """A library folder: its stores, its one writer, and carrying on after damage."""
 
+import re
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +9,7 @@ from typing import Self, TypeVar
 
 from filelock import FileLock, Timeout
 
-from photoseeker.cooperation import uninterrupted
+from photoseeker.cooperation import aside, uninterrupted
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library import recovery
 from photoseeker.library.database import CANNOT_WRITE, Damaged, Unwritable
@@ -19,12 +20,16 @@ from photoseeker.library.qualities import Qualities
 from photoseeker.library.thumbnails import Thumbnails
 from photoseeker.library.user import backups
 from photoseeker.library.user.user_store import UserData
+from photoseeker.paths import PRIVATE_FILE, make_private, make_private_folder
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 # A larger index takes too long to check before every scan, so it is checked once a day.
 ALWAYS_CHECKED_BYTES, CHECK_SECONDS = 8 * 2**20, 86400
 REPAIR_WAIT_SECONDS, MOST_REPAIRS = 60, 2
+# A larger index takes too long to write anew after every deletion, so that is done once a day.
+ALWAYS_COMPACTED_BYTES = 256 * 2**20
+OWN_FILES = re.compile(r"thumbnails|backups|(index|user|verdicts|neighbours|writer|repair)\..+")
 
 
 class LibraryBusy(PhotoSeekerError):
@@ -48,6 +53,17 @@ def _holding(lock: FileLock, seconds: float) -> Iterator[None]:
         lock.release()
 
 
+def _protect(folder: Path) -> None:
+    """The folder itself may be the user's own, with other things in it that others may read."""
+    with suppress(OSError):
+        entries = list(folder.iterdir())
+        own = [path for path in entries if OWN_FILES.fullmatch(path.name)]
+        for path in own:
+            make_private(path)
+        if len(own) == len(entries):
+            make_private(folder, with_contents=False)
+
+
 class Library:
     """Use it from one thread at a time. `notices` collects sentences about repairs."""
 
@@ -55,7 +71,8 @@ class Library:
         if folder.exists() and not folder.is_dir():
             raise PhotoSeekerError(f"{folder} is a file, not a library folder.")
         self.folder = folder = folder.resolve()
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(folder)
+        _protect(folder)
         self.notices: list[str] = []
         self.needs_scan = False
         self.thumbnails = Thumbnails(folder / "thumbnails")
@@ -66,8 +83,8 @@ class Library:
         self.ledger = Ledger(folder / "backups" / "files.sqlite")
         self.rebuild_path = folder / "index.rebuild.sqlite"
         self.graph_path = folder / "neighbours.graph"
-        self._writer = FileLock(folder / "writer.lock", thread_local=False)
-        self._repairer = FileLock(folder / "repair.lock", thread_local=False)
+        self._writer = FileLock(folder / "writer.lock", mode=PRIVATE_FILE, thread_local=False)
+        self._repairer = FileLock(folder / "repair.lock", mode=PRIVATE_FILE, thread_local=False)
         try:
             self.mending(self._check_user_file)
             with suppress(LibraryBusy):
@@ -160,10 +177,48 @@ class Library:
         return self.user.search_model or (None if is_new else self.index.state.model)
 
     def set_aside_files(self, store: str) -> list[Path]:
-        """The damaged copies of "index" or "user" that were kept."""
+        """The damaged copies that were kept of the store with that stem."""
         return sorted(self.folder.glob(f"{store}.damaged-*")) + sorted(
             self.folder.glob(f"backups/{store}*.damaged-*")
         )
+
+    def _delete_copies(self) -> None:
+        """Those of the index and the caches, which hold nothing that the user made."""
+        Index(self.rebuild_path).db.delete()
+        for store in ("index", "files", "verdicts"):
+            for path in self.set_aside_files(store):
+                path.unlink()
+
+    def erase_traces(self) -> None:
+        """Of the files that have left the index. The caller is the writer."""
+        index, state = self.index, self.index.state
+        self.ledger.update(index)
+        if (last_change := index.files.last_change()) != state.blanked_change:
+            with index.db.transaction():
+                state.has_traces |= index.files.blank_missing_paths(state.blanked_change)
+                state.blanked_change = last_change
+        if state.has_traces:
+            index.words.merge()
+            index.drop_unused_addresses()
+            self._delete_copies()
+            self.cache.compact()
+            state.needs_compacting = True
+            state.has_traces = not (self.ledger.compact() and index.db.empty_log())
+        is_small, now = index.db.path.stat().st_size < ALWAYS_COMPACTED_BYTES, int(time.time())
+        if state.needs_compacting and (is_small or abs(now - state.compacted_at) > CHECK_SECONDS):
+            with suppress(Unwritable):  # It needs room for a second copy.
+                with aside():
+                    is_done = index.db.compact()
+                state.needs_compacting, state.compacted_at = not is_done, now
+
+    def erase_user_traces(self) -> None:
+        """After `Mirrored.note_erasure`. A damaged copy may hold all that is left of something."""
+        self.user.back_up()
+        if kept := [path.name for path in self.set_aside_files("user") if path.suffix == ".sqlite"]:
+            self.notices.append(
+                f"What you deleted may remain in damaged files that were set aside in "
+                f"{self.folder}: {', '.join(kept)}. Delete them if you do not need them."
+            )
 
     def _close_files(self) -> None:
         for db in (self.cache.db, self.index.db, self.ledger.db):

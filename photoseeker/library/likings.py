@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from photoseeker.events.clock import Mask, Numbers
+from photoseeker.events.clock import Mask, Numbers, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Liking
 from photoseeker.library.user.user_store import UserData
@@ -33,13 +33,22 @@ def _by_row(catalog: Catalog, user: UserData) -> dict[int, Liking]:
 
 
 def likings(catalog: Catalog, user: UserData) -> Likings:
-    stars, is_favourite = catalog.rating.copy(), catalog.rating >= FAVOURITE_STARS
+    stars = catalog.rating.copy()
+    is_favourite = catalog.is_favourite | (catalog.rating >= FAVOURITE_STARS)
     for row, liking in _by_row(catalog, user).items():
         if liking.stars is not None:
             stars[row] = liking.stars
         if liking.is_favourite is not None:
             is_favourite[row] = liking.is_favourite
     return Likings(stars, is_favourite)
+
+
+def cover(catalog: Catalog, rows: Rows, weight: Numbers) -> str:
+    """The photo that stands for those: the best liked, or the middle one. Never an archived one."""
+    if not len(rows := rows[~catalog.is_archived[rows]]):
+        return ""
+    best = weight[rows].argmax() if weight[rows].max() > 0 else len(rows) // 2
+    return catalog.ids[int(rows[best])]
 
 
 def like(catalog: Catalog, user: UserData, ids: Sequence[str], change: Liking) -> None:

@@ -1,7 +1,7 @@
 """Bringing an SQLite file to today's format, and telling whether it has the tables of its own."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ class Migration:
     """A file's format version is the number of migrations applied. Released ones never change."""
 
     name: str
-    statements: tuple[str, ...]
+    statements: tuple[str | Callable[[sqlite3.Connection], None], ...]
 
 
 def version_of(connection: sqlite3.Connection) -> int:
@@ -25,7 +25,10 @@ def migrate(connection: sqlite3.Connection, migrations: Sequence[Migration]) -> 
             # Another program may have been quicker.
             for number in range(version_of(connection), len(migrations)):
                 for statement in migrations[number].statements:
-                    connection.execute(statement)
+                    if isinstance(statement, str):
+                        connection.execute(statement)
+                    else:
+                        statement(connection)
                 connection.execute(f"PRAGMA user_version = {number + 1}")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from photoseeker.library.database import Damaged, Database, NewerLibrary, Unwritable
+from photoseeker.library.digests import digest
 from photoseeker.library.migrations import Migration
 
 Result = TypeVar("Result")
@@ -43,11 +44,24 @@ MIGRATIONS = (
             ) WITHOUT ROWID""",
         ),
     ),
+    Migration(
+        "keep no question's words, and know each crop's photo",
+        (
+            "DELETE FROM verdicts",
+            "DROP TABLE crops",
+            """CREATE TABLE crops (
+                photo_id TEXT, key TEXT, vectors BLOB NOT NULL, PRIMARY KEY (photo_id, key)
+            )""",
+        ),
+    ),
 )
 
 
 class ModelCache:
-    """Never fails: what it cannot read or write is worked out again."""
+    """Never fails: what it cannot read or write is worked out again.
+
+    A question is kept only as a digest, since it must not outlive its conversation.
+    """
 
     def __init__(self, path: Path) -> None:
         self.db = Database(path, MIGRATIONS, is_copy=True)
@@ -63,18 +77,19 @@ class ModelCache:
 
     def verdicts(self, model: str, statement: str) -> dict[str, float]:
         query = "SELECT photo_id, logit FROM verdicts WHERE model = ? AND statement = ?"
-        return dict(self._trying(lambda: self.db.rows(query, model, statement)) or ())
+        return dict(self._trying(lambda: self.db.rows(query, model, digest(statement))) or ())
 
     def save_verdict(self, model: str, statement: str, photo_id: str, logit: float) -> None:
         insert = "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?)"
-        self._trying(lambda: self.db.run(insert, model, statement, photo_id, logit))
+        self._trying(lambda: self.db.run(insert, model, digest(statement), photo_id, logit))
 
-    def crops(self, key: str) -> bytes | None:
-        return self._trying(lambda: self.db.value("SELECT vectors FROM crops WHERE key = ?", key))
+    def crops(self, photo_id: str, key: str) -> bytes | None:
+        query = "SELECT vectors FROM crops WHERE photo_id = ? AND key = ?"
+        return self._trying(lambda: self.db.value(query, photo_id, key))
 
-    def save_crops(self, key: str, vectors: bytes) -> None:
-        insert = "INSERT OR REPLACE INTO crops VALUES (?, ?)"
-        self._trying(lambda: self.db.run(insert, key, vectors))
+    def save_crops(self, photo_id: str, key: str, vectors: bytes) -> None:
+        insert = "INSERT OR REPLACE INTO crops VALUES (?, ?, ?)"
+        self._trying(lambda: self.db.run(insert, photo_id, key, vectors))
 
     def reply(self, photo_id: str, key: str) -> str | None:
         query = "SELECT text FROM replies WHERE photo_id = ? AND key = ?"
@@ -111,15 +126,27 @@ class ModelCache:
         self._trying(lambda: self.db.run_each(insert, rows))
 
     def forget(self, photo_ids: Sequence[str]) -> None:
-        """What was read and measured in them, and their links."""
+        """What was seen, read and measured in them, and their links."""
         among = "IN (SELECT value FROM json_each(?1))"
         for rows in (
+            f"verdicts WHERE photo_id {among}",
+            f"crops WHERE photo_id {among}",
             f"replies WHERE photo_id {among}",
             f"qualities WHERE photo_id {among}",
             f"linked WHERE photo_id {among}",
             f"pairs WHERE a {among} OR b {among}",
         ):
             self._trying(partial(self.db.run, f"DELETE FROM {rows}", json.dumps(photo_ids)))
+
+    def forget_replies(self) -> None:
+        """They are words that a conversation may have held."""
+        if self._trying(lambda: self.db.rows("SELECT 1 FROM replies LIMIT 1")):
+            self._trying(partial(self.db.run, "DELETE FROM replies"))
+            self.compact()
+
+    def compact(self) -> None:
+        if self.db.path.exists():
+            self._trying(self.db.compact)
 
     def clear(self) -> None:
         for table in ("verdicts", "crops", "replies", "pairs", "linked"):

@@ -158,16 +158,36 @@ class People:
                 return person
         raise PhotoSeekerError("That person is no longer in the library.")
 
+    @cached_property
+    def _by_called(self) -> dict[str, Person]:
+        called = {}
+        for person in reversed(self.everyone):
+            if person.profile.name:
+                called[person.profile.name.lower()] = person
+            if person.profile.is_me:
+                called["me"] = person
+        return called
+
     def called(self, name: str) -> Person | None:
-        wanted = name.strip().lower()
-        return next(
-            (
-                person
-                for person in self.everyone
-                if wanted in (person.profile.name.lower(), "me" * person.profile.is_me) and wanted
-            ),
-            None,
-        )
+        return self._by_called.get(name.strip().lower())
+
+    def _merged_into(self, key: str) -> str:
+        merge = self._user.merges.get(key)
+        return merge.person if merge else key
+
+    def keys_of(self, key: str) -> list[str]:
+        """That person's key, and then those of the people who were merged into them."""
+        key = self._merged_into(key)
+        return [
+            key,
+            *(old for old, merge in self._user.merges.all().items() if merge.person == key),
+        ]
+
+    def name_of(self, key: str) -> str | None:
+        """What the person who had that key is called now."""
+        if profile := self._profiles.get(key := self._merged_into(key)):
+            return profile.name or ("me" if profile.is_me else None)
+        return key.removeprefix("named:") if key.startswith("named:") else None
 
     @cached_property
     def _by_face(self) -> dict[Face, Person]:
@@ -214,9 +234,12 @@ class People:
         profile = replace(Profile(**merged), is_hidden=other.profile.is_hidden)
         with self._user.file.changing():
             self._user.profiles.save({person.key: None})
-            return self._settle(
+            key = self._settle(
                 Person(other.key, profile, other.faces + person.faces, other.names + person.names)
             )
+            former = (own for own in self.keys_of(person.key) if not own.startswith("group:"))
+            self._user.merges.save({**dict.fromkeys(former, FacePin(key)), key: None})
+        return key
 
     def separate(self, key: str, numbers: Sequence[int], as_new_person: bool) -> str:
         """Takes faces from a person: "not this person", or a split."""

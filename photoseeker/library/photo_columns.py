@@ -14,7 +14,8 @@ from photoseeker.library.index.shots import Shot
 from photoseeker.photos.facts import TimeSource
 
 NEW_ROW = -1
-_BY_ROW = [f.name for f in fields(Photos) if f.name not in ("edition", "other_paths", "aliases")]
+_OF_ALL = ("edition", "other_paths", "aliases", "hidden")
+_BY_ROW = [field.name for field in fields(Photos) if field.name not in _OF_ALL]
 
 
 def as_columns(
@@ -22,6 +23,7 @@ def as_columns(
     first_serial: int,
     other_paths: Mapping[str, list[str]],
     aliases: Mapping[str, str],
+    hidden: frozenset[str],
 ) -> Photos:
     ordered = sorted(records, key=lambda shot: (shot[shots.TAKEN], shot[shots.PATH], shot[0]))
     column: list[Any] = list(zip(*ordered, strict=True)) or [()] * shots.WIDTH
@@ -29,6 +31,7 @@ def as_columns(
         edition=object(),
         other_paths=other_paths,
         aliases=aliases,
+        hidden=hidden,
         serial=first_serial + np.arange(len(ordered)),
         ids=list(column[shots.ID]),
         paths=list(column[shots.PATH]),
@@ -47,6 +50,8 @@ def as_columns(
         precision=np.array(column[shots.PRECISION], np.int8),
         duration=np.array(column[shots.DURATION], np.float32),
         typed_places_json=list(column[shots.TYPED_PLACE]),
+        is_favourite=np.array(column[shots.IS_FAVOURITE], bool),
+        visibility=np.array(column[shots.VISIBILITY], np.int8),
     )
 
 
@@ -66,7 +71,7 @@ def _places_in(old: Photos, added: Photos) -> Rows:
 
 
 def spliced(old: Photos, removed: Rows, added: Photos) -> tuple[Photos, Rows]:
-    """Also returns each photo's row in `old`, or NEW_ROW. The mappings are those of `added`."""
+    """Also returns each photo's row in `old`, or NEW_ROW. What has no rows is from `added`."""
     order = np.insert(np.arange(len(old)), _places_in(old, added), len(old) + np.arange(len(added)))
     order = order[~np.isin(order, removed)]
     columns = {}

@@ -41,8 +41,13 @@ class Thumbnails:
         return path.stem if path.parent.parent == self.folder else path.parent.name
 
     def save(self, photo_id: str, encoded: bytes, second: float = 0) -> None:
-        with replacing(self.path(photo_id, second)) as scratch:
+        with replacing(self.path(photo_id, second), is_private=True) as scratch:
             scratch.write_bytes(encoded)
+
+    def frames(self, photo_id: str) -> dict[float, Path]:
+        """Those of a video that are stored, by their second."""
+        stored = self.path(photo_id).with_suffix("").glob("[0-9]*.jpg")
+        return dict(sorted((int(path.stem) / 1000, path) for path in stored))
 
     def damaged(self, sizes: Mapping[str, int]) -> list[str]:
         """The photos whose thumbnail is missing, or is not the size that was written."""

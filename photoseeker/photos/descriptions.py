@@ -89,8 +89,7 @@ class Descriptions:
         return parts if any(parts) else ()
 
     def rating(self) -> int:
-        liked = 5 if self._record.is_favourite else 0
-        for value in (*self._xmp("xmp:Rating"), self._exif.tags.get("Rating"), liked):
+        for value in (*self._xmp("xmp:Rating"), self._exif.tags.get("Rating")):
             with suppress(ValueError, OverflowError):
                 return max(-1, min(5, round(float(str(value)))))
         return 0

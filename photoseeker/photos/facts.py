@@ -26,6 +26,16 @@ class TimeSource(IntEnum):
     FILE = 90
 
 
+# A time from a name or a sidecar belongs to the path, so any photo there would have it.
+OWN_TIMES = (
+    TimeSource.EXIF,
+    TimeSource.XMP,
+    TimeSource.DIGITIZED,
+    TimeSource.MAKER_NOTE,
+    TimeSource.GPS_CLOCK,
+)
+
+
 class Precision(IntEnum):
     """A rougher date stands at noon of its first day. Libraries store the numbers."""
 
@@ -34,6 +44,14 @@ class Precision(IntEnum):
     MONTH = 2
     YEAR = 3
     DECADE = 4
+
+
+class Visibility(IntEnum):
+    """What the program that a photo came from did with it. Libraries store the numbers."""
+
+    SHOWN = 0
+    ARCHIVED = 1
+    HIDDEN = 2
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,9 @@ class Facts:
     albums: tuple[str, ...] = ()
     # The spot, town, region and country as someone typed them; any may be blank.
     typed_place: tuple[str, ...] = ()
+    is_favourite: bool = False
+    # None where no export or database has a record of the file.
+    visibility: Visibility | None = None
 
     @property
     def taken_is_guess(self) -> bool:

@@ -27,6 +27,8 @@ UNREAD_EXTENSIONS = frozenset(
 )
 LISTED_EXTENSIONS = PHOTO_EXTENSIONS | VIDEO_EXTENSIONS | UNREAD_EXTENSIONS
 SIDECAR_EXTENSIONS = frozenset({".xmp", ".json", ".csv"})
+# Of Lightroom and most editors, Apple's edits, RawTherapee, DxO, ON1, and some cameras.
+EDITORS_SIDECARS = (".xmp", ".aae", ".pp3", ".dop", ".on1", ".thm", ".srt")
 
 # Above the 400 MP of pixel-shift cameras.
 MAX_PIXELS = 500_000_000

@@ -30,6 +30,7 @@ class Header:
     created: Stamp | None = None
     point: Point | None = None
     is_cut_short: bool = False
+    is_live_photo: bool = False
 
 
 def embedded_xmp(packet: bytes | str) -> Xmp:

@@ -8,7 +8,8 @@ from photoseeker.photos.dates.best_date import best_stamp, wall_clock
 from photoseeker.photos.descriptions import Descriptions, clean, distinct
 from photoseeker.photos.exif import Exif
 from photoseeker.photos.exports.gathering import Sidecars
-from photoseeker.photos.facts import Facts
+from photoseeker.photos.exports.takeout import place_in_archive
+from photoseeker.photos.facts import Facts, Visibility
 from photoseeker.photos.formats import LeftOut, UnreadablePhoto, is_video
 from photoseeker.photos.header import Header, picture_header
 from photoseeker.photos.identity import photo_id
@@ -21,6 +22,10 @@ SCREENSHOT_NAME = re.compile(
 )
 # A Live Photo moves for three seconds, and a little longer if another was taken meanwhile.
 LONGEST_MOTION = 5.0
+ZONE_STEP = timedelta(minutes=15)
+# What exports add to the name of a Live Photo's video, or of a motion photo's picture.
+LIVE_ENDING = re.compile(r"_hevc$|\.mp$", re.IGNORECASE)
+PHONE_NAME = re.compile(r"(?i)(mv)?img_e?\d|pxl_\d")
 ALONE = Surroundings()
 
 
@@ -32,18 +37,32 @@ def _header(path: Path) -> Header:
     return video_header(path)
 
 
-def _is_motion_of(still: Path, video: Header) -> bool:
-    """A camera's counter comes round again, so a namesake from another day is none of its."""
+def _is_motion_of(still: Path, path: Path, video: Header, has_record: bool = False) -> bool:
+    """A shared name alone is no evidence: counters come round again, and people number files."""
     if not 0 < (video.duration or 0) <= LONGEST_MOTION:
         return False
     try:
-        taken, filmed = (
-            picture_header(still).exif.stamp("DateTimeOriginal"),
-            video.filmed or video.created,
-        )
+        taken = picture_header(still).exif.stamp("DateTimeOriginal")
     except UnreadablePhoto:
         return False
-    return not (taken and filmed) or abs(taken.time - filmed.time) <= timedelta(days=1)
+    if taken and (filmed := video.filmed or video.created):
+        if (gap := abs(taken.time - filmed.time)) > timedelta(days=1):
+            return False
+        # The video's time may be in UTC.
+        if min(gap % ZONE_STEP, -gap % ZONE_STEP) <= timedelta(seconds=2 * LONGEST_MOTION):
+            return True
+    return bool(
+        video.is_live_photo
+        or any(map(LIVE_ENDING.search, (still.stem, path.stem)))
+        or (taken and PHONE_NAME.match(still.stem))
+        # Takeout has a record for every video that is one.
+        or (not has_record and place_in_archive(path.parent.parts) is not None)
+    )
+
+
+def is_motion_of(still: Path, video: Path) -> bool:
+    """Raises UnreadablePhoto."""
+    return _is_motion_of(still, video, _header(video))
 
 
 def _camera(exif: Exif) -> str:
@@ -64,7 +83,7 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
     if sidecars.record.is_deleted:
         raise LeftOut("it was deleted before it was exported")
     header = _header(path)
-    if around.still and _is_motion_of(Path(around.still), header):
+    if around.still and _is_motion_of(Path(around.still), path, header, bool(around.takeout)):
         raise LeftOut("it is the motion of a photo")
     exif, xmp, record = header.exif, header.xmp, sidecars.record
     point = sidecars.xmp.point() or header.point or exif.point() or xmp.point() or record.point
@@ -96,6 +115,9 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
         precision=stamp.precision,
         duration=header.duration,
         people=written.people(),
-        albums=distinct(record.albums),
+        # Takeout describes its Locked Folder as an album.
+        albums=() if record.visibility is Visibility.HIDDEN else distinct(record.albums),
         typed_place=written.typed_place(),
+        is_favourite=record.is_favourite,
+        visibility=record.visibility,
     )

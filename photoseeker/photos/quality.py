@@ -60,7 +60,8 @@ def _exposure(grey: Grey) -> float:
     return float(np.prod(np.clip(parts, 0, 1)))
 
 
-def _fingerprint(image: Image.Image) -> int:
+def fingerprint(image: Image.Image) -> int:
+    """Of a grey picture."""
     small = np.asarray(image.resize((PRINT_SIDE, PRINT_SIDE), Image.Resampling.BOX), float)
     strengths = _WAVES @ small @ _WAVES.T
     return int(np.packbits(strengths > np.median(strengths) + 1e-6).view("<i8")[0])
@@ -72,7 +73,7 @@ def measure(thumbnail: Path) -> Quality:
         image.draft("L", image.size)
         plain = image.convert("L")
     grey = np.asarray(plain, np.float32)
-    return Quality(_sharpness(grey), _exposure(grey), _fingerprint(plain))
+    return Quality(_sharpness(grey), _exposure(grey), fingerprint(plain))
 
 
 def are_one_picture(thumbnail: Path, other: Path) -> bool:

@@ -3,28 +3,30 @@
 import codecs
 import json
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from photoseeker.photos.exports.exported import Record
 from photoseeker.photos.formats import MAX_SIDECAR_BYTES
 
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a walk found around one file. All but `folders` are paths.
+    """What a walk found around one file.
 
-    `folders` lead from the library's own folder down to the file's. A video's `still` is the
-    photo that shares its name.
+    The first five are paths: of its sidecars, and of the `still` that shares a video's name.
+    `folders` lead from the library's own folder down to the file's. `listed` is what an export's
+    lists or a database say about it, and `warnings` name the lists that could not be read.
     """
 
     xmp: str = ""
     takeout: str = ""
     takeout_album: str = ""
     flickr: str = ""
-    icloud: tuple[str, ...] = ()
-    facebook: tuple[str, ...] = ()
     still: str = ""
     folders: tuple[str, ...] = ()
+    listed: Record = field(default_factory=Record)
+    warnings: tuple[str, ...] = ()
 
 
 def file_key(name: str) -> str:

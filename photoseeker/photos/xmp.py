@@ -26,6 +26,8 @@ PREFIXES = {
     "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/": "Iptc4xmpCore",
     "http://iptc.org/std/Iptc4xmpExt/2008-02-29/": "Iptc4xmpExt",
 }
+# Real packets stay under 20. Each element's text includes that of all below it.
+DEEPEST = 40
 
 
 @dataclass(frozen=True)
@@ -83,16 +85,31 @@ def _named_faces(root: Any) -> Iterator[tuple[str, float, float]]:
                 yield name, x, y
 
 
-def parse_xmp(text: str) -> Xmp:
-    """Raises ValueError for a packet that is not well-formed. A blank one is empty."""
-    # The declaration may name an encoding that the text has already left.
-    text = re.sub(r"<\?xml[^>]*\?>", "", text, count=1).strip("\0\ufeff \t\r\n")
-    if not text:
-        return Xmp()
+def bare_packet(text: str) -> str:
+    """The declaration may name an encoding that the text has already left."""
+    return re.sub(r"<\?xml[^>]*\?>", "", text, count=1).strip("\0\ufeff \t\r\n")
+
+
+def xmp_tree(text: str) -> Any:
+    """The root element, or None of a blank packet. Raises ValueError for a malformed one."""
+    if not (text := bare_packet(text)):
+        return None
     try:
         root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
         raise ValueError(f"not well-formed XML ({error})") from None
+    level = [root]
+    for _ in range(DEEPEST):
+        level = [child for element in level for child in element]
+    if level:
+        raise ValueError("nested too deeply")
+    return root
+
+
+def parse_xmp(text: str) -> Xmp:
+    """Raises ValueError."""
+    if (root := xmp_tree(text)) is None:
+        return Xmp()
     fields: dict[str, list[str]] = defaultdict(list)
     for element in root.iter():
         for attribute, value in element.attrib.items():

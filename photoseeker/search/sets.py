@@ -49,7 +49,7 @@ class PhotoSet:
     `evidence` is the chance that the set should hold anything; rival readings compete on it.
     `days` are dates that it stands for even with no photo, so that the day after can be found.
     `clues` are the anchor's photos that led to it. `note` is a caveat for the user.
-    `finding` is an answer in words.
+    `finding` is an answer in words, for which the photos that were `examined` may have been read.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -63,6 +63,7 @@ class PhotoSet:
     note: str = ""
     finding: str = ""
     referent: Referent | None = None
+    examined: Rows = field(default_factory=_no_rows)
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":

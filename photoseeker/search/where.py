@@ -11,13 +11,14 @@ from photoseeker.events.clock import Mask, Positions
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.places.address import Place
 from photoseeker.library.places.gazetteer import Gazetteer
-from photoseeker.library.places.name_keys import bare_key
+from photoseeker.library.places.name_keys import bare_key, name_key
 from photoseeker.library.user.records import Area
+from photoseeker.library.user.user_store import UserData
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.search.context import Context
 from photoseeker.search.sets import PhotoSet
 from photoseeker.web import geocoding
-from photoseeker.web.lookup import Lookup, LookupFailed, Source
+from photoseeker.web.lookup import Lookup, Source
 
 SPOT_DEGREES, KM_A_DEGREE = 0.005, 111.2
 # A town within a city this many times its size is a district of it, and more tightly built.
@@ -84,7 +85,15 @@ def _in_outline(outline: object, positions: Positions, near_km: float) -> Mask:
     import shapely
 
     wider = shapely.buffer(outline, near_km / KM_A_DEGREE) if near_km else outline
-    return np.asarray(shapely.contains_xy(wider, positions[:, 1], positions[:, 0]))
+    west, _, east, _ = shapely.bounds(wider)
+    # An outline that crosses the 180th meridian goes on beyond it.
+    turns = [
+        turn for turn, is_needed in ((0, True), (360, east > 180), (-360, west < -180)) if is_needed
+    ]
+    lat, lon = positions.T
+    return np.asarray(
+        np.any([shapely.contains_xy(wider, lon + turn, lat) for turn in turns], axis=0)
+    )
 
 
 def _covered(place: Place, positions: Positions, near_km: float, context: Context) -> Mask:
@@ -105,6 +114,13 @@ def _covered(place: Place, positions: Positions, near_km: float, context: Contex
     return inherited | (named & (distance <= NAMED_AFTER_KM)) | own
 
 
+def drawn_place(name: str, user: UserData) -> str | None:
+    """The id of the one with just that name, or else of one like it: "Cabin" for "the cabin"."""
+    key, areas = _typed_key(name), user.areas.all()
+    alike = [own for own, area in areas.items() if _typed_key(area.name) == key]
+    return min(alike, key=lambda own: name_key(areas[own].name) != name_key(name), default=None)
+
+
 def _drawn(area: Area) -> Place:
     import shapely
 
@@ -123,7 +139,7 @@ def _rank(place: Place) -> tuple[bool, bool, float]:
 def locate(name: str, context: Context, near_km: float = 0) -> Located | None:
     """None when no place has this name. "Portland, Maine" needs both parts to hold."""
     catalog, key = context.catalog, bare_key(name)
-    drawn = context.library.user.areas.get(key)
+    drawn = context.library.user.areas.get(drawn_place(name, context.library.user) or "")
     places = [_drawn(drawn)] if drawn else context.gazetteer.places(name)
     typed = [
         rows
@@ -169,22 +185,16 @@ def countries_without_landmarks(catalog: Catalog, gazetteer: Gazetteer) -> dict[
 
 def mapped_place(name: str, context: Context, recalled: Lookup | None) -> PhotoSet:
     assert context.researcher
-    lookup, bounds = recalled or Lookup(), list[float]()
-    if not context.researcher.geocoder.knows(name):
-        if recalled:
-            return PhotoSet(lookup=recalled)
-        context.researcher.announce(f"Nominatim: {name}")
-    if f"Nominatim: {name}" in context.researcher.sent:
-        lookup = Lookup(sent=(f"Nominatim: {name}",))
-    try:
-        bounds = context.researcher.geocoder.bounds(name)
-    except LookupFailed as error:
-        return PhotoSet(lookup=replace(lookup, notes=(str(error),)))
+    if recalled:
+        bounds, lookup = context.researcher.recalled_bounds(name, recalled), recalled
+    else:
+        bounds, lookup = context.researcher.bounds(name)
     if not bounds:
-        return PhotoSet(lookup=replace(lookup, notes=(f"No map has a place called {name}.",)))
+        return PhotoSet(lookup=lookup)
     (lat, lon), (south, north, west, east) = context.catalog.position.T, bounds
+    width = east - west if east >= west else east - west + 360
     inside = np.abs(lat - (south + north) / 2) <= (north - south) / 2 + SPOT_DEGREES
-    inside &= np.abs(lon - (west + east) / 2) <= (east - west) / 2 + SPOT_DEGREES
+    inside &= (lon - west + SPOT_DEGREES) % 360 <= width + 2 * SPOT_DEGREES
     credit = Source(
         "OpenStreetMap", "https://www.openstreetmap.org/copyright", "", geocoding.CREDIT
     )

@@ -51,6 +51,7 @@ def _entries(window: "MainWindow") -> dict[str, list[Entry]]:
             ("Favourites", "Ctrl+2", partial(gallery.show, "Favourites", Favourites())),
             ("People", "Ctrl+3; Ctrl+Shift+P", gallery.show_people),
             ("Places", "Ctrl+4", gallery.show_map),
+            ("Hidden", "", gallery.show_hidden),
             ("Duplicates", "", partial(session.chat.ask, "duplicates")),
             ("Blurry Photos", "", partial(session.chat.ask, "blurry photos")),
             ("Back", "Alt+Left", gallery.go_back),

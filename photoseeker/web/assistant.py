@@ -73,6 +73,7 @@ class Assistant:
         return Lookup(
             self._conclusion(regions, planner),
             sent=tuple(query for lookup in found for query in lookup.sent),
+            queries=tuple(query for lookup in found for query in lookup.queries),
             sources=tuple(dict.fromkeys(source for lookup in found for source in lookup.sources)),
             notes=tuple(dict.fromkeys(notes if self._pipeline else [OFFLINE])),
             regions=tuple(regions),
@@ -105,11 +106,11 @@ class Assistant:
         return "\n".join(lines) or "Nothing."
 
     def _search(self, question: str) -> bool:
-        """False once there is nothing new to ask, or the limit is reached."""
+        """False once there is nothing new to ask, the limit is reached, or the user must agree."""
         if not self._pipeline or question in self._found or len(self._found) >= MOST_SEARCHES:
             return False
         self._found[question] = self._pipeline.answer(question)
-        return True
+        return not self._found[question].was_held_back
 
     def _chain(self, region: Region, model: VisionModel) -> None:
         shape = {"type": "array", "items": SHORT_TEXT, "maxItems": QUESTIONS_AT_ONCE}

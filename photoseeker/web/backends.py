@@ -21,7 +21,7 @@ from photoseeker.web.lookup import LookupFailed, Source
 RESULTS, MOST_PAGES, MOST_BOOKS = 8, 3, 8
 ATOM = "{http://www.w3.org/2005/Atom}"
 LONGEST_MEDIAWIKI_QUERY, NEARBY_METRES = 300, 500
-DDGS_ENGINE = "duckduckgo"
+DDGS_ENGINE, DDGS_ADDRESS = "duckduckgo", "https://duckduckgo.com"
 WIKIMEDIA = re.compile(r"(^|\.)(wiki(pedia|voyage|media|news|source|books)|wiktionary)\.org$")
 ANONYMOUS_A_MINUTE = 10
 

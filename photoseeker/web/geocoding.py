@@ -1,6 +1,7 @@
 """Nominatim, for a typed place name that the offline data lacks."""
 
 import json
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -8,11 +9,19 @@ from urllib.parse import urlsplit
 
 from photoseeker.certificates import trusted
 from photoseeker.cooperation import aside
+from photoseeker.library.digests import digest
+from photoseeker.models.vlm.server_api import is_this_machine
 from photoseeker.paths import replacing
 from photoseeker.web.lookup import LookupFailed
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
 SECONDS_BETWEEN = 1.0
+KEY = re.compile(r"[0-9a-f]{32}")  # An older cache has the names themselves.
+
+
+def _key(name: str) -> str:
+    """A typed name must not outlive its conversation."""
+    return digest(name.lower())
 
 
 class Geocoder:
@@ -23,19 +32,20 @@ class Geocoder:
         self._known: dict[str, list[float]] = {}
         self._asked_at = -SECONDS_BETWEEN
         with suppress(OSError, ValueError, TypeError):
-            self._known = dict(json.loads(cache.read_bytes()))
+            stored = dict(json.loads(cache.read_bytes())).items()
+            self._known = {key if KEY.fullmatch(key) else _key(key): own for key, own in stored}
 
     def knows(self, name: str) -> bool:
-        return name.lower() in self._known
+        return _key(name) in self._known
 
     def bounds(self, name: str) -> list[float]:
         """South, north, west and east; empty when there is no such place."""
         if not self.knows(name):
             with aside():
-                self._known[name.lower()] = self._ask(name)
-            with suppress(OSError), replacing(self._cache) as scratch:
+                self._known[_key(name)] = self._ask(name)
+            with suppress(OSError), replacing(self._cache, is_private=True) as scratch:
                 scratch.write_text(json.dumps(self._known))
-        return self._known[name.lower()]
+        return self._known[_key(name)]
 
     def _ask(self, name: str) -> list[float]:
         from geopy.exc import GeopyError
@@ -46,6 +56,8 @@ class Geocoder:
             domain=self._address.netloc + self._address.path.rstrip("/"),
             scheme=self._address.scheme,
             ssl_context=trusted(),
+            # Nobody is asked about a server on this machine, so no proxy may see its queries.
+            **({"proxies": {}} if is_this_machine(self._address.geturl()) else {}),
         )
         time.sleep(max(0, self._asked_at + SECONDS_BETWEEN - time.monotonic()))
         try:

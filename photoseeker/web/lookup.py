@@ -1,6 +1,7 @@
 """What a look-up found, as plain data. Importing this loads nothing heavy."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from photoseeker.errors import PhotoSeekerError
 
@@ -26,8 +27,27 @@ class Region:
 
 
 @dataclass(frozen=True)
+class Query:
+    """Words for another machine, which leave only once the user has seen them and agreed.
+
+    `subject` is what they are to find out, and stays the same when the user edits the `text`.
+    """
+
+    service: str
+    subject: str
+    text: str
+    state: Literal["waiting", "agreed", "declined"] = "waiting"
+
+    def is_same_as(self, other: "Query") -> bool:
+        return (self.service, self.subject) == (other.service, other.subject)
+
+
+@dataclass(frozen=True)
 class Lookup:
-    """`sent` is every query that left the app. `evidence` is the best sentences read."""
+    """`sent` is every query that left the app, and `queries` those that the user had to decide on.
+
+    `evidence` is the best sentences read.
+    """
 
     answer: str = ""
     sent: tuple[str, ...] = ()
@@ -37,3 +57,8 @@ class Lookup:
     regions: tuple[Region, ...] = ()
     sub_questions: tuple[str, ...] = ()
     preview: str = ""  # A small JPEG of the photo that `regions` lie on, in hexadecimal.
+    queries: tuple[Query, ...] = ()
+
+    @property
+    def was_held_back(self) -> bool:
+        return any(query.state != "agreed" for query in self.queries)

@@ -1,6 +1,6 @@
 """MMSearch's pipeline for one question: requery, search, rerank, summarise."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from PIL import Image
 from photoseeker.models.vlm.vision import ModelFailed, VisionModel
 from photoseeker.web import passages, snapshots
 from photoseeker.web.backends import Backend
+from photoseeker.web.consent import Gate, NotAgreed, Trail
 from photoseeker.web.fetch import Fetched, Fetcher
 from photoseeker.web.field_prompt import SHORT_TEXT, ask_for, message
 from photoseeker.web.lookup import Lookup, LookupFailed, Source
@@ -59,48 +60,53 @@ def best_sentences(question: str, parts: Sequence[str]) -> list[str]:
 
 
 class Pipeline:
-    """`announce` is told of each query before it is sent."""
+    """Each query goes to `backend` through the `gate`."""
 
     def __init__(
-        self,
-        backend: Backend,
-        fetcher: Fetcher,
-        model: VisionModel | None,
-        announce: Callable[[str], None] = lambda text: None,
+        self, backend: Backend, fetcher: Fetcher, model: VisionModel | None, gate: Gate
     ) -> None:
-        self.backend, self.announce = backend, announce
+        self._backend = backend
+        self._gate = gate
         self.reader = Reader(model if model and model.info.can_plan else None)
         self._fetcher = fetcher
 
     def answer(self, question: str, pictures: Images = ()) -> Lookup:
         """Never raises for a server's or the model's fault; `notes` says what went wrong."""
-        sent, notes = list[str](), list[str]()
+        trail, notes = Trail(), list[str]()
         camera = snapshots.Camera(self._fetcher)
         camera.works &= bool(self.reader.model and self.reader.model.info.can_see)
         try:
             try:
-                found = self._answer(question, pictures, self.reader, camera, sent)
+                found = self._answer(question, pictures, self.reader, camera, trail)
             except ModelFailed as error:
                 notes.append(str(error))
                 camera.works = False
-                found = self._answer(question, (), Reader(None), camera, sent)
+                found = self._answer(question, (), Reader(None), camera, trail)
+        except NotAgreed:
+            found = Lookup()
         except LookupFailed as error:
             found = Lookup(notes=(str(error),))
         finally:
             camera.close()
-        return replace(found, sent=tuple(sent), notes=(*notes, *found.notes))
+        return trail.added_to(replace(found, notes=(*notes, *found.notes)))
 
-    def _search(self, query: str, sent: list[str]) -> list[Source]:
-        """Wikis want every word, so a query that finds nothing is tried again with fewer."""
+    def _search(self, question: str, query: str, trail: Trail) -> tuple[str, list[Source]]:
+        """Also gives the query as the user left it.
+
+        Wikis want every word, so a query that finds nothing is tried again with fewer.
+        """
+        query = self._gate.let_through(question, query, trail)
+        if results := self._backend.search(query):
+            return query, results
         words = passages.keywords(query)
         names = [word for word in words if not word.islower()]
         longest = sorted(words, key=len)[-2:]
-        for attempt in dict.fromkeys(filter(None, [query, " ".join(names), " ".join(longest)])):
-            sent.append(f"{self.backend.name}: {attempt}")
-            self.announce(sent[-1])
-            if results := self.backend.search(attempt):
-                return results
-        raise LookupFailed(f"{self.backend.name} found nothing for that.")
+        for fewer in dict.fromkeys([" ".join(names), " ".join(longest)]):
+            if fewer not in ("", query):
+                agreed = self._gate.let_through(f"{question} ({fewer})", fewer, trail)
+                if results := self._backend.search(agreed):
+                    return query, results
+        raise LookupFailed(f"{self._backend.name} found nothing for that.")
 
     def _previews(
         self, results: Sequence[Source], camera: snapshots.Camera, pages: dict[str, Fetched]
@@ -120,10 +126,10 @@ class Pipeline:
         pictures: Images,
         reader: Reader,
         camera: snapshots.Camera,
-        sent: list[str],
+        trail: Trail,
     ) -> Lookup:
-        query = reader.requery(question, pictures)
-        results, pages = self._search(query, sent), dict[str, Fetched]()
+        query, results = self._search(question, reader.requery(question, pictures), trail)
+        pages: dict[str, Fetched] = {}
         chosen = reader.rerank(question, results, self._previews(results, camera, pages))
         results.insert(0, results.pop(chosen))
         source, text, screenshot, notes = results[0], results[0].snippet, None, []

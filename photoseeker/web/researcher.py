@@ -4,13 +4,17 @@ from collections.abc import Callable
 
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import home
-from photoseeker.web.backends import Backend, Ddgs, Kiwix, MediaWiki
+from photoseeker.photos.coordinates import degrees, valid_point
+from photoseeker.web.backends import DDGS_ADDRESS, Backend, Ddgs, Kiwix, MediaWiki
+from photoseeker.web.consent import NOTHING_AGREED, Consent, Gate, Trail
 from photoseeker.web.fetch import Fetcher, user_agent
 from photoseeker.web.geocoding import Geocoder
 from photoseeker.web.guard import Guard, origin
-from photoseeker.web.lookup import Lookup
+from photoseeker.web.lookup import Lookup, LookupFailed
 from photoseeker.web.mmsearch import Pipeline
 from photoseeker.web.permissions import NOMINATIM, USUAL_ADDRESSES, Permissions
+
+NEARBY = "What lies at this position?"
 
 
 class Services:
@@ -21,28 +25,38 @@ class Services:
         own = origin(address) if allowed.service != "ddgs" else None
         guard = Guard(own, only_own=allowed.service == "kiwix")
         self.allowed = allowed
+        self.address = address if own else DDGS_ADDRESS
+        self.nominatim = allowed.nominatim or NOMINATIM
         # The contact is given for a wiki's operators, so nobody else is told it.
         is_wiki = allowed.service == "mediawiki"
         self.fetcher = Fetcher(guard, {own: allowed.contact} if own and is_wiki else {})
-        self.geocoder = Geocoder(
-            home() / "nominatim.json", user_agent(), allowed.nominatim or NOMINATIM
-        )
+        self.geocoder = Geocoder(home() / "nominatim.json", user_agent(), self.nominatim)
         self.backend: Backend = Kiwix(address, self.fetcher) if own else Ddgs()
         if is_wiki:
             self.backend = MediaWiki(address, self.fetcher, bool(allowed.contact))
 
 
 class Researcher:
+    """Every way from a question to a service. Each leads through that service's gate."""
+
     def __init__(
-        self, services: Services, model: VisionModel | None, announce: Callable[[str], None]
+        self,
+        services: Services,
+        model: VisionModel | None,
+        announce: Callable[[str], None],
+        consent: Consent = NOTHING_AGREED,
     ) -> None:
         self.sent: list[str] = []
-        self.pipeline = Pipeline(services.backend, services.fetcher, model, self.announce)
-        self.geocoder, self._show = services.geocoder, announce
         self.may_geocode = services.allowed.places
-        self._services, self._answers = services, dict[str, Lookup]()
+        self._services = services
+        self._show = announce
+        self._gate = Gate(services.backend.name, services.address, consent, self._announce)
+        self._map_gate = Gate("Nominatim", services.nominatim, consent, self._announce)
+        self.pipeline = Pipeline(services.backend, services.fetcher, model, self._gate)
+        self._answers: dict[str, Lookup] = {}
+        self._places: dict[str, tuple[list[float], Lookup]] = {}
 
-    def announce(self, query: str) -> None:
+    def _announce(self, query: str) -> None:
         self.sent.append(query)
         self._show(query)
 
@@ -52,15 +66,35 @@ class Researcher:
             self._answers[question] = self.pipeline.answer(question)
         return self._answers[question]
 
-    def nearby_query(self, lat: float, lon: float) -> str:
-        """Empty unless the user allows coordinates to be sent."""
+    def nearby(self, lat: float, lon: float, trail: Trail) -> tuple[str, ...]:
+        """The titles of articles, if positions may be sent at all. Raises LookupFailed."""
         backend = self._services.backend
-        is_allowed = self._services.allowed.coordinates and isinstance(backend, MediaWiki)
-        return f"{backend.name}: articles near {lat:.4f}, {lon:.4f}" if is_allowed else ""
-
-    def nearby(self, lat: float, lon: float) -> tuple[str, ...]:
-        backend = self._services.backend
-        if not (query := self.nearby_query(lat, lon)) or not isinstance(backend, MediaWiki):
+        if not (self._services.allowed.coordinates and isinstance(backend, MediaWiki)):
             return ()
-        self.announce(query)
-        return tuple(source.title for source in backend.near(lat, lon))
+        text = self._gate.let_through(NEARBY, f"{lat:.4f}, {lon:.4f}", trail, "articles near {}")
+        north, _, east = text.partition(",")
+        if not (point := valid_point(degrees(north), degrees(east))):
+            raise LookupFailed("A position is two numbers with a comma between them.")
+        return tuple(source.title for source in backend.near(*point))
+
+    def bounds(self, name: str) -> tuple[list[float], Lookup]:
+        """A place's south, north, west and east, if it is found, and what was done to find it."""
+        if name not in self._places:
+            geocoder, trail = self._services.geocoder, Trail()
+            bounds: list[float] = []
+            try:
+                text = name
+                if not geocoder.knows(name):
+                    text = self._map_gate.let_through(f"Where is {name}?", name, trail)
+                bounds = geocoder.bounds(text)
+                problem = "" if bounds else f"No map has a place called {text}."
+            except LookupFailed as error:
+                problem = str(error)
+            self._places[name] = bounds, trail.added_to(Lookup(notes=(problem,) if problem else ()))
+        return self._places[name]
+
+    def recalled_bounds(self, name: str, lookup: Lookup) -> list[float]:
+        """Those that an earlier look-up found. Nothing is sent."""
+        geocoder = self._services.geocoder
+        text = next((query.text for query in lookup.queries if query.state == "agreed"), name)
+        return geocoder.bounds(text) if geocoder.knows(text) else []

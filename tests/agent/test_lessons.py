@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from photoseeker.agent.lessons import remember_marks
+from photoseeker.agent.lessons import Subject
 from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.about_albums import ArrangeAlbum, UpdateAlbum
 from photoseeker.app.requests.about_answers import ListAnswers, Mark, TakeUp
@@ -54,7 +54,7 @@ def test_a_chosen_anchor_is_remembered_and_the_first_is_offered_back(asker):
 
 def test_in_an_album_of_the_first_release_marks_still_spread(asker):
     steps = [{"step": "search", "name": "both", "text": "cats", "alternatives": ["coffee"]}]
-    stored = {"ids": [], "steps": steps, "marks": {id_of(asker.engine, "a4"): False}}
+    stored = {"name": "Old", "ids": [], "steps": steps, "marks": {id_of(asker.engine, "a4"): False}}
     insert = "INSERT INTO notes VALUES ('album', 'Old', ?)"
     asker.engine.library.user.file.write(insert, json.dumps(stored))
     asker.reopen()
@@ -77,7 +77,7 @@ def test_a_mark_teaches_no_other_subject(asker):
 def test_subjects_that_are_spelled_alike_stay_apart(owner, taught, other):
     user = owner.engine.library.user
     for text in (taught, other):
-        remember_marks(user, Plan((Search("it", text),)), {"photo": True})
+        Subject(owner.engine.context(), Plan((Search("it", text),)), ()).remember({"photo": True})
     assert len(user.lessons.all()) == 2
 
 
@@ -107,7 +107,8 @@ def test_deleting_the_face_data_leaves_no_name_in_what_was_taught_or_picked(aske
     asker.engine.library.index.db.run("UPDATE faces SET grouping = 1")
     asker.name_first_person("Zebulon")
     asker.do(TakeUp(None, "Zebulon", (key, id_of(asker.engine, "c2")), best=1))
-    remember_marks(asker.engine.library.user, Plan((Search("it", "zebulon's cat"),)), {key: True})
+    his_cat = Plan((Search("it", "zebulon's cat"),))
+    Subject(asker.engine.context(), his_cat, ()).remember({key: True})
     asker.erase_faces()
     asker.close()
     stored = (path.read_bytes().lower() for path in asker.folder.rglob("*.sqlite*"))

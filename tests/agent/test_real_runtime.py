@@ -17,6 +17,7 @@ from tests.support.owner import Owner
 from tests.support.pictures import marked, save
 from tests.support.tiny_qwen import Steered
 
+pytestmark = pytest.mark.slow
 VIEW = [{"step": "filter", "name": "all"}, {"step": "view", "name": "seen", "source": "all"}]
 LOOK = [{"step": "identify", "name": "it", "source": "seen", "question": "What is it?"}]
 FIELDS = {

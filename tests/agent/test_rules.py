@@ -18,7 +18,6 @@ KNOWLEDGE = Knowledge(
     range(2018, 2025),
     {"rome": True, "italy": True, "argentina": False}.get,
     people={"mia": Profile("Mia", "2019-01-15"), "will": Profile("Will")},
-    own_names=("Mia", "Anne-Marie", "The Lakes"),
     may_geocode=True,
     has_read_text=True,
     may_use_web=True,
@@ -124,8 +123,6 @@ def test_readings(question, plan):
 @pytest.mark.parametrize(
     "event",
     [
-        "Mia won the race",
-        "Anne-Marie won",
         "we visited Rome",
         "my dad opened Harrods",
         "Emma was born",
@@ -133,7 +130,7 @@ def test_readings(question, plan):
         "in Paris with the red umbrella",
     ],
 )
-def test_private_events_are_never_looked_up(event):
+def test_a_clause_with_nothing_to_look_up_is_sought_in_the_photos(event):
     assert "web" not in sketch(f"photos from the day {event}")
 
 

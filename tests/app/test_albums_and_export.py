@@ -16,6 +16,8 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.identity import photo_id
 from tests.support.pictures import LISBON, exif_for, is_upright, marked, save, unrelated
 
+pytestmark = pytest.mark.usefixtures("grammar")
+
 
 @pytest.mark.parametrize(
     ("change", "order"),
@@ -46,10 +48,10 @@ def four(owner, tmp_path):
 
 def test_an_album_that_stays_up_to_date_keeps_what_was_done_by_hand(owner, four, tmp_path):
     owner.save_live_album("Live", owner.ask("photos from 2020"))
-    owner.do(ArrangeAlbum("Live", Rearrangement((four[3],), (four[0],), four[0])))
+    owner.do(ArrangeAlbum(owner.albums["Live"], Rearrangement((four[3],), (four[0],), four[0])))
     new = photo_id(save(unrelated(9), tmp_path / "in" / "new.jpg", "2020-01-01 05:00"))
     owner.scan()
-    assert owner.do(UpdateAlbum("Live")).ids == (four[3], four[1], four[2], new)
+    assert owner.do(UpdateAlbum(owner.albums["Live"])).ids == (four[3], four[1], four[2], new)
 
 
 def test_an_edit_keeps_the_place_of_a_photo_that_is_away_and_no_name_is_overwritten(
@@ -59,12 +61,12 @@ def test_an_edit_keeps_the_place_of_a_photo_that_is_away_and_no_name_is_overwrit
     owner.do(SaveAlbum("Other", ()))
     (tmp_path / "in" / "1.jpg").rename(tmp_path / "away.jpg")
     owner.scan()
-    owner.do(ArrangeAlbum("Book", Rearrangement(removing=(four[2],))))
+    owner.do(ArrangeAlbum(owner.albums["Book"], Rearrangement(removing=(four[2],))))
     (tmp_path / "away.jpg").rename(tmp_path / "in" / "1.jpg")
     owner.scan()
     with pytest.raises(PhotoSeekerError, match="already an album"):
-        owner.do(RenameAlbum("Other", "Book"))
-    assert owner.do(AlbumPhotos("Book")).ids == (four[0], four[1], four[3])
+        owner.do(RenameAlbum(owner.albums["Other"], "Book"))
+    assert owner.do(AlbumPhotos(owner.albums["Book"])).ids == (four[0], four[1], four[3])
 
 
 @pytest.mark.parametrize("hides_position", [False, True])

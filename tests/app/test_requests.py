@@ -137,7 +137,8 @@ def test_offline_photos_can_be_forgotten_alone(owner, tmp_path):
     kept = save(unrelated(1), tmp_path / "in" / "kept.jpg")
     gone = save(unrelated(2), tmp_path / "in" / "emptied" / "gone.jpg")
     owner.scan(kept.parent)
-    gone.unlink()
+    gone.parent.rename(tmp_path / "drawer")
+    gone.parent.mkdir()
     assert owner.scan().offline == [str(gone.parent)]
     owner.do(ForgetFolder(gone.parent, only_offline=True))
     assert owner.stems(owner.photos) == "kept" and owner.scan().offline == []

@@ -12,6 +12,8 @@ from tests.support.owner import Owner
 from tests.support.pictures import save, unrelated
 from tests.support.running import cli, index_as_before
 
+pytestmark = pytest.mark.usefixtures("grammar")
+
 
 @pytest.fixture
 def photos(tmp_path):
@@ -72,10 +74,10 @@ def test_it_keeps_its_model_if_nothing_but_its_vectors_name_it(earlier):
     assert (earlier.scan().embedded, model_of(earlier)) == (0, "siglip")
 
 
-def test_it_keeps_its_model_while_it_has_no_folder(earlier, photos):
+def test_with_its_last_folder_it_loses_the_reason_to_keep_its_model(earlier, photos):
     earlier.do(ForgetFolder(photos))
     earlier.scan()
-    assert (earlier.scan(photos).embedded, model_of(earlier)) == (0, "siglip")
+    assert (earlier.scan(photos).embedded, model_of(earlier)) == (1, "siglip2")
 
 
 def test_new_photos_are_found_while_the_new_model_cannot_be_had(earlier, photos, monkeypatch):

@@ -84,6 +84,7 @@ def test_bad_input_gets_one_sentence(arguments, sentence, tmp_path):
     assert sentence in done.stderr
 
 
+@pytest.mark.slow
 def test_a_failed_download_gets_one_sentence(tmp_path):
     with stand_in(lambda request: (503, {"Retry-After": "0"}, b"")) as hub:
         changed = {"HF_ENDPOINT": hub.url, "PHOTOSEEKER_MODELS": str(tmp_path / "models")}
@@ -125,6 +126,7 @@ def test_the_python_api(tmp_path, history, encoders):
     assert (result.photos, len(result.steps)) == ((history / "b2.jpg",), 3)
 
 
+@pytest.mark.slow
 def test_a_built_wheel_holds_every_file_of_the_package(tmp_path):
 
     root, source = Path(__file__).parents[2], tmp_path / "source"
@@ -140,6 +142,7 @@ def test_a_built_wheel_holds_every_file_of_the_package(tmp_path):
         assert wanted <= set(wheel.namelist())
 
 
+@pytest.mark.slow
 def test_plan_needs_no_library(home):
     questions = "when did we see kites in Lisbon last year?\n\nthanks\n"
     done = cli("plan", "-", "--json", "--today", "2024-03-10", input=questions, text=True)

@@ -16,10 +16,13 @@ def a_month_later(monkeypatch):
     return lambda: monkeypatch.setattr(time, "time_ns", lambda: now() + 31 * 86400 * 10**9)
 
 
-def test_an_emptied_folder_is_offline_for_a_month(owner, card, a_month_later):
+def test_an_empty_folder_in_the_place_of_a_full_one_is_offline_for_a_month(
+    owner, card, a_month_later
+):
     kept, party = card("photos"), card("photos/2021/party", 100)
     owner.scan(kept.folder)
-    shutil.rmtree(party.folder)
+    party.unplug()
+    party.folder.mkdir()
     assert owner.scan().offline == [str(party.folder.parent)]
     a_month_later()
     assert (owner.scan().offline, owner.photos) == ([], set(kept.ids))

@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 
-from photoseeker.agent.knowledge import library_sets
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Album
 from tests.support.pictures import LISBON, marked, save
 from tests.support.running import finish, found, id_of, stems
 from tests.support.videos import film
+
+pytestmark = pytest.mark.usefixtures("grammar")
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_dates_answer_before_embedding_which_goes_newest_first_and_resumes(owner
 def test_a_move_costs_no_embedding_and_keeps_albums_as_does_an_edit(owner, folder):
     owner.scan(folder)
     ids = [id_of(owner.engine, stem) for stem in ("p0", "p1")]
-    owner.engine.library.user.albums.save({"kept": Album(tuple(ids))})
+    owner.engine.library.user.add_album("kept", Album(tuple(ids)))
     (folder / "sub").mkdir()
     (folder / "p0.jpg").rename(folder / "sub" / "moved.jpg")
     (folder / "p2.jpg").unlink()
@@ -57,7 +58,7 @@ def test_a_move_costs_no_embedding_and_keeps_albums_as_does_an_edit(owner, folde
     save(marked(99), folder / "p1.jpg", "2020-01-11 12:00")
     assert owner.scan().embedded == 1
     assert found(owner.engine, "@kept") == "moved p1"
-    assert "p2" not in names(owner.engine) and "kept" in library_sets(owner.engine.context())
+    assert "p2" not in names(owner.engine) and owner.album_sizes == {"kept": 2}
 
 
 @pytest.mark.parametrize("leaves_mount_point", [False, True])
@@ -76,7 +77,7 @@ def test_each_picture_counts_once_and_clutter_not_at_all(owner, tmp_path):
     shutil.copy(save(marked(1), root / "inner" / "one.JPG"), root / "inner" / "one copy.jpg")
     for twin in ("two.jpg", "two.heic"):
         save(marked(2), root / twin, "2020-01-01 10:00")
-    film(root / "two.mov")
+    film(root / "two.mov", tags={"creation_time": "2020-01-01T10:00:00Z"})
     (root / "inner" / "loop").symlink_to(root)
     save(marked(3), root / "My.photoslibrary" / "originals" / "0" / "three.jpg")
     save(marked(4), root / "album.jpg" / os.fsdecode(b"caf\xe9.jpg"))

@@ -9,7 +9,7 @@ import sqlite3
 import tempfile
 from collections import Counter
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
 from itertools import count
@@ -22,16 +22,25 @@ from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
+    invariant,
     precondition,
     rule,
     run_state_machine_as_test,
 )
 from PIL import Image
 
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.about_albums import (
+    AlbumPhotos,
+    ArrangeAlbum,
+    DeleteAlbum,
+    RenameAlbum,
+)
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.library.database import Database
 from photoseeker.photos.identity import photo_id
 from tests.support.damage import PAGE, garble
+from tests.support.exports import record, write
 from tests.support.fakes import ColourEncoder
 from tests.support.owner import Owner
 from tests.support.pictures import retouched, save, unrelated
@@ -42,6 +51,8 @@ DISK, CARDS, LETTERS = "disk", ("card 1", "card 2"), ("E", "F")
 # folder means something else, and has tests of its own.
 FOLDERS, NAMES = ("", "sub"), ("IMG_1.jpg", "IMG_2.jpg", "IMG_3.jpg")
 STORES = ("index", "user", "backups/user", "backups/files")
+# The albums of an export. The user gives these names too.
+TITLES = ("Rome", "Oslo")
 CORRECTED = datetime(1990, 1, 1)
 any_one = st.integers(0, 1000)
 DONE = Counter()
@@ -61,6 +72,15 @@ class Version:
     @property
     def taken(self):
         return str(datetime(2020, 1, 1, 12) + timedelta(self.photo)) if self.photo % 3 else None
+
+
+@dataclass
+class KeptAlbum:
+    """`key` is None until a scan has imported it."""
+
+    key: str | None = None
+    photos: set[int] = field(default_factory=set)
+    is_deleted: bool = False
 
 
 def picture(version):
@@ -110,7 +130,12 @@ class History(RuleBasedStateMachine):
         self.files, self.versions, self.plugged, self.card_of = {}, {}, {}, {}
         self.certain = {drive: set() for drive in (DISK, *CARDS)}
         self.possible = {drive: set() for drive in (DISK, *CARDS)}
-        self.album, self.corrected, self.seen, self.edited = set(), set(), {}, set()
+        self.corrected, self.seen, self.edited = set(), {}, set()
+        self.albums = {title: KeptAlbum() for title in TITLES}
+        # For each hidden photo, the first of its versions that must not be shown.
+        self.hidden = {}
+        # The user's edits, each with what takes it back in this model.
+        self.edits = []
         self.is_damaged = False
 
     def teardown(self):
@@ -258,13 +283,96 @@ class History(RuleBasedStateMachine):
     @rule(which=any_one)
     def keep_in_the_album(self, which):
         if place := self.file(which, was_seen=True):
-            self.owner.save_album(f"album {next(self.numbers)}", [self.path(place)])
-            self.album.add(self.files[place].photo)
+            self.owner.save_album(name := f"album {next(self.numbers)}", [self.path(place)])
+            self.albums[name] = KeptAlbum(self.owner.albums[name], {self.files[place].photo})
             DONE["album"] += 1
+
+    @rule(title=st.sampled_from(TITLES), is_locked=st.booleans(), scans=st.booleans())
+    def import_a_photo(self, title, is_locked, scans):
+        version = Version(3 * next(self.numbers) + 10_000)
+        folder = f"Takeout/Google Photos/{'Locked Folder' if is_locked else title}"
+        self.write(place := (DISK, folder, f"{version.photo}.jpg"), version)
+        record(self.path(place), version.taken, inLockedFolder=is_locked)
+        if is_locked:
+            self.hidden[version.photo] = 0
+        else:
+            write(self.path(place).with_name("metadata.json"), {"title": title})
+            self.albums[title].photos.add(version.photo)
+        DONE["import"] += 1
+        if scans:
+            self.scan(False)
+
+    def listed_album(self, number):
+        listed = (album for album in self.albums.values() if album.key and not album.is_deleted)
+        return self.choose(listed, number)
+
+    @rule(which=any_one, name=st.sampled_from((*TITLES, "Ours")))
+    def rename_an_album(self, which, name):
+        if (album := self.listed_album(which)) and name not in self.owner.albums:
+            self.edits.append((self.owner.edit(RenameAlbum(album.key, name)), lambda: None))
+            DONE["album rename"] += 1
+
+    @rule(which=any_one)
+    def delete_an_album(self, which):
+        if album := self.listed_album(which):
+            album.is_deleted = True
+            edit = self.owner.edit(DeleteAlbum(album.key))
+            self.edits.append((edit, lambda: setattr(album, "is_deleted", False)))
+            DONE["album deletion"] += 1
+
+    def known_file(self, number, keys):
+        """Of those that are as the last scan saw them, and have one of those ids."""
+        same = (p for p, version in self.seen.items() if self.files.get(p) == version)
+        at_hand = (place for place in same if place[0] in self.at_hand)
+        return self.choose((p for p in at_hand if photo_id(self.path(p)) in keys), number)
+
+    @rule(which=any_one, what=any_one)
+    def take_out_of_an_album(self, which, what):
+        album = self.listed_album(which)
+        if album and (place := self.known_file(what, self.owner.do(AlbumPhotos(album.key)).ids)):
+            album.photos.remove(photo := self.files[place].photo)
+            removal = Rearrangement(removing=(photo_id(self.path(place)),))
+            edit = self.owner.edit(ArrangeAlbum(album.key, removal))
+            self.edits.append((edit, lambda: album.photos.add(photo)))
+            DONE["removal"] += 1
+
+    @rule(which=any_one)
+    def hide(self, which):
+        if place := self.known_file(which, self.owner.photos):
+            version = self.files[place]
+            self.hidden[version.photo] = version.edits
+            edit = self.owner.hide(self.path(place))
+            self.edits.append((edit, lambda: self.hidden.pop(version.photo)))
+            DONE["hide"] += 1
+
+    @rule(which=any_one)
+    def unhide(self, which):
+        if place := self.known_file(which, self.owner.hidden):
+            before = {(photo := self.files[place].photo): self.hidden.pop(photo)}
+            edit = self.owner.hide(self.path(place), is_hidden=False)
+            self.edits.append((edit, lambda: self.hidden.update(before)))
+            DONE["unhide"] += 1
+
+    @precondition(lambda self: self.edits)
+    @rule()
+    def undo(self):
+        edit, take_back = self.edits.pop()
+        self.owner.undo(edit)
+        take_back()
+        DONE["undo"] += 1
+
+    def is_hidden(self, version):
+        return version.edits >= self.hidden.get(version.photo, version.edits + 1)
+
+    @invariant()
+    def nothing_hidden_is_shown(self):
+        """Damage is left for the next step to meet."""
+        if self.hidden and not self.is_damaged:
+            assert not any(self.is_hidden(self.versions[key]) for key in self.owner.photos)
 
     @rule(which=any_one)
     def correct_a_date(self, which):
-        if place := self.file(which, was_seen=True):
+        if (place := self.file(which, was_seen=True)) and not self.is_hidden(self.files[place]):
             photo = self.files[place].photo
             self.owner.correct_time(self.path(place), str(CORRECTED + timedelta(photo)))
             self.corrected.add(photo)
@@ -307,6 +415,23 @@ class History(RuleBasedStateMachine):
             self.owner.reopen()
         DONE["damage"] += 1
 
+    def check_albums(self, shown, certain):
+        keys = {album.key for album in self.albums.values()}
+        for name, key in self.owner.albums.items():
+            if key not in keys:
+                imported = self.albums[name.partition(" ")[0]]
+                assert imported.key is None
+                imported.key = key
+        names = {key: name for name, key in self.owner.albums.items()}
+        for album in self.albums.values():
+            assert (album.key in names) == (
+                not album.is_deleted and bool(album.key or album.photos)
+            )
+            if album.key in names:
+                photos = {shown[key].photo for key in self.owner.album(names[album.key])}
+                assert album.photos & {version.photo for version in certain} <= photos
+                assert photos <= album.photos
+
     def check(self):
         for drive in self.at_hand:
             held = {version for place, version in self.files.items() if place[0] == drive}
@@ -317,10 +442,12 @@ class History(RuleBasedStateMachine):
 
         owner, shown = self.owner, {key: self.versions[key] for key in self.owner.photos}
         certain = set().union(*self.certain.values())
+        hidden = set(filter(self.is_hidden, certain))
+        assert hidden <= {self.versions[key] for key in owner.hidden}
+        assert not any(map(self.is_hidden, shown.values()))
+        certain -= hidden
         assert certain <= set(shown.values()) <= set().union(*self.possible.values())
-        albums = owner.engine.library.user.albums.all()
-        in_album = {shown[key].photo for name in albums for key in owner.album(name)}
-        assert self.album & {version.photo for version in certain} <= in_album <= self.album
+        self.check_albums(shown, certain)
         for key, version in shown.items():
             is_corrected = owner.time_of(key) == str(CORRECTED + timedelta(version.photo))
             assert is_corrected or not owner.time_of(key).startswith("199")
@@ -332,18 +459,18 @@ class History(RuleBasedStateMachine):
                 with Image.open(owner.thumbnail_of(key)) as thumbnail:
                     assert vector(thumbnail) @ vector_of(version) > 0.97
         for place, version in self.seen.items():
-            key = photo_id(self.path(place))
-            assert owner.app.browser.paths([key]) == [str(self.path(place))], version
+            paths = [] if version in hidden else [str(self.path(place))]
+            assert owner.app.browser.paths([photo_id(self.path(place))]) == paths, version
 
 
 def test_any_history():
-    sequences = int(os.environ.get("PHOTOSEEKER_SEQUENCES", 25))
+    sequences = int(os.environ.get("PHOTOSEEKER_SEQUENCES", 20))
     run_state_machine_as_test(
         History,
         settings=settings(
             max_examples=sequences,
             report_multiple_bugs=False,
-            stateful_step_count=25,
+            stateful_step_count=30,
             suppress_health_check=list(HealthCheck),
         ),
     )

@@ -40,7 +40,8 @@ def stored(tmp_path):
 
 def assert_is_whole(owner):
     overview = owner.do(GetOverview())
-    assert overview.albums == (("Fixed", 2), ("Live", 2)) and overview.things == ("The Needle",)
+    assert owner.album_sizes == {"Fixed": 2, "Live": 2}
+    assert [thing.name for thing in overview.things] == ["The Needle"]
     assert owner.stems(owner.album("Fixed")) == "coffee rocket"
     assert owner.stems(owner.album("Live")) == "cat sign"
     assert [(e.title, e.size) for e in owner.do(ListEvents())] == [

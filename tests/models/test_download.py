@@ -123,6 +123,7 @@ def test_a_checksum_is_found_behind_a_mirror_and_never_skipped(hub, tmp_path, mo
     assert (tmp_path / "w.bin").read_bytes() == CONTENT
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only here does a variable name the store")
 def test_the_systems_certificates_are_trusted_and_no_others(tmp_path, monkeypatch):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -3,12 +3,12 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, TiffImagePlugin
+from PIL import Image, ImageCms
 
 from photoseeker.photos import pixels
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.metadata import read_facts
-from tests.support.pictures import is_upright, marked, save
+from tests.support.pictures import is_upright, marked, save, write_dng
 
 UNDO = {6: 8, 8: 6}
 
@@ -47,19 +47,7 @@ def test_a_colour_profile_is_applied(tmp_path):
 
 
 def test_camera_raw_is_developed(tmp_path):
-    mosaic = np.full((64, 96), 20_000, np.uint16)
-    mosaic[:32, :48], mosaic[:32:2, :48:2] = 500, 60_000
-    tags = TiffImagePlugin.ImageFileDirectory_v2()
-    for number, kind, value in (
-        (262, 3, 32803),
-        (33421, 3, (2, 2)),
-        (33422, 1, b"\0\1\1\2"),
-        (50706, 1, b"\1\4\0\0"),
-    ):
-        tags.tagtype[number], tags[number] = kind, value
-    Image.fromarray(mosaic).save(tmp_path / "a.dng", "TIFF", tiffinfo=tags)
-    grey, mosaic_kind = (struct.pack("<HHIH", 262, 3, 1, kind) for kind in (1, 32803))
-    (tmp_path / "a.dng").write_bytes((tmp_path / "a.dng").read_bytes().replace(grey, mosaic_kind))
+    write_dng(tmp_path / "a.dng")
     assert is_upright(pixels.load(tmp_path / "a.dng", 480))
     assert read_facts(tmp_path / "a.dng").width == 96
 

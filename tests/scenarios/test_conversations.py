@@ -3,6 +3,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import pytest
 from ddgs.engines import ENGINES
 from PIL import ImageOps
 
@@ -14,6 +15,7 @@ from tests.support.servers import stand_in
 WORLD_CUP = "photos from the day Argentina won the World Cup"
 
 
+@pytest.mark.slow
 def test_deleting_face_data_leaves_the_name_nowhere(owner, tmp_path, no_face_download):
     face = sample("astronaut.png")
     save(face, tmp_path / "in" / "one.jpg", "2018-05-01 10:00")
@@ -59,7 +61,8 @@ def test_a_contact_given_for_a_wiki_goes_to_nobody_else(asker, monkeypatch):
         monkeypatch.setitem(ENGINES["text"], "duckduckgo", lambda *given, **options: engine)
         allowed = {"web_service": "ddgs", "web_contact": "me@example.org", "web_places": True}
         save_settings(replace(load_settings(), **allowed, web_nominatim=site.url))
-        asker.ask(WORLD_CUP)
+        answer = asker.ask(WORLD_CUP)
+        asker.decide(answer, replace(answer.waiting_queries[0], state="agreed"))
         asker.ask("photos in Xqzzyville")
     assert {request.path[:5] for request in site.requests} == {"/page", "/sear"}
     assert not [r for r in site.requests if "example.org" in r.headers["User-Agent"]]

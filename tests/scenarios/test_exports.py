@@ -1,40 +1,16 @@
 """What Google, Apple, Flickr and Facebook hand over."""
 
-import json
-from datetime import UTC, datetime
-from itertools import count
-
 import pytest
 
-from photoseeker.app.requests.about_albums import DeleteAlbum
-from photoseeker.app.requests.about_library import GetOverview
+from photoseeker.app.arranging import Rearrangement
+from photoseeker.app.requests.about_albums import ArrangeAlbum, DeleteAlbum
 from photoseeker.app.requests.about_people import DescribePerson, ListPeople, MergePeople
-from photoseeker.photos.exports.icloud import parse_icloud
-from tests.support.pictures import save, unrelated
+from photoseeker.app.requests.about_photos import Favourites
+from photoseeker.photos.exports.icloud import parse_icloud, record_of
+from photoseeker.photos.identity import photo_id
+from tests.support.exports import HEADER, epoch, icloud_row, in_takeout_album, photo, record, write
+from tests.support.pictures import add_iptc
 from tests.support.videos import film
-
-NUMBERS = count()
-HEADER = "imgName,fileChecksum,favorite,hidden,deleted,originalCreationDate,viewCount,importDate\n"
-ROW = '{},x,{},no,{},"{} GMT",0,"Monday May 1,2023 1:00 PM GMT"\n'
-
-
-def photo(path, taken=None):
-    return save(unrelated(next(NUMBERS)), path, taken)
-
-
-def write(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
-
-
-def epoch(time):
-    return int(datetime.fromisoformat(time).replace(tzinfo=UTC).timestamp())
-
-
-def record(path, taken, uploaded="2023-05-01 10:00", **more):
-    times = {"photoTakenTime": taken, "creationTime": uploaded}
-    content = {name: {"timestamp": str(epoch(time))} for name, time in times.items()} | more
-    write(path.with_name(f"{path.name}.supplemental-metadata.json"), content)
 
 
 def taken(owner, path):
@@ -74,7 +50,7 @@ def test_what_was_deleted_stays_deleted(owner, tmp_path):
     record(later := photo(google / "Photos from 2020" / "c.jpg"), "2020-01-01 10:00")
     record(photo(google / "Any name" / "d.jpg"), "2020-01-01 10:00", trashed=True)
     photo(apple / "Photos" / "e.jpg")
-    rows = HEADER + ROW.format("e.jpg", "no", "yes", "Friday May 1,2020 1:00 PM")
+    rows = HEADER + icloud_row("e.jpg", deleted="yes")
     write(apple / "Photos" / "Photo Details.csv", rows)
     photo(root / "Bin" / "mine.jpg")
     report = owner.scan(root)
@@ -95,14 +71,15 @@ def test_an_exported_album_is_an_album_until_the_user_deletes_it(owner, tmp_path
     owner.scan(google)
     photo(google / "Rome_ spring" / "more.jpg", "2018-04-02 10:00")
     owner.scan()
-    assert owner.do(GetOverview()).albums == (("Rome: spring", 2),)
+    assert owner.album_sizes == {"Rome: spring": 2}
     assert owner.stems(owner.album("Rome: spring")) == "R more"
-    owner.do(DeleteAlbum("Rome: spring"))
+    owner.do(DeleteAlbum(owner.albums["Rome: spring"]))
     photo(google / "Rome_ spring" / "last.jpg", "2018-04-03 10:00")
     owner.scan(afresh=True)
-    assert owner.do(GetOverview()).albums == ()
+    assert not owner.albums
 
 
+@pytest.mark.slow
 def test_people_whom_the_files_name_are_people(owner, tmp_path):
     for stem, names in {
         "a": ["Ida Voss", "Tom Reed"],
@@ -134,6 +111,7 @@ def test_people_whom_the_files_name_are_people(owner, tmp_path):
     assert owner.found("photos of Thomas") == "a"
 
 
+@pytest.mark.slow
 def test_icloud_has_its_dates_and_favourites_in_a_list(owner, tmp_path):
     first, second = (tmp_path / "in" / f"iCloud Photos Part {n} of 2" / "Photos" for n in (1, 2))
     paths = [
@@ -142,15 +120,15 @@ def test_icloud_has_its_dates_and_favourites_in_a_list(owner, tmp_path):
     write(
         first / "Photo Details.csv",
         HEADER
-        + ROW.format("IMG_1.JPG", "yes", "no", "Sunday March 4,2012 12:05 AM")
-        + ROW.format("IMG_2.JPG", "no", "no", "Monday July 8,2013 3:30 PM"),
+        + icloud_row("IMG_1.JPG", "Sunday March 4,2012 12:05 AM", favourite="yes")
+        + icloud_row("IMG_2.JPG", "Monday July 8,2013 3:30 PM"),
     )
     owner.scan(tmp_path / "in")
     assert [taken(owner, paths[n]) for n in (0, 2)] == ["2012-03-04 00:05", "2013-07-08 15:30"]
     assert owner.facts_of(paths[1]).taken_is_guess and owner.found("my favourite photos") == "IMG_1"
     write(
         second / "Photo Details-1.csv",
-        HEADER + ROW.format("IMG_1.JPG", "no", "no", "Friday May 1,2020 1:00 PM"),
+        HEADER + icloud_row("IMG_1.JPG"),
     )
     owner.scan()
     assert taken(owner, paths[1]) == "2020-05-01 13:00"
@@ -164,7 +142,7 @@ def test_icloud_has_its_dates_and_favourites_in_a_list(owner, tmp_path):
     ],
 )
 def test_a_list_that_has_been_through_a_spreadsheet(text):
-    row = parse_icloud(text)["a.jpg"]
+    row = record_of(parse_icloud(text)["a.jpg"])
     assert (str(row.taken.time), row.is_favourite) == ("2020-05-01 13:00:00", True)
 
 
@@ -175,6 +153,7 @@ def test_a_list_that_is_none_is_named_and_the_photo_kept(owner, tmp_path):
     assert report.photos == 1 and "Photo Details.csv was not used" in report.warnings[0]
 
 
+@pytest.mark.slow
 def test_flickr_keeps_its_records_in_another_archive(owner, tmp_path):
     about = {
         "name": "Low tide",
@@ -217,7 +196,7 @@ def test_facebook_keeps_its_dates_in_albums_posts_and_chats(owner, tmp_path):
     )
     owner.scan(root.parent)
     assert [taken(owner, path)[:10] for path in paths] == ["2012-01-02", "2014-02-03", "2014-02-03"]
-    assert owner.do(GetOverview()).albums == (("Été", 1),)
+    assert owner.album_sizes == {"Été": 1}
 
 
 def test_a_date_that_cannot_be_read_is_named(owner, tmp_path):
@@ -244,11 +223,28 @@ def test_nothing_passes_between_strangers(owner, tmp_path):
     scan = photo(tmp_path / "in" / "scan_1234567.jpg")
     owner.scan(tmp_path / "in")
     assert {taken(owner, path) for path in own} == {"2016-09-09 09:09"}
-    assert owner.facts_of(scan).taken_is_guess and not owner.do(GetOverview()).albums
+    assert owner.facts_of(scan).taken_is_guess and not owner.albums
 
 
 def test_a_deleted_namesake_in_icloud_takes_no_photo_with_it():
-    rows = [ROW.format("a.jpg", "no", gone, "Friday May 1,2020 1:00 PM") for gone in ("no", "yes")]
+    rows = [icloud_row("a.jpg", deleted=gone) for gone in ("no", "yes")]
     assert not any(
-        parse_icloud(HEADER + "".join(own))["a.jpg"].is_deleted for own in (rows, rows[::-1])
+        record_of(parse_icloud(HEADER + "".join(own))["a.jpg"]).is_deleted
+        for own in (rows, rows[::-1])
     )
+
+
+def test_a_favourite_is_one_whatever_the_camera_rated_it(owner, tmp_path):
+    record(photo(tmp_path / "in" / "liked.jpg", Rating=0), "2020-01-01 10:00", favorited=True)
+    record(photo(tmp_path / "in" / "other.jpg", Rating=0), "2020-01-01 10:00")
+    owner.scan(tmp_path / "in")
+    assert owner.stems(owner.do(Favourites()).ids) == "liked"
+
+
+def test_a_photo_taken_out_of_an_exported_album_stays_out_after_an_edit(owner, tmp_path):
+    out, _ = (in_takeout_album(tmp_path / "in", "Rome", name) for name in ("out.jpg", "in.jpg"))
+    owner.scan(tmp_path / "in")
+    owner.do(ArrangeAlbum(owner.albums["Rome"], Rearrangement(removing=(photo_id(out),))))
+    add_iptc(out, {25: b"fountain"})
+    owner.scan()
+    assert owner.stems(owner.photos) == "in out" and owner.stems(owner.album("Rome")) == "in"

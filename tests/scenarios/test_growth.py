@@ -11,6 +11,8 @@ from photoseeker.photos.identity import photo_id
 from tests.support.owner import plant_faces, plant_words
 from tests.support.pictures import PARIS, marked, save, unrelated
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def counted():

@@ -44,6 +44,7 @@ def scans(tmp_path):
     return root, paths
 
 
+@pytest.mark.slow
 def test_a_rough_date_is_found_where_all_of_it_fits(owner, scans):
     owner.scan(scans[0])
     wanted = {
@@ -66,6 +67,7 @@ def test_a_rough_date_is_found_where_all_of_it_fits(owner, scans):
     assert "only a rough date" in answer.notes[0]
 
 
+@pytest.mark.slow
 def test_a_rough_date_is_shown_as_it_is_known_and_is_in_no_day(owner, scans, tmp_path):
     root, paths = scans
     owner.scan(root)
@@ -83,6 +85,7 @@ def test_a_rough_date_is_shown_as_it_is_known_and_is_in_no_day(owner, scans, tmp
     assert owner.found("4 March 1982") == "year"
 
 
+@pytest.mark.slow
 def test_a_library_of_format_3_learns_it_all_without_embedding_again(owner, scans, tmp_path):
     root, paths = scans
     describe(paths["none"], ext_PersonInImage=["Ida Voss"])
@@ -106,9 +109,10 @@ def test_a_library_of_format_3_learns_it_all_without_embedding_again(owner, scan
     assert (report.read, report.embedded, owner.scan().read) == (6, 0, 0)
     assert (owner.found("1982"), owner.found("photos of Ida Voss")) == ("day year", "none")
     with closing(Index(path).db) as db:
-        assert db.value("PRAGMA user_version") == 4
+        assert db.value("PRAGMA user_version") == len(index_schema.INDEX_MIGRATIONS)
 
 
+@pytest.mark.slow
 def test_what_was_written_on_a_file_finds_it(owner, tmp_path):
     def photo(stem):
         return save(
@@ -142,6 +146,7 @@ def test_what_was_written_on_a_file_finds_it(owner, tmp_path):
     assert {question: owner.found(question) for question in wanted} == wanted
 
 
+@pytest.mark.slow
 def test_a_smaller_copy_counts_once_until_its_original_goes(owner, tmp_path):
     def copy(name, size, taken="2020-01-01 10:00:07"):
         return save(unrelated(1).resize(size), tmp_path / "in" / name, taken, Model="X")
@@ -197,6 +202,7 @@ def test_a_format_that_cannot_be_read_is_listed(owner, tmp_path):
     assert reasons[0] == "PSD is not a format that can be read" and "over the limit" in reasons[1]
 
 
+@pytest.mark.slow
 def test_a_scan_goes_by_its_folder_and_is_found_by_that_name(owner, tmp_path):
     exif = exif_for(Model="Perfection V600")
     exif[0x8769] = {0x9004: "2018:02:02 10:00:00"}

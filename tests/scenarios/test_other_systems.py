@@ -1,24 +1,31 @@
 """What Windows and macOS do, with stand-ins. installers/under_wine.sh meets the real thing."""
 
+import io
 import ntpath
 import os
+import pickle
 import stat
 import unicodedata
+from contextlib import closing
 from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
+import psutil
 import pytest
+import watchdog.observers
 from watchdog.events import FileDeletedEvent, FileModifiedEvent
 
-from photoseeker import paths, wording
+from photoseeker import child, paths, wording
 from photoseeker.app.summaries import index_remarks
+from photoseeker.app.worker import watching
 from photoseeker.app.worker.watching import Watcher
 from photoseeker.indexing import walk
 from photoseeker.library.neighbours import Graph
 from photoseeker.photos.dates.in_names import stamp_from_name
 from photoseeker.remote import Remote
 from photoseeker.search.text import labels
+from tests.support.owner import Owner
 from tests.support.pictures import marked, save
 
 
@@ -117,3 +124,35 @@ def test_a_childs_stdin_is_not_the_message_pipe():
     remote = Remote(os.read, 0, 1)
     assert remote.call("hex") == ""
     remote.close()
+
+
+def test_windows_is_not_asked_to_report_that_a_file_was_read(monkeypatch):
+    reading, writing = 0x20, 0x10
+    winapi = SimpleNamespace(
+        FILE_NOTIFY_CHANGE_LAST_ACCESS=reading, WATCHDOG_FILE_NOTIFY_FLAGS=reading | writing
+    )
+    monkeypatch.setattr(watchdog.observers, "winapi", winapi, raising=False)
+    monkeypatch.setattr(watching, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(watching, "Observer", dict)
+    assert watching._observer() == {"notify_filter": writing}
+
+
+@pytest.mark.parametrize(("kind", "journal"), [("cifs", "delete"), ("ext4", "wal")])
+def test_a_library_on_a_share_has_no_write_ahead_log(tmp_path, monkeypatch, kind, journal):
+    mounts = [
+        SimpleNamespace(mountpoint=point, fstype=own, opts="rw", device=own)
+        for point, own in ((tmp_path.anchor, "nfs"), (str(tmp_path), kind))
+    ]
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
+    save(marked(1), tmp_path / "in" / "a.jpg")
+    with closing(Owner(tmp_path / "library")) as owner:
+        assert owner.scan(tmp_path / "in").photos == 1
+        library = owner.engine.library
+        for db in (library.index.db, library.user.file.db):
+            assert db.value("PRAGMA journal_mode") == journal
+
+
+def test_a_message_that_cannot_be_unpickled_ends_the_wait():
+    heard = []
+    child._pump(io.BytesIO(pickle.dumps(1) + b"cno_such_module\nthing\n."), heard.append)
+    assert heard[0] == 1 and isinstance(heard[1], child.Ended)

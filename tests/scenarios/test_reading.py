@@ -67,6 +67,7 @@ def test_the_best_are_spread_out_and_a_random_pick_stays_put(asker):
     assert len(dealt.ids) == 3 and asker.mark(dealt, None).ids == dealt.ids
 
 
+@pytest.mark.slow
 def test_blur_is_measured(owner, tmp_path):
     for stem, (name, taken, _) in HISTORY.items():
         picture = sample(name, int(stem[1]))

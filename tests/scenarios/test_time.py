@@ -28,6 +28,7 @@ def at_home(home, first, weeks):
     return [(f"home{day:%y%m%d}", f"{day} 12:00", home) for day in days]
 
 
+@pytest.mark.slow
 def test_days_at_home_are_no_trips_before_or_after_a_move(lived):
     owner = lived(
         *at_home(BRISTOL, "2020-01-05", 16),
@@ -60,6 +61,7 @@ def test_two_days_at_home_are_not_two_trips(lived, tmp_path):
     assert len(found) == 0
 
 
+@pytest.mark.slow
 def test_filters_and_events_agree_on_which_day_half_past_midnight_is(lived):
     owner = lived(
         ("fourth", "2021-06-04 12:00", None),
@@ -76,6 +78,7 @@ def test_filters_and_events_agree_on_which_day_half_past_midnight_is(lived):
     assert owner.found("photos from 1987") == "scan"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dates", "first", "last"),
     [
@@ -91,6 +94,7 @@ def test_a_range_over_the_new_year(lived, dates, first, last):
     assert answer.final.sentence == f"Photos from {first} to {last}."
 
 
+@pytest.mark.slow
 def test_a_photo_without_gps_gets_as_much_of_a_place_as_its_trip_supports(lived):
     owner = lived(
         ("inverness", "2018-07-14 12:00", INVERNESS),
@@ -117,6 +121,7 @@ def test_a_photo_without_gps_gets_as_much_of_a_place_as_its_trip_supports(lived)
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["from June 2021", "on a Saturday", "in summer", "in the morning"])
 def test_a_files_own_date_is_only_a_maybe_for_every_filter(lived, tmp_path, when):
     copied = datetime(2021, 6, 5, 10).timestamp()

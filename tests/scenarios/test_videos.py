@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from photoseeker.agent.answer import Question
+from photoseeker.agent.conversation import Conversation
 from photoseeker.api import PhotoLibrary, Video
+from photoseeker.app.requests.about_models import ChooseSearchModel
 from photoseeker.app.requests.about_photos import ExportCopies, GetDetails
 from photoseeker.app.views import ExportOptions
 from photoseeker.indexing.decoders import Cause, Failure
@@ -72,7 +74,7 @@ def test_a_video_is_a_clue_and_lies_in_its_stop(filmer):
 
 def test_the_vision_model_is_shown_the_frame_that_matches(filmer):
     filmer.engine.vision = model = ScriptedModel("{}")
-    asker = filmer.engine.asker(None)
+    asker = filmer.engine.asker(Conversation())
     context, answer = filmer.engine.context(), filmer.ask("a horse", planner="rules", verify=False)
     verifier = asker._verifier(Question("a horse"), 5)
     verifier.verdict(context.catalog.row_of[answer.ids[0]], "a horse")
@@ -106,6 +108,7 @@ def test_a_medium_and_a_length_can_be_asked_for(filmer):
     assert filmer.found("only the videos", follows=True) == "walk"
 
 
+@pytest.mark.slow
 def test_a_word_for_videos_or_a_length_may_be_part_of_the_subject(owner, tmp_path):
     film(tmp_path / "in" / "a.mp4")
     owner.scan(tmp_path / "in")
@@ -177,6 +180,33 @@ def test_the_motion_of_a_live_photo_is_no_video(owner, tmp_path):
     assert owner.scan().videos == 4
 
 
+def test_a_shared_name_alone_makes_no_live_photo(owner, tmp_path):
+    for stem in ("1", "2"):
+        save(unrelated(int(stem)), tmp_path / "in" / f"{stem}.jpg")
+    film(tmp_path / "in" / "1.mp4", changing(3, 10))
+    film(
+        tmp_path / "in" / "2.mov", changing(3, 20), {"com.apple.quicktime.content.identifier": "A"}
+    )
+    save(unrelated(3), tmp_path / "in" / "3.jpg", "2020-01-01 10:00")
+    film(tmp_path / "in" / "3.mp4", changing(3, 30), {"creation_time": "2020-01-01T18:07:00Z"})
+    assert owner.scan(tmp_path / "in").videos == 2
+    assert owner.stems(owner.photos) == "1 1 2 3 3"
+
+
+def test_a_video_that_is_away_keeps_its_frames_when_the_search_model_changes(owner, tmp_path):
+    def frames():
+        return owner.engine.library.index.db.rows("SELECT model, count(*) FROM frames GROUP BY 1")
+
+    film(tmp_path / "card" / "a.mp4", changing(15))
+    owner.scan(tmp_path / "card")
+    ((_, before),) = frames()
+    (tmp_path / "card").rename(tmp_path / "drawer")
+    owner.do(ChooseSearchModel("siglip"))
+    owner.scan()
+    assert before > 1 and frames() == [("siglip", before)]
+
+
+@pytest.mark.slow
 def test_frames_come_after_photos_and_a_stopped_scan_goes_on(owner, tmp_path):
     film(tmp_path / "in" / "a.mp4", changing(150))
     save(unrelated(99), tmp_path / "in" / "b.jpg", "2000-01-01 10:00")

@@ -14,6 +14,7 @@ from tests.support.owner import Caller
 from tests.support.running import cli, wait_until
 from tests.support.servers import stand_in
 
+pytestmark = pytest.mark.slow
 PATIENCE = 45
 # Makes a process stop at the import or the file that an environment variable names.
 GATE = """

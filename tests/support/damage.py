@@ -46,3 +46,11 @@ def flip_a_bit(path, text, bit):
     content = bytearray(path.read_bytes())
     content[content.rindex(text) + len(text) - 1] ^= bit
     path.write_bytes(content)
+
+
+def holders(owner, *signs):
+    """The library's files that have any of those in their name or their bytes."""
+    wanted = [sign if isinstance(sign, bytes) else sign.encode() for sign in signs]
+    files = filter(os.path.isfile, owner.folder.rglob("*"))
+    contents = {path: os.fsencode(path.name) + path.read_bytes() for path in files}
+    return sorted(path.name for path, own in contents.items() if any(s in own for s in wanted))

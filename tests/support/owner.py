@@ -12,13 +12,20 @@ from photoseeker.app.application import Application
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.requests.about_albums import SaveAlbum, UpdateAlbum
-from photoseeker.app.requests.about_answers import Ask, ChangeStep, Mark
+from photoseeker.app.requests.about_answers import Ask, ChangeStep, DecideOnQuery, ListAnswers, Mark
 from photoseeker.app.requests.about_events import CorrectTime, ListEvents
-from photoseeker.app.requests.about_library import ScanFolders, SetSwitch
+from photoseeker.app.requests.about_library import GetOverview, ScanFolders, SetSwitch
 from photoseeker.app.requests.about_models import InstallModel
 from photoseeker.app.requests.about_people import DescribePerson, EraseFaces, ListPeople
-from photoseeker.app.requests.about_photos import AllPhotos, ExportCopies, GetHighlights
-from photoseeker.app.views import TurnKey
+from photoseeker.app.requests.about_photos import (
+    AllPhotos,
+    ExportCopies,
+    GetHighlights,
+    HiddenPhotos,
+    Hide,
+)
+from photoseeker.app.requests.about_undoing import PutBack, recorded
+from photoseeker.app.views import ExportOptions, TurnKey
 from photoseeker.app.worker.client import WorkerClient
 from photoseeker.app.worker.messages import Finished, Reply
 from photoseeker.indexing.decoders import Decoders, perform
@@ -38,12 +45,19 @@ class InlineDecoders(Decoders):
             yield result
 
 
+class StandInEncoders(Encoders):
+    def __init__(self):
+        super().__init__()
+        self.loaded = {name: ColourEncoder(name) for name in ("siglip", "siglip2")}
+
+    def fetch_reader(self):
+        yield from ()
+        return []
+
+
 class Owner:
     def __init__(self, folder, encoders=None):
-        if encoders is None:
-            encoders = Encoders()
-            encoders.loaded = {name: ColourEncoder(name) for name in ("siglip", "siglip2")}
-        self.folder, self.encoders = folder, encoders
+        self.folder, self.encoders = folder, encoders or StandInEncoders()
         self.decoders, self.find_volumes = InlineDecoders(), Volumes
         self.open()
 
@@ -63,6 +77,21 @@ class Owner:
         replies = []
         request.serve(self.app, replies.append)
         return replies[-1] if replies else None
+
+    def edit(self, request):
+        """Returns what `undo` takes."""
+        return self.do(recorded(request))
+
+    def undo(self, edit):
+        """Returns what redoes it."""
+        return self.do(PutBack(edit))
+
+    def hide(self, *paths, is_hidden=True):
+        return self.edit(Hide(tuple(map(photo_id, paths)), is_hidden))
+
+    @property
+    def hidden(self):
+        return set(self.do(HiddenPhotos(is_revealed=True)).ids)
 
     def use_real_decoders(self):
         self.decoders = Decoders()
@@ -115,8 +144,17 @@ class Owner:
     def save_live_album(self, name, answer):
         self.do(SaveAlbum(name, answer.ids, self._key(answer), answer.answer_name))
 
+    @property
+    def albums(self):
+        """Each one's key, by its name."""
+        return {album.name: album.id for album in self.do(GetOverview()).albums}
+
+    @property
+    def album_sizes(self):
+        return {album.name: album.size for album in self.do(GetOverview()).albums}
+
     def album(self, name):
-        return set(self.do(UpdateAlbum(name)).ids)
+        return set(self.do(UpdateAlbum(self.albums[name])).ids)
 
     def correct_time(self, path, taken):
         self.do(CorrectTime(photo_id(path), datetime.fromisoformat(taken)))
@@ -127,8 +165,8 @@ class Owner:
     def highlights(self, key, phrase):
         return self.do(GetHighlights(key, phrase))
 
-    def export(self, ids, folder):
-        return self.do(ExportCopies(tuple(ids), folder))
+    def export(self, ids, folder, **options):
+        return self.do(ExportCopies(tuple(ids), folder, ExportOptions(**options)))
 
     def name_first_person(self, name):
         self.do(DescribePerson(self.do(ListPeople())[0].key, name))
@@ -155,6 +193,13 @@ class Owner:
 
     def mark(self, answer, marks):
         return self.do(Mark(self._key(answer), marks))
+
+    def read_again(self):
+        """The last answer of the last conversation, as the window would now show it."""
+        return self.do(ListAnswers(self.conversation, 1))[0]
+
+    def decide(self, answer, query):
+        return self.do(DecideOnQuery(self._key(answer), query))
 
     def change_step(self, answer, set_name, **changes):
         return self.do(ChangeStep(self._key(answer), set_name, changes))

@@ -1,11 +1,12 @@
 """Real photos (scikit-image's free samples) with the times and places that a test wants."""
 
+import struct
 from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageDraw, ImageEnhance, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageEnhance, ImageFont, TiffImagePlugin
 
 SAMPLES = Path(find_spec("skimage").origin).parent / "data"
 LISBON, PARIS = (38.7139, -9.1394), (48.8566, 2.3522)
@@ -58,6 +59,25 @@ def save(image, path, taken=None, position=None, **tags):
     path.parent.mkdir(parents=True, exist_ok=True)
     image.save(path, exif=exif_for(taken, position, **tags).tobytes())
     return path
+
+
+def write_dng(path, taken=None):
+    """A RAW file with no preview, red at its top left. `taken` is as EXIF has it."""
+    mosaic = np.full((64, 96), 20_000, np.uint16)
+    mosaic[:32, :48], mosaic[:32:2, :48:2] = 500, 60_000
+    tags = TiffImagePlugin.ImageFileDirectory_v2()
+    for number, kind, value in (
+        (262, 3, 32803),
+        (33421, 3, (2, 2)),
+        (33422, 1, b"\0\1\1\2"),
+        (50706, 1, b"\1\4\0\0"),
+    ):
+        tags.tagtype[number], tags[number] = kind, value
+    if taken:
+        tags.tagtype[36867], tags[36867] = 2, taken
+    Image.fromarray(mosaic).save(path, "TIFF", tiffinfo=tags)
+    grey, mosaic_kind = (struct.pack("<HHIH", 262, 3, 1, kind) for kind in (1, 32803))
+    path.write_bytes(path.read_bytes().replace(grey, mosaic_kind))
 
 
 def xmp(body):

@@ -21,18 +21,18 @@ def film(
     options = {"movflags": "use_metadata_tags+faststart"} if path.suffix.lower() == ".mov" else {}
     with av.open(str(path), "w", kind, options=muxing or options) as container:
         container.metadata.update(tags or {})
-        stream = container.add_stream(
-            name, Fraction(rate), QUIET.get(name, {}) | {"sc_threshold": "0"}
-        )
-        (stream.width, stream.height), stream.pix_fmt = scenes[0][0].size, pixels
-        stream.gop_size = key_every
+        no_cuts = {"sc_threshold": "0"} if name in ("libx264", "mpeg4", "mpeg2video") else {}
+        stream = container.add_stream(name, Fraction(rate), QUIET.get(name, {}) | no_cuts)
+        coder = stream.codec_context
+        (coder.width, coder.height), coder.pix_fmt = scenes[0][0].size, pixels
+        coder.gop_size = key_every
         for setting, value in settings.items():
-            setattr(stream.codec_context, setting, value)
+            setattr(coder, setting, value)
         if turn:
             stream.set_display_rotation(turn)
         number = 0
         for picture, seconds in scenes:
-            frame = av.VideoFrame.from_image(picture).reformat(stream.width, stream.height, pixels)
+            frame = av.VideoFrame.from_image(picture).reformat(coder.width, coder.height, pixels)
             for _ in range(round(seconds * rate)):
                 frame.pts, frame.time_base, number = number, 1 / Fraction(rate), number + 1
                 container.mux(stream.encode(frame))

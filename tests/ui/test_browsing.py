@@ -1,5 +1,6 @@
 from datetime import date
 
+import pytest
 from PIL import ImageFilter
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAccessible
@@ -11,6 +12,8 @@ from photoseeker.ui.results import justified
 from photoseeker.ui.results.date_picker import DatePicker
 from tests.support.pictures import sample, save, unrelated
 from tests.support.window import CTRL, SHIFT, Key
+
+pytestmark = pytest.mark.usefixtures("grammar")
 
 
 def selected(user):
@@ -156,6 +159,7 @@ def test_the_chat_folds_away_and_stays_so(traveller, visit):
     assert again.window.chat.input.hasFocus()
 
 
+@pytest.mark.slow
 def test_tab_reaches_every_control_and_each_has_a_name(traveller):
     user, nameless = traveller, []
 
@@ -190,6 +194,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(traveller):
     assert nameless == []
 
 
+@pytest.mark.slow
 def test_help_has_the_guide_and_examples_to_click(traveller):
     traveller.press(Key.Key_F1)
     dialog = traveller.dialog

@@ -1,6 +1,7 @@
 import sys
 from importlib import import_module
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QDesktopServices
 
@@ -53,6 +54,7 @@ def test_a_video_shows_its_matching_frame_and_plays_from_there(asker, visit, tmp
     assert not viewer.player.is_playing and not viewer.isVisible()
 
 
+@pytest.mark.slow
 def test_an_unknown_place_is_drawn_and_the_question_asked_again(traveller):
     traveller.ask("photos in Vrellmoor")
     traveller.click(traveller.button("Draw It on the Map"))
@@ -66,6 +68,7 @@ def test_an_unknown_place_is_drawn_and_the_question_asked_again(traveller):
     assert traveller.sidebar_row("Vrellmoor")
 
 
+@pytest.mark.slow
 def test_landmarks_wait_for_agreement(traveller, tmp_path, monkeypatch):
     traveller.window.bridge.client.owner.engine.gazetteer.landmarks.folder = tmp_path / "landmarks"
     with stand_in(lambda request: (200, {}, country_file(request.path[1:3]))) as server:

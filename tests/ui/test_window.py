@@ -24,6 +24,7 @@ from tests.support.running import index_as_before
 from tests.support.servers import stand_in
 from tests.support.window import LEFT, Visitor
 
+pytestmark = pytest.mark.slow
 QUESTION = "cats from the day we saw the rocket"
 
 
@@ -275,7 +276,7 @@ def test_a_reading_is_shown_another_is_clicked_and_an_album_appears(user):
     session = user.window.session
     user.ask("motorcycles")
     user.ask("make that an album called 2021")
-    user.wait(lambda: session.shelves.overview.albums == (("2021", 2),))
+    user.wait(lambda: [album[1:] for album in session.shelves.overview.albums] == [("2021", 2)])
     turn = user.ask("photos from 2021")
     assert turn.reading.text() == "Read as: photos in 2021." and len(user.shown) == 8
     user.bot.mouseClick(turn.other_readings[0], LEFT)

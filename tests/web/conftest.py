@@ -30,7 +30,7 @@ ARTICLES = {
 }
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def minilm():
     with one_at_a_time():
         finish(model_choice.install("passages"))

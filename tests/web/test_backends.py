@@ -14,7 +14,7 @@ from photoseeker.app.settings import save_settings
 from photoseeker.web import passages, snapshots
 from photoseeker.web.backends import Ddgs, Kiwix, MediaWiki, api_of
 from photoseeker.web.fetch import Fetcher
-from photoseeker.web.geocoding import CREDIT
+from photoseeker.web.geocoding import CREDIT, Geocoder
 from photoseeker.web.guard import Guard, origin
 from photoseeker.web.lookup import LookupFailed, Source
 from tests.support.running import ask, stems
@@ -118,6 +118,7 @@ def test_nominatim_is_asked_once_for_a_name_that_the_local_data_lacks(engine):
     assert second.sets[0].lookup.sources[0].credit == CREDIT
 
 
+@pytest.mark.slow
 def test_a_screenshot_holds_what_the_guard_allows_and_nothing_else():
     with stand_in(lambda request: (200, {}, b"")) as other:
         page = f"""<html><head><link rel="stylesheet" href="/s.css"></head><body><p>Words</p>
@@ -142,8 +143,22 @@ def test_blank_bands_are_dropped_and_slices_are_limited():
     assert len(snapshots.slices(Image.effect_noise((512, 9000), 90))) == 10
 
 
-def test_passages_are_ranked_by_meaning():
+def test_passages_are_ranked_by_meaning(minilm):
     filler = "Rain fell on the fields all through the long grey week. " * 200
     parts = passages.chunks(f"{filler}\nThe cathedral's spire rises 120 metres.\n{filler}")
     assert max(len(part.split()) for part in parts) <= 200
     assert "spire" in passages.best("church tower height", parts)[0]
+
+
+def test_a_place_name_goes_through_no_proxy_to_this_machine_and_is_not_stored(
+    tmp_path, monkeypatch
+):
+    def nothing(request):
+        return 200, {}, b"[]"
+
+    with stand_in(nothing) as server, stand_in(nothing) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        Geocoder(cache := tmp_path / "places.json", "tests", server.url).bounds("Hope Clinic")
+    assert server.requests and not proxy.requests and "clinic" not in cache.read_text().lower()
+    assert Geocoder(cache, "tests", server.url).knows("hope clinic")

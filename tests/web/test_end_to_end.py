@@ -10,6 +10,7 @@ from tests.support.fakes import ScriptedModel
 from tests.support.running import ask, found, stems
 from tests.support.servers import stand_in
 
+pytestmark = pytest.mark.usefixtures("minilm")
 WORLD_CUP = "photos from the day Argentina won the World Cup"
 
 

@@ -6,7 +6,7 @@ from photoseeker.agent.reading.conditions import InSet
 from photoseeker.agent.reading.dates.periods import read_period
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import first_of
-from photoseeker.agent.reading.stand_ins import Masked, Name, occurrences
+from photoseeker.agent.reading.stand_ins import Masked, Name, mentioned, occurrences
 from photoseeker.agent.reading.subjects import as_subject
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.reader.tagger import Tagging
@@ -37,13 +37,14 @@ def album_rivals(
 ) -> tuple[list[Name], list[Name]]:
     """The names that are likely to be meant, and those that are only offered."""
     meant, possible = list[Name](), list[Name]()
-    albums = {name: own["set"] for name, own in knowledge.names.items() if "set" in own}
-    for name in sorted(albums, key=len, reverse=True) * (tagging.labels["intent"] != "album"):
+    albums = knowledge.albums if tagging.labels["intent"] != "album" else {}
+    for name in mentioned(albums, question):
         for found in occurrences(name, question):
             before, after = question[: found.start()], question[found.end() :]
             is_called_so = first_of("album", f"{before[-16:]} {after[:8]}")
             if is_called_so or not _is_inside_phrase(name, text, tagging):
                 is_led = LED_IN.search(before) and (before or " " in name or not as_subject(after))
-                is_meant = is_called_so or (is_led and not _is_date_or_place(name, knowledge))
+                is_other = name in knowledge.things or _is_date_or_place(name, knowledge)
+                is_meant = is_called_so or (is_led and not is_other)
                 (meant if is_meant else possible).append(Name(found.span(), InSet(albums[name])))
     return meant, possible * (not meant)

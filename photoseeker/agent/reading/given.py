@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from photoseeker.agent.reading.dates.date_reader import Conditions
 from photoseeker.library.user.records import Profile
@@ -27,15 +28,19 @@ class Knowledge:
     has_videos: bool = field(default=False, kw_only=True)
     is_label: Callable[[str], bool] = lambda text: False
     cameras: tuple[str, ...] = ()
-    # Lower-case names that the user gave, each with the condition that it stands for.
-    names: Mapping[str, Conditions] = field(default_factory=dict)
+    # By lower-case name: the set of each album and named event, and the condition for each thing.
+    albums: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    things: Mapping[str, Conditions] = field(default_factory=dict)
     # By lower-case name, and under "me". None where faces have not been looked for.
     people: Mapping[str, Profile] | None = None
-    # People, hidden ones too, and things. These are never looked up.
-    own_names: tuple[str, ...] = ()
     has_read_text: bool = False
     may_use_web: bool = False
     may_geocode: bool = False
+
+    @cached_property
+    def names(self) -> dict[str, Conditions]:
+        """Of a pet and an album that share one, the pet's."""
+        return {name: {"set": own} for name, own in self.albums.items()} | dict(self.things)
 
 
 @dataclass(frozen=True)

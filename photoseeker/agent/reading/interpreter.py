@@ -133,7 +133,7 @@ class Interpreter:
     def _album_named(self, name: str, said: _Said) -> None:
         if self._tagging.labels["intent"] == "album":
             self._album = f"{self._album} {name}".strip()
-        elif own := self._knowledge.names.get(name.lower(), {}).get("set"):
+        elif own := self._knowledge.albums.get(name.lower()):
             said.conditions.append(InSet(own))
         else:
             said.conditions.append(FileFact("folder", name))

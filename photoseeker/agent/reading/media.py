@@ -9,7 +9,7 @@ from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.hints import QUOTED
 from photoseeker.agent.reading.lexicon import folded, number_in, pattern_of, spans_of, table
 from photoseeker.agent.reading.meaning import Meaning
-from photoseeker.agent.reading.stand_ins import FILE_NAME, Span, occurrences, title_in
+from photoseeker.agent.reading.stand_ins import FILE_NAME, Span, mentioned, occurrences, title_in
 from photoseeker.search.steps.filter import ENDLESS
 
 SHORT, LONG, ROUGHLY = 15, 60, 0.25
@@ -139,7 +139,11 @@ def _taken_as_typed(question: str, knowledge: Knowledge) -> list[Span]:
     """Where "video" is part of a name."""
     spans = [own.span() for pattern in (QUOTED, FILE_NAME) for own in pattern.finditer(question)]
     spans += [name.span for name in title_in(question)]
-    titles = (name for name in knowledge.names if " " in name and spans_of("videos", name))
+    titles = (
+        name
+        for name in mentioned(knowledge.names, question)
+        if " " in name and spans_of("videos", name)
+    )
     return spans + [found.span() for name in titles for found in occurrences(name, question)]
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.rules import vocabulary as v
 from photoseeker.agent.rules.spelling import is_ordinary
-from photoseeker.library.index.words import plain_words
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Identify, Same
 
@@ -19,10 +18,9 @@ PUBLIC_OCCASIONS = v.words(
     "final finals election eclipse coronation inauguration referendum earthquake olympics launch "
     "landing eruption jubilee opening premiere bowl"
 )
-PRIVATE_WORDS = v.words("i we my our me us you your he she his her mum mom dad cond")
 PUBLIC_DEEDS = v.words("won died abdicated resigned elected launched erupted sank landed released")
-NO_SUBJECT = v.words("in at with it from on there by near")
-POSSESSIVE = re.compile(r"['’]s\b")
+# A clause that begins so has no name for its subject, and so nothing to look up.
+NO_SUBJECT = v.words("in at with it from on there by near i we you he she my our your his her")
 EVENT_CLAUSE = re.compile(
     r"\b(?:(?:day|night|morning|evening|afternoon|days?|weeks?|weekend|month|year)"
     r"(?P<way> after| before)?(?: that| when| on which| of)?|(?:from )?when) "
@@ -43,19 +41,10 @@ ASKS_WHO = re.compile(r"\bwho(?: is| are|'s)\b")
 SECOND_PART = re.compile(r"[,;?.]? (?:and )?(?=(?:did|have|do) (?:i|we) |(?:show|find) )")
 
 
-def is_private(text: str, knowledge: Knowledge) -> bool:
-    """Whether it holds a name that the user gave to someone or something."""
-    words, *names = (
-        f" {' '.join(plain_words(POSSESSIVE.sub('', part)))} "
-        for part in (text, *knowledge.own_names)
-    )
-    return any(name in words for name in names)
-
-
 def _is_public(event: str, knowledge: Knowledge) -> bool:
     typed = re.findall(r"[^\W\d]+", event)
     words = [word.lower() for word in typed]
-    if len(words) < 2 or words[0] in NO_SUBJECT or {*words} & PRIVATE_WORDS:
+    if len(words) < 2 or words[0] in NO_SUBJECT:
         return False
     is_name = [w.lower() not in ARTICLES and not (w.islower() and is_ordinary(w)) for w in typed]
     if {*words} & PUBLIC_OCCASIONS and (any(is_name) or re.search(r"\b\d{4}\b", event)):
@@ -63,18 +52,16 @@ def _is_public(event: str, knowledge: Knowledge) -> bool:
     for n, word in enumerate(words[1:], 1):
         if (word in IRREGULAR_PAST or word.endswith("ed")) and words[n - 1] not in ARTICLES:
             names = [name for name, counts in zip(words[:n], is_name, strict=False) if counts]
-            # One name alone is as likely a friend's, unless it is a place or did something public.
+            # One name alone is seldom in an encyclopedia, unless it is a place or made news.
             is_known = len(names) > 1 or words[0] == "the" or word in PUBLIC_DEEDS
             return bool(names) and (is_known or knowledge.has_photos_in(names[0]) is not None)
     return False
 
 
 def public_event(question: str, knowledge: Knowledge) -> re.Match[str] | None:
-    """Something that happened to a name which is not one of the user's own."""
-    for found in EVENT_CLAUSE.finditer(question):
-        if _is_public(found["event"], knowledge) and not is_private(found["event"], knowledge):
-            return found
-    return None
+    """A clause that may be worth looking up. Whether it may leave is for the user to say."""
+    clauses = EVENT_CLAUSE.finditer(question)
+    return next((found for found in clauses if _is_public(found["event"], knowledge)), None)
 
 
 def lift_public_event(question: str, knowledge: Knowledge, token: Callable[[str], str]) -> str:
@@ -85,15 +72,13 @@ def lift_public_event(question: str, knowledge: Knowledge, token: Callable[[str]
     return f"{lead}{token(found['event'])}{question[found.end('event') :]}"
 
 
-def plan_about_photo(
-    question: str, attached: str, name: Callable[[str], str], knowledge: Knowledge
-) -> Plan | None:
+def plan_about_photo(question: str, attached: str, name: Callable[[str], str]) -> Plan | None:
     """For "what is this church?", with or without "and did we photograph it again?"."""
     first, *second = SECOND_PART.split(question, maxsplit=1)
     if not ASKS_ABOUT.search(first.lower()) or ABOUT_THE_LIBRARY.search(first.lower()):
         return None
     if ASKS_WHAT_IS_SEEN.search(first.lower()):
         return None
-    stays_here = is_private(first, knowledge) or bool(ASKS_WHO.search(first.lower()))
+    stays_here = bool(ASKS_WHO.search(first.lower()))
     about = Identify(name("about_it"), attached, first.rstrip("?") + "?", stays_here)
     return Plan((about, Same(name("same_thing"), attached)) if second else (about,))

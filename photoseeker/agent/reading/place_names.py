@@ -5,7 +5,6 @@ import re
 from photoseeker.agent.reading.conditions import Place
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import without_leading
-from photoseeker.agent.reading.outside import is_private
 from photoseeker.agent.rules.spelling import is_ordinary
 from photoseeker.search.text.dictionary import is_english, is_rare
 
@@ -50,8 +49,8 @@ def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> 
     found = [_known(name, knowledge)]
     if not found[0] or ("," in name and len(parts) > 1 and _is_list(parts, knowledge)):
         found = [_known(part, knowledge) or knowledge.place_like(part) for part in parts]
-    # "From Siobhan" may be someone whom the library does not know, and must not be looked up.
-    if not all(found) and knowledge.may_geocode and not is_private(name, knowledge):
+    # "From Siobhan" is likelier someone whom the library does not know than a place.
+    if not all(found) and knowledge.may_geocode:
         found = [name] if name[0].isupper() and LOCATES.search(before) else found
     shown = (own.title() if own.islower() else own for own in found)
     return [Place(own, near_km) for own in shown] if all(found) else []

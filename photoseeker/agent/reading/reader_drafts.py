@@ -99,7 +99,7 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
     if meaning.intent in REPLIES or (meaning.intent == "album" and not meaning.album):
         return Draft(Plan(()), reply=REPLIES.get(meaning.intent, WHICH_NAME))
     knowledge, previous = setting.knowledge, setting.previous
-    albums = {own["set"] for own in knowledge.names.values() if "set" in own}
+    albums = set(knowledge.albums.values())
     compiler = Compiler(setting.sets, albums, knowledge.today.toordinal() + len(setting.sets))
     wish: Any = meaning.asks
     if previous and meaning.intent == "switch" and wish == "photos":

@@ -91,6 +91,13 @@ def occurrences(name: str, question: str) -> Iterator[re.Match[str]]:
     return re.finditer(rf"(?<!{LETTER})(?:{words})(?!{LETTER})", question, re.IGNORECASE)
 
 
+def mentioned(names: Iterable[str], question: str) -> list[str]:
+    """Those whose words are all in it, longest first. A pattern for each name would be too slow."""
+    folded = f"{question.casefold()} & and"
+    found = (name for name in names if all(word in folded for word in name.casefold().split()))
+    return sorted(found, key=len, reverse=True)
+
+
 def _sets(question: str, sets: Collection[str]) -> Iterator[Name]:
     by_lower = {name.lower(): name for name in sets} if "@" in question else {}
     for found in re.finditer(rf"(?<!{LETTER})@(\w+)", question):
@@ -144,14 +151,15 @@ def _tags(question: str, knowledge: Knowledge, filler: Collection[str]) -> Itera
 
 
 def _things(question: str, knowledge: Knowledge) -> Iterator[Name]:
-    for name, meant in sorted(knowledge.names.items(), key=lambda entry: -len(entry[0])):
-        if own := meant.get("same_as") or meant.get("near"):
-            thing = Named(own, tuple(meant.get("region", ())), "near" in meant)
-            yield from (Name(found.span(), thing) for found in occurrences(name, question))
+    for name in mentioned(knowledge.things, question):
+        meant = knowledge.things[name]
+        own = meant.get("same_as") or meant["near"]
+        thing = Named(own, tuple(meant.get("region", ())), "near" in meant)
+        yield from (Name(found.span(), thing) for found in occurrences(name, question))
 
 
 def _areas(question: str, knowledge: Knowledge) -> Iterator[Name]:
-    for name in sorted(knowledge.areas, key=len, reverse=True):
+    for name in mentioned(knowledge.areas, question):
         for whole in (f"{name} national park", name):
             yield from (Name(found.span(), Place(name)) for found in occurrences(whole, question))
 
@@ -159,7 +167,7 @@ def _areas(question: str, knowledge: Knowledge) -> Iterator[Name]:
 def _people(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:
     """Not "will you", "a rose", or "Mia's bike", which need not show her."""
     people = knowledge.people or {}
-    for name in sorted(people.keys() - {"me"}, key=len, reverse=True):
+    for name in mentioned(people.keys() - {"me"}, question):
         for found in occurrences(name, question):
             before, after = question[: found.start()].lower(), question[found.end() :].lower()
             is_word = name in filler and (found[0].islower() or re.match(r" (you|i|we)\b", after))
@@ -176,14 +184,12 @@ def names_in(
         *_files(question, knowledge),
         *_tags(question, knowledge, filler),
     ]
-    if knowledge.may_use_web and (event := public_event(question, knowledge)):
+    own = [*_things(question, knowledge), *_people(question, knowledge, filler)]
+    event = public_event(question, knowledge) if knowledge.may_use_web else None
+    # What happened to someone in the library is answered from their photos.
+    if event and not Masked(question, tuple(own)).names_in(*event.span("event")):
         found.append(Name(event.span("event"), PublicEvent(event["event"])))
-    return [
-        *found,
-        *_areas(question, knowledge),
-        *_things(question, knowledge),
-        *_people(question, knowledge, filler),
-    ]
+    return [*found, *_areas(question, knowledge), *own]
 
 
 def title_in(question: str) -> list[Name]:

@@ -266,8 +266,7 @@ class Lifter:
     def _unmapped_name(self, parts: list[str], start: int) -> tuple[int, str]:
         """Capitals after "in" that the offline data lacks, where Nominatim may be asked."""
         name = list(takewhile(self._capitalised.__contains__, parts[start:]))
-        own = {word for given in self._knowledge.own_names for word in given.lower().split()}
         is_whole = re.match(ENDS, " ".join(["", *parts[start + len(name) :]]).rstrip())
-        is_name = name and is_whole and not set(name) & {*spelling.OWN_WORDS, *own}
+        is_name = name and is_whole and set(name).isdisjoint(spelling.OWN_WORDS)
         is_name = is_name and not name[-1].endswith("'s")
         return (len(name), " ".join(name)) if is_name and self._knowledge.may_geocode else (0, "")

@@ -1,4 +1,4 @@
-"""Albums."""
+"""Albums, each known by its key."""
 
 from __future__ import annotations
 
@@ -19,31 +19,31 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class AlbumPhotos(Read[Shown]):
-    name: str
+    key: str
 
     def run(self, app: Application) -> Shown:
-        return app.albums.photos(self.name)
+        return app.albums.photos(self.key)
 
 
 @dataclass(frozen=True)
 class IsAlbumLive(Read[bool]):
-    name: str
+    key: str
 
     def run(self, app: Application) -> bool:
-        return app.albums.is_live(self.name)
+        return app.albums.is_live(self.key)
 
 
 @dataclass(frozen=True)
 class UpdateAlbum(Inquiry[Shown]):
-    name: str
+    key: str
 
     def run(self, app: Application, reply: Callable[[Shown], None]) -> Iterator[Shown]:
-        yield app.library.mending(lambda: app.albums.bring_up_to_date(self.name))
+        yield app.library.mending(lambda: app.albums.bring_up_to_date(self.key))
 
 
 @dataclass(frozen=True)
-class SaveAlbum(Write[None]):
-    """With `turn`, the steps behind that set keep it up to date."""
+class SaveAlbum(Write[str]):
+    """Replies with its key. With `turn`, the steps behind that set keep it up to date."""
 
     name: str
     ids: tuple[str, ...]
@@ -54,39 +54,39 @@ class SaveAlbum(Write[None]):
     def undo_text(self) -> str:
         return "Save Album"
 
-    def run(self, app: Application) -> None:
+    def run(self, app: Application) -> str:
         answer = app.dialogue.answer(self.turn) if self.turn else None
-        app.albums.save(self.name, self.ids, answer, self.set_name)
+        return app.albums.save(self.name, self.ids, answer, self.set_name)
 
 
 @dataclass(frozen=True)
 class DeleteAlbum(Write[None]):
-    name: str
+    key: str
 
     @property
     def undo_text(self) -> str:
         return "Delete Album"
 
     def run(self, app: Application) -> None:
-        app.albums.delete(self.name)
+        app.albums.delete(self.key)
 
 
 @dataclass(frozen=True)
 class RenameAlbum(Write[None]):
+    key: str
     name: str
-    new_name: str
 
     @property
     def undo_text(self) -> str:
         return "Rename Album"
 
     def run(self, app: Application) -> None:
-        app.albums.rename(self.name, self.new_name)
+        app.albums.rename(self.key, self.name)
 
 
 @dataclass(frozen=True)
 class ArrangeAlbum(Write[None]):
-    name: str
+    key: str
     change: Rearrangement
 
     @property
@@ -94,4 +94,4 @@ class ArrangeAlbum(Write[None]):
         return self.change.undo_text
 
     def run(self, app: Application) -> None:
-        app.albums.arrange(self.name, self.change)
+        app.albums.arrange(self.key, self.change)

@@ -14,6 +14,7 @@ from photoseeker.app.views import (
     Shown,
     TurnKey,
 )
+from photoseeker.web.lookup import Query
 from photoseeker.wording import count
 
 if TYPE_CHECKING:
@@ -97,6 +98,17 @@ class ArrangePicks(Inquiry[News]):
 
 
 @dataclass(frozen=True)
+class DecideOnQuery(Inquiry[News]):
+    """`query` is one of that answer's, as the user agreed to it or declined it."""
+
+    turn: TurnKey
+    query: Query
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.dialogue.decide_on_query(self.turn, self.query, reply)
+
+
+@dataclass(frozen=True)
 class RunAgain(Inquiry[News]):
     turn: TurnKey
 
@@ -162,7 +174,7 @@ class DeleteConversation(Write[None]):
     conversation: int
 
     def run(self, app: Application) -> None:
-        app.library.user.turns.delete_conversation(self.conversation)
+        app.delete_conversation(self.conversation)
 
 
 @dataclass(frozen=True)

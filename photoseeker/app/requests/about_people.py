@@ -104,12 +104,25 @@ class NameThing(Write[None]):
 
 
 @dataclass(frozen=True)
-class DeleteThing(Write[None]):
+class RenameThing(Write[None]):
+    key: str
     name: str
+
+    @property
+    def undo_text(self) -> str:
+        return "Rename"
+
+    def run(self, app: Application) -> None:
+        app.roster.rename_thing(self.key, self.name)
+
+
+@dataclass(frozen=True)
+class DeleteThing(Write[None]):
+    key: str
 
     @property
     def undo_text(self) -> str:
         return "Delete Name"
 
     def run(self, app: Application) -> None:
-        app.roster.delete_thing(self.name)
+        app.roster.delete_thing(self.key)

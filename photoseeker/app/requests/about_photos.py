@@ -14,6 +14,7 @@ from photoseeker.app.views import (
     PhotoDetails,
     Shown,
 )
+from photoseeker.wording import count
 
 if TYPE_CHECKING:
     from photoseeker.app.application import Application
@@ -32,6 +33,29 @@ class Favourites(Read[Shown]):
 
 
 @dataclass(frozen=True)
+class HiddenPhotos(Read[Shown]):
+    """The one request that lists them, and only once the user has asked to see them."""
+
+    is_revealed: bool = False
+
+    def run(self, app: Application) -> Shown:
+        return app.browser.hidden() if self.is_revealed else Shown()
+
+
+@dataclass(frozen=True)
+class Hide(Write[None]):
+    ids: tuple[str, ...]
+    is_hidden: bool = True
+
+    @property
+    def undo_text(self) -> str:
+        return f"{'Hide' if self.is_hidden else 'Unhide'} {count(len(self.ids), 'Photo')}"
+
+    def run(self, app: Application) -> None:
+        app.browser.hide(self.ids, self.is_hidden)
+
+
+@dataclass(frozen=True)
 class ThesePhotos(Read[Shown]):
     ids: tuple[str, ...]
     order: Literal["days", "given", "copies"] = "days"
@@ -43,18 +67,20 @@ class ThesePhotos(Read[Shown]):
 @dataclass(frozen=True)
 class GetDetails(Read[PhotoDetails]):
     photo_id: str
+    is_hidden: bool = False  # Only the Hidden page may say so.
 
     def run(self, app: Application) -> PhotoDetails:
-        return app.browser.details(self.photo_id)
+        return app.browser.details(self.photo_id, self.is_hidden)
 
 
 @dataclass(frozen=True)
 class GetPicture(Read[bytes]):
     photo_id: str
     second: float = 0
+    is_hidden: bool = False
 
     def run(self, app: Application) -> bytes:
-        return app.browser.picture(self.photo_id, self.second)
+        return app.browser.picture(self.photo_id, self.second, self.is_hidden)
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,4 @@ class PutBack(Write[Snapshot]):
     earlier: Snapshot
 
     def run(self, app: Application) -> Snapshot:
-        with recording() as replaced:
-            app.library.user.put_back(self.earlier)
-        return replaced
+        return app.put_back(self.earlier)

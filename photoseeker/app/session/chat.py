@@ -11,6 +11,7 @@ from photoseeker.app.requests.about_answers import (
     ArrangePicks,
     Ask,
     ChangeStep,
+    DecideOnQuery,
     ListAnswers,
     LookHarder,
     Mark,
@@ -27,7 +28,8 @@ from photoseeker.app.session.shelves import Shelves
 from photoseeker.app.views import InConversation, TurnKey
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
-from photoseeker.library.user.journal import Snapshot
+from photoseeker.library.user.journal import ADDED, Snapshot
+from photoseeker.web.lookup import Query
 from photoseeker.wording import quoted, taken_up
 
 # Earlier ones are read again on request, so a long conversation stays as quick as a short one.
@@ -123,11 +125,11 @@ class Chat:
         self._link.drop(self._suggesting)
         self._suggesting = self._link.send(Suggest(), show, end=lambda ending: None)
 
-    def suggest_anew(self) -> None:
-        """The old ones go at once, since they may hold a name that was just deleted."""
+    def drop_suggestions(self) -> None:
+        """They may tell of a name or a photo that is no longer to be seen."""
+        self._link.drop(self._suggesting)
         self.suggestions = []
         self._changed(self)
-        self.suggest()
 
     def attach(self, path: str, region: tuple[float, ...] = ()) -> None:
         self.attached = path, region
@@ -137,9 +139,12 @@ class Chat:
         """With each set's title in place of its @name."""
         if "@" not in text:
             return text
-        titles = {name: name for name, _ in self._shelves.overview.albums}
-        titles |= {name: name for name in self._shelves.overview.things}
+        overview = self._shelves.overview
+        titles = {own.name: own.name for own in overview.albums}
+        titles |= {own.name: own.name for own in overview.things}
         for turn in self.turns:
+            references = turn.answer.references if turn.answer else ()
+            titles |= {own.name: own.name for own in references if own.kind == "set"}
             reports = (*(turn.answer.sets if turn.answer else ()), *turn.arrivals)
             titles |= {own.name: own.step.title for own in reports if isinstance(own, SetReport)}
         names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True))) or "(?!)"
@@ -188,6 +193,11 @@ class Chat:
             turn.awaited_at = self._visits()
             self._start(turn, UseReading(turn.key, words))
 
+    def decide_on_query(self, turn: Turn, query: Query) -> None:
+        if turn.key:
+            turn.awaited_at = self._visits()
+            self._start(turn, DecideOnQuery(turn.key, query))
+
     def outdate(self, shown: Turn | None) -> None:
         """The latest answer and the one shown run again now, and the others when opened."""
         for turn in self.turns:
@@ -207,7 +217,12 @@ class Chat:
         for turn in own:
             if turn.request and self._may_be_cut_short:
                 self._link.transport.cancel(turn.request)
-        if own and self.conversation:
+        if own:
+            self.read_again()
+
+    def read_again(self) -> None:
+        """The answers as they now stand, after something was renamed or hidden."""
+        if self.turns and self.conversation:
             self._link.send(ListAnswers(self.conversation, len(self.turns)), self._renew)
 
     def stop(self) -> None:
@@ -244,12 +259,12 @@ class Chat:
                 r.name for r in news.sets
             }
             if news.new_album and not turn.answer:
-                self._history.add("Save Album", Snapshot({"album": {news.new_album: None}}))
+                self._history.add("Save Album", Snapshot({"album": {news.new_album: ADDED}}))
                 self._shelves.refresh_overview()
             turn.answer, turn.arrivals = news, []
             turn.key = TurnKey(self.conversation or 0, news.turn or 0)
             if was_renamed and turn is not self.turns[-1]:
-                self._link.send(ListAnswers(turn.key.conversation, len(self.turns)), self._renew)
+                self.read_again()
         elif isinstance(news, SetReport) or news.is_kept:
             turn.arrivals.append(news)
         else:

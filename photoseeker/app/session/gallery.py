@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from photoseeker.agent.answer import SetReport
 from photoseeker.app.requests.about_albums import AlbumPhotos, IsAlbumLive, UpdateAlbum
 from photoseeker.app.requests.about_answers import Why
-from photoseeker.app.requests.about_photos import AllPhotos, ThesePhotos
+from photoseeker.app.requests.about_photos import AllPhotos, HiddenPhotos, ThesePhotos
 from photoseeker.app.requests.kinds import Read
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.link import Link
@@ -15,7 +15,7 @@ from photoseeker.app.worker.messages import Finished
 from photoseeker.wording import count
 
 LOADING, LONGEST_TRAIL = "Loading…", 12
-# An album by its name, or the picks of an answer.
+# An album by its key, or the picks of an answer.
 Collection = str | Turn
 
 
@@ -71,10 +71,14 @@ class Exhibit:
         return self.report.moments if self.report else {}
 
     @property
+    def is_hidden_page(self) -> bool:
+        return isinstance(self.subject, HiddenPhotos)
+
+    @property
     def collection(self) -> Collection | None:
         """If its photos can be changed and ordered by hand."""
         if isinstance(subject := self.subject, AlbumPhotos):
-            return subject.name
+            return subject.key
         if isinstance(subject, SetOf) and subject.turn.picks and self.report:
             return subject.turn if subject.turn.picks.name == self.report.name else None
         return None
@@ -85,12 +89,18 @@ class Gallery:
 
     `collecting` is what the user has gone to find more photos for, and `seeking` the clue that
     they have gone to find another photo for. `visits` counts the changes
-    of subject. `in_words` turns the names of sets into their titles.
+    of subject. `in_words` turns the names of sets into their titles, and `album_name` an album's
+    key into its name.
     """
 
     def __init__(
-        self, link: Link, changed: Callable[[object], None], in_words: Callable[[str], str]
+        self,
+        link: Link,
+        changed: Callable[[object], None],
+        in_words: Callable[[str], str],
+        album_name: Callable[[str], str],
     ) -> None:
+        self._album_name = album_name
         self.exhibit, self.selection, self.visits = Exhibit(), frozenset[str](), 0
         self.turn: Turn | None = None
         self.collecting: Collection | None = None
@@ -135,7 +145,9 @@ class Gallery:
             exhibit = replace(exhibit, shown=shown, maybe=maybe, waiting=waiting)
         else:
             self.visits += self.exhibit.subject is not None
-            if self.exhibit.subject is not None and not exhibit.is_return:
+            # Going back must not reveal the hidden photos.
+            is_left_for_good = exhibit.is_return or self.exhibit.is_hidden_page
+            if self.exhibit.subject is not None and not is_left_for_good:
                 self._trail = [*self._trail[1 - LONGEST_TRAIL :], self.exhibit]
         self._put(exhibit)
         self.refresh()
@@ -171,6 +183,10 @@ class Gallery:
     def show_everything(self) -> None:
         self.show("All Photos", AllPhotos())
 
+    def show_hidden(self, is_revealed: bool = False) -> None:
+        self.collecting = self.seeking = None
+        self.show("Hidden", HiddenPhotos(is_revealed))
+
     def show_people(self) -> None:
         self._visit(Exhibit(Everyone(), "People"))
 
@@ -180,16 +196,32 @@ class Gallery:
     def show_map_to_draw(self, place: str) -> None:
         self._visit(Exhibit(MapOf(naming=place), f"Where is {place}?"))
 
-    def show_album(self, name: str) -> None:
+    def show_album(self, key: str) -> None:
         """As it last was, at once; one that stays up to date then catches up."""
 
         def update(is_live: bool) -> None:
             if is_live:
                 self._put(replace(self.exhibit, waiting="Bringing it up to date…"))
-                self._updating = self._link.send(UpdateAlbum(name), self._arrived, self._ended)
+                self._updating = self._link.send(UpdateAlbum(key), self._arrived, self._ended)
 
-        self.show(name, AlbumPhotos(name))
-        self._updating = self._link.send(IsAlbumLive(name), update)
+        self.show(self._album_name(key), AlbumPhotos(key))
+        self._updating = self._link.send(IsAlbumLive(key), update)
+
+    def retitle_albums(self) -> None:
+        def retitled(exhibit: Exhibit) -> Exhibit:
+            if isinstance(exhibit.subject, AlbumPhotos):
+                return replace(exhibit, title=self._album_name(exhibit.subject.key))
+            return exhibit
+
+        self._trail = list(map(retitled, self._trail))
+        self._put(retitled(self.exhibit))
+
+    def drop_earlier_photos(self) -> None:
+        """Some have been hidden, and must not show for a moment on the way back."""
+        self._trail = [
+            replace(own, shown=Shown(), maybe=Shown(), waiting=LOADING if own.source else "")
+            for own in self._trail
+        ]
 
     def show_set(self, turn: Turn, report: SetReport) -> None:
         self.turn, answer = turn, turn.answer

@@ -10,13 +10,14 @@ from photoseeker.app.requests.about_albums import AlbumPhotos, ArrangeAlbum
 from photoseeker.app.requests.about_answers import DeleteConversation, FindRecurring
 from photoseeker.app.requests.about_library import ScanFolders
 from photoseeker.app.requests.about_people import EraseFaces
-from photoseeker.app.requests.about_photos import Like, MeasurePhotos
+from photoseeker.app.requests.about_photos import Hide, Like, MeasurePhotos
 from photoseeker.app.requests.kinds import Value, Write
 from photoseeker.app.session.chat import Chat, Turn
 from photoseeker.app.session.gallery import Collection, Everyone, Gallery, SetOf
 from photoseeker.app.session.history import History
 from photoseeker.app.session.link import Link, OnEnd, Transport
 from photoseeker.app.session.shelves import Shelves
+from photoseeker.app.views import Overview
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply, Working
 from photoseeker.errors import Remedy
 from photoseeker.library.user.journal import Snapshot
@@ -24,6 +25,8 @@ from photoseeker.wording import count, quoted
 
 # The kinds of note that move a photo to another day, stop or trip.
 RETIMING = frozenset({"time", "boundary"})
+# Those that hold a name which an answer may use.
+NAMING = frozenset({"album", "thing", "area", "person", "event_name"})
 UNCHANGED = "It was that way already."
 
 
@@ -45,10 +48,12 @@ class Session:
 
     def __init__(self, transport: Transport, changed: Callable[[object], None]) -> None:
         self.state, self.work = LibraryState(), Working(None)
-        self._changed, self._idle_jobs, self._albums = changed, list[int](), set[str]()
+        self._changed = changed
+        self._idle_jobs: list[int] = []
+        self._overview: Overview | None = None
         self.link = Link(transport, lambda ending: self.tell(ending.error, remedy=ending.remedy))
         self.history = History(self.link, changed, self._follow_change)
-        self.gallery = Gallery(self.link, changed, self.in_words)
+        self.gallery = Gallery(self.link, changed, self.in_words, self.title_of)
         self.shelves = Shelves(self.link, self._take_shelves)
         self.chat = Chat(
             self.link,
@@ -107,19 +112,31 @@ class Session:
             self.chat.suggest()
 
     def _take_shelves(self, shelves: Shelves) -> None:
-        """An album that is shown is followed to its new name, or left if it is gone."""
-        names = {name for name, _ in shelves.overview.albums}
-        gone, new, self._albums = self._albums - names, names - self._albums, names
-        subjects = [AlbumPhotos(name) for name in gone]
-        if self.gallery.collecting in gone:
+        before, self._overview = self._overview, shelves.overview
+        if before and before.hidden_revision != shelves.overview.hidden_revision:
+            self._follow_hiding()
+        self._follow_albums(before or Overview(), shelves.overview)
+        self._changed(shelves)
+
+    def _follow_albums(self, before: Overview, now: Overview) -> None:
+        """One that is shown takes its new name, or is left if it is gone."""
+        old, new = ({album.id: album.name for album in own.albums} for own in (before, now))
+        gone = [AlbumPhotos(key) for key in old.keys() - new.keys()]
+        if self.gallery.collecting in old.keys() - new.keys():
             self.gallery.collect_for(None)
-        if self.gallery.exhibit.subject in subjects and len(new) == 1:
-            self.gallery.show_album(*new)
-        elif self.gallery.exhibit.subject in subjects:
+        if self.gallery.exhibit.subject in gone:
             self.gallery.show_everything()
         if gone:
-            self.gallery.forget(subjects.__contains__)
-        self._changed(shelves)
+            self.gallery.forget(gone.__contains__)
+        if old != new:
+            self.gallery.retitle_albums()
+
+    def _follow_hiding(self) -> None:
+        """By the user or by a scan. Nothing in the window may keep a photo that is now hidden."""
+        self.gallery.drop_earlier_photos()
+        self.chat.read_again()
+        self.chat.drop_suggestions()
+        self._suggest()
 
     def _show_answer(self, turn: Turn) -> None:
         """It takes over the grid once, and only if the user has gone nowhere else meanwhile."""
@@ -132,6 +149,8 @@ class Session:
     def _follow_change(self, replaced: Snapshot) -> None:
         if replaced.turns:
             self.chat.reload(replaced.turns.keys())
+        elif NAMING & replaced.notes.keys():
+            self.chat.read_again()
         if RETIMING & replaced.notes.keys():
             self.chat.outdate(self.gallery.turn)
         if replaced.notes.keys() - {"liking", "lesson", "anchor"}:
@@ -169,7 +188,7 @@ class Session:
 
     def title_of(self, collection: Collection) -> str:
         if isinstance(collection, str):
-            return collection
+            return self.shelves.overview.album_name(collection)
         return collection.picks.step.title if collection.picks else collection.question
 
     def arrange(self, collection: Collection, change: Rearrangement) -> None:
@@ -211,6 +230,12 @@ class Session:
         self.shelves.expect_favourites(ids, not are_all)
         self.change(Like(tuple(ids), is_favourite=not are_all), end=self._end_liking)
 
+    def hide(self, ids: Sequence[str], is_hidden: bool = True) -> None:
+        done = f"Hid {count(len(ids))}. Hidden, in the sidebar, has what you hide."
+        if not is_hidden:
+            done = f"{count(len(ids))} {'is' if len(ids) == 1 else 'are'} back in the library."
+        self.change(Hide(tuple(ids), is_hidden), done=done)
+
     def _end_liking(self, ending: Finished) -> None:
         self.link.report(ending)
         self.shelves.refresh_liked()
@@ -229,7 +254,8 @@ class Session:
         self.history.forget()
         self.gallery.turn = None
         self.chat.open(None)
-        self.chat.suggest_anew()
+        self.chat.drop_suggestions()
+        self.chat.suggest()
         self.gallery.forget(lambda subject: subject != Everyone())
 
     def open_conversation(self, number: int | None) -> None:

@@ -119,8 +119,10 @@ class Worker:
         engine.open_vision()
         try:
             files, folders = library.index.files, tuple(map(str, library.user.folders()))
+            photos, failed = files.counts()
             state = LibraryState(
-                *files.counts(),
+                photos - engine.hidden_files()[0],
+                failed,
                 folders,
                 tuple(sorted(set(files.absences().values()))),
                 engine.devices(),

@@ -1,6 +1,7 @@
 """Noticing that the library's folders changed."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -27,6 +28,16 @@ def _identity(folder: Path) -> tuple[int, int] | None:
         status = folder.stat()
         return status.st_dev, status.st_ino
     return None
+
+
+def _observer() -> BaseObserver:
+    """By default Windows reports a file that was only read, so a scan would restart itself."""
+    if sys.platform != "win32":
+        return Observer()
+    from watchdog.observers import winapi
+
+    reading = winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+    return Observer(notify_filter=winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~reading)
 
 
 class Watcher(FileSystemEventHandler):
@@ -72,7 +83,7 @@ class Watcher(FileSystemEventHandler):
         ):
             self._note_change()
         self.close()
-        self._observer = Observer()
+        self._observer = _observer()
         self._observer.start()
         for folder in (folder for folder, identity in roots.items() if identity):
             with suppress(OSError):

@@ -1,13 +1,14 @@
 """The frames of each video, once every photo and every video's cover has been seen."""
 
 from collections.abc import Generator, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from photoseeker.indexing.decoders import Cause, Failure
 from photoseeker.indexing.passes.protocol import Task
-from photoseeker.indexing.rendering import WORKING_SIDE, Rendered, rendered
+from photoseeker.indexing.rendering import WORKING_SIDE, Rendered, render, rendered
 from photoseeker.indexing.scan import Scan
 from photoseeker.library.index import region_codes
 from photoseeker.library.index.files import FileRecord
@@ -25,8 +26,15 @@ def _render(path: Path, stretch: Stretch, side: int) -> dict[float, Rendered]:
     return {second: rendered(picture, True, side) for second, picture in found}
 
 
+def _render_stored(cover: Path, frames: Mapping[float, Path], side: int) -> dict[float, Rendered]:
+    return {second: render(path, False, side) for second, path in frames.items()}
+
+
 class FramePass:
-    """Each stretch is its own transaction. A failure here never hides the video."""
+    """Each stretch is its own transaction. A failure here never hides the video.
+
+    A video that is away gets its frames from their thumbnails, as after a change of search model.
+    """
 
     label, decoders, batch_size = "Looking through videos", 0, 1
     _encoder: Encoder
@@ -36,9 +44,15 @@ class FramePass:
         self._waiting: dict[str, tuple[str, int, Stretch]] = {}
         self._given_up: set[str] = set()
 
+    def _stored(self, photo_id: str, stretch: Stretch) -> dict[float, Path]:
+        frames = self._scan.library.thumbnails.frames(photo_id).items()
+        return {second: path for second, path in frames if stretch.start <= second < stretch.end}
+
     def prepare(self) -> Generator[Progress, None, list[str]]:
         self._model = self._index.state.model or DEFAULT_CLIP
         waiting = self._index.frames.waiting(self._model, self._index.work.videos())
+        away = self._index.frames.waiting(self._model, self._index.work.videos_away())
+        waiting += [own for own in away if self._stored(own[0], own[2])]
         self._waiting = {f"{own[0]}:{own[1]}": own for own in waiting}
         if self._waiting:
             self._encoder = yield from self._scan.load_encoder(self._model)
@@ -46,7 +60,11 @@ class FramePass:
 
     def task(self, key: str) -> Task | None:
         photo_id, _, stretch = self._waiting[key]
-        task = Task(_render, (stretch, self._encoder.image_side), photo_id=photo_id)
+        side = self._encoder.image_side
+        task = Task(_render, (stretch, side), photo_id=photo_id)
+        if stored := self._stored(photo_id, stretch):
+            cover = self._scan.library.thumbnails.path(photo_id)
+            task = replace(task, fallback=(cover, Task(_render_stored, (stored, side))))
         return None if photo_id in self._given_up else task
 
     def _frames(self, seen: Mapping[float, Rendered]) -> Iterator[Frame]:
@@ -65,7 +83,8 @@ class FramePass:
         for key, seen in results.items():
             (photo_id, number, _), frames = self._waiting[key], list(self._frames(seen))
             for second, own in seen.items():
-                self._scan.library.thumbnails.save(photo_id, own.thumbnail or b"", second)
+                if own.thumbnail:
+                    self._scan.library.thumbnails.save(photo_id, own.thumbnail, second)
             self._index.frames.save(self._model, photo_id, number, frames)
             self._scan.report.frames += len(frames)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from photoseeker.events.clock import from_seconds, to_seconds
 from photoseeker.library.database import Database
-from photoseeker.photos.facts import Facts, Precision, TimeSource
+from photoseeker.photos.facts import Facts, Precision, TimeSource, Visibility
 
 FACT_COLUMNS = tuple(field.name for field in fields(Facts))
 COLUMNS = (
@@ -85,7 +85,9 @@ def from_row(row: Sequence[Any]) -> FileRecord:
         values["precision"] = Precision(values["precision"])
         values |= {name: tuple(json.loads(values[name])) for name in LISTS}
         values["named_faces"] = tuple(map(tuple, json.loads(values["named_faces"])))
-        for flag in ("hour_is_known", "is_screenshot"):
+        if values["visibility"] is not None:
+            values["visibility"] = Visibility(values["visibility"])
+        for flag in ("hour_is_known", "is_screenshot", "is_favourite"):
             values[flag] = bool(values[flag])
         facts = Facts(**values)
     path, away_from = os.fsdecode(path), os.fsdecode(away_from or b"")
@@ -142,6 +144,32 @@ class Files:
 
     def video_count(self) -> int:
         return self._count("duration IS NOT NULL AND +error IS NULL")
+
+    def count_holding(self, photo_ids: Iterable[str]) -> tuple[int, int]:
+        """How many readable photo files, and videos, hold one of those."""
+        query = """SELECT count(*) - count(duration), count(duration) FROM files
+            WHERE photo_id IN (SELECT value FROM json_each(?)) AND +error IS NULL"""
+        ((photos, videos),) = self._db.rows(query, json.dumps(list(photo_ids)))
+        return photos, videos
+
+    def hidden(self) -> dict[str, str]:
+        """The photos that their source hides, each with a path at which it does."""
+        query = f"SELECT photo_id, path FROM files WHERE visibility = {Visibility.HIDDEN:d}"
+        return {key: os.fsdecode(path) for key, path in self._db.rows(query)}
+
+    def has_hidden(self) -> bool:
+        query = f"SELECT 1 FROM files WHERE visibility = {Visibility.HIDDEN:d} LIMIT 1"
+        return bool(self._db.rows(query))
+
+    def said_to_be_shown(self, photo_id: str) -> list[str]:
+        """The paths at which its source has a record of it, and does not hide it."""
+        query = f"SELECT path FROM files WHERE photo_id = ? AND visibility < {Visibility.HIDDEN:d}"
+        return list(map(os.fsdecode, self._db.column(query, photo_id)))
+
+    def left_out(self) -> list[str]:
+        """The paths of the sound files that are no photos, such as a Live Photo's motion."""
+        query = "SELECT path FROM files WHERE photo_id IS NULL AND error IS NULL AND absence = 0"
+        return list(map(os.fsdecode, self._db.column(query)))
 
     def is_empty(self) -> bool:
         return not self._db.rows("SELECT 1 FROM files LIMIT 1")
@@ -215,8 +243,7 @@ class Files:
         """Of the files there, unless their photo is the one given."""
         self._db.run_each(
             """INSERT OR REPLACE INTO departures
-                (path, photo_id, volume, taken, time_source, camera, since)
-            SELECT path, photo_id, volume, taken, time_source, camera, strftime('%s') FROM files
+            SELECT path, photo_id, volume, taken, time_source, camera FROM files
             WHERE path = ? AND absence = ? AND photo_id IS NOT NULL AND photo_id IS NOT ?""",
             keys,
         )
@@ -277,6 +304,14 @@ class Files:
             return None
         rows = self._db.rows("SELECT photo_id, path FROM changes WHERE number > ?", number)
         return rows if len(rows) == missed else None
+
+    def blank_missing_paths(self, after: int) -> bool:
+        """In the log of changes, which the ledger must have followed. Whether there were any."""
+        missing = """SELECT path FROM changes WHERE number > ? AND path != x''
+            AND NOT EXISTS (SELECT 1 FROM files WHERE files.path = changes.path)"""
+        if found := self._db.rows(f"{missing} LIMIT 1", after):
+            self._db.run(f"UPDATE changes SET path = x'' WHERE path IN ({missing})", after)
+        return bool(found)
 
     def trim_changes(self) -> None:
         if (before := self.last_change() - CHANGES_KEPT) > 0:

@@ -1,5 +1,6 @@
 """The sampled frames of videos. A video's cover is stored as a photo is, and is not among them."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -51,11 +52,10 @@ class FrameTable:
                 "INSERT OR IGNORE INTO stretches VALUES (?, ?, ?)", space, photo_id, stretch
             )
 
-    def look_again(self, photo_ids: Sequence[str]) -> None:
-        """Their thumbnails have gone."""
-        for space in self._db.column("SELECT DISTINCT model FROM stretches"):
-            delete = "DELETE FROM stretches WHERE model = ? AND photo_id = ?"
-            self._db.run_each(delete, ((space, photo_id) for photo_id in photo_ids))
+    def remove(self, photo_ids: Sequence[str]) -> None:
+        for table in ("frames", "stretches"):
+            delete = f"DELETE FROM {table} WHERE photo_id IN (SELECT value FROM json_each(?))"
+            self._db.run(delete, json.dumps(photo_ids))
 
     def codes(self, numbers: Mapping[int, int]) -> dict[int, bytes]:
         """Given each frame's number by any key, the regions of those that have them."""

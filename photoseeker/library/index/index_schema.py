@@ -25,6 +25,12 @@ _FILES_4 = tuple(
         "is_current INTEGER NOT NULL DEFAULT 0",
     )
 )
+_FILES_5 = (
+    "ALTER TABLE files ADD is_favourite INTEGER DEFAULT 0",
+    "ALTER TABLE files ADD visibility INTEGER",
+    # Only a file with a sidecar, or with a photo of its name, is now read differently.
+    "UPDATE files SET is_current = 0 WHERE instr(signature, '|')",
+)
 
 INDEX_MIGRATIONS = (
     Migration(
@@ -154,6 +160,31 @@ INDEX_MIGRATIONS = (
             "ALTER TABLE addresses ADD is_on_border INTEGER NOT NULL DEFAULT 0",
         ),
     ),
+    Migration(
+        "know what is hidden, and keep nothing of what is deleted",
+        (
+            *_FILES_5,
+            "CREATE INDEX files_hidden ON files (photo_id) WHERE visibility = 2",
+            "ALTER TABLE departures RENAME TO departures_4",
+            """CREATE TABLE departures (
+                path BLOB NOT NULL, photo_id TEXT NOT NULL, volume TEXT NOT NULL DEFAULT '',
+                taken INTEGER, time_source INTEGER, camera TEXT, PRIMARY KEY (photo_id, path)
+            )""",
+            """INSERT INTO departures
+                SELECT path, photo_id, volume, taken, time_source, camera FROM departures_4""",
+            "DROP TABLE departures_4",
+            """CREATE TABLE tombstones (
+                photo_id TEXT NOT NULL, path_digest TEXT NOT NULL, volume TEXT, time_digest TEXT,
+                camera TEXT, fingerprint INTEGER, since INTEGER NOT NULL,
+                PRIMARY KEY (photo_id, path_digest)
+            )""",
+            """CREATE TABLE known_folders (
+                place TEXT PRIMARY KEY, inode TEXT NOT NULL, since INTEGER NOT NULL
+            ) WITHOUT ROWID""",
+            """INSERT OR REPLACE INTO state SELECT 'has_traces', 'true'
+                WHERE EXISTS (SELECT 1 FROM files) OR EXISTS (SELECT 1 FROM changes)""",
+        ),
+    ),
 )
 
 # backups/files.sqlite: a second copy of the files table.
@@ -163,4 +194,5 @@ LEDGER_MIGRATIONS = (
         ("CREATE TABLE state (key TEXT PRIMARY KEY, value) WITHOUT ROWID", _FILES_2),
     ),
     Migration("know videos, exports and rough dates", _FILES_4),
+    Migration("know what is hidden", _FILES_5),
 )

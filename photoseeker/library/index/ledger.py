@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from photoseeker.library.database import Damaged, Database
+from photoseeker.library.database import Damaged, Database, Unwritable
 from photoseeker.library.index.files import ALL_COLUMNS, MARKS
 from photoseeker.library.index.index_schema import LEDGER_MIGRATIONS
 from photoseeker.library.index.index_store import Index
@@ -40,6 +40,16 @@ class Ledger:
                 raise
             self.db.set_aside()
             self._update(index)
+
+    def compact(self) -> bool:
+        """Whether nothing that was deleted is left in it."""
+        try:
+            return self.db.compact()
+        except Damaged:
+            self.db.delete()  # The next update copies everything.
+            return True
+        except Unwritable:
+            return False
 
     def _update(self, index: Index) -> None:
         state, generation, last = self._state, index.state.generation, index.files.last_change()

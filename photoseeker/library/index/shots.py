@@ -17,11 +17,11 @@ from photoseeker.photos.formats import RAW_EXTENSIONS
 Shot = list[Any]
 ID, PATH, ABSENCE, TAKEN, SOURCE, HOUR_IS_KNOWN, OFFSET, LAT, LON = range(9)
 CAMERA, CAPTION, KEYWORDS, RATING, IS_SCREENSHOT, ASPECT = range(9, 15)
-PIXELS, PRECISION, DURATION, TYPED_PLACE, WIDTH = range(15, 20)
+PIXELS, PRECISION, DURATION, TYPED_PLACE, IS_FAVOURITE, VISIBILITY, WIDTH = range(15, 22)
 _SELECT = """SELECT photo_id, path, absence, taken, time_source, hour_is_known, offset_minutes,
     lat, lon, camera, caption, keywords, rating, is_screenshot,
     coalesce(1.0 * width / height, 1.0), width * height, precision, duration,
-    nullif(typed_place, '[]') FROM files"""
+    nullif(typed_place, '[]'), coalesce(is_favourite, 0), coalesce(visibility, 0) FROM files"""
 
 TWIN_SECONDS = 2
 # What a camera writes side by side for one shot, best viewed first.
@@ -40,7 +40,7 @@ SAME_SHAPE, SMALLER = 0.01, 0.85
 
 @dataclass(frozen=True)
 class Shots:
-    """`twins` leads from a photo that is hidden to the one shown for it."""
+    """`twins` leads from a RAW file or a smaller copy to the photo that is shown for it."""
 
     by_id: dict[str, Shot]
     other_paths: dict[str, list[str]]
@@ -106,16 +106,18 @@ def _smaller_copies(files: list[Shot]) -> dict[str, str]:
     return copies
 
 
-def _hidden(files: list[Shot]) -> dict[str, str]:
+def _stand_ins(files: list[Shot]) -> dict[str, str]:
     """A JPEG is shown for its RAW file, even where that is larger."""
     twins = _twins(files)
     smaller = _smaller_copies([file for file in files if file[ID] not in twins])
-    return {hidden: smaller.get(shown, shown) for hidden, shown in twins.items()} | smaller
+    return {twin: smaller.get(shown, shown) for twin, shown in twins.items()} | smaller
 
 
 def _take_words(shown: Shot, other: Shot) -> None:
     """What was written on any copy holds for the photo."""
     shown[RATING] = max(filter(None, (shown[RATING], other[RATING])), default=0)
+    shown[IS_FAVOURITE] = shown[IS_FAVOURITE] or other[IS_FAVOURITE]
+    shown[VISIBILITY] = max(shown[VISIBILITY], other[VISIBILITY])
     shown[TYPED_PLACE] = shown[TYPED_PLACE] or other[TYPED_PLACE]
     if other[CAPTION] not in shown[CAPTION]:
         shown[CAPTION] = ". ".join(filter(None, [shown[CAPTION], other[CAPTION]]))
@@ -128,7 +130,7 @@ def _take_words(shown: Shot, other: Shot) -> None:
 
 def _merged(files: list[Shot]) -> Shots:
     """The copy with the best-sourced facts speaks for all; one at hand gives the path."""
-    twins, photos, copies = _hidden(files), dict[str, Shot](), dict[str, list[Shot]]()
+    twins, photos, copies = _stand_ins(files), dict[str, Shot](), dict[str, list[Shot]]()
     for file in files:
         file[PATH] = os.fsdecode(file[PATH])
         if (first := photos.setdefault(file[ID], file)) is not file:
@@ -142,11 +144,11 @@ def _merged(files: list[Shot]) -> Shots:
         photos[photo_id] = best
         for file in group:
             _take_words(best, file)
-    twins = {hidden: shown for hidden, shown in sorted(twins.items()) if shown not in twins}
-    for hidden, shown in twins.items():
-        _take_words(photos[shown], twin := photos.pop(hidden))
+    twins = {key: shown for key, shown in sorted(twins.items()) if shown not in twins}
+    for key, shown in twins.items():
+        _take_words(photos[shown], twin := photos.pop(key))
         other_paths.setdefault(shown, []).append(twin[PATH])
-        other_paths.pop(hidden, None)
+        other_paths.pop(key, None)
     return Shots(photos, other_paths, twins)
 
 

@@ -42,6 +42,14 @@ class State:
     settled = _Stored[dict[str, int]]({})
     thumbnails_checked = _Stored("")
     checked_at = _Stored(0)
+    # How often photos were erased, since that numbers the vectors' slots afresh.
+    erasures = _Stored(0)
+    # The log of changes has no path of a missing file up to this change.
+    blanked_change = _Stored(0)
+    # Something was deleted, and may linger in a log, a copy or unused bytes.
+    has_traces = _Stored(False)
+    needs_compacting = _Stored(False)
+    compacted_at = _Stored(0)
     # In the ledger: the index's last change that it holds.
     copied_change = _Stored(-1)
 

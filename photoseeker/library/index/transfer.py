@@ -14,7 +14,8 @@ from photoseeker.library.index.index_store import Index
 from photoseeker.library.index.vectors import are_unit, from_blobs
 from photoseeker.library.salvage import is_whole, numbered_rows, rows_from_both_ends
 
-_DEPARTURES = "path, photo_id, volume, taken, time_source, camera, miniature, since, is_swept"
+_DEPARTURES = "path, photo_id, volume, taken, time_source, camera"
+_TOMBSTONES = "photo_id, path_digest, volume, time_digest, camera, fingerprint, since"
 _NONSENSE = (ValueError, TypeError, OverflowError, AttributeError)
 
 
@@ -34,12 +35,20 @@ def copy_files(source: Database, target: Index) -> None:
 
 def copy_bookkeeping(source: Index, target: Index) -> None:
     """What a scan cannot find out again, and the place names, which are slow to."""
-    for name in ("model", "face_model", "roots"):
+    for name in ("model", "face_model", "roots", "has_traces"):
         with suppress(Damaged):
             setattr(target.state, name, getattr(source.state, name))
     target.db.run_each(
-        f"INSERT OR IGNORE INTO departures ({_DEPARTURES}) VALUES ({', '.join('?' * 9)})",
+        f"INSERT OR IGNORE INTO departures ({_DEPARTURES}) VALUES (?, ?, ?, ?, ?, ?)",
         _sound(numbered_rows(source.db, "departures", _DEPARTURES), lambda path, *_: path.hex),
+    )
+    target.db.run_each(
+        f"INSERT OR IGNORE INTO tombstones ({_TOMBSTONES}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        numbered_rows(source.db, "tombstones", _TOMBSTONES),
+    )
+    target.db.run_each(
+        "INSERT OR REPLACE INTO known_folders VALUES (?, ?, ?)",
+        rows_from_both_ends(source.db, "SELECT * FROM known_folders", "place"),
     )
     target.db.run_each(
         "INSERT OR IGNORE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

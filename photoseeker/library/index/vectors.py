@@ -1,6 +1,6 @@
 """Photos' vectors. Each belongs to a space, named after the model that made it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +54,8 @@ class VectorTable:
             ((space, key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()),
         )
 
-    def remove(self, photo_ids: list[str]) -> None:
+    def remove(self, photo_ids: Sequence[str]) -> None:
+        """Their regions go with them."""
         for space in self._db.column("SELECT DISTINCT model FROM vectors") if photo_ids else ():
             delete = "DELETE FROM vectors WHERE model = ? AND photo_id = ?"
             self._db.run_each(delete, ((space, photo_id) for photo_id in photo_ids))

@@ -48,6 +48,10 @@ class Words:
             self._db.run_each(f"DELETE FROM words WHERE {_OF_PHOTO}", zip(photo_ids))
             self._db.run_each("DELETE FROM word_rows WHERE photo_id = ?", zip(photo_ids))
 
+    def merge(self) -> None:
+        """The full-text index keeps the letters of a deleted row until its parts are merged."""
+        self._db.run("INSERT INTO words (words) VALUES ('optimize')")
+
     def lines(self, photo_id: str) -> list[Line]:
         stored = self._db.value(f"SELECT lines FROM words WHERE {_OF_PHOTO}", photo_id)
         with self._db.decoding():

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from photoseeker.library.database import Database
 from photoseeker.library.index.files import Files
@@ -100,6 +100,13 @@ class Worklists:
             *(FRAMES, time.time()),
         )
 
+    def videos_away(self) -> list[tuple[str, float]]:
+        """Those that no file at hand holds, with their lengths."""
+        return self._db.rows(
+            """SELECT photo_id, duration FROM files WHERE duration IS NOT NULL
+            GROUP BY +photo_id HAVING min(absence) != 0"""
+        )
+
     def has_scanned(self, stage: Stage) -> bool:
         return bool(self._db.rows("SELECT 1 FROM scanned WHERE stage = ? LIMIT 1", stage))
 
@@ -116,11 +123,11 @@ class Worklists:
         insert = "INSERT OR REPLACE INTO scanned VALUES (?, ?, ?, ?)"
         self._db.run(insert, stage, photo_id, tries, retry_time(tries))
 
-    def forget_scans(self, stage: Stage, photo_ids: Iterable[str] | None = None) -> None:
-        """With no ids, of every photo."""
+    def forget_scans(self, stage: Stage) -> None:
         with self._db.transaction():
-            if photo_ids is None:
-                self._db.run("DELETE FROM scanned WHERE stage = ?", stage)
-            delete = "DELETE FROM scanned WHERE stage = ? AND photo_id = ?"
-            self._db.run_each(delete, ((stage, photo_id) for photo_id in photo_ids or ()))
+            self._db.run("DELETE FROM scanned WHERE stage = ?", stage)
             self._unsettle()
+
+    def forget_photos(self, photo_ids: Iterable[str]) -> None:
+        rows = ((stage, key) for key in photo_ids for stage in (*get_args(Stage), FRAMES))
+        self._db.run_each("DELETE FROM scanned WHERE stage = ? AND photo_id = ?", rows)

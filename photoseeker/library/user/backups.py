@@ -127,10 +127,14 @@ class Backups:
         for path in set(generations[LATEST_KEPT:]) - set(firsts):
             _backup_at(path).delete()
 
-    def start_afresh(self, main: Database) -> None:
-        """After something was erased that no copy may keep."""
-        older = self._generations()
-        self.add_generation(main)
-        for path in older if self._generations() != older else older[1:]:
+    def erase_traces(self, main: Database) -> bool:
+        """Leaves only copies of the file as it now is. False if a reader was in the way."""
+        check(main)
+        self.catch_up(main)
+        is_done = main.compact()
+        with self._minding_mirror():
+            is_done &= self.mirror.compact()
+        self.catch_up(main)
+        for path in (*self._generations(), *self._folder.glob(".*.sqlite")):
             _backup_at(path).delete()
-        self.mirror.empty_log()
+        return is_done

@@ -49,6 +49,17 @@ class Mirrored:
         with uninterrupted():
             self.backups.repeat(self.db, before, statements)
 
+    def note_erasure(self) -> None:
+        """Call within the change that deletes something which no backup may keep."""
+        self.write("UPDATE counters SET has_traces = 1, made = made + 1")
+
+    def back_up(self) -> None:
+        """Also finishes an erasure, even one that a crash cut short."""
+        self.backups.catch_up(self.db)
+        if self.db.value("SELECT has_traces FROM counters") and self.backups.erase_traces(self.db):
+            self.write("UPDATE counters SET has_traces = 0, made = made + 1")
+        self.backups.add_generation(self.db)
+
     def write(self, statement: str, *values: object) -> int:
         """Returns the id of the row that it inserted."""
         with self.changing():

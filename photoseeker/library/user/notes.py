@@ -1,10 +1,11 @@
 """One kind of note, as typed records."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Generic
 
 from photoseeker.library.user import journal
+from photoseeker.library.user.journal import Change, taken_back
 from photoseeker.library.user.mirrored import Mirrored
 from photoseeker.library.user.records import Record, Shape
 
@@ -57,16 +58,27 @@ class Notes(Generic[Record]):
                         " ON CONFLICT DO UPDATE SET value = excluded.value",
                         *(kind, key, self._as_json(record)),
                     )
-        journal.note_earlier(kind, lambda: {key: self._as_json(known.get(key)) for key in changes})
+        journal.note_changes(kind, lambda: dict(self._as_changes(known, changes)))
         merged = {**known, **changes}
         self._records = {key: record for key, record in merged.items() if record is not None}
 
     def _as_json(self, record: Record | None) -> str | None:
         return json.dumps(self._shape.write(record)) if record else None
 
-    def put_back(self, earlier: Mapping[str, str | None]) -> None:
-        read = self._shape.read
-        self.save({key: read(json.loads(own)) if own else None for key, own in earlier.items()})
+    def _as_changes(
+        self, known: Mapping[str, Record], changes: Mapping[str, Record | None]
+    ) -> Iterator[tuple[str, Change]]:
+        for key, record in changes.items():
+            yield key, Change(self._as_json(known.get(key)), self._as_json(record))
+
+    def put_back(self, changes: Mapping[str, Change]) -> None:
+        """Takes back those changes alone, and keeps what has been changed since."""
+        known, earlier = self.all(), dict[str, Record | None]()
+        for key, change in changes.items():
+            now = self._as_json(known.get(key))
+            value = taken_back(*(json.loads(own or "null") for own in (*change, now)))
+            earlier[key] = None if value is None else self._shape.read(value)
+        self.save(earlier)
 
     def clear(self) -> None:
         self._file.write("DELETE FROM notes WHERE kind = ?", self._shape.kind)

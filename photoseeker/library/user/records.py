@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from photoseeker.events.boundaries import Action
 from photoseeker.events.clock import Level
+from photoseeker.library.user.reference import Reference
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -68,7 +69,8 @@ class Album:
     """One with `steps` stays up to date, and `ids` is what they last gave.
 
     `edits` are photos added or removed by hand, and one that `is_by_hand` keeps its order.
-    `marks_spread` to look-alikes in an album of version 1.
+    `marks_spread` to look-alikes in an album of version 1. One that `has_exports_title` loses its
+    `name` when that export leaves the library, and is not listed until it comes back.
     """
 
     ids: tuple[str, ...]
@@ -77,13 +79,16 @@ class Album:
     edits: dict[str, bool] = field(default_factory=dict)
     is_by_hand: bool = False
     marks_spread: bool = False
+    name: str = ""
+    references: tuple[Reference, ...] = ()
+    has_exports_title: bool = False
 
 
 @dataclass(frozen=True)
 class ImportedAlbum:
-    """An export's album became the album `name`, and these photos have been put in it."""
+    """An export's album became the one with the id `album`, and these photos were put in it."""
 
-    name: str
+    album: str
     ids: tuple[str, ...]
 
 
@@ -104,6 +109,25 @@ class Liking:
 
 
 @dataclass(frozen=True)
+class Hiding:
+    """A photo was hidden, or shown again; if it `overrules_source`, against its export's word.
+
+    Where an export hid it and not the user, `source` is the digest of the path that it had there.
+    """
+
+    is_hidden: bool
+    overrules_source: bool = False
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class FormerName:
+    """What a person or a drawn place was called in format 2, whose lessons were keyed by words."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Lesson:
     """The photos that the user marked right or wrong for one subject."""
 
@@ -121,6 +145,7 @@ class Thing:
     photo_id: str
     region: tuple[float, ...] = ()
     is_place: bool = False
+    name: str = ""
 
 
 def split_key(key: str) -> tuple[Level, str]:
@@ -175,6 +200,7 @@ ALBUMS = Shape("album", Album, (lambda old: dict(old) | {"marks_spread": bool(ol
 IMPORTED_ALBUMS = Shape("imported_album", ImportedAlbum)
 AREAS = Shape("area", Area)
 LIKINGS = Shape("liking", Liking)
+HIDINGS = Shape("hiding", Hiding)
 LESSONS = Shape("lesson", Lesson)
 ANCHORS = Shape("anchor", ChosenAnchor)
 THINGS = Shape("thing", Thing)
@@ -186,4 +212,7 @@ TIMES = Shape("time", CorrectedTime, (lambda seconds: {"seconds": seconds},))
 PROFILES = Shape("person", Profile)
 FACE_PINS = Shape("face", FacePin, (lambda person: {"person": person},))
 NAME_PINS = Shape("name_in_files", FacePin)
+MERGES = Shape("merged_person", FacePin)
+FORMER_PEOPLE = Shape("former_person", FormerName)
+FORMER_AREAS = Shape("former_area", FormerName)
 DRIVES = Shape("drive", Drive)

@@ -1,7 +1,8 @@
 """Saved conversations. A turn is JSON here; the agent knows what it means."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -9,10 +10,28 @@ from photoseeker.library.user import journal
 from photoseeker.library.user.mirrored import Mirrored
 
 _LAST_TURN = 2**62
+# The steps that quote or show what is in their photos.
+_QUOTING = ("examine", "identify")
+ERASED = "This answer was about a photo that has been deleted."
 
 
 def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
+
+
+def _without_photos(record: Any, photo_ids: Set[str], paths: Mapping[str, str]) -> Any:
+    """A turn without what it read in those photos, a miniature of one, or one of those paths."""
+    new_path = paths.get(record["question"].get("photo"))
+    if new_path is not None:
+        record = record | {"question": record["question"] | {"photo": new_path}}
+    for number, entry in enumerate(record["sets"]):
+        is_quoting = entry["step"]["step"] in _QUOTING
+        read = entry.get("examined") or entry["ids"]
+        if is_quoting and (new_path == "" or not photo_ids.isdisjoint(read)):
+            sets = list(record["sets"])
+            sets[number] = entry | {"finding": "", "lookup": None}
+            record = record | {"sets": sets, "sentence": ERASED, "notes": []}
+    return record
 
 
 class Turns:
@@ -34,7 +53,44 @@ class Turns:
         self._file.write(update, _storable(title), conversation)
 
     def delete_conversation(self, conversation: int) -> None:
-        self._file.write("DELETE FROM conversations WHERE id = ?", conversation)
+        with self._file.changing():
+            self._file.write("DELETE FROM conversations WHERE id = ?", conversation)
+            self._file.note_erasure()
+
+    def _summaries_resting_on(self, photo_ids: Set[str]) -> Iterator[int]:
+        """A model may have quoted any photo of its conversation there."""
+        query = "SELECT id FROM conversations WHERE coalesce(summary, 'null') != 'null'"
+        for number in self._db.column(query) if photo_ids else ():
+            with suppress(TypeError, LookupError):
+                summary = self.summary(number)
+                sets = (own for turn in self.numbers(number) for own in self.record(turn)["sets"])
+                if summary["findings"] and any(not photo_ids.isdisjoint(s["ids"]) for s in sets):
+                    yield number
+
+    def forget_photos(self, photo_ids: Set[str], paths: Mapping[str, str]) -> bool:
+        """Whether anything was erased. `paths` lead to where each file is now, or to nothing."""
+        candidates = self._db.rows(
+            f"""SELECT id, conversation FROM turns WHERE NOT instr(record, '"photo": ""')
+            OR {" OR ".join(["instr(record, ?)"] * len(_QUOTING))}""",
+            *(f'"step": "{kind}"' for kind in _QUOTING),
+        )
+        outdated = set(self._summaries_resting_on(photo_ids))
+        changes = {}
+        for turn, conversation in candidates:
+            with suppress(TypeError, LookupError, AttributeError):
+                record = self.record(turn)
+                if (cleaned := _without_photos(record, photo_ids, paths)) != record:
+                    changes[turn] = cleaned
+                    if not paths.get(record["question"].get("photo")):
+                        outdated.add(conversation)
+        with self._file.changing() if changes or outdated else nullcontext():
+            for turn, record in changes.items():
+                update = "UPDATE turns SET record = ? WHERE id = ?"
+                self._file.write(update, json.dumps(record), turn)
+            for conversation in outdated:
+                self.save_summary(conversation, None)
+                self._file.note_erasure()
+        return bool(outdated)
 
     def _json(self, query: str, number: int) -> Any:
         with self._db.decoding():

@@ -1,6 +1,7 @@
 """The format of the user's file. Append a migration to change it; never edit a released one."""
 
 from photoseeker.library.migrations import Migration
+from photoseeker.library.user.ids_migration import give_ids
 
 _COUNTED_2 = {
     "folders": "made",
@@ -48,6 +49,15 @@ USER_MIGRATIONS = (
                 for table, counter in _COUNTED_2.items()
                 for action in ("INSERT", "UPDATE", "DELETE")
             ),
+        ),
+    ),
+    Migration(
+        "know things by ids, and erase from the backups too",
+        (
+            # Set from an erasure until no backup has what it erased. Earlier releases erased none.
+            "ALTER TABLE counters ADD has_traces INTEGER NOT NULL DEFAULT 0",
+            "UPDATE counters SET has_traces = said > 0 OR EXISTS (SELECT 1 FROM notes)",
+            give_ids,
         ),
     ),
 )

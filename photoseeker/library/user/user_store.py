@@ -1,8 +1,11 @@
 """user.sqlite, and what it holds."""
 
 import os
-from collections.abc import Callable, Mapping
+import uuid
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -18,8 +21,20 @@ from photoseeker.wording import quoted
 Switch = Literal["text", "faces"]
 
 
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+    return next(own for own in names if own not in taken)
+
+
 class UserData:
-    """Event names and boundaries are keyed "level:photo id", and face pins "photo id:x:y"."""
+    """What the user made. Albums, things, areas and people are keyed by ids, never by names.
+
+    Event names and boundaries are keyed "level:photo id", and face pins "photo id:x:y".
+    """
 
     def __init__(
         self, folder: Path, notify: Callable[[str], None], was_in_use: Callable[[], bool]
@@ -30,6 +45,7 @@ class UserData:
         self.imported_albums = Notes(file, records.IMPORTED_ALBUMS, notify)
         self.areas = Notes(file, records.AREAS, notify)
         self.likings = Notes(file, records.LIKINGS, notify)
+        self.hidings = Notes(file, records.HIDINGS, notify)
         self.lessons = Notes(file, records.LESSONS, notify)
         self.anchors = Notes(file, records.ANCHORS, notify)
         self.things = Notes(file, records.THINGS, notify)
@@ -39,6 +55,9 @@ class UserData:
         self.profiles = Notes(file, records.PROFILES, notify)
         self.face_pins = Notes(file, records.FACE_PINS, notify)
         self.name_pins = Notes(file, records.NAME_PINS, notify)
+        self.merges = Notes(file, records.MERGES, notify)
+        self.former_people = Notes(file, records.FORMER_PEOPLE, notify)
+        self.former_areas = Notes(file, records.FORMER_AREAS, notify)
         self.drives = Notes(file, records.DRIVES, notify)
         self._choices = Notes(file, records.CHOICES, notify)
         self._successors: tuple[object, dict[str, str]] = (None, {})
@@ -46,13 +65,7 @@ class UserData:
     def back_up(self) -> None:
         """Raises Damaged if the file is. A disk with no room for a backup stops nothing."""
         with suppress(Unwritable, OSError):
-            self.file.backups.catch_up(self.file.db)
-            self.file.backups.add_generation(self.file.db)
-
-    def erase_traces(self) -> None:
-        """What was deleted is then in no backup, log or free page."""
-        self.file.db.empty_log()
-        self.file.backups.start_afresh(self.file.db)
+            self.file.back_up()
 
     def folders(self) -> list[Path]:
         paths = self.file.db.column("SELECT path FROM folders ORDER BY path")
@@ -68,18 +81,29 @@ class UserData:
             self.file.write("DELETE FROM folders WHERE path = ?", os.fsencode(folder))
             self.drives.save({key: None for key, d in drives.items() if d.folder == str(folder)})
 
+    def album_names(self) -> dict[str, str]:
+        """By id, of those that are listed."""
+        return {key: album.name for key, album in self.albums.all().items() if album.name}
+
     def free_album_name(self, name: str) -> str:
         if not (name := " ".join(name.split()).encode(errors="replace").decode()):
             raise PhotoSeekerError("An album needs a name.")
-        if name in self.albums.all():
+        if name in self.album_names().values():
             raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
         return name
 
     def add_album(self, name: str, album: records.Album) -> str:
-        """Returns the name that it got."""
-        name = self.free_album_name(name)
-        self.albums.save({name: album})
-        return name
+        """Returns its id."""
+        self.albums.save({(key := new_id()): replace(album, name=self.free_album_name(name))})
+        return key
+
+    def _keep_names_apart(self, restored: Collection[str]) -> None:
+        """An import may have taken the name of an album while that was deleted or renamed."""
+        names = self.album_names()
+        taken = {name for key, name in names.items() if key not in restored}
+        for key in filter(names.__contains__, restored):
+            taken.add(name := unused_name(names[key], taken))
+            self.albums.save({key: replace(self.albums.all()[key], name=name)})
 
     def put_back(self, earlier: Snapshot) -> None:
         """A turn whose conversation has been deleted stays deleted."""
@@ -87,6 +111,7 @@ class UserData:
         with self.file.changing():
             for kind, notes in earlier.notes.items():
                 kinds[kind].put_back(notes)
+            self._keep_names_apart(earlier.notes.get(self.albums.kind, {}))
             for turn, record in earlier.turns.items():
                 self.turns.put_back(turn, record)
 

@@ -45,16 +45,20 @@ def api_address(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/') or '/v1'}"
 
 
+def is_this_machine(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
 def privacy_warning(url: str) -> str:
     """Empty for a server on this machine."""
-    host = urlsplit(api_address(url)).hostname or ""
-    try:
-        is_local = ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        is_local = host == "localhost"
+    host = urlsplit(address := api_address(url)).hostname
     return (
         ""
-        if is_local
+        if is_this_machine(address)
         else (
             f"{host} is not this machine: questions, photos, and the names, birthdays, dates "
             "and places in your library will be sent to it."

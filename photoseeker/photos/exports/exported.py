@@ -7,6 +7,7 @@ from typing import Any
 
 from photoseeker.photos.coordinates import Point
 from photoseeker.photos.dates.stamps import Stamp
+from photoseeker.photos.facts import Visibility
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,20 @@ class Record:
     albums: tuple[str, ...] = ()
     is_favourite: bool = False
     is_deleted: bool = False
+    visibility: Visibility | None = None
     # A date that was given and could not be read.
     odd_date: str = ""
 
     def __or__(self, other: "Record") -> "Record":
-        """Lists are joined, and of anything else the first counts."""
+        """Lists are joined, the more private counts, and of anything else the first."""
         values: dict[str, Any] = {}
         for name in (field.name for field in fields(self)):
             own, theirs = getattr(self, name), getattr(other, name)
             values[name] = (
                 own + theirs if isinstance(own, tuple) and name != "point" else own or theirs
             )
+        given = (own for own in (self.visibility, other.visibility) if own is not None)
+        values["visibility"] = max(given, default=None)
         return Record(**values)
 
 

@@ -9,8 +9,10 @@ from itertools import dropwhile
 from photoseeker.photos.dates.month_names import MONTH, month_number
 from photoseeker.photos.dates.stamps import Stamp, as_utc, checked_time, parse_stamp
 from photoseeker.photos.exports.exported import Record, dated, is_yes
+from photoseeker.photos.facts import Visibility
 from photoseeker.photos.sidecars import file_key
 
+Row = Mapping[str, str]
 LIST_NAME = re.compile(r"photo details.*\.csv")
 ARCHIVE_FOLDER = re.compile(r"icloud[\s_-]?\w*[\s_-]\w+[\s_-]\d+[\s_-]\w+[\s_-]\d+")
 BINS = frozenset({"recently deleted"})
@@ -28,11 +30,16 @@ def _stamp(text: str) -> Stamp | None:
     return Stamp(time, is_utc=True) if time else None
 
 
-def _record(row: Mapping[str, str]) -> Record:
+def is_deleted(row: Row) -> bool:
+    return is_yes(row.get("deleted"))
+
+
+def record_of(row: Row) -> Record:
     return dated(taken := row.get("originalcreationdate", ""), _stamp(taken)) | Record(
         uploaded=_stamp(row.get("importdate", "")),
         is_favourite=is_yes(row.get("favorite")),
-        is_deleted=is_yes(row.get("deleted")),
+        is_deleted=is_deleted(row),
+        visibility=Visibility.HIDDEN if is_yes(row.get("hidden")) else Visibility.SHOWN,
     )
 
 
@@ -40,7 +47,7 @@ def _heading(text: str) -> str:
     return re.sub("[^a-z]", "", text.lower())
 
 
-def parse_icloud(text: str) -> Mapping[str, Record]:
+def parse_icloud(text: str) -> Mapping[str, Row]:
     """By file name. It may have been through a spreadsheet. Raises ValueError."""
     lines = list(dropwhile(lambda line: "imgname" not in _heading(line), io.StringIO(text, None)))
     if not lines:
@@ -52,6 +59,6 @@ def parse_icloud(text: str) -> Mapping[str, Record]:
         raise ValueError(str(error)) from None
     columns = list(map(_heading, header))
     named = (dict(zip(columns, map(str.strip, row), strict=False)) for row in rows)
-    records = [(file_key(row.get("imgname", "")), _record(row)) for row in named]
-    # Of rows with one name, the first that was not deleted is the file's.
-    return dict(sorted(records, key=lambda both: both[1].is_deleted)[::-1])
+    # Of rows with one name, the file's is one that was not deleted: a hidden one, or the first.
+    ranked = sorted(named, key=lambda row: (is_deleted(row), not is_yes(row.get("hidden"))))
+    return {file_key(row.get("imgname", "")): row for row in reversed(ranked)}

@@ -15,6 +15,7 @@ from photoseeker.photos.exports.exported import (
     text_of,
     texts_in,
 )
+from photoseeker.photos.facts import Visibility
 from photoseeker.photos.sidecars import file_key
 
 NAME_LIMIT = 46
@@ -31,6 +32,11 @@ BINS = frozenset(
     "kosz koš kôš kuka papperskorgen papperskorg papirkurv roskakori корзина кошик ゴミ箱 回收站 "
     "垃圾桶 휴지통".split()
 ) | {"çöp kutusu", "coș de gunoi"}
+# Each record says so too; the folder's name is for a photo whose record is in a later part.
+LOCKED_FOLDERS = frozenset(
+    "locked folder, gesperrter ordner, dossier verrouillé, carpeta bloqueada, carpeta privada, "
+    "cartella protetta, pasta trancada, vergrendelde map, folder zablokowany".split(", ")
+)
 ALBUM_FILES = tuple(
     f"{name}.json"
     for name in "metadata metadaten métadonnées metadatos metadati metadados metagegevens metadane "
@@ -66,6 +72,12 @@ def record_names(name: str) -> Iterator[str]:
                 yield f"{form}{number}.json"
 
 
+def _visibility(record: dict[str, object]) -> Visibility:
+    if is_yes(record.get("inLockedFolder")):
+        return Visibility.HIDDEN
+    return Visibility.ARCHIVED if is_yes(record.get("archived")) else Visibility.SHOWN
+
+
 def parse_takeout(text: str) -> Record:
     """Raises ValueError unless the text is a JSON object."""
     record = json_object(text)
@@ -82,6 +94,7 @@ def parse_takeout(text: str) -> Record:
         people=texts_in(record.get("people"), "name"),
         is_favourite=is_yes(record.get("favorited")),
         is_deleted=is_yes(record.get("trashed")) or is_yes(record.get("inTrash")),
+        visibility=_visibility(record),
     )
 
 

@@ -23,6 +23,8 @@ MOST_RUN_BYTES, LONGEST_RUN = 32 * 2**20, 30.0
 # These have no index, so a seek lands between key frames.
 UNINDEXED, UNINDEXED_MARGIN = ("mpegts", "mpeg", "mpegvideo"), 2.0
 NO_PICTURE = "no picture in it can be decoded"
+# PyAV 19 always reads a tag that is not UTF-8 in this way. Python 3.11 gets no more than 18.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "surrogateescape"} if av.__version__ < "19" else {}
 
 
 @dataclass(frozen=True)
@@ -177,9 +179,7 @@ def opened(path: Path, seconds: float) -> Iterator[Reel]:
             raise UnreadablePhoto("the file is empty")
         options = {"format_whitelist": CONTAINERS, "max_pixels": str(MAX_FRAME_PIXELS)}
         try:
-            container = av.open(
-                file, "r", options=options, buffer_size=BUFFER_BYTES, metadata_errors="replace"
-            )
+            container = av.open(file, "r", options=options, buffer_size=BUFFER_BYTES, **ANY_TAGS)
         except av.FFmpegError:
             raise UnreadablePhoto("not a video, or cut short before it was finished") from None
         with container:

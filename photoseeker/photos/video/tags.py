@@ -97,7 +97,7 @@ def video_header(path: Path) -> Header:
             reel.container.format.name,
         )
         tags = {
-            key.lower(): text
+            key.lower(): text.encode(errors="surrogateescape").decode(errors="replace")
             for key, text in (reel.stream.metadata | reel.container.metadata).items()
         }
     with path.open("rb") as file:
@@ -134,5 +134,6 @@ def video_header(path: Path) -> Header:
         filmed=filmed,
         created=created,
         is_cut_short=is_cut_short,
+        is_live_photo=f"{APPLE}content.identifier" in tags,
         point=_point(first(f"{APPLE}location.iso6709", "location", "location-eng")),
     )

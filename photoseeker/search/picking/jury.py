@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import Mask, Rows
+from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.vectors import Floats
 from photoseeker.library.likings import likings
 from photoseeker.search.context import Context
@@ -28,7 +29,13 @@ KEEPSAKES = ("a beautiful, well composed photograph", "a happy photo of family o
 THROWAWAYS = ("a dull, accidental snapshot", "a receipt, label, document or information board")
 
 
+def without_archived(source: PhotoSet, catalog: Catalog) -> PhotoSet:
+    """What picks are made from."""
+    return source.keep(~catalog.is_archived) if catalog.is_archived.any() else source
+
+
 def _considered(source: PhotoSet, wanted: int, context: Context) -> Rows:
+    source = without_archived(source, context.catalog)
     if len(source) <= (most := max(MOST_CONSIDERED, 2 * wanted)):
         return source.rows
     weight = likings(context.catalog, context.library.user).weight[source.rows]

@@ -38,7 +38,8 @@ class MemoryGraph:
 
 def _clues(context: Context) -> Iterator[VisualClue]:
     catalog, scorer = context.catalog, context.get_scorer()
-    rows = scorer.embedded(np.flatnonzero(~catalog.lacks_day & (catalog.day != NO_EVENT)))
+    is_fit = ~catalog.lacks_day & (catalog.day != NO_EVENT) & ~catalog.is_archived
+    rows = scorer.embedded(np.flatnonzero(is_fit))
     matrix, slots, bank = scorer.vectors.matrix, scorer.slots[rows], scorer.encoder.bank()
     subject, strength = np.empty(len(rows), np.intp), np.empty(len(rows))
     is_possible = np.empty((len(rows), len(bank)), bool)
@@ -65,7 +66,7 @@ def _groups(a: Rows, b: Rows) -> list[Rows]:
 
 
 def memory_graph(context: Context) -> MemoryGraph:
-    """Clues come clearest first. Only people whom the user named are in it."""
+    """Clues come clearest first, and never from archived photos. Its people all have names."""
     if not len(context.catalog) or context.library.index.vectors.is_empty():
         return MemoryGraph(context.catalog, [], [], {})
     people = context.get_people()

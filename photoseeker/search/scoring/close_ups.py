@@ -26,15 +26,15 @@ FRAMINGS = ((0.0, 0.3), (0.07, 0.45))
 def crop_vectors(context: Context, row: int, regions: Regions) -> Floats:
     """Computed when first asked for, and kept: cropping every photo would slow indexing tenfold."""
     encoder, cache = context.get_scorer().encoder, context.library.cache
-    key = f"{encoder.name}|{context.catalog.ids[row]}|{regions}"
-    if (stored := cache.crops(key)) is None:
+    photo_id, key = context.catalog.ids[row], f"{encoder.name}|{regions}"
+    if (stored := cache.crops(photo_id, key)) is None:
         checkpoint()
-        picture = load_picture(context.library, context.catalog.ids[row], DETAIL_SIDE)
+        picture = load_picture(context.library, photo_id, DETAIL_SIDE)
         if picture is None:
             return context.get_scorer().photo_vectors(np.array([row]))
         squares = [square(crop(picture, region), encoder.image_side) for region in regions]
         stored = encoder.embed_pixels(np.stack(squares)).astype("<f2").tobytes()
-        cache.save_crops(key, stored)
+        cache.save_crops(photo_id, key, stored)
     return np.frombuffer(stored, "<f2").reshape(len(regions), -1).astype(np.float32)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.picking.jury import Jury
+from photoseeker.search.picking.jury import Jury, without_archived
 from photoseeker.search.plan import InvalidStep, Step, set_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import count
@@ -23,12 +23,16 @@ class Best(Step):
     vital = ("count",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        source, size = sets[self.source], len(context.catalog)
+        whole, size = sets[self.source], len(context.catalog)
+        source = without_archived(whole, context.catalog)
         if self.count < 1:
             raise InvalidStep("count must be at least 1.")
         if len(source) <= self.count:
             is_short = 0 < len(source) < self.count
             note = f"There {'is' if len(source) == 1 else 'are'} only {count(len(source))} to pick."
+            if archived := len(whole) - len(source):
+                note = f"{note * is_short} I passed over {count(archived, 'archived photo')}."
+                return replace(source, note=note.strip())
             return replace(source, note=note * is_short)
         if context.is_trying_out:  # Rival readings need only to know that there are enough.
             return source.keep(np.isin(np.arange(size), source.ranked()[: self.count]))

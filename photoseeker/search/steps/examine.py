@@ -47,7 +47,8 @@ class Examine(Step):
         if not len(source) or context.is_trying_out:
             return source
         examination = Examination(context, self.question, self.subject, self.sought)
-        return replace(source, finding=examination.of(self._best(source, context)))
+        best = self._best(source, context)
+        return replace(source, finding=examination.of(best), examined=best)
 
     def phrase(self) -> str:
         return f"A close look at @{self.source} for {quoted(self.question)}"

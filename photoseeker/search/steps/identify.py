@@ -1,7 +1,6 @@
 """A question about one photo."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +19,7 @@ from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.web.assistant import Assistant, Hints
+from photoseeker.web.consent import NotAgreed, Trail
 from photoseeker.web.lookup import Lookup, LookupFailed
 from photoseeker.web.passages import keywords
 from photoseeker.wording import quoted
@@ -52,7 +52,7 @@ class Identify(Step):
 
     source: str = set_name()
     question: str = "What is this?"
-    stays_here: bool = manual(False)  # It is about someone, so nothing is looked up.
+    stays_here: bool = manual(False)  # It asks who someone is, which faces answer.
 
     vital = ("question",)
     looks_up = True
@@ -71,18 +71,23 @@ class Identify(Step):
     def _look(self, source: PhotoSet, region: tuple[float, ...], context: Context) -> Lookup:
         researcher = None if self.stays_here else context.researcher
         picture, point, lines = _seen(source, context)
-        hints, sent = Hints(words=_largest_words(picture, lines)), tuple[str, ...]()
+        hints, trail, notes = Hints(words=_largest_words(picture, lines)), Trail(), list[str]()
         if np.isfinite(point).all():
             place = context.gazetteer.address(*point).label.removeprefix("near ")
             hints = replace(hints, place=place)
-            if researcher and (query := researcher.nearby_query(*point)):
-                sent = (query,)
-                with suppress(LookupFailed):
-                    hints = replace(hints, nearby=researcher.nearby(*point))
+            try:
+                lat, lon = point.tolist()
+                hints = replace(
+                    hints, nearby=researcher.nearby(lat, lon, trail) if researcher else ()
+                )
+            except NotAgreed:
+                pass
+            except LookupFailed as error:
+                notes.append(str(error))
         pipeline = researcher.pipeline if researcher else None
         assistant = Assistant(self.question, picture, hints, pipeline)
         lookup = assistant.run(context.get_scorer().encoder, context.model, region)
-        return replace(lookup, sent=(*sent, *lookup.sent))
+        return trail.added_to(replace(lookup, notes=(*notes, *lookup.notes)))
 
     def phrase(self) -> str:
         return f"A close look at @{self.source} for {quoted(self.question)}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoseeker.search.context import Context, Sets
+from photoseeker.search.picking.jury import without_archived
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
 from photoseeker.search.sets import PhotoSet
 
@@ -18,7 +19,7 @@ class Sample(Step):
     seed: int = manual(0)  # A closer look or a correction must not deal again.
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        source = sets[self.source]
+        source = without_archived(sets[self.source], context.catalog)
         if self.count < 1:
             raise InvalidStep("count must be at least 1.")
         order = np.random.default_rng(abs(self.seed)).permutation(len(context.catalog))

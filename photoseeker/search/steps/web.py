@@ -82,14 +82,15 @@ class Web(Step):
         if found is not None:
             return found
         seen = Anchor(self.name, self.question).run(sets, context)
-        note = f"No {self.use} was found, so I looked for it in the photos instead."
+        why = "That was not looked up" if lookup.was_held_back else f"No {self.use} was found"
+        note = f"{why}, so I looked for it in the photos instead."
         lookup = replace(lookup, notes=(*lookup.notes, note))
         return replace(seen, lookup=lookup)
 
     def phrase(self) -> str:
         if self.finds_fact:
             return f"What is known about {quoted(self.question)}"
-        return f"Photos from the {self.use} of {quoted(self.question)}, looked up"
+        return f"Photos from the {self.use} of {quoted(self.question)}"
 
     @property
     def finds_fact(self) -> bool:

@@ -40,7 +40,9 @@ def lookup_view(lookup: Lookup) -> QLayout:
     for number, region in enumerate(lookup.regions, 1):
         body.addWidget(label(f"{number}. {region.description}"))
     lines = [f"Looked into: {question}" for question in lookup.sub_questions]
-    for line in (*lines, *(f"Sent to {query}" for query in lookup.sent)):
+    lines += [f"Sent to {query}" for query in lookup.sent]
+    lines += [f"Not sent: {query.text}" for query in lookup.queries if query.state == "declined"]
+    for line in lines:
         body.addWidget(label(line, "quiet"))
     if lookup.answer and not lookup.regions:
         body.addWidget(label(lookup.answer))

@@ -12,6 +12,7 @@ from photoseeker.app.session.gallery import SetOf
 from photoseeker.app.session.window_session import Session
 from photoseeker.errors import Remedy
 from photoseeker.ui.chat.cards import SetCard
+from photoseeker.ui.chat.query_card import QueryCard
 from photoseeker.ui.chat.step_editor import StepEditor
 from photoseeker.ui.chat.years_strip import YearsStrip
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
@@ -26,6 +27,8 @@ class TurnWidget(QWidget):
         super().__init__()
         self.turn, self._session, self._thumbnails = turn, session, thumbnails
         self.cards: list[SetCard] = []
+        self.queries: list[QueryCard] = []
+        self._queries = column(spacing=6)
         self._drawn: Answer | None = None
         self._offered: object = None
         self._arrivals_drawn = 0
@@ -61,6 +64,7 @@ class TurnWidget(QWidget):
                 self.sentence,
                 self.notes,
                 self.status,
+                self._queries,
                 self._offers,
                 row(self.look_harder, self.forget, None),
                 spacing=6,
@@ -93,6 +97,8 @@ class TurnWidget(QWidget):
             part.setText(self._session.in_words(text))
             part.setVisible(bool(text))
         self._draw_offers()
+        for card in self.queries:
+            card.setEnabled(not turn.request or not (answer and answer.is_final))
         is_chosen = any(r.step.arguments.get("photo_id") for r in (answer.sets if answer else ()))
         self.forget.setVisible(bool(answer and (answer.marks or answer.lessons_used or is_chosen)))
         self.show_what_is_open()
@@ -144,6 +150,8 @@ class TurnWidget(QWidget):
         self._cards.addWidget(card)
 
     def _draw_answer(self, answer: Answer) -> None:
+        if not self._drawn or answer.waiting_queries != self._drawn.waiting_queries:
+            self._draw_queries(answer)  # Else a closer look would wipe out what is being typed.
         self._drawn, self._arrivals_drawn, self.cards = answer, 0, []
         clear(self._cards)
         self._draw_other_readings(answer)
@@ -156,6 +164,13 @@ class TurnWidget(QWidget):
         if answer.library_days and answer.final and answer.final.days:
             anchors = [day for r in answer.sets if r.step.kind == "anchor" for day in r.days]
             self._cards.addWidget(YearsStrip(answer.library_days, anchors, answer.final.days))
+
+    def _draw_queries(self, answer: Answer) -> None:
+        clear(self._queries)
+        decide = partial(self._session.chat.decide_on_query, self.turn)
+        self.queries = [QueryCard(query, decide) for query in answer.waiting_queries]
+        for card in self.queries:
+            self._queries.addWidget(card)
 
     def _draw_other_readings(self, answer: Answer) -> None:
         clear(self._others)

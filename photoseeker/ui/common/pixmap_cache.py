@@ -64,7 +64,9 @@ class ThumbnailCache(QObject):
         self.loaded.emit()
 
     def pixmap(self, photo_id: str, is_small: bool = False) -> QPixmap | None:
-        """Until it is loaded, the other size stands in."""
+        """Until it is loaded, the other size stands in. An event may have no cover, and no id."""
+        if not photo_id:
+            return None
         if (key := (photo_id, is_small)) in self._pixmaps:
             self._pixmaps.move_to_end(key)
         else:

@@ -56,7 +56,8 @@ KEYS = {
         ("Ctrl+G", "Go to a day"), ("Ctrl++; Ctrl+-", "Larger; smaller"),
         ("B", "Open out or fold a burst"), ("D", "Show that day"), ("F", "Favourite"),
         ("1; 2; 3; 4; 5; 0", "Give stars, or none"), ("R; W", "Mark as right; as wrong"),
-        ("Ctrl+S; Ctrl+E", "Save as an album; export"), ("Shift+F10", "Everything else"),
+        ("H", "Hide or unhide"), ("Ctrl+S; Ctrl+E", "Save as an album; export"),
+        ("Shift+F10", "Everything else"),
     ),
     "Albums and picks": (
         ("[; ]", "Move earlier; later"), ("Del", "Remove"), ("S", "Swap for a runner-up"),

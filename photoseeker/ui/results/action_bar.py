@@ -37,6 +37,8 @@ class ActionBar(QWidget):
         self.swap, self.remove = action_button(actions.swap), action_button(actions.remove)
         self.wrong, self.right = action_button(actions.wrong), action_button(actions.right)
         self.favourite = action_button(actions.favourite)
+        self.hide_photos = action_button(actions.hide)
+        actions.hide.enabledChanged.connect(self.hide_photos.setEnabled)
         self.add_selected = button("", self._add_selected, "primary")
         self.cancel = button("Cancel", self._cancel)
         self.clear = button("Select None", partial(self._gallery.select, ()), "link")
@@ -64,7 +66,7 @@ class ActionBar(QWidget):
                 self.wrong,
                 self.right,
             ),
-            *(self.favourite, self.reveal, self.best, self.add_photos),
+            *(self.favourite, self.reveal, self.hide_photos, self.best, self.add_photos),
         )
         top = row(self.count, self.clear, label("Size", "quiet", wraps=False), self.slider)
         top.setStretch(0, 1)
@@ -90,12 +92,16 @@ class ActionBar(QWidget):
             return "Select the photo that you meant as the clue"
         if gallery.collecting:
             return f"Click photos to add to {quoted(self._session.title_of(gallery.collecting))}"
+        if gallery.exhibit.is_hidden_page and not size:
+            return ""
         every = photos_and_videos(size, len(gallery.exhibit.shown.lengths))
         words = f"{selected:,} selected" if selected else every * (not gallery.exhibit.waiting)
         return words + " · drag to reorder" * (gallery.exhibit.collection is not None and size > 1)
 
     def _wanted_tools(self) -> list[QPushButton]:
         gallery, actions, exhibit = self._gallery, self._actions, self._gallery.exhibit
+        if exhibit.is_hidden_page:
+            return [self.hide_photos]
         if gallery.seeking:
             return [self.use_as_clue, self.cancel]
         if self._target:
@@ -110,7 +116,7 @@ class ActionBar(QWidget):
             return [self.reveal]
         if step and step.kind != "anchor" and actions.right.isEnabled():
             return [self.wrong if actions.wrong.isEnabled() else self.right]
-        return [self.favourite]
+        return [self.favourite, self.hide_photos]
 
     def redraw(self) -> None:
         gallery, wanted = self._gallery, self._wanted_tools()
@@ -127,7 +133,8 @@ class ActionBar(QWidget):
         self.export.setText(f"Export{number}…")
         for tool in (self.save, self.export, self.more):
             tool.setEnabled(bool(size or selected))
-            tool.setVisible(not (gallery.collecting or gallery.seeking))
+            is_for_else = gallery.collecting or gallery.seeking or gallery.exhibit.is_hidden_page
+            tool.setVisible(not is_for_else)
 
     def _use_as_clue(self) -> None:
         if clue := self._gallery.seeking:

@@ -22,10 +22,17 @@ SIZES = {
     "2048": "Medium: 2048 pixels, for books and screens",
     "1280": "Small: 1280 pixels, for messages",
 }
-AS_THEY_ARE = "Exact copies of the originals. Nothing is overwritten."
+AS_THEY_ARE = (
+    "Exact copies of the originals, with their RAW files, Live Photo videos and sidecars. "
+    "Nothing is overwritten, and what is there already is not copied twice."
+)
 MADE_ANEW = "New pictures, without captions or keywords. Smaller ones are not enlarged."
 VIDEOS_KEEP_SIZE = " Videos keep their size."
-VIDEOS_LOSE = " They keep only their date; a camcorder's MTS files are left out."
+VIDEOS_LOSE = " They keep only their date; one whose position cannot be taken out is left out."
+# Windows keeps these for devices, whatever follows a dot.
+DEVICE_NAME = re.compile(
+    r"(?i)^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))"
+)
 IN_LIBRARY = "That folder is part of your library, so the copies will appear in it too."
 
 
@@ -36,6 +43,7 @@ def _usual_folder(title: str) -> Path:
         for p in (places.DesktopLocation, places.DocumentsLocation)
     )
     name = " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).split())[:60].strip(". ")
+    name = DEVICE_NAME.sub(r"\1 photos", name)
     return next((folder for folder in found if folder.is_dir()), Path.home()) / (name or "Photos")
 
 

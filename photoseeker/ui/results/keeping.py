@@ -28,7 +28,7 @@ class Keeping:
 
     @property
     def _albums(self) -> list[str]:
-        return [name for name, _ in self._session.shelves.overview.albums]
+        return [album.name for album in self._session.shelves.overview.albums]
 
     def fill_save(self, menu: QMenu) -> None:
         ids, turn, exhibit = self._in_hand(), self._gallery.turn, self._gallery.exhibit
@@ -42,7 +42,8 @@ class Keeping:
             add_entry(menu, "A New Album That Stays Up to Date…", partial(self._name, live))
         menu.addSeparator()
         collections: list[Collection] = [*[turn] * bool(turn.picks)] if turn else []
-        for collection in [*collections, *self._albums]:
+        collections += [album.id for album in self._session.shelves.overview.albums]
+        for collection in collections:
             if collection != exhibit.collection or not set(ids) <= set(exhibit.shown.ids):
                 add = partial(self._session.arrange, collection, Rearrangement(ids))
                 add_entry(
@@ -70,7 +71,7 @@ class Keeping:
         def save(name: str) -> None:
             album = replace(unnamed, name=name)
             done = f"The new album {quoted(name)} has {count(len(album.ids))}."
-            self._session.change(album, lambda _: self._gallery.show_album(name), done=done)
+            self._session.change(album, self._gallery.show_album, done=done)
 
         about = f"A name for this album of {count(len(unnamed.ids))}:"
         ask_for_name(self._window, "New Album", about, self._suggested_name(), save, self._albums)

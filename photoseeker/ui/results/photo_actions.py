@@ -27,19 +27,21 @@ class PhotoActions(QObject):
     """They act on the photo that is `viewed`, or else on the selection."""
 
     why_asked = Signal(str)
+    viewed_photo_hidden = Signal()
 
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache, window: QWidget) -> None:
         super().__init__(window)
         self._bridge, self._thumbnails, self._window = bridge, thumbnails, window
         self._session, self._gallery = bridge.session, bridge.session.gallery
         self.viewed, self.every = "", list[QAction]()
-        self.keeping = Keeping(bridge, window, lambda: self.ids or self._gallery.in_hand)
+        self.keeping = Keeping(bridge, window, self._in_hand)
         make = self._action
         self.favourite = make("Favourite", "F", lambda: self._session.toggle_favourite(self.ids))
         self.ratings = [
             make("★" * stars or "No Rating", str(stars), partial(self._rate, stars))
             for stars in range(6)
         ]
+        self.hide = make("Hide", "H", self._toggle_hidden)
         self.show_day = make("Show That Day", "D", self._show_day)
         self.swap = make("Swap…", "S", self._swap)
         self.remove = make("Remove", "Del; Backspace", self._remove)
@@ -65,6 +67,10 @@ class PhotoActions(QObject):
     def ids(self) -> tuple[str, ...]:
         return (self.viewed,) if self.viewed else self._gallery.selected
 
+    def _in_hand(self) -> tuple[str, ...]:
+        """Hidden photos go into no album and no export."""
+        return () if self._gallery.exhibit.is_hidden_page else self.ids or self._gallery.in_hand
+
     @property
     def _marked_turn(self) -> Turn | None:
         """Picks and albums are changed by hand instead."""
@@ -88,6 +94,15 @@ class PhotoActions(QObject):
         self.right.setEnabled(bool(chosen and turn))
         are_liked = bool(chosen) and chosen <= self._session.shelves.liked.favourites
         self.favourite.setText("Unfavourite" if are_liked else "Favourite")
+        self.hide.setText("Unhide" if exhibit.is_hidden_page else "Hide")
+        for action in self.every if exhibit.is_hidden_page else ():
+            action.setEnabled(bool(chosen) and action is self.hide)
+
+    def _toggle_hidden(self) -> None:
+        ids = self.ids
+        if self.viewed:
+            self.viewed_photo_hidden.emit()
+        self._session.hide(ids, not self._gallery.exhibit.is_hidden_page)
 
     def _rate(self, stars: int) -> None:
         self._session.change(Like(self.ids, stars))
@@ -151,10 +166,14 @@ class PhotoActions(QObject):
         if not (ids := self.ids):
             add_entry(menu, "Select a photo first", lambda: None).setEnabled(False)
             return
+        if self._gallery.exhibit.is_hidden_page:
+            menu.addAction(self.hide)
+            return
         menu.addAction(self.favourite)
         menu.addMenu("Rating").addActions(self.ratings)
         self.keeping.fill_save(menu.addMenu("Add To"))
         add_entry(menu, "Export…", self.keeping.export)
+        menu.addAction(self.hide)
         menu.addSeparator()
         by_hand = self.swap, self.remove, self.earlier, self.later
         menu.addActions([action for action in by_hand if action.isEnabled()])

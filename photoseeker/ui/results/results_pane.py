@@ -10,7 +10,7 @@ from shiboken6 import isValid
 
 from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.about_events import EventPhotos
-from photoseeker.app.requests.about_photos import AllPhotos, Favourites, GetPaths
+from photoseeker.app.requests.about_photos import AllPhotos, Favourites, GetPaths, HiddenPhotos
 from photoseeker.app.session.gallery import LONGEST_TRAIL, Exhibit
 from photoseeker.app.session.window_session import Notice
 from photoseeker.ui.common.bridge import Bridge
@@ -26,7 +26,12 @@ from photoseeker.ui.results.rows_view import Spot
 from photoseeker.ui.results.scrubber import Scrubber
 
 MAYBE_SIDE = 64
-NEVER_DELETES = "PhotoSeeker never deletes photos. Delete the file, and it leaves here too."
+NEVER_DELETES = "PhotoSeeker never deletes photos. Hide them, or delete their files."
+ABOUT_HIDDEN = (
+    "Hidden photos stay out of every answer, album, map and export. Those that were hidden in "
+    "Google Photos, iCloud or Apple Photos are here too. They are not locked: anyone at this "
+    "computer can look."
+)
 NEAR_MISSES, RUNNERS_UP = "Maybe: these only just missed.", "Runners-up"
 
 
@@ -35,6 +40,8 @@ def _when_empty(exhibit: Exhibit) -> str:
         return exhibit.waiting
     if exhibit.subject == Favourites():
         return "No favourites yet. Select a photo and press Favourite."
+    if exhibit.is_hidden_page:
+        return "Nothing is hidden. Select a photo and press Hide."
     if exhibit.collection is not None:
         return "Nothing here yet. Press Add Photos, or drag photos onto the album's name."
     return (
@@ -64,9 +71,13 @@ class ResultsPane(QWidget):
         self.map = button("Map", self._show_map, "link")
         self.slide_show = button("Slide Show", self.start_slide_show, "link")
         self.header = PageHeader(bridge, self.date, self.map, self.slide_show)
-        layout = column(
-            self.header, row(self.grid, self.scrubber, spacing=0), self._maybe, self.bar, spacing=0
-        )
+        self.reveal = button("Show Hidden Photos", partial(self._gallery.show_hidden, True))
+        about = label(ABOUT_HIDDEN, "quiet")
+        about.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        curtain = column(None, about, row(None, self.reveal, None), None, margin=48, spacing=16)
+        self._curtain = panel("page", curtain)
+        photos = row(self.grid, self.scrubber, self._curtain, spacing=0)
+        layout = column(self.header, photos, self._maybe, self.bar, spacing=0)
         layout.setStretch(1, 1)
         panel("results", layout, self)
         self.setMinimumWidth(430)
@@ -104,6 +115,10 @@ class ResultsPane(QWidget):
             )
         self._subject, sections = exhibit.subject, exhibit.shown.sections
         grid.is_numbered, grid.empty_text = exhibit.collection is not None, _when_empty(exhibit)
+        is_veiled = exhibit.subject == HiddenPhotos()
+        self._curtain.setVisible(is_veiled)
+        for part in (grid, self.bar):
+            part.setVisible(not is_veiled)
         days = [section.day for section in sections if section.day]
         has_months = len({f"{date.fromordinal(day):%Y%m}" for day in days[:1] + days[-1:]}) > 1
         self.scrubber.setVisible(has_months)
@@ -126,7 +141,7 @@ class ResultsPane(QWidget):
         self._maybe.setVisible(bool(exhibit.maybe.ids))
         self.date.setVisible(len(days) > 1)
         for tool in (self.map, self.slide_show):
-            tool.setVisible(bool(exhibit.shown.ids))
+            tool.setVisible(bool(exhibit.shown.ids) and not exhibit.is_hidden_page)
         self._show_date()
         self._redraw_badges()
 
@@ -197,7 +212,8 @@ class ResultsPane(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Delete gets here only where it has no meaning."""
         if event.key() == Qt.Key.Key_Delete and self._gallery.selection:
-            offers = (("Show in Folder", self._actions.reveal.trigger),)
+            actions = self._actions.hide, self._actions.reveal
+            offers = tuple((own.text(), own.trigger) for own in actions if own.isEnabled())
             self._session.show_notice(Notice(NEVER_DELETES, is_warning=False, offers=offers))
         else:
             event.ignore()
@@ -216,7 +232,7 @@ class ResultsPane(QWidget):
 
     def _drag(self, grid: PhotoGrid) -> None:
         """The files' paths follow while the drag is under way, so that it starts at once."""
-        if not (ids := self._gallery.selected):
+        if not (ids := self._gallery.selected) or self._gallery.exhibit.is_hidden_page:
             return
         data = photos_as_data(ids)
 

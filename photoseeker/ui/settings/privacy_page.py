@@ -16,7 +16,8 @@ PROMISE = (
 ABOUT = (
     "Outside knowledge answers “photos from the day Argentina won the World Cup” and “what is "
     "this church?”. It sends search words, which may name a photo's town or words seen in it, "
-    "and never a photo. The chat shows everything that was sent."
+    "and never a photo. The chat shows each query first, and it leaves this machine only when "
+    "you press Send."
 )
 SERVICES = {
     "": "Off",

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QMenu, QTreeWidgetItem, QWidget
 from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.about_albums import AlbumPhotos, DeleteAlbum, RenameAlbum
 from photoseeker.app.requests.about_answers import DeleteConversation
-from photoseeker.app.requests.about_people import DeleteThing
-from photoseeker.app.requests.about_photos import AllPhotos, Favourites, Like
+from photoseeker.app.requests.about_people import DeleteThing, RenameThing
+from photoseeker.app.requests.about_photos import AllPhotos, Favourites, HiddenPhotos, Like
 from photoseeker.app.session.gallery import Everyone, MapOf, SetOf
-from photoseeker.app.views import Overview
+from photoseeker.app.views import AlbumEntry, Overview, ThingEntry
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
 from photoseeker.ui.common.prompts import ask_for_name, confirm
@@ -56,6 +56,7 @@ class Sidebar(QWidget):
             Item("Favourites", favourites, Favourites(), self._add_favourites),
             Item("People", gallery.show_people, Everyone()),
             Item("Places", gallery.show_map, MapOf()),
+            Item("Hidden", gallery.show_hidden, HiddenPhotos(), self._session.hide),
         ]
         self._fill(self.tree.invisibleRootItem(), pages)
         self.albums, self.conversations, self.things, self.timeline = map(
@@ -93,23 +94,29 @@ class Sidebar(QWidget):
     def _add_favourites(self, ids: tuple[str, ...]) -> None:
         self._session.change(Like(ids, is_favourite=True), done="Added to Favourites.")
 
-    def _album(self, name: str, size: int) -> Item:
-        session = self._session
-        others = [own for own, _ in session.shelves.overview.albums if own != name]
+    def _album(self, album: AlbumEntry) -> Item:
+        session, (key, name, size) = self._session, album
         done = f"Deleted the album {quoted(name)}. Its photos are still in the library."
 
-        def rename(new_name: str) -> None:
-            session.change(RenameAlbum(name, new_name))
+        def rename() -> None:
+            others = [own.name for own in session.shelves.overview.albums if own.id != key]
+            about = "The album's new name:"
+            ask_for_name(
+                self,
+                "Rename",
+                about,
+                name,
+                lambda new: session.change(RenameAlbum(key, new)),
+                others,
+            )
 
         return Item(
             f"{name} ({size:,})",
-            partial(session.gallery.show_album, name),
-            AlbumPhotos(name),
-            take=lambda ids: session.arrange(name, Rearrangement(ids)),
-            rename=partial(
-                ask_for_name, self, "Rename", "The album's new name:", name, rename, others
-            ),
-            delete=partial(session.delete, DeleteAlbum(name), done),
+            partial(session.gallery.show_album, key),
+            AlbumPhotos(key),
+            take=lambda ids: session.arrange(key, Rearrangement(ids)),
+            rename=rename,
+            delete=partial(session.delete, DeleteAlbum(key), done),
         )
 
     def _conversation(self, number: int, title: str) -> Item:
@@ -120,19 +127,24 @@ class Sidebar(QWidget):
             title, choose, number, delete=partial(confirm, self, question, "Delete", delete)
         )
 
-    def _thing(self, name: str) -> Item:
-        delete = partial(
-            self._session.delete, DeleteThing(name), f"Forgot the name {quoted(name)}."
+    def _thing(self, thing: ThingEntry) -> Item:
+        session, (key, name) = self._session, thing
+
+        def rename(new_name: str) -> None:
+            session.change(RenameThing(key, new_name))
+
+        return Item(
+            name,
+            partial(session.chat.ask, name),
+            rename=partial(ask_for_name, self, "Rename", "Its new name:", name, rename),
+            delete=partial(session.delete, DeleteThing(key), f"Forgot the name {quoted(name)}."),
         )
-        return Item(name, partial(self._session.chat.ask, name), delete=delete)
 
     def _redraw(self) -> None:
         if (overview := self._session.shelves.overview) != self._overview:
             self._overview = overview
             conversations = [self._conversation(*own) for own in overview.conversations]
-            self._fill(
-                self.albums, [*(self._album(*own) for own in overview.albums), self._new_album]
-            )
+            self._fill(self.albums, [*map(self._album, overview.albums), self._new_album])
             self._fill(self.conversations, conversations[:CONVERSATIONS_SHOWN])
             if older := conversations[CONVERSATIONS_SHOWN:]:
                 self._fill(QTreeWidgetItem(self.conversations, ["Older"]), older)
@@ -142,6 +154,7 @@ class Sidebar(QWidget):
     def _highlight(self) -> None:
         subject = self._session.gallery.exhibit.subject
         subject = self._session.chat.conversation if isinstance(subject, SetOf) else subject
+        subject = HiddenPhotos() if isinstance(subject, HiddenPhotos) else subject
         for own in self.tree.findItems(
             "", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
         ):

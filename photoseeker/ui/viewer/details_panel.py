@@ -39,8 +39,8 @@ class DetailsPanel(QScrollArea):
         self.question = QLineEdit(placeholderText="Ask about this photo…")
         self.question.setAccessibleName("A question about this photo")
         self.question.returnPressed.connect(lambda: self.ask(self.question.text().strip()))
-        parts = column(
-            *(self.reason, self._when, self._about, self._paths, None, self.question),
+        tools = column(
+            self.question,
             button("More Like This", partial(self.ask, "more like this")),
             button(
                 "Other Photos of This Thing", partial(self.ask, "other photos of this same thing")
@@ -48,10 +48,11 @@ class DetailsPanel(QScrollArea):
             button("Name This Pet, Thing or Place…", self.name_it),
             button("Correct the Date…", actions.correct_date.trigger),
             label(HINT, "quiet"),
-            margin=12,
             spacing=6,
         )
-        self.setWidget(panel("details", parts))
+        self.tools = panel("details", tools)
+        facts = self.reason, self._when, self._about, self._paths
+        self.setWidget(panel("details", column(*facts, None, self.tools, margin=12, spacing=6)))
         self.setFixedWidth(WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

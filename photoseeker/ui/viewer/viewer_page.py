@@ -11,6 +11,7 @@ from photoseeker.app.requests.about_answers import WhereItMatched
 from photoseeker.app.requests.about_photos import GetDetails, GetHighlights, GetPicture
 from photoseeker.app.session.gallery import LOADING
 from photoseeker.app.views import PhotoDetails
+from photoseeker.app.worker.messages import Finished
 from photoseeker.library.thumbnails import frame_key
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.pixmap_cache import ThumbnailCache
@@ -68,6 +69,7 @@ class Viewer(QWidget):
         self._space.setEnabled(False)  # On a photo, outside full screen, it presses buttons.
         bridge.gallery_changed.connect(self._follow_gallery)
         bridge.shelves_changed.connect(self._show_liking)
+        actions.viewed_photo_hidden.connect(self._drop_viewed)
         bridge.altered.connect(lambda: self._ids and self._load_details())
 
     def _build_bar(self) -> None:
@@ -124,6 +126,8 @@ class Viewer(QWidget):
         gallery = self._session.gallery
         self._ids, self._explains, self._visit = ids, explains, gallery.visits
         self._follows_set = ids is gallery.exhibit.shown.ids
+        for tool in (self.favourite, self.rating, self.show_day, self.panel.tools):
+            tool.setVisible(not gallery.exhibit.is_hidden_page)
         self.show_details.setChecked(explains or self.show_details.isChecked())
         self._toggle_details()
         self._go_to(ids.index(photo_id))
@@ -147,6 +151,15 @@ class Viewer(QWidget):
             self._ids = ids
             self._go_to(self._position)
         elif is_taken_out:
+            self.close_photo()
+
+    def _drop_viewed(self) -> None:
+        """The user is hiding or unhiding it, so the next one takes its place."""
+        viewed = self.photo_id
+        if others := tuple(key for key in self._ids if key != viewed):
+            self._ids = others
+            self._go_to(self._position)
+        else:
             self.close_photo()
 
     def step(self, by: int) -> None:
@@ -222,8 +235,16 @@ class Viewer(QWidget):
             self._actions.refresh()
 
     def _load_details(self) -> None:
-        details = GetDetails(self.photo_id)
-        self._requests.append(self._bridge.call(self, details, self._show_details))
+        details = GetDetails(self.photo_id, self._session.gallery.exhibit.is_hidden_page)
+        self._requests.append(
+            self._bridge.call(self, details, self._show_details, self._end_details)
+        )
+
+    def _end_details(self, ending: Finished) -> None:
+        """A photo that has been hidden or deleted meanwhile must not stay on show."""
+        self._session.link.report(ending)
+        if ending.error and self._ids:
+            self.close_photo()
 
     def _show_details(self, details: PhotoDetails) -> None:
         self.panel.show_details(details)
@@ -232,7 +253,8 @@ class Viewer(QWidget):
             self._space.setEnabled(True)
 
     def _load_picture(self) -> None:
-        picture = GetPicture(self.photo_id, self._second)
+        is_hidden = self._session.gallery.exhibit.is_hidden_page
+        picture = GetPicture(self.photo_id, self._second, is_hidden)
         self._requests.append(self._bridge.call(self, picture, self._show_picture))
 
     def _show_picture(self, encoded: bytes) -> None:

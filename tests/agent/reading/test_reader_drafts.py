@@ -15,15 +15,15 @@ from photoseeker.agent.retelling import retold
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
 
+pytestmark = pytest.mark.slow
 PLACES = "rome roma rom italy iceland scotland 罗马 ローマ".split()
 KNOWLEDGE = Knowledge(
     date(2024, 3, 10),
     range(2018, 2025),
     lambda name: name.lower() in PLACES or None,
     place_like=lambda name: {"icelnd": "iceland"}.get(name, ""),
-    names={name.lower(): {"set": name} for name in ("2021", "Family", "Tom & Ann")},
+    albums={name.lower(): name for name in ("2021", "Family", "Tom & Ann")},
     people={"mia": Profile("Mia", "2019-01-15"), "will": Profile("Will")},
-    own_names=("Mia", "Will"),
     has_read_text=True,
 )
 

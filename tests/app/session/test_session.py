@@ -11,6 +11,8 @@ from photoseeker.app.worker.messages import Finished, LibraryState, Reply
 from photoseeker.errors import PhotoSeekerError
 from tests.support.pictures import save, unrelated
 
+pytestmark = pytest.mark.usefixtures("grammar")
+
 
 class Desk:
     def __init__(self, owner):

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from photoseeker.app.requests.about_library import GetOverview
 from photoseeker.app.requests.about_people import DeleteThing
 from photoseeker.app.requests.about_places import FetchLandmarks, NameArea, OfferLandmarks
 from photoseeker.cli.main import main
@@ -71,6 +72,7 @@ def there(owner, place):
     )
 
 
+@pytest.mark.slow
 def test_names_cover_their_own_ground(rover):
     wanted = {
         "Canada": "horseshoe",
@@ -119,6 +121,7 @@ def test_addresses_beside_a_line_and_typed_in_short(owner):
     assert {typed: gazetteer.typed_address(("", *typed)).region for typed in wanted} == wanted
 
 
+@pytest.mark.slow
 def test_an_unknown_place_is_called_unknown_and_can_be_drawn(rover):
     for question in ("photos in Vrellmoor", "kites at Vrellmoor"):
         answer = rover.ask(question)
@@ -127,16 +130,18 @@ def test_an_unknown_place_is_called_unknown_and_can_be_drawn(rover):
     around_oban = ((0.484, 0.308), (0.486, 0.308), (0.486, 0.311), (0.484, 0.311))
     rover.do(NameArea("Vrellmoor", (around_oban,)))
     assert there(rover, "vrellmoor") == "oban" and not rover.ask("photos in Vrellmoor").notes
-    rover.do(DeleteThing("Vrellmoor"))
+    rover.do(DeleteThing(rover.do(GetOverview()).things[0].id))
     assert rover.ask("photos in Vrellmoor").is_unsure
 
 
+@pytest.mark.slow
 def test_a_small_namesake_without_photos_is_owned_up_to(rover):
     answer = rover.ask("photos in Zion")
     assert "You may mean a place that I do not know" in answer.notes[0] and answer.remedies
     assert not rover.ask("photos in Madrid").notes
 
 
+@pytest.mark.slow
 def test_landmarks_are_fetched_only_for_the_countries_agreed_to(rover, monkeypatch, capsys):
     replies = {
         "/US.zip": (200, {}, country_file("US")),

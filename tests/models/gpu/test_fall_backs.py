@@ -27,6 +27,7 @@ from tests.support.graphics import (
 )
 from tests.support.running import ask, found, stems
 
+pytestmark = pytest.mark.slow
 GIGABYTE, HELLO = 2**30, [Message("user", "Hello.")]
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it builds an ELF library")
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 import torch
 from safetensors.numpy import load_file
 
@@ -7,6 +8,8 @@ from photoseeker.models.reader.head import Head
 from photoseeker.models.reader.word_encoder import WordEncoder
 from training.reader import generate
 from training.reader.train import Network
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_head_in_numpy_is_the_one_that_was_trained():

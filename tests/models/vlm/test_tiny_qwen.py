@@ -19,6 +19,7 @@ from photoseeker.web import field_prompt, grounding
 from tests.support.pictures import sample
 from tests.support.tiny_qwen import Steered
 
+pytestmark = pytest.mark.slow
 CAT, CUP = (
     Picture(name, sample(f"{name}.png").resize(size))
     for name, size in (("chelsea", (224, 160)), ("coffee", (128, 256)))

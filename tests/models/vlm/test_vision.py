@@ -21,6 +21,7 @@ from photoseeker.search.steps import STEP_TYPES
 from tests.support.pictures import sample
 from tests.support.running import ask, stems
 
+pytestmark = pytest.mark.slow
 CAT = Picture("cat", sample("chelsea.png"))
 IS_CAT, IS_BUS = QUESTION.format("a cat"), QUESTION.format("a bus")
 

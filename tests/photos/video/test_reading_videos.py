@@ -181,3 +181,9 @@ def test_a_copy_can_lose_its_position_and_nothing_of_its_picture(tmp_path):
 def test_a_recording_that_does_not_know_its_length_is_seen_to_its_end(tmp_path):
     path = film(tmp_path / "a.mkv", [(unrelated(n), 10) for n in range(9)], muxing={"live": "1"})
     assert read_facts(path).duration == pytest.approx(90, abs=0.5) and max(sampled(path)) >= 80
+
+
+def test_a_tag_that_is_not_utf_8_does_not_make_a_video_unreadable(tmp_path):
+    path = film(tmp_path / "a.mov", tags={"title": "CafX"})
+    path.write_bytes(path.read_bytes().replace(b"CafX", b"Caf\xe9"))
+    assert read_facts(path).caption == "Caf\ufffd"

@@ -56,6 +56,7 @@ def test_of_two_shots_the_flawed_one_loses(asker, tmp_path, spoil):
     assert asker.found("the best 2 from 2010") == "good0 good1"
 
 
+@pytest.mark.slow
 def test_blur_is_measured_whichever_way_it_goes(owner, tmp_path):
     for number, name in enumerate(SUBJECTS):
         save(picture := sample(name), tmp_path / "in" / f"sharp{number}.jpg")
@@ -72,6 +73,7 @@ def test_blur_is_measured_whichever_way_it_goes(owner, tmp_path):
         assert len(found.split()) == 15 and "sharp" not in found
 
 
+@pytest.mark.slow
 def test_duplicates_are_copies_and_not_shots_that_look_alike(owner, tmp_path):
     folder = tmp_path / "in"
     for number, name in enumerate(SUBJECTS):
@@ -92,6 +94,7 @@ def test_duplicates_are_copies_and_not_shots_that_look_alike(owner, tmp_path):
     assert titles == ["2 files of one picture", "2 files of one picture", "2 identical files"]
 
 
+@pytest.mark.slow
 def test_likings_are_kept_in_the_library_over_what_the_file_says(owner, tmp_path):
     rated = save(unrelated(1), tmp_path / "in" / "rated.jpg", Rating=5)
     plain = save(unrelated(2), tmp_path / "in" / "plain.jpg")

@@ -1,0 +1,1 @@
+"""Getting a set out of the app. Originals are only read, and nothing is overwritten."""

@@ -1,0 +1,189 @@
+"""Copies of a set's photos in a folder. One that fails does not stop the rest."""
+
+import math
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import ExifTags, Image
+
+from photoseeker.app.exporting.companions import Companions, Files, Given
+from photoseeker.app.exporting.destination import Destination, is_same
+from photoseeker.app.exporting.spreadsheet import known_time
+from photoseeker.app.views import ExportOptions
+from photoseeker.cooperation import aside
+from photoseeker.events.clock import Rows
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.library import Library
+from photoseeker.library.originals import use_original
+from photoseeker.photos import pixels
+from photoseeker.photos.formats import UnreadablePhoto
+from photoseeker.search.describe import how_many
+from photoseeker.wording import listed
+
+JPEG_QUALITY, FULL_SIZE = 93, 65_000
+FAILURES_NAMED = 10
+# As EXIF has it.
+UNKNOWN_TIME = "    :  :     :  :  "
+UNREACHED = "could not be reached"
+DIFFERS = "would have overwritten a different file"
+
+
+def _sixtieths(degrees: float) -> tuple[float, float, float]:
+    minutes, seconds = divmod(abs(degrees) * 3600, 60)
+    return *divmod(minutes, 60), round(seconds, 3)
+
+
+def _exif(catalog: Catalog, row: int, hides_position: bool) -> Image.Exif:
+    """Written afresh, since a position also hides in XMP, maker notes and attached videos."""
+    exif, (lat, lon) = Image.Exif(), catalog.recorded[row].tolist()
+    if camera := catalog.cameras[row]:
+        exif[ExifTags.Base.Model] = camera
+    if (taken := known_time(catalog, row).replace("-", ":")) and not taken.endswith("s"):
+        taken += UNKNOWN_TIME[len(taken) :]
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: taken}
+    if not (hides_position or math.isnan(lat)):
+        values = "NS"[lat < 0], _sixtieths(lat), "EW"[lon < 0], _sixtieths(lon)
+        exif[ExifTags.IFD.GPSInfo] = dict(enumerate(values, start=1))
+    return exif
+
+
+def _copy(source: Path, target: Path) -> None:
+    """With its date, but not its mode, which a memory card or a share may refuse."""
+    shutil.copyfile(source, target)
+    status = source.stat()
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _why(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return UNREACHED
+    return f"could not be copied ({error.strerror or error})"
+
+
+class _Made(NamedTuple):
+    """A copy that waits in a scratch file for its `name`, unless there is an `earlier` one."""
+
+    name: Path
+    earlier: Path | None
+    companions: Files
+    origin: Path
+
+
+class _Refused(Exception):
+    """The original is there, and no such copy can be made of it."""
+
+
+class _Export:
+    """`failures` has the names of the files that were left out, by what happened to them."""
+
+    def __init__(
+        self, library: Library, catalog: Catalog, folder: Path, options: ExportOptions
+    ) -> None:
+        self._library = library
+        self._catalog = catalog
+        self._options = options
+        self._companions = Companions(library, catalog)
+        with aside():
+            self._destination = Destination(folder)
+        self.done: list[int] = []
+        self.earlier = 0
+        self.failures: dict[str, list[str]] = defaultdict(list)
+
+    def _make(self, row: int, prefix: str, given: Given, scratch: Path, source: Path) -> _Made:
+        name, options = Path(prefix + source.name), self._options
+        is_video = self._catalog.is_video[row]
+        if not options.hides_position and (is_video or not options.side):
+            if not (earlier := self._destination.copy_of(source, name)):
+                _copy(source, scratch)
+            return _Made(
+                name, earlier, self._companions.of_exact_copy(row, source, given), source.parent
+            )
+        try:
+            if is_video:
+                from photoseeker.photos.video.stripping import copy_without_position
+
+                is_timed = self._catalog.hour_is_known[row] and not self._catalog.lacks_day[row]
+                copy_without_position(
+                    source, scratch, self._catalog.time(row) if is_timed else None
+                )
+            else:
+                self._make_picture(row, source, scratch)
+                name = name.with_suffix(".jpg")
+        except UnreadablePhoto as error:
+            raise _Refused(error) from None
+        companions = Companions.of_bare_video(source, given) if is_video else {}
+        return _Made(name, self._destination.copy_of(scratch, name), companions, source.parent)
+
+    def _make_picture(self, row: int, source: Path, target: Path) -> None:
+        picture = pixels.load(source, self._options.side or FULL_SIZE)
+        picture.info.clear()  # Pillow would write the original's comment again.
+        exif = _exif(self._catalog, row, self._options.hides_position)
+        picture.save(target, "JPEG", quality=JPEG_QUALITY, exif=exif.tobytes())
+
+    def _add_companion(self, path: Path, content: Path | bytes) -> None:
+        if path.exists():
+            if not is_same(path, content):
+                self.failures[DIFFERS].append(path.name)
+            return
+        with self._destination.scratch() as scratch:
+            if isinstance(content, bytes):
+                scratch.write_bytes(content)
+            else:
+                _copy(content, scratch)
+            self._destination.add_as(scratch, path)
+
+    def _place(self, made: _Made, scratch: Path) -> None:
+        path = made.earlier or self._destination.add(
+            scratch, made.name, made.companions, made.origin
+        )
+        for ending, content in made.companions.items():
+            try:
+                self._add_companion(path.with_name(path.stem + ending), content)
+            except OSError as error:
+                self.failures[_why(error)].append(path.stem + ending)
+
+    def add(self, row: int, prefix: str) -> None:
+        name = os.path.basename(self._catalog.paths[row])
+        try:
+            with self._destination.scratch() as scratch:
+                make = partial(self._make, row, prefix, self._companions.given(row), scratch)
+                if not (made := use_original(self._library, self._catalog.ids[row], make)):
+                    self.failures[UNREACHED].append(name)
+                    return
+                with aside():
+                    self._place(made, scratch)
+            self.done.append(row)
+            self.earlier += bool(made.earlier)
+        except OSError as error:
+            self.failures[_why(error)].append(name)
+        except _Refused as error:
+            self.failures[f"could not be exported ({error})"].append(name)
+
+    def summary(self) -> str:
+        done = how_many(self._catalog, np.array(self.done, np.intp))
+        sentences = [f"Exported {done} to {self._destination.folder}."]
+        if self.earlier:
+            sentences.append(f"{self.earlier:,} of them had been exported there before.")
+        for fate, names in self.failures.items():
+            named = [*names[:FAILURES_NAMED], "others"] if len(names) > FAILURES_NAMED else names
+            sentences.append(f"{len(names):,} {fate}: {listed(named)}.")
+        return " ".join(sentences)
+
+
+def copy_photos(
+    library: Library, catalog: Catalog, rows: Rows, folder: Path, options: ExportOptions
+) -> Iterator[str]:
+    """Yields sentences about how far it has come."""
+    export = library.mending(partial(_Export, library, catalog, folder, options))
+    digits = max(2, len(str(len(rows))))
+    for number, row in enumerate(rows.tolist(), start=1):
+        prefix = f"{number:0{digits}} " if options.is_numbered else ""
+        library.mending(partial(export.add, row, prefix))
+        yield f"Exporting: {number:,} of {len(rows):,}…"
+    yield export.summary()

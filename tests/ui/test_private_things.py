@@ -1,0 +1,85 @@
+"""Hiding photos, and agreeing to a query, at the window."""
+
+from dataclasses import replace
+
+import pytest
+
+from photoseeker.app.settings import save_settings
+from photoseeker.ui.results.export_dialog import _usual_folder
+from photoseeker.web import consent
+from tests.support.servers import stand_in
+from tests.support.window import Key
+
+pytestmark = pytest.mark.usefixtures("grammar")
+
+
+def test_a_photo_is_hidden_and_shown_only_when_asked_and_both_are_undone(traveller):
+    gallery = traveller.gallery
+    traveller.click_photo(0)
+    (key,) = gallery.selected
+    traveller.click(traveller.button("Hide"))
+    assert key not in gallery.exhibit.shown.ids
+    traveller.undo()
+    assert key in gallery.exhibit.shown.ids
+    traveller.click_photo(0)
+    traveller.press(Key.Key_H)
+
+    traveller.go_to("Hidden")
+    assert gallery.exhibit.shown.ids == () and not traveller.grid.isVisible()
+    traveller.click(traveller.button("Show Hidden Photos"))
+    assert gallery.exhibit.shown.ids == (key,)
+    traveller.go_to("Favourites")
+    gallery.go_back()
+    traveller.settle()
+    assert key not in gallery.exhibit.shown.ids
+
+    traveller.go_to("Hidden")
+    traveller.click(traveller.button("Show Hidden Photos"))
+    assert not traveller.button("Unhide").isEnabled()
+    assert traveller.open_photo(0).photo_id == key
+    traveller.press(Key.Key_H)
+    assert gallery.exhibit.shown.ids == ()
+    traveller.undo()
+    assert gallery.exhibit.shown.ids == (key,)
+
+
+def test_an_answer_on_show_loses_the_photo_that_is_hidden(traveller):
+    turn = traveller.ask("photos from Porto").turn
+    traveller.click_photo(0)
+    (key,) = traveller.gallery.selected
+    traveller.press(Key.Key_H)
+    assert key not in (*turn.answer.ids, *traveller.gallery.exhibit.shown.ids)
+    assert turn.answer.sentence.startswith("3 photos")
+
+
+def test_a_query_waits_on_a_card_where_it_can_be_changed(traveller, monkeypatch):
+    monkeypatch.setattr(consent, "is_this_machine", lambda address: False)
+    with stand_in(lambda request: (500, {}, b"")) as wiki:
+        settings = traveller.window.bridge.client.owner.engine.settings
+        save_settings(replace(settings, web_service="mediawiki", web_address=wiki.url))
+        widget = traveller.ask("photos from the day Grandma died")
+        (card,) = widget.queries
+        traveller.focus(card.text)
+        traveller.press(Key.Key_Return)
+        assert "Grandma" in card.text.text() and not wiki.requests
+        traveller.click(card.decline)
+        assert not (widget.queries or wiki.requests)
+
+        (card,) = traveller.ask("photos from the day Grandma died").queries
+        card.text.setText("eclipse")
+        traveller.click(card.send)
+    assert wiki.requests and not any("Grandma" in request.path for request in wiki.requests)
+
+
+@pytest.mark.slow
+def test_an_album_that_was_made_in_the_chat_can_be_undone(traveller):
+    traveller.ask("photos from Porto")
+    traveller.ask("save them as an album called Trip")
+    assert [album.name for album in traveller.session.shelves.overview.albums] == ["Trip"]
+    traveller.undo()
+    assert traveller.session.shelves.overview.albums == ()
+
+
+@pytest.mark.parametrize("title", ["CON", "nul.2020", "com1"])
+def test_no_export_folder_is_suggested_that_windows_keeps_for_a_device(title):
+    assert _usual_folder(title).name.partition(".")[0].upper() not in ("CON", "NUL", "COM1")
