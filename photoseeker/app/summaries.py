@@ -37,8 +37,6 @@ def index_remarks(report: IndexReport) -> list[str]:
     ]
     lines += [f"{warning}." for warning in list(dict.fromkeys(report.warnings))[:20]]
     lines += report.skipped
-    if report.hidden:
-        lines.append("Hidden photos are not counted; they are under Hidden in the window.")
     if report.placeholders:
         lines.append(f"Skipped {count(report.placeholders, 'file')} kept only in the cloud.")
     return lines

@@ -55,6 +55,8 @@ def run(args: Namespace) -> int:
             remark("'photoseeker photos --failed' lists the rest.")
         for line in index_remarks(report):
             remark(line)
+        if report.hidden:
+            remark("Hidden photos are not counted; 'photoseeker photos --hidden' lists them.")
         if args.model and report.photos and library.index.state.model != args.model:
             raise PhotoSeekerError(f"The library has not moved to {args.model} yet.")
         if upgrade := upgrade_for(library):

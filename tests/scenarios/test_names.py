@@ -140,9 +140,9 @@ def test_a_condition_that_something_is_not_so_makes_another_subject(owner, paths
 def test_a_video_that_was_marked_right_is_no_photo(owner, paths, tmp_path):
     video = film(tmp_path / "in" / "clip.mp4")
     owner.scan()
-    owner.mark(owner.ask("videos from Lisbon"), {photo_id(video): True})
-    assert owner.found("videos from Lisbon") == "clip"
-    assert owner.found("only photos from Lisbon, no videos") == "a b"
+    owner.mark(owner.ask("everything from Lisbon"), {photo_id(video): True})
+    assert owner.found("everything from Lisbon") == "a b clip"
+    assert owner.found("photos from Lisbon") == "a b"
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from photoseeker.app.settings import save_settings
+from photoseeker.app.worker.messages import Working
 from photoseeker.ui.results.export_dialog import _usual_folder
 from photoseeker.web import consent
 from tests.support.servers import stand_in
@@ -17,8 +18,9 @@ def test_a_photo_is_hidden_and_shown_only_when_asked_and_both_are_undone(travell
     gallery = traveller.gallery
     traveller.click_photo(0)
     (key,) = gallery.selected
-    traveller.click(traveller.button("Hide"))
-    assert key not in gallery.exhibit.shown.ids
+    traveller.session.work = Working(None, message="The library has 280 photo files.")
+    traveller.click(traveller.bar.hide_photos)
+    assert key not in gallery.exhibit.shown.ids and not traveller.session.work.message
     traveller.undo()
     assert key in gallery.exhibit.shown.ids
     traveller.click_photo(0)

@@ -151,6 +151,9 @@ class Session:
             self.chat.reload(replaced.turns.keys())
         elif NAMING & replaced.notes.keys():
             self.chat.read_again()
+        if "hiding" in replaced.notes and not self.work.is_error:
+            self.work = replace(self.work, message="")  # It has the last scan's count.
+            self._changed(self.work)
         if RETIMING & replaced.notes.keys():
             self.chat.outdate(self.gallery.turn)
         if replaced.notes.keys() - {"liking", "lesson", "anchor"}:

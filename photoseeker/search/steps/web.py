@@ -93,5 +93,10 @@ class Web(Step):
         return f"Photos from the {self.use} of {quoted(self.question)}"
 
     @property
+    def title(self) -> str:
+        """Its usual name says that it was looked up, which the user may not have allowed."""
+        return "The event" if self.name.startswith("looked_up") else super().title
+
+    @property
     def finds_fact(self) -> bool:
         return self.use == "fact"
