@@ -81,9 +81,10 @@ def without_hidden(answer: Answer, context: Context) -> Answer:
     if not catalog.hidden_ids:
         return answer
     is_touched, marks = holds_hidden(answer, catalog), answer.offered_marks.items()
+    sets = tuple(report_without_hidden(own, catalog, is_touched) for own in answer.sets)
     shown = replace(
         answer,
-        sets=tuple(report_without_hidden(own, catalog, is_touched) for own in answer.sets),
+        sets=sets,
         offered_marks={key: mark for key, mark in marks if key not in catalog.hidden_ids},
         library_days=answer.library_days and reporting.library_days(catalog),
     )
@@ -92,4 +93,6 @@ def without_hidden(answer: Answer, context: Context) -> Answer:
     was_told = any(own.step.finds_fact or own.finding == WITHHELD for own in shown.sets)
     if was_told or (answer.ids and not shown.ids):
         return replace(shown, sentence=WITHHELD)
-    return replace(shown, sentence=reporting.summing_up(shown, context))
+    is_emptied = any(old.ids and not new.ids for old, new in zip(answer.sets, sets, strict=True))
+    notes = (*shown.notes, WITHHELD) if is_emptied else shown.notes
+    return replace(shown, sentence=reporting.summing_up(shown, context), notes=notes)

@@ -116,6 +116,8 @@ def _why_empty(answer: Answer) -> str:
         return "No photos."
     if cause.lookup and cause.lookup.was_held_back:
         return "No photos: I cannot tell which those are without looking it up."
+    if isinstance(cause.step, steps.Web) and not (cause.lookup and cause.lookup.answer):
+        return f"No photos: I could not find the {cause.step.use} of {quoted(cause.step.question)}."
     if isinstance(cause.step, steps.Metadata) and answer.question.photo:
         return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(cause.step, steps.Anchor):

@@ -58,7 +58,7 @@ class Albums:
 
     def rename(self, key: str, name: str) -> None:
         if name.strip() != (album := self._existing(key)).name:
-            name = self._user.free_album_name(name)
+            name = self._user.free_album_name(name, key)
             self._albums.save({key: replace(album, name=name, has_exports_title=False)})
 
     def arrange(self, key: str, change: Rearrangement) -> None:

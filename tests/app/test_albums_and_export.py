@@ -65,7 +65,7 @@ def test_an_edit_keeps_the_place_of_a_photo_that_is_away_and_no_name_is_overwrit
     (tmp_path / "away.jpg").rename(tmp_path / "in" / "1.jpg")
     owner.scan()
     with pytest.raises(PhotoSeekerError, match="already an album"):
-        owner.do(RenameAlbum(owner.albums["Other"], "Book"))
+        owner.do(RenameAlbum(owner.albums["Other"], "book"))
     assert owner.do(AlbumPhotos(owner.albums["Book"])).ids == (four[0], four[1], four[3])
 
 

@@ -110,6 +110,18 @@ def test_one_failure_stops_nothing_and_exporting_again_finishes_without_doubles(
     assert names(out) == ["a.jpg", "b.jpg", "c (2).jpg", "c.jpg", "d.mov"]
 
 
+def test_a_folder_that_was_exported_to_before(owner, tmp_path):
+    record(photo(tmp_path / "in" / "a.jpg", "2020-01-01 10:00", LISBON), "2020-01-01 10:00")
+    owner.scan(tmp_path / "in")
+    owner.export(owner.photos, out := tmp_path / "out")
+    (out / "a.jpg").unlink()
+    owner.export(owner.photos, out)
+    assert names(out) == names(tmp_path / "in")
+    assert "2 other files, in which a position" in owner.export(
+        owner.photos, out, hides_position=True
+    )
+
+
 def with_packets_changed(source, target, change):
     with av.open(str(source)) as old, av.open(str(target), "w") as new:
         stream = new.add_stream_from_template(old.streams.video[0], opaque=True)

@@ -49,7 +49,7 @@ def test_an_answer_on_show_loses_the_photo_that_is_hidden(traveller):
     turn = traveller.ask("photos from Porto").turn
     traveller.click_photo(0)
     (key,) = traveller.gallery.selected
-    traveller.press(Key.Key_H)
+    traveller.click(traveller.bar.hide_photos)
     assert key not in (*turn.answer.ids, *traveller.gallery.exhibit.shown.ids)
     assert turn.answer.sentence.startswith("3 photos")
 
@@ -80,6 +80,15 @@ def test_an_album_that_was_made_in_the_chat_can_be_undone(traveller):
     assert [album.name for album in traveller.session.shelves.overview.albums] == ["Trip"]
     traveller.undo()
     assert traveller.session.shelves.overview.albums == ()
+
+
+def test_the_next_export_leaves_out_the_position_too(traveller, tmp_path):
+    traveller.click_photo(0)
+    traveller.click(traveller.bar.export)
+    traveller.dialog.hides_position.setChecked(True)
+    traveller.answer_dialog("Export", str(tmp_path / "out"))
+    traveller.click(traveller.bar.export)
+    assert traveller.dialog.hides_position.isChecked()
 
 
 @pytest.mark.parametrize("title", ["CON", "nul.2020", "com1"])

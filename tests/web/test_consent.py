@@ -87,6 +87,13 @@ def test_declining_looks_for_it_in_the_photos(asker, wiki):
     assert not (wiki.requests or answer.waiting_queries or asker.read_again().waiting_queries)
 
 
+def test_a_look_up_that_finds_nothing_claims_no_date(asker, wiki):
+    answer = asker.ask("photos from the day the Tiger submarine sank")
+    while answer.waiting_queries:
+        answer = asker.decide(answer, replace(answer.waiting_queries[0], state="agreed"))
+    assert answer.sentence.startswith("No photos: I could not find the date")
+
+
 def test_a_script_agrees_with_a_flag(asker, wiki, cli_here):
     arguments = "ask", LAUNCH, "--json", "--library", asker.folder
     (reply,) = json_lines(cli_here(*arguments).stdout)

@@ -24,13 +24,14 @@ from photoseeker.library.originals import use_original
 from photoseeker.photos import pixels
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.search.describe import how_many
-from photoseeker.wording import listed
+from photoseeker.wording import count, listed
 
 JPEG_QUALITY, FULL_SIZE = 93, 65_000
 FAILURES_NAMED = 10
 # As EXIF has it.
 UNKNOWN_TIME = "    :  :     :  :  "
 UNREACHED = "could not be reached"
+MAY_TELL = "in which a position may still be found"
 DIFFERS = "would have overwritten a different file"
 
 
@@ -92,6 +93,7 @@ class _Export:
         with aside():
             self._destination = Destination(folder)
         self.done: list[int] = []
+        self._own_files = 0
         self.earlier = 0
         self.failures: dict[str, list[str]] = defaultdict(list)
 
@@ -142,6 +144,7 @@ class _Export:
         path = made.earlier or self._destination.add(
             scratch, made.name, made.companions, made.origin
         )
+        self._own_files += 1 + len(made.companions)
         for ending, content in made.companions.items():
             try:
                 self._add_companion(path.with_name(path.stem + ending), content)
@@ -169,7 +172,13 @@ class _Export:
         done = how_many(self._catalog, np.array(self.done, np.intp))
         sentences = [f"Exported {done} to {self._destination.folder}."]
         if self.earlier:
-            sentences.append(f"{self.earlier:,} of them had been exported there before.")
+            which = "All" if self.earlier == len(self.done) else f"{self.earlier:,}"
+            sentences.append(f"{which} of them had been exported there before.")
+        if (
+            self._options.hides_position
+            and (others := len(self._destination) - self._own_files) > 0
+        ):
+            sentences.append(f"That folder also has {count(others, 'other file')}, {MAY_TELL}.")
         for fate, names in self.failures.items():
             named = [*names[:FAILURES_NAMED], "others"] if len(names) > FAILURES_NAMED else names
             sentences.append(f"{len(names):,} {fate}: {listed(named)}.")

@@ -6,19 +6,24 @@ import re
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 import psutil
 
+from photoseeker.app.exporting.companions import Files
+from photoseeker.photos.formats import LISTED_EXTENSIONS
 from photoseeker.photos.sidecars import file_key
 
 # Leaves room for a number, an extension and a sidecar's ending.
 LONGEST_STEM = 210
 SCRATCH = re.compile(r"\.photoseeker-(?:(?P<process>\d{1,9})-)?\w+\.part")
 NUMBER = re.compile(r"(?: \(\d+\))+$")
+OWNERS_ENDING = re.compile(
+    rf"(?:{'|'.join(map(re.escape, LISTED_EXTENSIONS))})(?:\.supplemental-metadata)?$"
+)
 _naming = threading.Lock()
 
 
@@ -43,8 +48,8 @@ class Destination:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._alike: dict[tuple[str, str, int], list[Path]] = defaultdict(list)
-        # The folder that each stem's files came from; None if it is for them alone.
-        self._origins: dict[str, Path | None] = {}
+        # The files of each stem, and the folder that each came from if it may share the stem.
+        self._by_stem: dict[str, dict[Path, Path | None]] = defaultdict(dict)
         folder.mkdir(parents=True, exist_ok=True)
         for path in folder.iterdir():
             with suppress(OSError):
@@ -54,7 +59,10 @@ class Destination:
                     path.unlink()  # An export was killed.
 
     def _note(self, path: Path, origin: Path | None = None) -> None:
-        self._origins[file_key(path.stem)] = origin
+        stem = file_key(path.stem)
+        if path.suffix.lower() not in LISTED_EXTENSIONS:  # As "a.jpg.xmp" is.
+            stem = OWNERS_ENDING.sub("", stem)
+        self._by_stem[stem][path] = origin
         self._alike[_likeness(path.stem, path.suffix, path.stat().st_size)].append(path)
 
     @contextmanager
@@ -72,21 +80,22 @@ class Destination:
         alike = filter(Path.is_file, self._alike.get(likeness, ()))
         return next((path for path in alike if is_same(path, content)), None)
 
-    def add(self, scratch: Path, name: Path, endings: Collection[str], origin: Path) -> Path:
-        """Under that name, with a number if need be. `endings` are those of what goes with it.
+    def __len__(self) -> int:
+        return sum(map(len, self._by_stem.values()))
 
-        A stem ties a photo to its RAW file, motion and sidecars. So only plain files that shared
-        one in the folder of their `origin` do so here.
+    def add(self, scratch: Path, name: Path, companions: Files, origin: Path) -> Path:
+        """Under that name, with a number if need be.
+
+        A stem ties a photo to its RAW file, motion and sidecars. So it is shared only with its own
+        `companions`, or among plain files that shared it in the folder of their `origin`.
         """
-        sharing = None if endings else origin
+        sharing = None if companions else origin
 
         def is_free(stem: str) -> bool:
-            if (key := file_key(stem)) in self._origins and not (
-                sharing and self._origins[key] == sharing
-            ):
-                return False
-            return not any(
-                os.path.lexists(self.folder / (stem + own)) for own in (name.suffix, *endings)
+            own = {self.folder / (stem + ending): content for ending, content in companions.items()}
+            return not os.path.lexists(self.folder / (stem + name.suffix)) and all(
+                (sharing and other == sharing) or (path in own and is_same(path, own[path]))
+                for path, other in self._by_stem.get(file_key(stem), {}).items()
             )
 
         first = _shortened(name.stem)

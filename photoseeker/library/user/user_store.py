@@ -85,10 +85,13 @@ class UserData:
         """By id, of those that are listed."""
         return {key: album.name for key, album in self.albums.all().items() if album.name}
 
-    def free_album_name(self, name: str) -> str:
+    def free_album_name(self, name: str, key: str = "") -> str:
+        """For the album with that id, or a new one. A question cannot tell capitals apart."""
         if not (name := " ".join(name.split()).encode(errors="replace").decode()):
             raise PhotoSeekerError("An album needs a name.")
-        if name in self.album_names().values():
+        if name.lower() in (
+            other.lower() for own, other in self.album_names().items() if own != key
+        ):
             raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
         return name
 

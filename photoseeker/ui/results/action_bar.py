@@ -107,15 +107,20 @@ class ActionBar(QWidget):
         if self._target:
             return [self.add_selected, *[self.cancel] * bool(gallery.collecting)]
         if exhibit.collection is not None:
-            by_hand = [self.swap] * actions.swap.isEnabled() + [self.remove]
+            by_hand = [self.remove, self.swap if actions.swap.isEnabled() else self.hide_photos]
             return by_hand if gallery.selection else [self.add_photos]
         if not gallery.selection:
             return [self.best] * (len(exhibit.shown.ids) > 1)
         step = exhibit.report.step if exhibit.report else None
         if step and (step.arguments.get("duplicates") or step.arguments.get("blurry")):
-            return [self.reveal]
+            # A hidden photo takes its copies with it, so that is no way to tidy duplicates.
+            return (
+                [self.reveal]
+                if step.arguments.get("duplicates")
+                else [self.reveal, self.hide_photos]
+            )
         if step and step.kind != "anchor" and actions.right.isEnabled():
-            return [self.wrong if actions.wrong.isEnabled() else self.right]
+            return [self.wrong if actions.wrong.isEnabled() else self.right, self.hide_photos]
         return [self.favourite, self.hide_photos]
 
     def redraw(self) -> None:

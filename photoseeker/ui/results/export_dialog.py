@@ -5,7 +5,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from photoseeker.app.requests.about_photos import ExportCopies
@@ -48,16 +48,23 @@ def _usual_folder(title: str) -> Path:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, session: Session, ids: tuple[str, ...], parent: QWidget) -> None:
+    """It starts with the size and the privacy of the `last` export, and tells of its own."""
+
+    started = Signal(ExportOptions)
+
+    def __init__(
+        self, session: Session, ids: tuple[str, ...], last: ExportOptions, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self._session, exhibit = session, session.gallery.exhibit
         every = exhibit.shown.ids
         scopes = {"own": f"The {len(ids):,} selected", "all": f"All {len(every):,} shown"}
         self.scope, self._scopes = choice(scopes, "own"), {"own": ids, "all": every}
-        self.sizes = choice(SIZES, "0")
+        self.sizes = choice(SIZES, str(last.side))
         self.numbered = QCheckBox("&Number the files in the order shown")
         self.numbered.setChecked(exhibit.collection is not None)
         self.hides_position = QCheckBox("&Leave out where they were taken")
+        self.hides_position.setChecked(last.hides_position)
         self.folder = QLineEdit(str(_usual_folder(exhibit.title)))
         self.folder.setAccessibleName("Folder")
         self._about, self._warning = label(role="quiet"), label(role="warning")
@@ -133,3 +140,4 @@ class ExportDialog(QDialog):
 
         number = session.link.send(ExportCopies(self._ids, target, self._options), show, end)
         show("Exporting…")
+        self.started.emit(self._options)

@@ -12,6 +12,7 @@ from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.about_albums import SaveAlbum
 from photoseeker.app.requests.about_photos import ExportList
 from photoseeker.app.session.gallery import Collection
+from photoseeker.app.views import ExportOptions
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.prompts import ask_for_name
 from photoseeker.ui.common.widgets import add_entry
@@ -25,6 +26,7 @@ class Keeping:
     ) -> None:
         self._session, self._gallery = bridge.session, bridge.session.gallery
         self._window, self._in_hand = window, in_hand
+        self._last_export = ExportOptions()
 
     @property
     def _albums(self) -> list[str]:
@@ -78,7 +80,9 @@ class Keeping:
 
     def export(self) -> None:
         if ids := self._in_hand():
-            ExportDialog(self._session, ids, self._window).open()
+            dialog = ExportDialog(self._session, ids, self._last_export, self._window)
+            dialog.started.connect(partial(setattr, self, "_last_export"))
+            dialog.open()
 
     def export_list(self) -> None:
         if not (ids := self._in_hand()):

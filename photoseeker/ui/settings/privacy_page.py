@@ -16,8 +16,8 @@ PROMISE = (
 ABOUT = (
     "Outside knowledge answers “photos from the day Argentina won the World Cup” and “what is "
     "this church?”. It sends search words, which may name a photo's town or words seen in it, "
-    "and never a photo. The chat shows each query first, and it leaves this machine only when "
-    "you press Send."
+    "and never a photo. The chat first shows each query that is for another machine, and it leaves "
+    "only when you press Send."
 )
 SERVICES = {
     "": "Off",
