@@ -137,7 +137,7 @@ def test_icloud_has_its_dates_and_favourites_in_a_list(owner, tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        'imgName;favorite;originalCreationDate\r\na.jpg;YES;"Friday May 1,2020 1:00 PM GMT"\r\n',
+        'imgName;favorite;originalCreationDate\r\na.jpg;YES;"May\xa01,2020 1:00\u202fPM GMT"\r\n',
         'Export\n\n"Img Name","Favorite","originalCreationDate"\n\n A.JPG ,yes,2020-05-01 13:00\n',
     ],
 )

@@ -23,7 +23,7 @@ _DATE = re.compile(
 
 def _stamp(text: str) -> Stamp | None:
     """As "Wednesday May 12,2010 11:48 AM GMT"."""
-    if not (found := _DATE.search(text)):
+    if not (found := _DATE.search(" ".join(text.split()))):
         return as_utc(parse_stamp(text))
     month, day, year, *clock, half = found.groups()
     time = checked_time((year, month_number(month), day), clock, half)
