@@ -34,6 +34,7 @@ from tests.support.servers import stand_in
 
 os.environ["PHOTOSEEKER_MODELS"] = str(models_folder())
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # Spinning threads would starve the other process.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Those of numpy spin regardless.
 os.environ["PHOTOSEEKER_LLAMA_INDEX"] = "file:///nowhere"  # No test fetches a real build.
 os.environ["PHOTOSEEKER_GEONAMES"] = "file:///nowhere"
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

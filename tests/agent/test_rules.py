@@ -156,6 +156,7 @@ WORDS = (
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=12).map(" ".join) | st.text())
 def test_any_question_gives_a_sentence_or_a_plan_that_can_run(question):

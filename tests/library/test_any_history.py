@@ -14,6 +14,7 @@ from itertools import count
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -309,6 +310,7 @@ class History(Drives):
             assert owner.app.browser.paths([photo_id(self.path(place))]) == paths, version
 
 
+@pytest.mark.slow
 def test_any_history():
     sequences = int(os.environ.get("PHOTOSEEKER_SEQUENCES", 20))
     run_state_machine_as_test(

@@ -14,6 +14,7 @@ from tests.support.running import cli, json_lines
 pytestmark = pytest.mark.usefixtures("grammar")
 
 
+@pytest.mark.slow
 def test_a_bad_page_of_place_names_is_mended_and_costs_the_index_nothing(
     owner, card, tmp_path, monkeypatch
 ):
@@ -34,6 +35,7 @@ def test_a_bad_page_of_place_names_is_mended_and_costs_the_index_nothing(
     assert not list(owner.folder.glob("*damaged*"))
 
 
+@pytest.mark.slow
 def test_a_bad_page_of_the_users_file_never_reaches_its_backup(owner, card):
     photos, path = card("photos"), owner.folder / "user.sqlite"
     owner.scan(photos.folder)
