@@ -53,7 +53,7 @@ class PhotoLibrary:
         """Adds or refreshes folders (with none, all). Returns the number of photo files."""
         for _ in self._engine.index([Path(folder) for folder in folders]):
             pass
-        return self._engine.library.index.files.counts()[0] - self._engine.hidden_files()[0]
+        return self._engine.file_counts()[0]
 
     def ask(
         self,

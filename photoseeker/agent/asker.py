@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -166,7 +165,7 @@ class Asker:
     def _kept_as_album(self, answer: Answer, name: str) -> Answer:
         if not answer.ids:
             return replace(answer, sentence=f"No album was made. {answer.sentence}")
-        last = next((own for own in self._conversation.newest_first() if own.final), answer)
+        last = self._conversation.last_answered() or answer
         ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
         user = self._context.library.user
         key = user.add_album(name, Album(ids))
@@ -230,18 +229,16 @@ class Asker:
         return LazySets(makers)
 
     def _drafts(self, question: Question, sets: Sets) -> list[Draft]:
-        previous = (
-            Previous(ATTACHED, is_attached=True)
-            if question.photo
-            else self._conversation.previous(partial(with_current_names, names=self._names))
-        )
+        previous = None
+        if last := self._conversation.last_answered():
+            last = with_current_names(last, self._names)
+            previous = Conversation.as_previous(last)
+        if question.photo:
+            previous = Previous(ATTACHED, is_attached=True)
         known = knowledge(self._context, self._options.today, self._names)
         drafts = draft_plans(question.text, known, sets, previous)
-        if last := next((own for own in self._conversation.newest_first() if own.final), None):
-            references = self._names.renaming(last.references).references
-            check_none_deleted(
-                drafts[0].plan.steps, references
-            )  # A follow-up takes over its steps.
+        if last:  # A follow-up takes over its steps.
+            check_none_deleted(drafts[0].plan.steps, last.references)
         return drafts
 
     def _verifier(self, question: Question, seconds: float) -> Verifier | None:

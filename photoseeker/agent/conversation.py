@@ -94,11 +94,12 @@ class Conversation:
         names = self.set_names(before).items()
         return {name: partial(self._set, catalog, turn, name) for name, turn in names}
 
-    def previous(self, renamed: Callable[[Answer], Answer]) -> Previous | None:
-        """`renamed` gives an earlier answer today's names."""
-        last = next((renamed(answer) for answer in self.newest_first() if answer.final), None)
-        if last is None:
-            return None
+    def last_answered(self) -> Answer | None:
+        return next((answer for answer in self.newest_first() if answer.final), None)
+
+    @staticmethod
+    def as_previous(last: Answer) -> Previous:
+        """What a follow-up may take over from that answer."""
         steps = tuple(report.step for report in last.lineage())
         bare = Previous(last.answer_name, steps=steps, wish=last.wish, counted=last.counted)
         if steps[-1].tells and len(steps[-1].inputs) == 1:

@@ -115,6 +115,11 @@ class Engine:
             return 0, 0
         return files.count_holding(self.catalog().hidden_ids)
 
+    def file_counts(self) -> tuple[int, int]:
+        """The readable photo files that are not hidden, and the files that failed."""
+        photos, failed = self.library.index.files.counts()
+        return photos - self.hidden_files()[0], failed
+
     def context(self) -> Context:
         catalog, roots = self.catalog(), self.library.user.folders()
         known_roots, context = self._context or (None, None)

@@ -54,10 +54,10 @@ class Roster:
         listed = everyone[: sum(bool(p.profile.name) for p in everyone) + STRANGERS_SHOWN]
         catalog = self._engine.catalog()
         for person in sorted(listed, key=lambda person: person.profile.is_hidden):
-            fit = [key for key in person.photo_ids if not catalog.is_archived[catalog.row_of[key]]]
+            fit = (key for key in person.photo_ids if not catalog.is_archived[catalog.row_of[key]])
             faces = (f for f in person.faces if not catalog.is_archived[catalog.row_of[f.photo_id]])
             face = max(faces, key=lambda face: face.area, default=None)
-            cover = self._portrait(face) if face else self._cover(fit[0]) if fit else b""
+            cover = self._portrait(face) if face else next(map(self._cover, fit), b"")
             entries.append(
                 PersonEntry(
                     person.key,

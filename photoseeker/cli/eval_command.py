@@ -41,8 +41,9 @@ def _mmsearch(folder: Path, args: Namespace) -> int:
     settings = load_settings()
     allowed, model = web_permissions(settings), open_vision(settings)
     researcher = None
-    if allowed and (args.send_queries or is_this_machine(Services(allowed).address)):
-        researcher = Researcher(Services(allowed), model, remark, Consent(args.send_queries))
+    services = Services(allowed) if allowed else None
+    if services and (args.send_queries or is_this_machine(services.address)):
+        researcher = Researcher(services, model, remark, Consent(args.send_queries))
     reader = Reader(model if model and model.info.can_plan else None)
     try:
         rows: list[dict[str, Any]] = with_bars(

@@ -26,12 +26,14 @@ def _fingerprint(thumbnail: Path) -> int | None:
     return None
 
 
-def _erase_from_user_file(library: Library, index: Index, gone: set[str]) -> None:
+def _erase_from_user_file(
+    library: Library, index: Index, gone: set[str], paths: dict[str, str]
+) -> None:
     """What the user did to the photos stays. What was only taken from them does not."""
     user, successors = library.user, library.user.successors()
     unedited = {key for key in gone if not index.files.of_photo(successors.get(key, key))}
     unedited |= {old for old, new in successors.items() if new in unedited}
-    was_quoted = user.turns.forget_photos(unedited, index.departures.gone_paths())
+    was_quoted = user.turns.forget_photos(unedited, paths)
     if drop_titles(index, user) or was_quoted:
         library.erase_user_traces()
 
@@ -43,8 +45,8 @@ def sweep(library: Library, index: Index, may_be_edits: bool = True) -> Iterator
     """
     thumbnails, departures = library.thumbnails, index.departures
     gone = departures.gone_photos()
-    if gone or departures.gone_paths():
-        _erase_from_user_file(library, index, set(gone))
+    if (paths := departures.gone_paths()) or gone:
+        _erase_from_user_file(library, index, set(gone), paths)
     if gone:
         with aside():
             erase_vectors(library.graph_path, set(gone))

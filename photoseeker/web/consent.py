@@ -30,11 +30,12 @@ class Trail:
         self._sent: list[str] = []
         self._asked: list[Query] = []
 
-    def note(self, sent: str = "", asked: Query | None = None) -> None:
-        if sent:
-            self._sent.append(sent)
-        if asked and asked not in self._asked:
-            self._asked.append(asked)
+    def note_sent(self, query: str) -> None:
+        self._sent.append(query)
+
+    def note_asked(self, query: Query) -> None:
+        if query not in self._asked:
+            self._asked.append(query)
 
     def added_to(self, lookup: Lookup) -> Lookup:
         sent, queries = (*self._sent, *lookup.sent), (*self._asked, *lookup.queries)
@@ -59,10 +60,10 @@ class Gate:
             host = urlsplit(self.address).hostname
             query = Query(f"{self.name} ({host})", subject, text)
             query = next(filter(query.is_same_as, self.consent.decided), query)
-            trail.note(asked=query)
+            trail.note_asked(query)
             if query.state != "agreed":
                 raise NotAgreed
             text = query.text
-        trail.note(sent := f"{self.name}: {form.format(text)}")
+        trail.note_sent(sent := f"{self.name}: {form.format(text)}")
         self.announce(sent)
         return text

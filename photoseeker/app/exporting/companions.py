@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta, timezone
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -148,7 +148,7 @@ class Companions:
                 if sidecar not in files.values():
                     files.setdefault(ending, sidecar)
         if given.point and read_facts(source).lat is not None:
-            given = Given(given.taken, None, given.is_from_sidecar)
+            given = replace(given, point=None)
         return _with_given(files, source, given)
 
     @staticmethod

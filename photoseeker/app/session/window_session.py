@@ -121,8 +121,9 @@ class Session:
     def _follow_albums(self, before: Overview, now: Overview) -> None:
         """One that is shown takes its new name, or is left if it is gone."""
         old, new = ({album.id: album.name for album in own.albums} for own in (before, now))
-        gone = [AlbumPhotos(key) for key in old.keys() - new.keys()]
-        if self.gallery.collecting in old.keys() - new.keys():
+        deleted = old.keys() - new.keys()
+        gone = [AlbumPhotos(key) for key in deleted]
+        if self.gallery.collecting in deleted:
             self.gallery.collect_for(None)
         if self.gallery.exhibit.subject in gone:
             self.gallery.show_everything()

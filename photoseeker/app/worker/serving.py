@@ -119,10 +119,8 @@ class Worker:
         engine.open_vision()
         try:
             files, folders = library.index.files, tuple(map(str, library.user.folders()))
-            photos, failed = files.counts()
             state = LibraryState(
-                photos - engine.hidden_files()[0],
-                failed,
+                *engine.file_counts(),
                 folders,
                 tuple(sorted(set(files.absences().values()))),
                 engine.devices(),

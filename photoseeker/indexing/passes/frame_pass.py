@@ -51,8 +51,9 @@ class FramePass:
     def prepare(self) -> Generator[Progress, None, list[str]]:
         self._model = self._index.state.model or DEFAULT_CLIP
         waiting = self._index.frames.waiting(self._model, self._index.work.videos())
-        away = self._index.frames.waiting(self._model, self._index.work.videos_away())
-        waiting += [own for own in away if self._stored(own[0], own[2])]
+        if videos := self._index.work.videos_away():
+            away = self._index.frames.waiting(self._model, videos)
+            waiting += [own for own in away if self._stored(own[0], own[2])]
         self._waiting = {f"{own[0]}:{own[1]}": own for own in waiting}
         if self._waiting:
             self._encoder = yield from self._scan.load_encoder(self._model)

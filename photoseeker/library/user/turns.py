@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -83,7 +83,9 @@ class Turns:
                     changes[turn] = cleaned
                     if not paths.get(record["question"].get("photo")):
                         outdated.add(conversation)
-        with self._file.changing() if changes or outdated else nullcontext():
+        if not (changes or outdated):
+            return False
+        with self._file.changing():
             for turn, record in changes.items():
                 update = "UPDATE turns SET record = ? WHERE id = ?"
                 self._file.write(update, json.dumps(record), turn)
