@@ -76,7 +76,7 @@ class PhotoLibrary:
             else:
                 photos.append(path_to_show(library, catalog, row))
         steps = tuple(report.sentence for report in answer.sets)
-        how_read = answer.reading, answer.wish, answer.is_unsure
+        how_read = answer.reading, answer.answer_type, answer.is_unsure
         notes, waiting = list(answer.notes), answer.waiting_queries
         for query in waiting:
             notes.append(f"Not sent to {query.service} without send_queries: {quoted(query.text)}.")

@@ -62,18 +62,23 @@ def period(first: date, last: date, with_year: bool = True) -> str:
     )
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names further on as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def heading(text: str) -> str:
     short = text if len(text) <= LONGEST_HEADING else f"{text[: LONGEST_HEADING - 1].rstrip()}…"
-    return short[:1].upper() + short[1:]
+    return capitalised(short)
 
 
 def taken_up(title: str, best: int) -> str:
     """Stands for the question, where a button asked it."""
     return f"The best {best:,} of {quoted(title)}" if best else title
-
-
-def photos_of(within: str | None, noun: str = "Photos") -> str:
-    return f"{noun} in @{within}" if within else noun
 
 
 def printable(text: str) -> str:

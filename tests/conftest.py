@@ -1,7 +1,8 @@
 """Models download once, into the folder that the app uses. Everything else is temporary.
 
 A test is `slow` if it is marked so, or uses one of the fixtures in NEEDS_DOWNLOADS. Any other sees
-no model and no hub, so it cannot come to need them unnoticed.
+no model and no hub, so it cannot come to need them unnoticed; its questions are labelled in
+support/questions.txt.
 """
 
 import hashlib
@@ -9,13 +10,12 @@ import os
 import shutil
 from contextlib import closing
 from subprocess import CompletedProcess
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
-from photoseeker.agent import planner
+from photoseeker.agent.reading import reader_drafts
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
@@ -29,6 +29,7 @@ from photoseeker.paths import models_folder
 from tests.support.card import Card
 from tests.support.owner import Owner
 from tests.support.pictures import write_history
+from tests.support.reader import LabelledReader
 from tests.support.running import finish, one_at_a_time
 from tests.support.servers import stand_in
 
@@ -44,7 +45,6 @@ NO_VISION = Settings(vision_model="none")
 NEEDS_DOWNLOADS = {"reader", "encoders", "small_spec", "tiny", "minilm", "kiwix", "mediawiki"}
 
 WITH_LLAMA = {"test_real_runtime.py", "test_tiny_qwen.py", "test_vision.py"}
-ASKS = "A test that asks is marked slow, or takes the fixture `grammar`."
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -74,18 +74,11 @@ def tier(request, monkeypatch):
     # It lasts, since the place names are unpacked there.
     monkeypatch.setenv("PHOTOSEEKER_MODELS", str(models_folder() / "for-quick-tests"))
     monkeypatch.setenv("HF_ENDPOINT", "file:///nowhere")
-    if "grammar" not in request.fixturenames:
-        monkeypatch.setattr(planner, "grammar_drafts", Mock(side_effect=AssertionError(ASKS)))
-
-
-@pytest.fixture
-def grammar():
-    """For a quick test that is content with the grammar's reading of its questions."""
+    monkeypatch.setattr(reader_drafts, "tagger", LabelledReader)
 
 
 @pytest.fixture(scope="session")
 def reader():
-    """Else the grammar would answer in its place, on a machine that has yet to download it."""
     with one_at_a_time():
         finish(model_choice.install("reader"))
 

@@ -6,10 +6,11 @@ from typing import Literal
 from photoseeker.errors import Remedy
 from photoseeker.library.user.reference import Reference
 from photoseeker.search.plan import Plan, Step
+from photoseeker.search.plan.step import AnswerType
 from photoseeker.web.lookup import Lookup, Query
 from photoseeker.wording import photos_and_videos
 
-Wish = Literal["photos", "when", "where", "count", "fact"]
+ATTACHED = "attached"  # The name of the set that holds a question's photo.
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class SetReport:
     """`ids` are in time order, or the user's, with their `probabilities`; `best` are a sample.
 
     `boxes` are in the first of those: what was picked out, and then what else could be.
-    The `finding` was read in the photos that were `examined`.
+    The `finding` was read in the photos that were `examined`, and names those `people`.
     """
 
     step: Step
@@ -64,6 +65,7 @@ class SetReport:
     # Each of its videos, with the seconds at which it matches, best first.
     moments: dict[str, tuple[float, ...]] = field(default_factory=dict)
     examined: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -83,14 +85,14 @@ class Reading:
     words: str
     steps: str
     answer_name: str
-    wish: Wish = "photos"
+    answer_type: AnswerType = "photos"
     counted: str = "photo"
     caveats: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Answer:
-    """One that is not `is_final` is shown at once, and replaced after a closer look.
+    """The reply to one question. Unless final, it is replaced once the photos are checked.
 
     `reading` says how the question was read. `caveats` are the notes that came with that reading.
     """
@@ -100,7 +102,7 @@ class Answer:
     answer_name: str = ""
     sentence: str = ""
     planner: str = "rules"
-    wish: Wish = "photos"
+    answer_type: AnswerType = "photos"
     notes: tuple[str, ...] = ()
     unused: tuple[str, ...] = ()
     searched: int = 0
@@ -117,7 +119,9 @@ class Answer:
     other_readings: tuple[Reading, ...] = ()
     caveats: tuple[str, ...] = ()
     counted: str = "photo"
-    new_album: str = ""  # Its id.
+    # The question asked for an album of its photos, and this is the id of the one that was made.
+    wants_album: bool = False
+    new_album: str = ""
     remedies: tuple[Remedy, ...] = ()
     # Earlier questions' marks that changed it.
     lessons_used: int = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from photoseeker.agent import reporting
-from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
+from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
 from photoseeker.agent.choosing import as_reading, best_draft, others, plan_of
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.earlier_answers import with_current_names
@@ -28,6 +28,7 @@ from photoseeker.agent.planner import check_question, draft_plans
 from photoseeker.agent.reading.drafts import Draft, NotUnderstood
 from photoseeker.agent.reading.given import Previous
 from photoseeker.agent.reading.step_list import StepList
+from photoseeker.agent.replies import summing_up
 from photoseeker.agent.retelling import opening, retold
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError, Remedy
@@ -45,7 +46,6 @@ from photoseeker.search.steps import STEP_TYPES
 from photoseeker.web.lookup import Lookup
 from photoseeker.wording import count, listed, quoted
 
-ATTACHED = "attached"
 FACES_OFF = "Faces are not being looked for, so people cannot be told apart well."
 NAMED_ONLY = "Faces are not being looked for, so this goes by the names written in the files."
 NO_MODEL = "No vision model is installed.", Remedy("install", "small")
@@ -116,14 +116,20 @@ class Asker:
             return
         draft = best_draft(drafts, Executor(self._context, sets))
         needs_upgrade = draft.is_foreign and knows_only_english(self._context)
+        caveats = draft.notes
+        remedies: tuple[Remedy, ...] = ()
+        if needs_upgrade:
+            caveats += (ENGLISH_ONLY,)
+            remedies = (Remedy("upgrade", DEFAULT_CLIP),)
         start = Answer(
             question,
-            wish=draft.wish,
+            answer_type=draft.answer_type,
             unused=draft.unused,
             is_unsure=draft.is_unsure,
             other_readings=others(drafts, draft),
-            caveats=(*draft.notes, *[ENGLISH_ONLY] * needs_upgrade),
-            remedies=(*draft.remedies, *[Remedy("upgrade", DEFAULT_CLIP)] * needs_upgrade),
+            caveats=caveats,
+            remedies=remedies,
+            wants_album=bool(draft.album),
             counted=draft.counted,
             unknown_places=draft.unknown_places,
         )
@@ -145,10 +151,13 @@ class Asker:
                     raise ModelFailed(f"The model left out {listed(improved.unused)}.")
                 rivals = others([*drafts], replace(draft, plan=improved.plan))
                 answer = replace(
-                    improved, turn=answer.turn, wish=answer.wish, counted=answer.counted
+                    improved,
+                    turn=answer.turn,
+                    answer_type=answer.answer_type,
+                    counted=answer.counted,
                 )
                 answer = self._with_reading(replace(answer, other_readings=rivals))
-                answer = replace(answer, sentence=reporting.summing_up(answer, self._context))
+                answer = replace(answer, sentence=summing_up(answer, self._context.catalog))
             except ModelFailed as error:
                 answer = replace(
                     answer, notes=(*answer.notes, f"{error} This is the built-in planner's answer.")
@@ -164,7 +173,7 @@ class Asker:
 
     def _kept_as_album(self, answer: Answer, name: str) -> Answer:
         if not answer.ids:
-            return replace(answer, sentence=f"No album was made. {answer.sentence}")
+            return answer
         last = self._conversation.last_answered() or answer
         ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
         user = self._context.library.user
@@ -173,7 +182,7 @@ class Asker:
         return replace(answer, sentence=sentence, new_album=key)
 
     def _with_reading(self, answer: Answer) -> Answer:
-        words = retold(answer.plan, answer.wish, answer.counted)
+        words = retold(answer.plan, answer.answer_type, answer.counted)
         plans = answer.plan, *map(plan_of, answer.other_readings)
         references = (own for plan in plans for own in self._names.references(plan.steps))
         return replace(
@@ -209,15 +218,24 @@ class Asker:
             revised = replace(revised, notes=(*revised.notes, str(error)))
         yield self._record(revised, _renamed(answer, plan))
 
-    def use_reading(self, answer: Answer, words: str) -> Generator[Event, None, None]:
-        """One of its other readings takes its place, and the two change sides."""
-        rest = [reading for reading in answer.other_readings if reading.words != words]
-        if not (chosen := next((r for r in answer.other_readings if r.words == words), None)):
+    def use_reading(self, answer: Answer, shown: Reading) -> Generator[Event, None, None]:
+        """Answers again with another reading, and offers the old one instead."""
+        offered = answer.other_readings
+        chosen = next((r for r in offered if replace(r, words=shown.words) == shown), None)
+        if not chosen:
             raise PhotoSeekerError("That reading is no longer on offer.")
+        rest = [reading for reading in offered if reading is not chosen]
         if answer.sets:
-            old = Draft(answer.plan, answer.wish, notes=answer.caveats, counted=answer.counted)
+            old = Draft(
+                answer.plan, answer.answer_type, notes=answer.caveats, counted=answer.counted
+            )
             rest.insert(0, as_reading(old))
-        fresh = Answer(answer.question, wish=chosen.wish, turn=answer.turn, counted=chosen.counted)
+        fresh = Answer(
+            answer.question,
+            answer_type=chosen.answer_type,
+            turn=answer.turn,
+            counted=chosen.counted,
+        )
         fresh = replace(fresh, other_readings=tuple(rest), caveats=chosen.caveats)
         return self.revise(replace(fresh, references=answer.references), plan_of(chosen))
 
@@ -300,7 +318,7 @@ class Asker:
     def arrange(self, answer: Answer, ids: tuple[str, ...]) -> Answer:
         """Its picks become those, in that order. Nothing runs again."""
         answer = reporting.as_arranged(replace(answer, arranged=ids), self._context.catalog)
-        sentence = reporting.summing_up(answer, self._context)
+        sentence = summing_up(answer, self._context.catalog)
         return self._conversation.record(replace(answer, sentence=sentence))
 
     def _agent_answer(
@@ -349,7 +367,7 @@ class Asker:
             notes.append(f"I could not use {listed(unused)}.")
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
-        advice = dict(hints(answer.question.text, context, self._options.today))
+        advice = dict(hints(answer, context, self._options.today))
         answer = reporting.with_moments(answer, context)
         if needs_vectors and (waiting := unfinished_videos(answer, context)):
             notes.append(f"I have yet to look through all of {count(waiting, 'video')}.")
@@ -370,7 +388,7 @@ class Asker:
         answer = self._with_reading(replace(answer, searched=searched, total=total))
         return replace(
             answer,
-            sentence=reporting.summing_up(answer, context),
+            sentence=summing_up(answer, context.catalog),
             notes=tuple(notes),
             library_days=reporting.library_days(catalog),
             checked=answer.checked + (verifier.checked if verifier else 0),

@@ -32,8 +32,8 @@ def best_draft(drafts: Sequence[Draft], executor: Executor) -> Draft:
 def as_reading(draft: Draft) -> Reading:
     plan = draft.plan
     steps = json.dumps(list(map(step_to_json, plan.steps)))
-    words = retold(plan, draft.wish, draft.counted)
-    return Reading(words, steps, plan.answer_name, draft.wish, draft.counted, draft.notes)
+    words = retold(plan, draft.answer_type, draft.counted)
+    return Reading(words, steps, plan.answer_name, draft.answer_type, draft.counted, draft.notes)
 
 
 def plan_of(reading: Reading) -> Plan:
@@ -44,6 +44,6 @@ def others(drafts: Sequence[Draft], chosen: Draft) -> tuple[Reading, ...]:
     shown = (d for d in drafts if d.is_search and (chosen.is_unsure or d.is_offered))
     by_words = {(own := as_reading(d)).words: own for d in shown}
     by_words.pop(
-        retold(chosen.plan, chosen.wish, chosen.counted) if chosen.plan.steps else "", None
+        retold(chosen.plan, chosen.answer_type, chosen.counted) if chosen.plan.steps else "", None
     )
     return tuple(by_words.values())[:MOST_OFFERED]

@@ -9,7 +9,8 @@ import numpy as np
 
 from photoseeker.agent.answer import Answer
 from photoseeker.agent.memory import Summary
-from photoseeker.agent.reading.given import Look, Previous
+from photoseeker.agent.reading.given import Previous
+from photoseeker.agent.reading.meaning import Look
 from photoseeker.agent.saved_answers import (
     SUMMARIES,
     answer_from_json,
@@ -101,7 +102,9 @@ class Conversation:
     def as_previous(last: Answer) -> Previous:
         """What a follow-up may take over from that answer."""
         steps = tuple(report.step for report in last.lineage())
-        bare = Previous(last.answer_name, steps=steps, wish=last.wish, counted=last.counted)
+        bare = Previous(
+            last.answer_name, steps=steps, answer_type=last.answer_type, counted=last.counted
+        )
         if steps[-1].tells and len(steps[-1].inputs) == 1:
             bare = replace(bare, steps=steps[:-1], telling=steps[-1])
         searches = [step for step in steps if isinstance(step, Search) and step.text]

@@ -1,4 +1,4 @@
-"""An earlier answer as it stands now: with today's names, and without what has been hidden."""
+"""An answer as it is shown: with today's names and its sets' titles, and without hidden photos."""
 
 import json
 from dataclasses import replace
@@ -6,13 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from photoseeker.agent import reporting
-from photoseeker.agent.answer import Answer, Reading, SetReport
+from photoseeker.agent.answer import ATTACHED, Answer, Reading, SetReport
 from photoseeker.agent.choosing import plan_of
 from photoseeker.agent.names import Names, Renaming
+from photoseeker.agent.replies import summing_up
+from photoseeker.agent.reporting import picked_by_hand
 from photoseeker.agent.retelling import opening, retold
 from photoseeker.library.catalog import Catalog
 from photoseeker.search import describe
-from photoseeker.search.context import Context
+from photoseeker.search.plan.step import Caller
+from photoseeker.search.plan.step_form import StepForm
 from photoseeker.search.step_json import step_to_json
 
 WITHHELD = "This answer rested on a photo that is now hidden; ask again for one without it."
@@ -39,8 +42,38 @@ def with_current_names(answer: Answer, names: Names) -> Answer:
     )
     if not answer.final:
         return answer
-    words = retold(answer.plan, answer.wish, answer.counted)
+    words = retold(answer.plan, answer.answer_type, answer.counted)
     return replace(answer, reading=opening(words, answer.is_unsure))
+
+
+def report_with_titles(report: SetReport, call: Caller) -> SetReport:
+    if isinstance(report.step, StepForm):  # This release does not know its kind.
+        return report
+    return replace(report, sentence=f"{report.step.phrase(call)}.")
+
+
+def with_titles(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
+    """Words it again, with what `call` gives in place of each set's @name."""
+    sets = []
+    for report in answer.sets:
+        if report is answer.final and answer.arranged is not None:
+            sets.append(replace(report, sentence=picked_by_hand(report.step, call)))
+        else:
+            sets.append(report_with_titles(report, call))
+    readings = (
+        replace(other, words=retold(plan_of(other), other.answer_type, other.counted, call))
+        for other in answer.other_readings
+    )
+    answer = replace(answer, sets=tuple(sets), other_readings=tuple(readings))
+    if not answer.final:
+        return answer
+    if answer.reading:
+        words = retold(answer.plan, answer.answer_type, answer.counted, call)
+        answer = replace(answer, reading=opening(words, answer.is_unsure))
+    # Only the reason for an empty answer names sets. One about an attached photo may be erased.
+    if answer.ids or any(ATTACHED in report.step.inputs for report in answer.sets):
+        return answer
+    return replace(answer, sentence=summing_up(answer, catalog, call))
 
 
 def report_without_hidden(
@@ -66,6 +99,7 @@ def report_without_hidden(
         days=reporting.days_of(catalog, rows),
         finding=report.finding if still_holds else report.finding and WITHHELD,
         examined=report.examined if still_holds else (),
+        people=(),
         boxes=() if not hidden.isdisjoint(report.best[:1]) else report.boxes,
         lookup=None if report.step.finds_fact else report.lookup,
     )
@@ -75,9 +109,8 @@ def holds_hidden(answer: Answer, catalog: Catalog) -> bool:
     return any(not catalog.hidden_ids.isdisjoint(report.ids) for report in answer.sets)
 
 
-def without_hidden(answer: Answer, context: Context) -> Answer:
-    """For showing. The stored answer keeps them, for when they are shown again."""
-    catalog = context.catalog
+def without_hidden(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
+    """The answer for showing. The stored one keeps hidden photos, for when they are shown again."""
     if not catalog.hidden_ids:
         return answer
     is_touched, marks = holds_hidden(answer, catalog), answer.offered_marks.items()
@@ -90,9 +123,9 @@ def without_hidden(answer: Answer, context: Context) -> Answer:
     )
     if not is_touched:
         return shown
-    was_told = any(own.step.finds_fact or own.finding == WITHHELD for own in shown.sets)
+    was_told = any(own.step.finds_fact or (own.finding and not own.examined) for own in shown.sets)
     if was_told or (answer.ids and not shown.ids):
         return replace(shown, sentence=WITHHELD)
     is_emptied = any(old.ids and not new.ids for old, new in zip(answer.sets, sets, strict=True))
     notes = (*shown.notes, WITHHELD) if is_emptied else shown.notes
-    return replace(shown, sentence=reporting.summing_up(shown, context), notes=notes)
+    return replace(shown, sentence=summing_up(shown, catalog, call), notes=notes)

@@ -10,16 +10,18 @@ from photoseeker.agent.answer import Answer
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.earlier_answers import holds_hidden
 from photoseeker.agent.names import Names
-from photoseeker.agent.reading.dates.date_reader import Conditions
 from photoseeker.agent.reading.given import Knowledge
+from photoseeker.agent.reading.meaning import Named
 from photoseeker.agent.reading.outside import public_event
-from photoseeker.agent.rules.written import lift_written
 from photoseeker.errors import Remedy
 from photoseeker.library.user.records import Profile
 from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
 from photoseeker.search import describe
+from photoseeker.search.conditions.picture import Written
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.place_notes import is_in_doubt
+from photoseeker.search.plan.step import Step
 from photoseeker.search.steps import Filter
 from photoseeker.search.where import locate, photos_in
 from photoseeker.wording import count
@@ -58,11 +60,11 @@ def knowledge(context: Context, today: date, known: Names | None = None) -> Know
     first, last = (catalog.time(row).year for row in (0, -1))
     years = range(max(first, 1900), max(last, 1900) + 1)
     albums = {own.name.lower(): name for name, own in reversed(sets.items()) if not own.thing}
-    things: dict[str, Conditions] = {}
-    for name, own in sets.items():
-        if own.thing:
-            same = {"same_as": name, "region": own.thing.region}
-            things[own.name.lower()] = {"near": name} if own.thing.is_place else same
+    things = {
+        own.name.lower(): Named(name, own.thing.region, own.thing.is_place)
+        for name, own in sets.items()
+        if own.thing
+    }
     return Knowledge(
         today,
         years,
@@ -84,16 +86,23 @@ def knowledge(context: Context, today: date, known: Names | None = None) -> Know
     )
 
 
-def hints(question: str, context: Context, today: date) -> Iterator[tuple[str, Remedy | None]]:
+def _seeks_writing(step: Step) -> bool:
+    """Until words have been read, they are searched for as a subject in quotation marks."""
+    if isinstance(step, Filter):
+        return bool(step.get(Written).words)
+    return any('"' in text for wordings in step.subjects for text in wordings)
+
+
+def hints(answer: Answer, context: Context, today: date) -> Iterator[tuple[str, Remedy | None]]:
     """What is switched off, or unfinished, that this question could have used."""
     work = context.library.index.work
-    if lift_written(question, lambda phrase, words: "") != question:
+    if any(map(_seeks_writing, answer.plan.steps)):
         if not (read := work.scanned_count("text")):
             remedy = None if context.library.user.is_on("text") else Remedy("read_words")
             yield "Words in photos are not read yet, so this goes by looks alone.", remedy
         elif waiting := len(work.unscanned("text")):
             yield f"Words have been read in {read:,} of {read + waiting:,} photos so far.", None
-    if not context.researcher and public_event(question, Knowledge(today)):
+    if not context.researcher and public_event(answer.question.text, Knowledge(today)):
         yield "If that was a public event, outside knowledge can look up its date.", Remedy("web")
 
 
@@ -101,13 +110,15 @@ def doubtful_places(answer: Answer, context: Context) -> Iterator[str]:
     """Those that are not known, and those where it may be a namesake that has no photos."""
     yield from answer.unknown_places
     for report in answer.lineage():
-        if isinstance(step := report.step, Filter) and step.place and report.note:
-            yield from [step.place] * is_in_doubt(locate(step.place, context, step.near_km))
+        if isinstance(report.step, Filter) and report.note:
+            where = report.step.get(InPlace)
+            if where.place and is_in_doubt(locate(where.place, context, where.near_km)):
+                yield where.place
 
 
 def unfinished_videos(answer: Answer, context: Context) -> int:
     """Of those at hand, unless only photos were asked for."""
-    is_of_photos = any(getattr(step, "medium", None) == "photo" for step in answer.plan.steps)
+    is_of_photos = any(step.medium == "photo" for step in answer.plan.steps)
     if is_of_photos or not context.catalog.is_video.any():
         return 0
     index = context.library.index

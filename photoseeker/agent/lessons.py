@@ -18,6 +18,9 @@ from photoseeker.library.places.name_keys import bare_key
 from photoseeker.library.user.records import ChosenAnchor, FormerName, Lesson
 from photoseeker.library.user.reference import Reference
 from photoseeker.library.user.user_store import UserData
+from photoseeker.search.conditions.curation import Selection
+from photoseeker.search.conditions.picture import WithPeople
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.plan import Plan, Step
 from photoseeker.search.step_json import step_to_json
@@ -98,8 +101,9 @@ class Subject:
         if isinstance(step, Filter):
             if parts.keys() <= {"step", "within"}:
                 return parts.get("within")
-            parts["people"] = sorted(people.get(own, own) for own in step.people)
-            parts["place"] = step.place and self._place(step.place)
+            place = step.get(InPlace).place
+            parts["people"] = sorted(people.get(own, own) for own in step.get(WithPeople).people)
+            parts["place"] = place and self._place(place)
         return {field: value for field, value in parts.items() if value or value is False}
 
     def _people(self) -> Iterator[dict[str, str]]:
@@ -119,16 +123,19 @@ class Subject:
         def as_it_was(step: Step) -> Step:
             if not isinstance(step, Filter):
                 return step
-            area = user.former_areas.get(self._ids.get(("area", step.place), ""))
-            place = area.name if area else step.place
-            return replace(step, people=tuple(map(person, step.people)), place=place)
+            place = step.get(InPlace).place
+            area = user.former_areas.get(self._ids.get(("area", place), ""))
+            names = tuple(map(person, step.get(WithPeople).people))
+            return step.changed(people=names, place=area.name if area else place)
 
         steps = tuple(map(as_it_was, self._plan.steps))
         return digest(retold(Plan(steps, self._whole.name)).lower())
 
     def _keyed_by(self, key_for: Callable[[Mapping[str, str]], str]) -> list[str]:
         steps, whole = self._plan.steps, self._whole
-        is_pointed_at = any(isinstance(step, Filter) and step.photo_ids for step in steps)
+        is_pointed_at = any(
+            isinstance(step, Filter) and step.get(Selection).photo_ids for step in steps
+        )
         if is_pointed_at or whole.tells or whole == Filter(whole.name):
             return []
         start = WITH_FACES if any(step.uses_faces for step in steps) else ""
@@ -166,15 +173,9 @@ class Subject:
             return {}
         marks = self._from_format_2() | self._marks_under(keys)
         rows, is_video = by_row(self._context, marks), self._context.catalog.is_video
-        if self._look or not (medium := self._medium(self._whole.name)):
+        if self._look or not (medium := self._plan.medium_of(self._whole.name)):
             return rows
         return {row: mark for row, mark in rows.items() if is_video[row] == (medium == "video")}
-
-    def _medium(self, name: str) -> str | None:
-        if not (step := self._steps.get(name)):
-            return None
-        own = step.medium if isinstance(step, Filter) else None
-        return own or next(filter(None, map(self._medium, step.bounds)), None)
 
     def remember(self, marks: Mapping[str, bool]) -> None:
         lessons = self._context.library.user.lessons

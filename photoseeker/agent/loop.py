@@ -10,7 +10,7 @@ import numpy as np
 
 from photoseeker.agent import prompting, reporting
 from photoseeker.agent.answer import Answer, Question, SetReport, Status
-from photoseeker.agent.constraints import unused_constraints
+from photoseeker.agent.constraints import dropped
 from photoseeker.agent.memory import SUMMARY_SCHEMA, Line, Memory, Summary, message_of
 from photoseeker.library.originals import load_picture
 from photoseeker.models.vlm.vision import (
@@ -21,8 +21,7 @@ from photoseeker.models.vlm.vision import (
     Picture,
     VisionModel,
 )
-from photoseeker.search.context import StepResult
-from photoseeker.search.executor import Executor
+from photoseeker.search.executor import Executor, StepResult
 from photoseeker.search.plan import InvalidStep, Plan
 from photoseeker.search.step_json import step_from_json, step_to_json
 from photoseeker.search.steps import Anchor, Step, View
@@ -107,7 +106,7 @@ class Agent:
 
     def _note_unused(self, draft: Plan | None) -> list[str]:
         made, used = self.answer.plan.steps, [report.step for report in self.answer.lineage()]
-        missing = unused_constraints(self.answer.question.text, draft, made, used)
+        missing = dropped(self.answer.question.text, draft, made, used)
         self.answer = replace(self.answer, unused=tuple(missing))
         return missing
 

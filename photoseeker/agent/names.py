@@ -16,6 +16,8 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Thing, split_key
 from photoseeker.library.user.reference import Reference
 from photoseeker.library.user.user_store import unused_name
+from photoseeker.search.conditions.picture import WithPeople
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.plan import InvalidStep, Step
 from photoseeker.search.sets import PhotoSet
@@ -65,8 +67,8 @@ def _names_used(steps: Iterable[Step]) -> Iterator[tuple[str, str]]:
         yield from (("set", name) for name in step.inputs if name not in made)
         made.add(step.name)
         if isinstance(step, Filter):
-            yield from (("person", name) for name in step.people)
-            yield "area", step.place
+            yield from (("person", name) for name in step.get(WithPeople).people)
+            yield "area", step.get(InPlace).place
 
 
 class Names:
@@ -147,8 +149,9 @@ class Renaming:
         step = step.reading(self._names("set"))
         if not isinstance(step, Filter):
             return step
-        people = tuple(self._names("person").get(name, name) for name in step.people)
-        return replace(step, people=people, place=self._names("area").get(step.place, step.place))
+        people = (self._names("person").get(name, name) for name in step.get(WithPeople).people)
+        place = step.get(InPlace).place
+        return step.changed(people=tuple(people), place=self._names("area").get(place, place))
 
 
 def check_none_deleted(steps: Iterable[Step], references: Iterable[Reference]) -> None:

@@ -2,20 +2,16 @@
 
 import unicodedata
 from collections.abc import Collection
-from dataclasses import replace
 
 from photoseeker.agent.reading.drafts import Draft
 from photoseeker.agent.reading.given import Knowledge, Previous
 from photoseeker.agent.reading.outside import plan_about_photo
 from photoseeker.agent.reading.reader_drafts import reader_drafts
 from photoseeker.agent.reading.step_list import StepList
-from photoseeker.agent.rules.grammar import grammar_drafts
-from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.models.reader.word_encoder import READER, ReaderDamaged
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.text import well_formed
 
 LONGEST_QUESTION = 1000
-NO_READER = "The question reader has not been downloaded yet."
-BY_GRAMMAR = "This was read by a simpler grammar, which cannot tell when it is wrong."
 
 
 def check_question(question: str) -> str:
@@ -27,7 +23,7 @@ def check_question(question: str) -> str:
         raise PhotoSeekerError(
             f"The question is too long; keep it under {LONGEST_QUESTION} characters."
         )
-    return question.encode(errors="replace").decode()
+    return well_formed(question)
 
 
 def draft_plans(
@@ -36,18 +32,9 @@ def draft_plans(
     sets: Collection[str] = (),
     previous: Previous | None = None,
 ) -> list[Draft]:
-    """Likeliest first, and never empty. The grammar stands in for a missing or damaged reader."""
+    """The readings of a question, likeliest first. There is at least one."""
     if previous and previous.is_attached:
         name = StepList(sets).free_name
         if plan := plan_about_photo(question, previous.answer, name):
             return [Draft(plan)]
-    try:
-        if READER.is_installed:
-            return reader_drafts(question, knowledge, sets, previous)
-        why, remedy = NO_READER, Remedy("install", READER.name)
-    except ReaderDamaged as error:
-        why, remedy = str(error), Remedy("reinstall", READER.name)
-    return [
-        replace(draft, notes=(*draft.notes, f"{why} {BY_GRAMMAR}"), remedies=(remedy,))
-        for draft in grammar_drafts(question, knowledge, sets, previous)
-    ]
+    return reader_drafts(question, knowledge, sets, previous)

@@ -2,7 +2,8 @@
 
 import re
 
-from photoseeker.search.plan import Plan, Step
+from photoseeker.search.plan import Plan
+from photoseeker.search.plan.step import Caller, by_name
 from photoseeker.search.steps import (
     Anchor,
     Best,
@@ -17,7 +18,7 @@ from photoseeker.search.steps import (
     Search,
     Web,
 )
-from photoseeker.wording import quoted
+from photoseeker.wording import quoted, uncapitalised
 
 OPENINGS = {
     "photos": "{}",
@@ -28,16 +29,27 @@ OPENINGS = {
 }
 COUNTED = {"stop": "occasions", "day": "days", "trip": "trips"}
 LONGEST = 600
+# These are told as "photos" and what narrows them.
+NARROWING = (Search, Filter, Expand, Combine, Same, Match)
+
+
+def _as_typed(name: str) -> str:
+    """An earlier turn's set goes by its @name, and an album by its title."""
+    return by_name(name) if re.fullmatch(r"[^A-Z\s\d][^A-Z\s]*", name) else quoted(name)
 
 
 class _Teller:
-    def __init__(self, plan: Plan) -> None:
+    """`call` names the sets that the plan does not make itself."""
+
+    def __init__(self, plan: Plan, call: Caller) -> None:
+        self._plan = plan
+        self._call = call
         self._steps = {step.name: step for step in plan.steps}
 
     def noun(self, name: str) -> str:
         match self._steps.get(name):
             case None:
-                return f"@{name}" if re.fullmatch(r"[^A-Z\s\d][^A-Z\s]*", name) else quoted(name)
+                return self._call(name)
             case Anchor(clue=clue, unlike=unlike, within=within, also=also):
                 parts = [
                     quoted(clue, also, joint="and"),
@@ -49,27 +61,15 @@ class _Teller:
             case Metadata(source=source):
                 return self.noun(source)
             case Best(source=source, count=count):
-                pool = re.sub("^(?=photos|videos)", "the ", self.noun(source))
-                return f"the best {count:,} of {pool}"
+                is_narrowed = isinstance(self._steps.get(source), NARROWING) and self._which(source)
+                return f"the best {count:,} of {'the ' if is_narrowed else ''}{self.noun(source)}"
             case Examine(source=source):
                 return f"a question about {self.noun(source)}"
-            case Search() | Filter() | Expand() | Combine() | Same() | Match():
-                kind = "videos" if self._medium(name) == "video" else "photos"
+            case step if isinstance(step, NARROWING):
+                kind = "videos" if self._plan.medium_of(name) == "video" else "photos"
                 return f"{kind} {which}" if (which := self._which(name)) else f"all {kind}"
             case step:
-                return self._own_words(step)
-
-    def _medium(self, name: str) -> str | None:
-        if not (step := self._steps.get(name)):
-            return None
-        own = step.medium if isinstance(step, Filter) else None
-        return own or next(filter(None, map(self._medium, step.bounds)), None)
-
-    def _own_words(self, step: Step) -> str:
-        """Its card's phrase, with each set spelled out."""
-        phrase = step.phrase()
-        names = "|".join(map(re.escape, sorted(step.inputs, key=len, reverse=True))) or "$^"
-        return re.sub(f"@({names})", lambda m: self.noun(m[1]), phrase[0].lower() + phrase[1:])
+                return uncapitalised(step.phrase(self.noun))
 
     def _which(self, name: str | None) -> str:
         """What follows "photos"."""
@@ -85,7 +85,7 @@ class _Teller:
                     self._which(step.within),
                 ]
             case Filter():
-                parts = [step.conditions, self._which(step.within)]
+                parts = [step.clauses, self._which(step.within)]
             case Same():
                 parts = [
                     f"of the same {step.of} as {self.noun(step.source)}",
@@ -96,26 +96,23 @@ class _Teller:
                 joints = {"union": "or", "intersection": "and", "difference": "except those"}
                 parts = [own, joints[op], other]
             case Match():
-                when = (
-                    "by day and by night"
-                    if step.differing == "light"
-                    else f"on more than one {step.differing}"
-                )
-                parts = [self._which(step.a), f"seen {when}"]
+                parts = [self._which(step.a), f"seen {step.occasions}"]
             case Expand():
-                parts = [self._own_words(step).removeprefix("everything ")]
+                parts = [step.reach(self.noun(step.source))]
             case _:
                 parts = [f"in {self.noun(name)}" if name else ""]
         return " ".join(filter(None, parts))[:LONGEST]
 
 
-def retold(plan: Plan, wish: str = "photos", counted: str = "photo") -> str:
-    photos = _Teller(plan).noun(plan.answer_name)
+def retold(
+    plan: Plan, answer_type: str = "photos", counted: str = "photo", call: Caller = _as_typed
+) -> str:
+    photos = _Teller(plan, call).noun(plan.answer_name)
     if any(step.tells and step.name == plan.answer_name for step in plan.steps):
         return photos
-    if wish == "count" and counted in COUNTED:
+    if answer_type == "count" and counted in COUNTED:
         photos = f"{COUNTED[counted]} with {photos}"
-    return OPENINGS[wish].format(photos)
+    return OPENINGS[answer_type].format(photos)
 
 
 def opening(reading: str, is_unsure: bool) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from photoseeker.agent.answer import Answer, SetReport
 from photoseeker.search.context import Context
+from photoseeker.search.plan.step import Caller, by_name
 from photoseeker.search.steps import Anchor, Search
 
 
@@ -27,7 +28,7 @@ def matching_boxes(
                 yield box
 
 
-def why(answer: Answer, photo_id: str, set_name: str = "") -> str:
+def why(answer: Answer, photo_id: str, set_name: str = "", call: Caller = by_name) -> str:
     """Names the step that kept the photo, or the first one that dropped it."""
     report = _asked_about(answer, photo_id, set_name)
     if photo_id in answer.marks and report is answer.final:
@@ -39,7 +40,7 @@ def why(answer: Answer, photo_id: str, set_name: str = "") -> str:
         sureness = (
             "" if chance == 1 else f" Its chance of being right is about {min(chance, 0.99):.0%}."
         )
-        return f"Kept by @{report.name}: {report.sentence}{sureness}"
+        return f"Kept by {call(report.name)}: {report.sentence}{sureness}"
     while True:
         sources = map(answer.set_named, report.step.bounds)
         lacking = [s for s in sources if s and s is not report and photo_id not in s.ids]
@@ -47,6 +48,6 @@ def why(answer: Answer, photo_id: str, set_name: str = "") -> str:
             break
         report = lacking[0]
     if photo_id in report.maybe:
-        return f"It fell just under the cut of @{report.name}: {report.sentence}"
+        return f"It fell just under the cut of {call(report.name)}: {report.sentence}"
     verb = "It scored too low for" if isinstance(report.step, Search) else "It is not in"
-    return f"{verb} @{report.name}: {report.sentence}"
+    return f"{verb} {call(report.name)}: {report.sentence}"

@@ -22,7 +22,6 @@ from photoseeker.search.executor import Executor
 from photoseeker.search.plan import InvalidStep, Plan
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.step_json import step_to_json
-from photoseeker.search.steps import Search
 from photoseeker.wording import quoted
 
 
@@ -84,9 +83,6 @@ class Albums:
         """With the verdicts that are known, and the anchors that the album was saved with."""
         context = taught(self._engine.context(), plan, album.marks, references)
         context = replace(context, chosen_anchors={})
-        if album.marks_spread:
-            searches = [step.name for step in plan.steps if isinstance(step, Search)]
-            context = replace(context, marked_sets=frozenset(searches[-1:]))
         if (model := self._engine.open_vision()) and model.info.can_see:
             return replace(context, verifier=Verifier(model, context.library, context.catalog, 0))
         return context

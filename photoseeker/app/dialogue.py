@@ -1,15 +1,15 @@
 """Asking, and correcting answers, as the window does."""
 
 import re
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from photoseeker.agent import earlier_answers, lessons
-from photoseeker.agent.answer import Answer, Event, Question, SetReport, Status
+from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
 from photoseeker.agent.asker import Asker, names_for
 from photoseeker.agent.conversation import GONE, Conversation, to_set
 from photoseeker.agent.reading.step_list import slug
@@ -22,8 +22,10 @@ from photoseeker.app.showing import as_given
 from photoseeker.app.views import InConversation, Shown, TurnKey
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Unwritable
+from photoseeker.search.conditions.curation import Selection
 from photoseeker.search.picking.jury import Jury
-from photoseeker.search.plan import Plan, Step, StepForm
+from photoseeker.search.plan import Plan, StepForm
+from photoseeker.search.plan.step import Caller
 from photoseeker.search.scoring.likeness import look_alikes
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.step_json import step_from_json, step_to_json
@@ -31,7 +33,7 @@ from photoseeker.search.steps import Anchor, Best, Filter
 from photoseeker.search.steps.best import RUNNERS_UP
 from photoseeker.web.consent import NOTHING_AGREED, Consent
 from photoseeker.web.lookup import Query
-from photoseeker.wording import taken_up
+from photoseeker.wording import quoted, taken_up
 
 OnStatus = Callable[[Status], None]
 Change = Callable[[Answer], tuple[Answer, Plan]]
@@ -60,23 +62,50 @@ class Dialogue:
     def forget_unsaved(self) -> None:
         self._unsaved.clear()
 
-    def _for_window(self, answer: Answer) -> Answer:
+    def _titles(
+        self, conversation: Conversation, reports: Sequence[SetReport], turn: int | None
+    ) -> Caller:
+        """What the window calls each set: those of `reports`, or else of an earlier turn."""
+
+        @cache
+        def call(name: str) -> str:
+            report = next((report for report in reversed(reports) if report.name == name), None)
+            if not report and (made_in := conversation.set_names(turn).get(name)):
+                report = self._current(conversation, made_in).set_named(name)
+            if report:
+                return quoted(report.step.title)
+            return "the attached photo" if name == ATTACHED else quoted(name)
+
+        return call
+
+    def _current(self, conversation: Conversation, turn: int) -> Answer:
+        names = names_for(self._engine.context(), conversation)
+        return earlier_answers.with_current_names(conversation.answer(turn), names)
+
+    def _for_window(self, answer: Answer, conversation: Conversation) -> Answer:
         """Every answer passes here, even one that was under way while a photo was hidden."""
-        answer = earlier_answers.without_hidden(answer, self._engine.context())
+        catalog = self._engine.catalog()
+        call = self._titles(conversation, answer.sets, answer.turn)
+        answer = earlier_answers.with_titles(answer, catalog, call)
+        answer = earlier_answers.without_hidden(answer, catalog, call)
         return replace(answer, sets=tuple(map(_report_as_data, answer.sets)))
 
     def _relayed(
         self, events: Iterator[Event], conversation: Conversation
     ) -> Iterator[Event | InConversation]:
+        reports = []
         for event in events:
             if isinstance(event, Answer):
                 number = conversation.number = conversation.number or -1 - len(self._unsaved)
                 if not conversation.is_saved:
                     self._unsaved[number] = conversation
                 yield InConversation(number)
-                yield self._engine.library.mending(partial(self._for_window, event))
+                yield self._engine.library.mending(partial(self._for_window, event, conversation))
             elif isinstance(event, SetReport):
-                shown = earlier_answers.report_without_hidden(event, self._engine.catalog())
+                reports.append(event)
+                call = self._titles(conversation, reports, None)
+                shown = earlier_answers.report_with_titles(event, call)
+                shown = earlier_answers.report_without_hidden(shown, self._engine.catalog())
                 yield _report_as_data(shown)
             else:
                 yield event
@@ -85,7 +114,7 @@ class Dialogue:
         conversation = self._conversation(number)
         names = names_for(self._engine.context(), conversation)
         return [
-            self._for_window(earlier_answers.with_current_names(answer, names))
+            self._for_window(earlier_answers.with_current_names(answer, names), conversation)
             for answer in conversation.latest(most, before)
         ]
 
@@ -93,11 +122,13 @@ class Dialogue:
         conversation = self._conversation(key.conversation)
         if key.turn not in conversation.turns():
             raise PhotoSeekerError(GONE)
-        names = names_for(self._engine.context(), conversation)
-        return earlier_answers.with_current_names(conversation.answer(key.turn), names)
+        return self._current(conversation, key.turn)
 
     def why(self, key: TurnKey, photo_id: str, set_name: str) -> str:
-        return why(self.answer(key), photo_id, set_name)
+        answer = self.answer(key)
+        call = self._titles(self._conversation(key.conversation), answer.sets, key.turn)
+        answer = earlier_answers.with_titles(answer, self._engine.catalog(), call)
+        return why(answer, photo_id, set_name, call)
 
     def where(self, key: TurnKey, photo_id: str, set_name: str) -> list[tuple[float, ...]]:
         return list(matching_boxes(self.answer(key), photo_id, set_name, self._engine.context()))
@@ -128,9 +159,9 @@ class Dialogue:
         )
 
     def use_reading(
-        self, key: TurnKey, words: str, on_status: OnStatus
+        self, key: TurnKey, reading: Reading, on_status: OnStatus
     ) -> Iterator[Event | InConversation]:
-        return self._redo(key, lambda asker, old: asker.use_reading(old, words), on_status)
+        return self._redo(key, lambda asker, old: asker.use_reading(old, reading), on_status)
 
     def decide_on_query(
         self, key: TurnKey, query: Query, on_status: OnStatus
@@ -219,9 +250,8 @@ class Dialogue:
     ) -> Iterator[Event | InConversation]:
         """Makes those photos a set of the conversation, or picks the `best` of them."""
         is_person = self._engine.context().get_people().called(title) is not None
-        whole = Filter(slug(title.partition(",")[0]), photo_ids=ids, called=title)
-        steps: tuple[Step, ...] = (replace(whole, is_called_after_person=is_person),)
-        steps += (Best("the_best", whole.name, best),) if best else ()
+        whole = Filter(slug(title.partition(",")[0]), None, (Selection(ids, title, is_person),))
+        steps = (whole, Best("the_best", whole.name, best)) if best else (whole,)
         library = self._engine.library
         conversation = library.mending(partial(self._conversation, number))
         question = Question(taken_up(title, best))

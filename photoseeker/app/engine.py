@@ -64,19 +64,22 @@ class Engine:
         self, folders: Sequence[Path], afresh: bool, scan: Scan
     ) -> Generator[Progress, None, IndexReport]:
         library = self.library
+        remarks = []
         with library.writing(), scan.decoders:
             only = add_folders(library, folders)
             library.check_index()
             library.user.back_up()
+            # A library that is up to date loads no search model, which would bring the reader.
+            if not library.index.files.is_empty():
+                remarks = yield from self.encoders.fetch_reader()
             only, library.needs_scan = [] if library.needs_scan else only, False
             yield from rebuild(scan) if afresh else Indexer(scan).run(only)
             needs_graph = scan.report.embedded or not library.graph_path.exists()
             if needs_graph and scan.report.photos >= GRAPH_FROM:
                 yield from self.space.extend_graph()
-        if (
-            scan.report.photos or scan.report.videos
-        ):  # A library from before the reader may have nothing to embed.
-            scan.report.skipped += yield from self.encoders.fetch_reader()
+        if scan.report.photos or scan.report.videos:
+            remarks += yield from self.encoders.fetch_reader()
+        scan.report.skipped += remarks
         library.notices += self._take_remarks()
         report, (photos, videos) = scan.report, self.hidden_files()
         report.photos -= photos

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from photoseeker.agent.lessons import erase_with_faces
@@ -16,12 +15,8 @@ from photoseeker.search.plan import Step
 # Keys whose text is an id or one of a fixed few words, and never a name.
 NOT_PROSE = frozenset(
     "step ids best maybe marks photo photo_id preview planner wish photo_ids arranged "
-    "offered_marks remedies kind state new_album examined "
+    "offered_marks remedies kind state new_album examined orientation medium "
     "to by op of use side season differing what sought extreme counted".split()
-)
-# What follows the names in an answer to "who", or stands in their place.
-FINDING_END = re.compile(
-    r"(?i)(?:^|,? and |, )(?:you|someone|[\d,]+ people)\b|, with \d| \(\d|^No face|^I cannot"
 )
 
 
@@ -59,11 +54,7 @@ def _redact_conversation(turns: Turns, number: int, title: str, names: set[str])
     reports = [r for turn, record in records.items() for r in answer_from_json(record, turn).sets]
     with_faces = [report for report in reports if report.step.uses_faces]
     # Someone who has since been renamed is still in what was asked and answered then.
-    told: Iterable[str] = (
-        r.lookup.answer for r in with_faces if r.lookup and not r.lookup.answer.startswith("Nobody")
-    )
-    told = chain(told, (FINDING_END.split(r.finding)[0] for r in with_faces))
-    earlier = {name for answer in told for name in re.split(r", | and ", answer)}
+    earlier = {name for report in with_faces for name in report.people}
     redaction = _Redaction(names | earlier | _names_in(report.step for report in with_faces))
     if summary := turns.summary(number):
         is_typed = {} if with_faces else {"goal": summary.get("goal", "")}

@@ -21,6 +21,7 @@ from photoseeker.library.places.name_keys import bare_key, name_key
 from photoseeker.library.user.records import Area
 from photoseeker.library.user.user_store import new_id
 from photoseeker.search import describe
+from photoseeker.text import well_formed
 
 Points = NDArray[np.float64]
 MOST_LATITUDE, CELL_PIXELS, APART_PIXELS, TOWNS_SENT = 85.0, 48, 62, 400
@@ -159,7 +160,7 @@ class Mapper:
 
     def name_area(self, name: str, area: Sequence[Polygon]) -> None:
         """Drawing a place again changes its outline, and it stays the same place."""
-        name = " ".join(name.encode(errors="replace").decode().split())
+        name = " ".join(well_formed(name).split())
         if not bare_key(name):
             raise PhotoSeekerError("That name needs a word of its own.")
         outlines = tuple(tuple((_latitude(y), 360 * x - 180) for x, y in own) for own in area)

@@ -76,16 +76,7 @@ def install(name: str, again: bool = False) -> Iterator[Progress]:
         shutil.rmtree(
             spec.model.parent if isinstance(spec, VisionSpec) else spec.folder, ignore_errors=True
         )
-    return chain(spec.install(), READER.install() if name in CLIP_SPECS else ())
-
-
-def try_for_reader() -> Generator[Progress, None, list[str]]:
-    """Its failure stops nothing, and is given back as a remark."""
-    try:
-        yield from READER.install()
-    except DownloadFailed as error:
-        return [f"{error} Without it, only plain English questions are read."]
-    return []
+    return chain(READER.install() if name in CLIP_SPECS else (), spec.install())
 
 
 def choose_vision(settings: Settings, choice: str, detail: str = "") -> Settings:
@@ -147,16 +138,28 @@ class Encoders:
         self._open, self._has_tried_reader = open_model, False
 
     def fetch_reader(self) -> Generator[Progress, None, list[str]]:
-        """Once a launch, so that every scan of an offline machine does not try again."""
-        remarks = [] if self._has_tried_reader else (yield from try_for_reader())
+        """Downloads the question reader, and gives a failure back as a remark.
+
+        It tries once a launch, so that an offline machine does not wait at every scan.
+        """
+        remarks = []
+        if not self._has_tried_reader:
+            try:
+                yield from READER.install()
+            except DownloadFailed as error:
+                remarks.append(f"{error} No question can be read until it is here.")
         self._has_tried_reader = True
         return remarks
 
     def for_indexing(self, name: str) -> Generator[Progress, None, Encoder]:
+        """The search model, downloaded if need be.
+
+        The reader comes first: with it, dates and places can be asked for meanwhile.
+        """
         remarks = []
         if name not in self.loaded:
-            yield from clip_spec(name).install()
             remarks = yield from self.fetch_reader()
+            yield from clip_spec(name).install()
             yield Progress("preparing", "Starting the search model")
         encoder = self.for_asking(name)
         encoder.remarks.extend(remarks)

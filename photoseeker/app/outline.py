@@ -17,6 +17,7 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.likings import cover, likings
 from photoseeker.library.user.records import Boundary, CorrectedTime, EventName, split_key
 from photoseeker.search import describe
+from photoseeker.text import well_formed
 
 MOST_HOME_DAYS_JOINED = 7
 EARLIEST, LATEST = (to_seconds(datetime(year, 1, 1)) for year in (1800, 9000))
@@ -122,7 +123,7 @@ class Outline:
             is_same = own_level == level or (is_home and {own_level, level} == {"trip", "day"})
             if is_same and catalog.event_row(key) in members:
                 old[key] = None
-        name = name.strip().encode(errors="replace").decode()
+        name = well_formed(name.strip())
         # Saved plans know the event by the key that it was first named under.
         key = next((own for own in old if split_key(own)[0] == level), f"{level}:{photo_id}")
         self._user.event_names.save(old | {key: EventName(name) if name else None})

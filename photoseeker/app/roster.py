@@ -18,6 +18,7 @@ from photoseeker.library.places.name_keys import bare_key
 from photoseeker.library.user.records import Profile, Thing
 from photoseeker.library.user.user_store import new_id
 from photoseeker.photos.regions import crop
+from photoseeker.text import well_formed
 from photoseeker.wording import quoted
 
 PORTRAIT_SIDE, PORTRAIT_MARGIN, STRANGERS_SHOWN = 96, 0.25, 300
@@ -83,7 +84,7 @@ class Roster:
 
     def _free_name(self, name: str, key: str = "") -> str:
         """An album may have it too, and a question then offers both."""
-        if not (name := " ".join(name.replace("’", "'").encode(errors="replace").decode().split())):
+        if not (name := " ".join(well_formed(name.replace("’", "'")).split())):
             raise PhotoSeekerError("Type a name for it.")
         names = {own: thing.name for own, thing in self._things.all().items()}
         names |= {own: area.name for own, area in self._areas.all().items()}

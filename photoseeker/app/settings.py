@@ -6,7 +6,10 @@ import time
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
+import json5
+
 from photoseeker.paths import home, replacing
+from photoseeker.text import as_text
 from photoseeker.wording import listed
 
 
@@ -44,13 +47,8 @@ def _path() -> Path:
 def _read() -> tuple[dict[str, object], str]:
     """What is stored, and what is wrong with it."""
     try:
-        content = _path().read_bytes()
-        try:
-            stored = json.loads(content)
-        except json.JSONDecodeError:
-            import json5  # For what a person editing by hand leaves: a last comma, a comment.
-
-            stored = json5.loads(content.decode(json.detect_encoding(content)))
+        # JSON5 takes what a person editing by hand leaves: a last comma, a comment.
+        stored = json5.loads(as_text(_path().read_bytes()))
     except FileNotFoundError:
         return {}, ""
     except (OSError, ValueError, RecursionError) as error:

@@ -13,11 +13,11 @@ from photoseeker.cli.question_input import each_question
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
 from photoseeker.search.step_json import step_to_json
-from photoseeker.search.steps.filter import is_about_videos
 from photoseeker.web.consent import Consent
 from photoseeker.wording import count, listed, quoted, running_time
 
 PATHS_PER_STEP = 8
+UNPUBLISHED = ("preview", "is_passage")  # Fields of a look-up that are no part of the JSON.
 
 
 def _paths(engine: Engine, ids: tuple[str, ...]) -> list[str]:
@@ -56,7 +56,7 @@ def _step_record(report: SetReport, engine: Engine) -> dict[str, Any]:
         "videos": _videos(engine, report, report.best[:PATHS_PER_STEP]),
         "rivals": rivals,
         "lookup": report.lookup
-        and {k: v for k, v in asdict(report.lookup).items() if k != "preview"},
+        and {k: v for k, v in asdict(report.lookup).items() if k not in UNPUBLISHED},
     }
 
 
@@ -77,7 +77,7 @@ def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
         "maybe_videos": _videos(engine, answer.final, maybe),
         "answer": answer.sentence,
         "steps": [_step_record(report, engine) for report in answer.sets],
-        "asks": answer.wish,
+        "asks": answer.answer_type,
         "reading": answer.reading,
         "unsure": answer.is_unsure,
         "other_readings": [reading.words for reading in answer.other_readings],
@@ -129,7 +129,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         at = f" at {listed(list(map(running_time, video['moments'])))}" * bool(video["moments"])
         # Scripts take each line of the output for a photo, unless they asked for videos.
         remark(f"Video: {video['path']}{at}")
-        if is_about_videos(answer.plan):
+        if answer.plan.is_about_videos:
             say(video["path"])
 
 

@@ -18,7 +18,7 @@ from photoseeker.evaluation.generated_set import generate
 from photoseeker.evaluation.html_page import write_report
 from photoseeker.evaluation.outcomes import Journal, summary_rows
 from photoseeker.evaluation.runner import Evaluation, Run
-from photoseeker.models.vlm.server_api import is_this_machine
+from photoseeker.network import is_this_machine
 from photoseeker.paths import home
 from photoseeker.web.consent import Consent
 from photoseeker.web.mmsearch import Reader

@@ -10,11 +10,11 @@ from photoseeker.agent.planner import check_question, draft_plans
 from photoseeker.agent.reading.drafts import Draft
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.retelling import opening, retold
-from photoseeker.app.model_choice import try_for_reader
-from photoseeker.cli.output import emit, remark, say, with_bars
+from photoseeker.cli.output import emit, say, with_bars
 from photoseeker.cli.question_input import each_question
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.library.user.records import Profile
+from photoseeker.models.reader.word_encoder import READER
 from photoseeker.paths import models_folder
 from photoseeker.search.step_json import step_to_json
 
@@ -41,10 +41,10 @@ def _any_library(today: date, gazetteer: Gazetteer) -> Knowledge:
 def _record(question: str, draft: Draft) -> dict[str, Any]:
     return {
         "question": question,
-        "reading": draft.reply or retold(draft.plan, draft.wish, draft.counted),
+        "reading": draft.reply or retold(draft.plan, draft.answer_type, draft.counted),
         "steps": list(map(step_to_json, draft.plan.steps)),
         "answer": draft.plan.answer_name if draft.plan.steps else "",
-        "asks": draft.wish,
+        "asks": draft.answer_type,
         "unsure": draft.is_unsure,
         "unused": list(draft.unused),
         "notes": list(draft.notes),
@@ -52,9 +52,7 @@ def _record(question: str, draft: Draft) -> dict[str, Any]:
 
 
 def run(args: Namespace) -> int:
-    problems: list[str] = with_bars(try_for_reader())
-    for problem in problems:
-        remark(problem)
+    with_bars(READER.install())
     with closing(Gazetteer(models_folder())) as gazetteer:
         knowledge = _any_library(args.today or date.today(), gazetteer)
 

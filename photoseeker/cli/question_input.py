@@ -1,23 +1,19 @@
 """One question from the arguments, or many from standard input."""
 
-import json
 import sys
 from collections.abc import Callable, Iterator
 
 from photoseeker.cli.output import emit, remark
-from photoseeker.errors import for_terminal
+from photoseeker.errors import PhotoSeekerError, for_terminal
+from photoseeker.text import as_text
 
 
 def _lines() -> Iterator[str]:
-    """UTF-8 line by line, so a script can wait for each reply; UTF-16 as PowerShell writes it."""
-    stream = sys.stdin.buffer
-    first = stream.readline()
-    if json.detect_encoding(first).startswith("utf-16") and first[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        yield from (first + stream.read()).decode("utf-16", "replace").splitlines()
-        return
-    while first:
-        yield first.decode("utf-8-sig", "replace").rstrip("\r\n")
-        first = stream.readline()
+    """Each line as soon as it comes, so that a script can wait for each reply."""
+    for line in sys.stdin.buffer:
+        if b"\0" in line:
+            raise PhotoSeekerError("The questions are in UTF-16, or are no text; send UTF-8.")
+        yield as_text(line).rstrip("\r\n")
 
 
 def each_question(text: str, answer: Callable[[str], None], as_json: bool) -> None:

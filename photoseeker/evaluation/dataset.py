@@ -1,5 +1,6 @@
-"""Question sets in DISBench's layout, read tolerantly."""
+"""Question sets in DISBench's layout."""
 
+import io
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -12,21 +13,9 @@ from photoseeker.photos.coordinates import Point, degrees, valid_point
 from photoseeker.photos.dates.best_date import wall_clock
 from photoseeker.photos.dates.stamps import Stamp, parse_stamp, stamp_from_epoch
 from photoseeker.photos.facts import Facts, TimeSource
-from photoseeker.photos.sidecars import decode_text
+from photoseeker.text import as_text
 
-ID_FIELDS = ("photo_id", "id", "image_id", "photoid", "filename", "file_name")
-TIME_FIELDS = (
-    "taken_time",
-    "taken",
-    "date_taken",
-    "datetaken",
-    "datetime",
-    "timestamp",
-    "time",
-    "date",
-)
-LAT_FIELDS, LON_FIELDS = ("latitude", "lat"), ("longitude", "lon", "lng", "long")
-ADDRESS_FIELDS = ("address", "location", "place")
+METADATA_FIELDS = ("photo_id", "taken_time", "latitude", "longitude", "address")
 MODEL_MADE = "model"
 
 
@@ -47,12 +36,10 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """One object a line, or one array of them."""
     if not path.is_file():
         raise PhotoSeekerError(f"{path} does not exist.")
-    text = decode_text(path.read_bytes()).strip()
+    text = as_text(path.read_bytes()).strip()
     is_array = text.startswith("[")
     # Not splitlines(): JSON strings may hold U+2028.
-    for number, line in enumerate(
-        [text] if is_array else text.replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1
-    ):
+    for number, line in enumerate([text] if is_array else io.StringIO(text, None), 1):
         if not line.strip():
             continue
         try:
@@ -71,9 +58,9 @@ def _id(value: object) -> str:
 
 
 def _ids(values: object) -> frozenset[str]:
-    return frozenset(
-        map(_id, values if isinstance(values, list) else [values] * (values is not None))
-    )
+    if values is None:
+        return frozenset()
+    return frozenset(map(_id, values if isinstance(values, list) else [values]))
 
 
 def load_queries(path: Path) -> list[Query]:
@@ -110,13 +97,6 @@ def photo_folder(folder: Path, user: str) -> Path:
     raise PhotoSeekerError(f"There are no photos for user {user} in {folder / 'images'}.")
 
 
-def _flatten(record: dict[str, Any]) -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in record.items():
-        flat |= _flatten(value) if isinstance(value, dict) else {key.lower(): value}
-    return flat
-
-
 def _stamp(value: object) -> Stamp | None:
     if isinstance(value, int | float) or str(value).isdigit():
         seconds = float(str(value))
@@ -131,20 +111,18 @@ class Supplement:
         self._known: dict[str, tuple[Stamp | None, Point | None, str]] = {}
         self._path, self._unread = path, Counter[str]()
         for _, record in json_lines(path) if path.exists() else ():
-            self._read(_flatten(record))
+            nested = record.pop("metadata") if isinstance(record.get("metadata"), dict) else {}
+            self._read(record | nested)
 
     def _read(self, record: dict[str, Any]) -> None:
-        def take(names: tuple[str, ...]) -> Any:
-            values = [record.pop(name) for name in names if name in record]
-            return next((value for value in values if value not in (None, "")), None)
-
-        key, time, address = take(ID_FIELDS), take(TIME_FIELDS), take(ADDRESS_FIELDS)
-        point = valid_point(degrees(take(LAT_FIELDS)), degrees(take(LON_FIELDS)))
-        stamp = None if time is None else _stamp(time)
-        self._unread.update(f"the field {name!r}" for name in record)
-        self._unread.update(
-            ["a time"] * (time is not None and not stamp) + ["a missing id"] * (key is None)
-        )
+        key, time, lat, lon, address = map(record.get, METADATA_FIELDS)
+        stamp = _stamp(time) if time else None
+        self._unread.update(f"the field {name!r}" for name in record if name not in METADATA_FIELDS)
+        if time and not stamp:
+            self._unread["a time"] += 1
+        if key is None:
+            self._unread["a missing id"] += 1
+        point = valid_point(degrees(lat), degrees(lon))
         self._known[_id(key)] = stamp, point, address if isinstance(address, str) else ""
 
     @property

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from photoseeker.text import well_formed
+
 UNKNOWN = ""
 UUID_LINKS = Path("/dev/disk/by-uuid")
 # Their statvfs id comes from a UUID. Others' is a device number, which changes.
@@ -61,7 +63,7 @@ def identify(mount: Mount) -> str:
         identity = (_macos_identity if sys.platform == "darwin" else _linux_identity)(mount)
         if identity or mount.device.startswith("/dev/"):
             return identity
-        return "_".join(f"{mount.kind}:{mount.device}".encode(errors="replace").decode().split())
+        return "_".join(well_formed(f"{mount.kind}:{mount.device}").split())
     return UNKNOWN
 
 

@@ -36,7 +36,7 @@ def _locked(folder: Path, title: str) -> AbstractContextManager[object]:
             return FileLock(folder / "download.lock", thread_local=False).acquire(timeout=0)
         with aside():
             time.sleep(REPORT_SECONDS)
-    raise DownloadFailed(f"Another PhotoSeeker is already downloading {title}.")
+    raise DownloadFailed(f"PhotoSeeker is already downloading {title}.")
 
 
 def fetch(

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import re
-import ssl
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any
 
 from photoseeker import __version__
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.retry_after import seconds_to_wait
+from photoseeker.network import http_client, is_about_certificate, seconds_to_wait
 
 CHUNK_BYTES, MOST_HOPS, TIMEOUT_SECONDS = 2**20, 5, 60
 BUSY, MOST_FRUITLESS_TRIES, LONGEST_WAIT_SECONDS = (408, 429, 500, 502, 503, 504), 5, 300
@@ -60,25 +59,14 @@ class _PacedFile(io.BufferedWriter):
         return super().write(chunk)
 
 
-def _is_about_certificate(error: BaseException | None) -> bool:
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error is not None
-
-
 class Hub:
     """`pace` is called before each write, and may wait."""
 
     def __init__(self, title: str, pace: Callable[[], None]) -> None:
-        import httpx2
         import huggingface_hub
 
-        from photoseeker.certificates import trusted
-
         self._title, self._pace = title, pace
-        self._client = httpx2.Client(
-            verify=trusted(), follow_redirects=True, headers=HEADERS, timeout=TIMEOUT_SECONDS
-        )
+        self._client = http_client(follow_redirects=True, headers=HEADERS, timeout=TIMEOUT_SECONDS)
         # The hub's client would sit out any wait, however long, without a word.
         self._client.event_hooks["response"] = [
             lambda reply: reply.status_code in BUSY and reply.raise_for_status()
@@ -131,7 +119,7 @@ class Hub:
     def _wait_after(self, error: Exception, file: RemoteFile, tries: int) -> float:
         """Raises unless it is a busy server that is worth another try."""
         if (reply := getattr(error, "response", None)) is None:
-            if _is_about_certificate(error):
+            if is_about_certificate(error):
                 raise self._failure("the server's certificate is not trusted here") from error
             raise self._failure("check the internet connection and try again") from error
         problem = f"the server answered {reply.status_code} for {file.repository}"

@@ -11,6 +11,7 @@ from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.models.download import Bundle
 from photoseeker.models.hub import RemoteFile
 from photoseeker.models.onnx import silence_telemetry
+from photoseeker.text import well_formed
 
 _REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 _WEIGHTS = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
@@ -46,7 +47,7 @@ def _model() -> tuple[Any, Any]:
 def embed(texts: Sequence[str]) -> Floats:
     (session, tokenizer), vectors = _model(), []
     for text in texts:
-        tokens = list(tokenizer.encode(text.encode(errors="replace").decode()).ids)
+        tokens = list(tokenizer.encode(well_formed(text)).ids)
         ids = np.array([tokens[:-1][: MOST_TOKENS - 1] + tokens[-1:]], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         vectors.append(session.run(None, inputs)[0][0].mean(axis=0))

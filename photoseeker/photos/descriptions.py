@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from photoseeker.photos.exports.gathering import Sidecars
 from photoseeker.photos.header import Header
+from photoseeker.text import well_formed
 
 CAMERA_FILLER = re.compile(r"digital camera|^sony dsc$|^default$|^dcim\b|^camera$", re.IGNORECASE)
 CAPTIONS = ("dc:title", "photoshop:Headline", "dc:description")
@@ -41,7 +42,7 @@ PLACE = (
 
 def clean(text: str) -> str:
     """JSON can spell half a surrogate pair, which SQLite refuses."""
-    return text.encode(errors="replace").decode().replace("\0", " ").strip()
+    return well_formed(text).replace("\0", " ").strip()
 
 
 def distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -13,8 +13,8 @@ from photoseeker.photos.dates.stamps import Stamp
 from photoseeker.photos.exif import Exif
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.iptc import Iptc, read_iptc
-from photoseeker.photos.sidecars import decode_text
 from photoseeker.photos.xmp import Xmp, parse_xmp
+from photoseeker.text import as_text
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Header:
 
 def embedded_xmp(packet: bytes | str) -> Xmp:
     with suppress(ValueError, TypeError):
-        return parse_xmp(packet if isinstance(packet, str) else decode_text(bytes(packet)))
+        return parse_xmp(packet if isinstance(packet, str) else as_text(bytes(packet)))
     return Xmp()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from PIL import IptcImagePlugin
 
 from photoseeker.photos.dates.stamps import Stamp, parse_stamp
-from photoseeker.photos.sidecars import decode_text
+from photoseeker.text import as_text
 
 NAMES = {5: "title", 25: "keywords", 55: "date", 60: "time", 90: "city", 92: "spot"}
 NAMES |= {95: "region", 100: "country_code", 101: "country", 105: "headline", 120: "caption"}
@@ -38,7 +38,7 @@ def read_iptc(image: Any) -> Iptc:
         listed = {key: own if isinstance(own, list) else [own] for key, own in found.items()}
         return Iptc(
             {
-                NAMES[number]: [decode_text(part) for part in parts if part]
+                NAMES[number]: [as_text(part) for part in parts if part]
                 for (record, number), parts in listed.items()
                 if record == APPLICATION_RECORD and number in NAMES
             }

@@ -1,6 +1,5 @@
 """XMP packets, embedded or in a sidecar."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,6 +27,7 @@ PREFIXES = {
 }
 # Real packets stay under 20. Each element's text includes that of all below it.
 DEEPEST = 40
+PADDING = "\0\ufeff \t\r\n"  # Writers leave room around a packet, to change it in place.
 
 
 @dataclass(frozen=True)
@@ -85,14 +85,9 @@ def _named_faces(root: Any) -> Iterator[tuple[str, float, float]]:
                 yield name, x, y
 
 
-def bare_packet(text: str) -> str:
-    """The declaration may name an encoding that the text has already left."""
-    return re.sub(r"<\?xml[^>]*\?>", "", text, count=1).strip("\0\ufeff \t\r\n")
-
-
 def xmp_tree(text: str) -> Any:
     """The root element, or None of a blank packet. Raises ValueError for a malformed one."""
-    if not (text := bare_packet(text)):
+    if not (text := text.strip(PADDING)):
         return None
     try:
         root = ElementTree.fromstring(text)

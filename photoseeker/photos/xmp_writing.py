@@ -3,7 +3,7 @@
 from lxml import etree
 
 from photoseeker.photos.coordinates import Point
-from photoseeker.photos.xmp import PREFIXES, bare_packet, xmp_tree
+from photoseeker.photos.xmp import PADDING, PREFIXES, xmp_tree
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 BLANK = f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{RDF}"/></x:xmpmeta>'
@@ -34,7 +34,8 @@ def with_time_and_place(packet: str, taken: str, point: Point | None) -> bytes:
     `taken` is as ISO 8601 has it.
     """
     # The first parser refuses entities; lxml is the one that keeps the packet's own prefixes.
-    top = etree.fromstring(BLANK if xmp_tree(packet) is None else bare_packet(packet))
+    packet = BLANK if xmp_tree(packet) is None else packet.strip(PADDING)
+    top = etree.fromstring(packet.encode(), etree.XMLParser(encoding="utf-8"))
     if (root := next(top.iter(f"{{{RDF}}}RDF"), None)) is None:
         raise ValueError("not XMP")
     values = _values(taken, point)

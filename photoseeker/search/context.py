@@ -14,7 +14,6 @@ from photoseeker.library.people import People
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.library.user.records import ChosenAnchor
 from photoseeker.models.vlm.vision import VisionModel
-from photoseeker.search.plan import Step
 from photoseeker.search.scoring.scorer import Scorer
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet
@@ -29,8 +28,8 @@ Sets = Mapping[str, PhotoSet]
 class Context:
     """`get_scorer` is called only by steps that need CLIP, so a date needs no model.
 
-    `marks` are the user's right and wrong photos in the answer, by row; in the sets named in
-    `marked_sets` they spread to look-alikes. `lessons` and `chosen_anchors` are by step.
+    `marks` are the user's right and wrong photos in the answer, by row. `lessons` are such marks
+    from earlier questions; they and `chosen_anchors` are by step.
     `recalled` has what the steps of those names looked up before, so that nothing is sent twice.
     """
 
@@ -45,7 +44,6 @@ class Context:
     model: VisionModel | None = None
     researcher: Researcher | None = None
     marks: Mapping[int, bool] = field(default_factory=dict)
-    marked_sets: frozenset[str] = frozenset()
     lessons: Mapping[str, Mapping[int, bool]] = field(default_factory=dict)
     chosen_anchors: Mapping[str, ChosenAnchor] = field(default_factory=dict)
     recalled: Mapping[str, Lookup] = field(default_factory=dict)
@@ -67,23 +65,3 @@ class Context:
         """The scope's photos that have been embedded so far."""
         rows = self.scope(sets, name).rows
         return self.get_scorer().embedded(rows) if len(rows) else rows
-
-
-@dataclass(frozen=True)
-class Rival:
-    """Another event that the clue could mean, and how the plan would end there."""
-
-    row: int
-    chance: float
-    answer_size: int
-    box: tuple[float, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class StepResult:
-    """`corrected` are the rows that a lesson added or took out."""
-
-    step: Step
-    photos: PhotoSet
-    rivals: tuple[Rival, ...] = ()
-    corrected: tuple[int, ...] = ()

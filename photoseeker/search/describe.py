@@ -2,6 +2,7 @@
 
 import calendar
 from collections import Counter
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from photoseeker.events.clock import Rows, date_of
@@ -53,25 +54,54 @@ def how_many(catalog: Catalog, rows: Rows) -> str:
     return photos_and_videos(len(rows), int(catalog.is_video[rows].sum()))
 
 
-def where(catalog: Catalog, rows: Rows, most: int = PLACES_NAMED) -> str:
-    """The commonest place first. Where towns are known, what is only vaguely placed is not told."""
+@dataclass(frozen=True)
+class Whereabouts:
+    """Where a set was taken, commonest first. It has `localities` only if those are few."""
+
+    countries: tuple[str, ...] = ()
+    localities: tuple[str, ...] = ()
+    is_near: bool = False
+    is_inferred: bool = False
+
+    def in_words(self, region: str = "") -> str:
+        if self.localities:
+            towns = f"{listed(self.localities)} ({region})" if region else listed(self.localities)
+            told = f"{'near ' if self.is_near else ''}{towns}, {self.countries[0]}"
+        else:
+            told = listed(self.countries[:PLACES_NAMED])
+        if len(self.countries) > PLACES_NAMED:
+            told += " and elsewhere"
+        return f"{told} (inferred)" if self.is_inferred else told
+
+    def located(self, region: str = "") -> str:
+        """The same words, after "in" or "near"."""
+        told = self.in_words(region)
+        return told if self.is_near or not told else f"in {told}"
+
+
+def whereabouts(catalog: Catalog, rows: Rows, most: int = PLACES_NAMED) -> Whereabouts:
+    """Where towns are known, what is only vaguely placed is not told."""
     rows = rows[catalog.address_number[rows] != 0]
-    counts, with_towns = Counter[str](), set[str]()
+    counts = Counter[tuple[bool, str, str]]()
+    towns = set()
     for number, photos in Counter(catalog.address_number[rows].tolist()).items():
         address = catalog.addresses[number]
-        counts[address.label] += photos
-        with_towns.update([address.label] * bool(address.town))
-    if not (labels := [label for label, _ in counts.most_common()]):
-        return ""
-    countries = list(dict.fromkeys(label.rpartition(", ")[2] for label in labels))
-    parts = [label.rpartition(", ")[0] for label in labels if label in with_towns or not with_towns]
-    inferred = " (inferred)" * bool(catalog.place_is_inferred[rows].all())
-    if len(parts) > most or len(countries) > 1 or not all(parts):
-        more = " and elsewhere" * (len(countries) > PLACES_NAMED)
-        return f"{listed(countries[:PLACES_NAMED])}{more}{inferred}"
-    near = "near " * any(part.startswith("near ") for part in parts)
-    towns = list(dict.fromkeys(part.removeprefix("near ") for part in parts))
-    return f"{near}{listed(towns)}, {countries[0]}{inferred}"
+        spot = address.is_near, address.locality, address.country_name
+        counts[spot] += photos
+        if address.town:
+            towns.add(spot)
+    if not (spots := [spot for spot, _ in counts.most_common()]):
+        return Whereabouts()
+    countries = tuple(dict.fromkeys(country for _, _, country in spots))
+    is_inferred = bool(catalog.place_is_inferred[rows].all())
+    nearness, localities, _ = zip(*(s for s in spots if s in towns or not towns), strict=True)
+    if len(localities) > most or len(countries) > 1 or not all(localities):
+        return Whereabouts(countries, is_inferred=is_inferred)
+    return Whereabouts(countries, tuple(dict.fromkeys(localities)), any(nearness), is_inferred)
+
+
+def where(catalog: Catalog, rows: Rows, most: int = PLACES_NAMED) -> str:
+    return whereabouts(catalog, rows, most).in_words()
 
 
 def countries(catalog: Catalog, rows: Rows) -> list[str]:

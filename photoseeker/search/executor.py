@@ -3,13 +3,13 @@
 import math
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import NO_EVENT, Level
-from photoseeker.search.context import Context, Rival, Sets, StepResult
+from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Plan, Step
 from photoseeker.search.scoring.clues import Candidate
 from photoseeker.search.sets import PhotoSet, combine
@@ -22,6 +22,26 @@ MISSING_ANCHOR = 1e-3
 PLAUSIBLE = 0.05
 # With more anchors than this still to come, looking ahead follows only each one's best rival.
 BRANCHING_ANCHORS = 2
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another event that the clue could mean, and how the plan would end there."""
+
+    row: int
+    chance: float
+    answer_size: int
+    box: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class StepResult:
+    """One step's set. `corrected` are the rows that earlier marks added or took out."""
+
+    step: Step
+    photos: PhotoSet
+    rivals: tuple[Rival, ...] = ()
+    corrected: tuple[int, ...] = ()
 
 
 def _level(anchor: Anchor, later: Sequence[Step]) -> Level:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.index.vectors import Floats
+from photoseeker.library.user.records import Profile
+from photoseeker.search.facts.findings import Finding
 from photoseeker.web.lookup import Lookup
 
 Probabilities = NDArray[np.float64]
@@ -33,13 +35,13 @@ class Outside:
 class Referent:
     """Who or what a clue picks out in the photo of that row, and who else is there to choose.
 
-    `name` is what a reply calls a face, and empty for anything else.
+    `people` are those whom a face may belong to, and none for anything else.
     """
 
     row: int
     box: tuple[float, ...]
     others: tuple[tuple[float, ...], ...] = ()
-    name: str = ""
+    people: tuple[Profile, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,8 @@ class PhotoSet:
     `evidence` is the chance that the set should hold anything; rival readings compete on it.
     `days` are dates that it stands for even with no photo, so that the day after can be found.
     `clues` are the anchor's photos that led to it. `note` is a caveat for the user.
-    `finding` is an answer in words, for which the photos that were `examined` may have been read.
+    `finding` answers in words, and the photos that were `examined` may have been read for it.
+    `people` are those whom the finding or the look-up tells of.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -61,7 +64,8 @@ class PhotoSet:
     days: tuple[int, ...] = ()
     clues: Rows = field(default_factory=_no_rows)
     note: str = ""
-    finding: str = ""
+    finding: Finding | None = None
+    people: tuple[Profile, ...] = ()
     referent: Referent | None = None
     examined: Rows = field(default_factory=_no_rows)
 

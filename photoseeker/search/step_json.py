@@ -19,13 +19,14 @@ def step_to_json(step: Step) -> dict[str, Any]:
     values = step.arguments
     if isinstance(step, StepForm):
         return {"step": step.kind} | values
-    given = (f.name for f in fields(step) if f.name in step.vital or values[f.name] != f.default)
+    keys = fields(step.flat_type())
+    given = (f.name for f in keys if f.name in step.required or values[f.name] != f.default)
     return dict(json.loads(json.dumps({"step": step.kind} | {n: values[n] for n in given})))
 
 
 @cache
 def _adapter(kind: str) -> Any:
-    return TypeAdapter(STEP_TYPES[kind])
+    return TypeAdapter(STEP_TYPES[kind].flat_type())
 
 
 def step_from_json(record: object) -> Step:
@@ -33,14 +34,14 @@ def step_from_json(record: object) -> Step:
     if not isinstance(record, Mapping) or not isinstance(kind, str) or kind not in STEP_TYPES:
         raise InvalidStep(f'Each step needs "step", one of: {", ".join(STEP_TYPES)}.')
     values = {key: value for key, value in record.items() if key != "step"}
-    if unknown := values.keys() - {field.name for field in fields(STEP_TYPES[kind])}:
+    if unknown := values.keys() - {field.name for field in fields(STEP_TYPES[kind].flat_type())}:
         raise InvalidStep(f"{kind} has no field {min(unknown)!r}.")
     try:
-        step: Step = _adapter(kind).validate_python(values)
+        flat = _adapter(kind).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
         raise InvalidStep(f"In {kind}, {first['loc'][0]}: {first['msg']}.") from None
-    return step
+    return STEP_TYPES[kind].from_flat(flat)
 
 
 def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) -> dict[str, Any]:
@@ -65,7 +66,8 @@ def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) 
 
 
 def _offered_fields(kind: str) -> Iterator[Field[Any]]:
-    return (field for field in fields(STEP_TYPES[kind]) if not field.metadata.get("is_manual"))
+    keys = fields(STEP_TYPES[kind].flat_type())
+    return (field for field in keys if not field.metadata.get("is_manual"))
 
 
 def step_schema(kinds: Collection[str]) -> dict[str, Any]:
@@ -77,9 +79,8 @@ def step_schema(kinds: Collection[str]) -> dict[str, Any]:
             longest = LONGEST_NAME if is_name else LONGEST_TEXT
             schema = full["properties"][field.name]
             properties[field.name] = _bounded(schema, full.get("$defs", {}), longest)
-            required += [field.name] * (
-                field.default is MISSING or field.name in STEP_TYPES[kind].vital
-            )
+            if field.default is MISSING or field.name in STEP_TYPES[kind].required:
+                required.append(field.name)
         options.append(object_schema({"step": {"const": kind}} | properties, required))
     return {"anyOf": options}
 

@@ -5,7 +5,14 @@ import numpy as np
 from photoseeker.events.clock import NO_EVENT, Level, Numbers, Rows, months_of
 from photoseeker.library.catalog import Catalog
 from photoseeker.photos.facts import Precision
+from photoseeker.search.plan.step import Editor
 from photoseeker.search.when import days_or_guesses
+
+UNIT_WORDS = {"stop": "part of the day"}
+COUNTED_BY = Editor(
+    "Counted by",
+    choices=tuple((unit, UNIT_WORDS.get(unit, unit)) for unit in ("photo", "stop", "day", "trip")),
+)
 
 
 def numbers(catalog: Catalog, unit: str) -> Numbers:

@@ -1,6 +1,5 @@
 """Which photos a date, a season or a time of day covers."""
 
-import calendar
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ from photoseeker.events.clock import DAY, EPOCH_ORDINAL, Mask, Numbers, Rows, mo
 from photoseeker.library.catalog import Catalog
 from photoseeker.photos.facts import Precision
 from photoseeker.search.plan import InvalidStep
-from photoseeker.wording import long_date, period
 
 NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
 LEAP_YEAR = 2000
@@ -83,17 +81,3 @@ def is_southern(catalog: Catalog) -> Mask:
 def in_season(days: Numbers, is_south: Mask, season: str) -> Mask:
     quarter = (months_of(days) + 1 + 6 * is_south) % 12 // 3
     return np.asarray(quarter == NORTHERN_SEASONS.index(season))
-
-
-def range_in_words(span: DateRange) -> str:
-    (start, is_yearly), (end, _) = parse_day(span.start), parse_day(span.end)
-    if start == date.min or end == date.max:
-        return f"up to {long_date(end)}" if start == date.min else f"from {long_date(start)}"
-    year = "" if is_yearly else f" {start.year}"
-    is_whole = start.day == 1 and end.day == calendar.monthrange(end.year, end.month)[1]
-    if is_whole and (start.year, start.month) == (end.year, end.month):
-        return f"in {calendar.month_name[start.month]}{year}"
-    if is_whole and (start.month, end.month) == (1, 12) and year:
-        return f"in{year}" + (f"–{end.year}" if end.year != start.year else "")
-    is_short = (end - start).days < 7 and start.month == end.month
-    return f"{'on' if is_short else 'from'} {period(start, end, not is_yearly)}"

@@ -13,7 +13,6 @@ from photoseeker.photos import pixels
 from photoseeker.search.context import Context
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.sets import PhotoSet
-from photoseeker.wording import listed
 
 # A face this much smaller than the photo's main one is a passer-by.
 BYSTANDER_AREA = 0.15
@@ -86,8 +85,3 @@ def present(source: PhotoSet, region: tuple[float, ...], context: Context) -> li
         if not region and (named := [own for own in people.everyone if key in own.named_in]):
             return named
     return []
-
-
-def who(source: PhotoSet, region: tuple[float, ...], context: Context) -> str:
-    names = [p.profile.name for p in present(source, region, context) if p.profile.name]
-    return f"{listed(names)}." if names else "Nobody that you have named under People."

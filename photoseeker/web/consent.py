@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from photoseeker.models.vlm.server_api import is_this_machine
+from photoseeker.network import is_this_machine
 from photoseeker.web.lookup import Lookup, LookupFailed, Query
 
 

@@ -6,12 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
-import urllib3
+import httpx2
 
 from photoseeker import __version__
-from photoseeker.certificates import trusted
 from photoseeker.cooperation import aside, checkpoint
-from photoseeker.retry_after import seconds_to_wait
+from photoseeker.network import http_client, is_about_certificate, seconds_to_wait
 from photoseeker.web.guard import Guard, Origin, origin
 from photoseeker.web.lookup import LookupFailed
 
@@ -28,7 +27,7 @@ def user_agent(contact: str = "") -> str:
 class Fetched:
     url: str
     status: int
-    headers: urllib3.HTTPHeaderDict
+    headers: httpx2.Headers
     body: bytes
 
     @property
@@ -83,44 +82,39 @@ class Fetcher:
         for address in self._guard.addresses(url):
             try:
                 return self._exchange(url, address, deadline)
-            except urllib3.exceptions.NewConnectionError:
-                continue
-            except (urllib3.exceptions.TimeoutError, TimeoutError):
+            except httpx2.ConnectError as error:
+                if is_about_certificate(error):
+                    problem = "has no certificate that is trusted here"
+            except (httpx2.TimeoutException, TimeoutError):
                 problem = "is too slow"
-            except urllib3.exceptions.SSLError:
-                problem = "has no certificate that is trusted here"
-            except (urllib3.exceptions.HTTPError, OSError, ValueError):
+            except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError):
                 problem = "sent a broken reply"
         raise LookupFailed(f"{origin(url).host} {problem}.")
 
     def _exchange(self, url: str, address: str, deadline: float) -> Fetched:
-        place, parsed = origin(url), urllib3.util.parse_url(url)
+        """Connects to the `address` that the guard has passed, under the name in `url`."""
+        place, parsed = origin(url), httpx2.URL(url)
         if (seconds := deadline - time.monotonic()) <= 0:
             raise TimeoutError
-        pool = urllib3.HTTPConnectionPool(address, place.port)
-        if place.scheme == "https":
-            pool = urllib3.HTTPSConnectionPool(
-                address, place.port, server_hostname=place.host, ssl_context=trusted()
-            )
-        agent = user_agent(self._contacts.get(place, ""))
-        headers = {"Host": parsed.netloc or place.host, "User-Agent": agent}
+        headers = {
+            "Host": parsed.netloc.decode(),
+            "User-Agent": user_agent(self._contacts.get(place, "")),
+            "Accept-Encoding": "gzip",
+        }
         with (
-            pool,
-            pool.request(
+            http_client(trust_env=False, timeout=seconds) as client,
+            client.stream(
                 "GET",
-                parsed.request_uri,
-                headers=headers | {"Accept-Encoding": "gzip"},
-                timeout=seconds,
-                retries=False,
-                redirect=False,
-                preload_content=False,
+                parsed.copy_with(host=address),
+                headers=headers,
+                extensions={"sni_hostname": place.host},
             ) as response,
         ):
             body = bytearray()
-            while chunk := response.read1(2**16, decode_content=True):
+            for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > MOST_BYTES:
                     raise LookupFailed(f"{place.host} sent more than {MOST_BYTES // 2**20} MB.")
                 if time.monotonic() > deadline:
                     raise TimeoutError
-            return Fetched(url, response.status, response.headers, bytes(body))
+            return Fetched(url, response.status_code, response.headers, bytes(body))

@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from photoseeker.certificates import trusted
 from photoseeker.cooperation import aside
 from photoseeker.library.digests import digest
-from photoseeker.models.vlm.server_api import is_this_machine
+from photoseeker.network import is_this_machine, trusted
 from photoseeker.paths import replacing
 from photoseeker.web.lookup import LookupFailed
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import requests
+import httpx2
 
-from photoseeker.certificates import requests_adapter
 from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.network import http_client
 from photoseeker.progress import Meter, Progress
 from photoseeker.web.fetch import user_agent
 
@@ -29,18 +29,18 @@ def server() -> str:
 def download(country: str, title: str, target: Path) -> Iterator[Progress]:
     problem = f"The landmarks of {title} could not be downloaded"
     try:
-        with requests.Session() as session, target.open("wb") as file:
-            session.mount("https://", requests_adapter())
-            session.headers["User-Agent"] = user_agent()
+        client = http_client(
+            headers={"User-Agent": user_agent()}, timeout=SILENT_SECONDS, follow_redirects=True
+        )
+        with client, target.open("wb") as file:
             with aside():
-                reply = session.get(
-                    f"{server()}/{country}.zip", stream=True, timeout=SILENT_SECONDS
-                )
-            if reply.status_code != requests.codes.ok:
+                request = client.build_request("GET", f"{server()}/{country}.zip")
+                reply = client.send(request, stream=True)
+            if not reply.is_success:
                 raise PhotoSeekerError(
                     f"{problem}: the server answered with error {reply.status_code}."
                 )
-            size, chunks = reply.headers.get("content-length", ""), reply.iter_content(CHUNK_BYTES)
+            size, chunks = reply.headers.get("content-length", ""), reply.iter_bytes(CHUNK_BYTES)
             meter = Meter("downloading", f"Downloading {title}", int(size) if size.isdigit() else 0)
             while file.tell() <= MOST_BYTES:
                 with aside():
@@ -48,6 +48,6 @@ def download(country: str, title: str, target: Path) -> Iterator[Progress]:
                 if not chunk:
                     return
                 yield meter.advance(file.write(chunk))
-    except requests.RequestException:
+    except (httpx2.HTTPError, httpx2.InvalidURL):
         raise Unreachable from None
     raise PhotoSeekerError(f"{problem}: the file is larger than any that GeoNames has.")

@@ -46,7 +46,7 @@ class Query:
 class Lookup:
     """`sent` is every query that left the app, and `queries` those that the user had to decide on.
 
-    `evidence` is the best sentences read.
+    `evidence` is the best sentences read. With no model to write one, the `answer` `is_passage`.
     """
 
     answer: str = ""
@@ -58,6 +58,7 @@ class Lookup:
     sub_questions: tuple[str, ...] = ()
     preview: str = ""  # A small JPEG of the photo that `regions` lie on, in hexadecimal.
     queries: tuple[Query, ...] = ()
+    is_passage: bool = False
 
     @property
     def was_held_back(self) -> bool:

@@ -148,5 +148,6 @@ class Pipeline:
             reader.summarise(question, source.title, parts, shown),
             sources=(source,),
             evidence=tuple(best_sentences(question, parts)),
-            notes=(*dict.fromkeys(notes), *[WITHOUT_MODEL] * (not reader.model)),
+            notes=tuple(dict.fromkeys(notes if reader.model else [*notes, WITHOUT_MODEL])),
+            is_passage=not reader.model,
         )

@@ -16,8 +16,6 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.identity import photo_id
 from tests.support.pictures import LISBON, exif_for, is_upright, marked, save, unrelated
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 @pytest.mark.parametrize(
     ("change", "order"),

@@ -1,18 +1,20 @@
+import hashlib
 from contextlib import closing
 
 import pytest
 
-from photoseeker.app import engine, vector_space
+from photoseeker.app import engine, model_choice, vector_space
 from photoseeker.app.requests.about_library import ForgetFolder
 from photoseeker.app.requests.about_models import ChooseSearchModel
 from photoseeker.app.upgrade import upgrade_for
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.models.download import Bundle
+from photoseeker.models.hub import RemoteFile
 from tests.support.damage import garble, pages_of
 from tests.support.owner import Owner
 from tests.support.pictures import save, unrelated
 from tests.support.running import cli, index_as_before
-
-pytestmark = pytest.mark.usefixtures("grammar")
+from tests.support.servers import stand_in
 
 
 @pytest.fixture
@@ -49,6 +51,30 @@ def test_a_declined_offer_is_not_made_again(earlier):
     told.append(cli("index", "--library", earlier.folder, text=True).stderr)
     assert ["'--model siglip2' to upgrade" in text for text in told] == [True, False]
     assert earlier.scan().embedded == 0
+
+
+def test_an_earlier_one_gets_the_reader_before_anything_else_at_its_first_scan(
+    earlier, monkeypatch
+):
+    """It has nothing to embed, so no search model is loaded that would bring the reader."""
+    files = (RemoteFile("a/reader", "weights", 5, hashlib.sha256(b"12345").hexdigest()),)
+    reader = Bundle("reader", "the question reader", files)
+    monkeypatch.setattr(model_choice, "READER", reader)
+    monkeypatch.setattr(Bundle, "folder", earlier.folder.with_name("models"))
+    earlier.encoders = model_choice.Encoders()
+    earlier.reopen()
+    with stand_in(lambda request: (200, {}, b"12345")) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        labels = [progress.label for progress in earlier.scanning()]
+    assert labels[0] == "Downloading the question reader" and reader.is_installed
+    assert model_of(earlier) == "siglip" and not earlier.encoders.loaded
+
+
+def test_a_scan_goes_on_without_the_reader_and_says_what_that_means(earlier):
+    earlier.encoders = model_choice.Encoders()
+    earlier.reopen()
+    report = earlier.scan()
+    assert report.photos == 1 and "No question can be read" in report.skipped[0]
 
 
 def model_of(owner):

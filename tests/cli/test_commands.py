@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from photoseeker.api import PhotoLibrary, PhotoSeekerError
+from photoseeker.api import PhotoLibrary
 from photoseeker.app.settings import Settings, save_settings
+from photoseeker.errors import PhotoSeekerError
 from tests.support.pictures import is_upright, marked, save
 from tests.support.running import cli, json_lines
 from tests.support.servers import stand_in

@@ -9,8 +9,6 @@ from tests.support.pictures import LISBON, marked, save
 from tests.support.running import finish, found, id_of, stems
 from tests.support.videos import film
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 @pytest.fixture
 def folder(tmp_path):

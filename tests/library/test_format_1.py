@@ -88,6 +88,7 @@ def test_damage_that_stops_the_migration_loses_nothing(stored, earlier_encoders,
         assert "kept as" in owner.engine.library.notices[0]
 
 
+@pytest.mark.slow
 def test_on_a_read_only_disk_it_is_asked_as_it_is(stored):
     make_read_only(stored)
     before = (stored / "library" / "index.sqlite").read_bytes()

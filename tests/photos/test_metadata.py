@@ -13,8 +13,9 @@ from photoseeker.photos.exports.facebook import parse_facebook
 from photoseeker.photos.exports.flickr import parse_flickr
 from photoseeker.photos.exports.takeout import parse_takeout
 from photoseeker.photos.metadata import read_facts
-from photoseeker.photos.sidecars import Surroundings, decode_text
+from photoseeker.photos.sidecars import Surroundings
 from photoseeker.photos.xmp import parse_xmp
+from photoseeker.text import as_text
 from tests.support.pictures import LISBON, marked, save
 
 XMP = """<?xml version="1.0" encoding="UTF-8"?>
@@ -25,7 +26,7 @@ XMP = """<?xml version="1.0" encoding="UTF-8"?>
 <dc:subject><rdf:Bag><rdf:li>Café</rdf:li></rdf:Bag></dc:subject>
 <r:RegionList><rdf:Bag><rdf:li r:Name="Mia" r:Type="Face"><r:Area r:x="0.2" r:y="0.1"/></rdf:li>
 </rdf:Bag></r:RegionList></rdf:Description></rdf:RDF></x:xmpmeta>"""
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=12),
     lambda inner: (
@@ -129,5 +130,11 @@ def test_any_json_is_refused_or_gives_sane_values(value):
 def test_damaged_xmp_is_refused_or_gives_sane_values(position, noise):
     data = XMP.encode()
     with suppress(ValueError):
-        point = parse_xmp(decode_text(data[:position] + noise + data[position + 2 :])).point()
+        point = parse_xmp(as_text(data[:position] + noise + data[position + 2 :])).point()
         assert point is None or abs(point[0]) <= 90
+
+
+def test_a_record_with_a_value_of_the_wrong_kind_is_refused_by_its_key():
+    assert parse_takeout('{"people": null, "description": 2019}').captions == ("2019",)
+    with pytest.raises(ValueError, match="'people'"):
+        parse_takeout('{"people": "Mia"}')

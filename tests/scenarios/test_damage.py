@@ -11,8 +11,6 @@ from tests.support.damage import fill_the_disk, garble, make_read_only, obey_per
 from tests.support.pictures import LISBON, PARIS
 from tests.support.running import cli, json_lines
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 @pytest.mark.slow
 def test_a_bad_page_of_place_names_is_mended_and_costs_the_index_nothing(

@@ -21,8 +21,6 @@ from tests.support.owner import Owner, plant_words
 from tests.support.pictures import PARIS, add_iptc, unrelated
 from tests.support.videos import film
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 def signs_of(owner, path):
     """Its name, the words read in it, its caption, its vector and its thumbnail."""

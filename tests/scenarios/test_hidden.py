@@ -33,7 +33,6 @@ from tests.support.exports import HEADER, apple_library, icloud_row, photo, reco
 from tests.support.pictures import LISBON, PARIS, add_iptc
 from tests.support.running import cli, json_lines
 
-pytestmark = pytest.mark.usefixtures("grammar")
 WORLD = (0, 0, 1, 1)
 
 

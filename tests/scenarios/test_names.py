@@ -127,10 +127,9 @@ def test_a_mark_holds_for_another_name_of_the_place(owner, paths):
     assert owner.found("photos from Lisboa") == "a"
 
 
-@pytest.mark.usefixtures("grammar")
 def test_a_condition_that_something_is_not_so_makes_another_subject(owner, paths):
     def keys(**conditions):
-        plan = Plan((Filter("some", place="Lisbon", **conditions),))
+        plan = Plan((Filter.of("some", place="Lisbon", **conditions),))
         return Subject(owner.engine.context(), plan, ()).keys()
 
     assert keys() and keys() != keys(screenshots=False)

@@ -3,14 +3,12 @@
 import pytest
 from PIL import ImageFilter
 
-from photoseeker.agent.answer import Question
-from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.reading import reader_drafts
 from photoseeker.app.engine import Engine
 from photoseeker.app.requests.about_answers import UseReading
 from photoseeker.app.views import TurnKey
 from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.models.reader.tagger import Tagger
+from photoseeker.models.reader.tagger import tagger
 from photoseeker.models.reader.word_encoder import READER
 from tests.support.pictures import HISTORY, sample, save
 from tests.support.running import ask, found, index_as_before
@@ -56,9 +54,9 @@ def test_another_reading_can_be_chosen_after_a_restart_and_taken_back(asker, his
     by_date = asker.ask("photos from 2021")
     asker.reopen()
     key = TurnKey(asker.conversation, by_date.turn)
-    by_album = asker.do(UseReading(key, by_date.other_readings[0].words))
+    by_album = asker.do(UseReading(key, by_date.other_readings[0]))
     assert asker.stems(by_album.ids) == "d2" and by_album.turn == by_date.turn
-    assert asker.do(UseReading(key, by_album.other_readings[0].words)).ids == by_date.ids
+    assert asker.do(UseReading(key, by_album.other_readings[0])).ids == by_date.ids
 
 
 def test_the_best_are_spread_out_and_a_random_pick_stays_put(asker):
@@ -85,19 +83,19 @@ def test_an_english_only_search_model_brings_the_offer_to_upgrade(tmp_path, earl
         assert not ask(engine, "show me the cats").notes
 
 
-def test_the_grammar_answers_until_the_reader_is_downloaded(engine, monkeypatch):
+def test_without_the_reader_it_says_so_and_offers_the_download(engine, monkeypatch):
     monkeypatch.setattr(type(READER), "is_installed", False)
-    conversation = Conversation()
-    assert found(engine, "cats from the day we saw the rocket", conversation) == "a2 a3"
-    assert found(engine, "and the day after?", conversation) == "b2"
-    with pytest.raises(PhotoSeekerError, match="question reader"):
-        list(engine.ask(Question("在巴黎拍的猫")))
+    monkeypatch.setattr(reader_drafts, "tagger", tagger.__wrapped__)
+    with pytest.raises(PhotoSeekerError, match="question reader") as refusal:
+        ask(engine, "photos from Paris")
+    assert refusal.value.remedy == Remedy("install", "reader")
 
 
-def test_the_grammar_stands_in_for_a_damaged_reader_and_says_so(engine, monkeypatch, tmp_path):
+def test_a_damaged_reader_is_named_and_can_be_fetched_again(engine, monkeypatch, tmp_path):
     (garbled := tmp_path / "garbled").write_bytes(b"no model")
     monkeypatch.setattr(type(READER), "is_installed", True)
     monkeypatch.setattr(type(READER), "paths", [garbled, garbled])
-    monkeypatch.setattr(reader_drafts, "tagger", Tagger)
-    answer = ask(engine, "photos from Paris")
-    assert answer.ids and "reader is damaged" in answer.notes[0]
+    monkeypatch.setattr(reader_drafts, "tagger", tagger.__wrapped__)
+    with pytest.raises(PhotoSeekerError, match="reader is damaged") as refusal:
+        ask(engine, "photos from Paris")
+    assert refusal.value.remedy == Remedy("reinstall", "reader")

@@ -3,7 +3,8 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from photoseeker.search.steps import DateRange, Filter, Match
+from photoseeker.search.steps import Filter, Match
+from photoseeker.search.when import DateRange
 from tests.support.pictures import LISBON, PARIS, save, unrelated
 
 BRISTOL, NEWCASTLE = (51.45, -2.59), (54.97, -1.61)
@@ -54,7 +55,7 @@ def test_two_days_at_home_are_not_two_trips(lived, tmp_path):
     owner = lived(*at_home(BRISTOL, "2020-01-05", 8), ("paris", "2020-02-11 12:00", PARIS))
     save(unrelated(0), tmp_path / "in" / "again.jpg", "2020-03-01 12:00", BRISTOL)
     owner.scan()
-    everything = Filter("all", dates=(DateRange("2020-01-01", "2020-12-31"),))
+    everything = Filter.of("all", dates=(DateRange("2020-01-01", "2020-12-31"),))
     sets = {"all": everything.run({}, context := owner.engine.context())}
     assert len(Match("x", "all", "all", "day").run(sets, context)) >= 2
     found = Match("x", "all", "all", "trip").run(sets, context)

@@ -12,7 +12,6 @@ from photoseeker.search.steps import (
     Anchor,
     Between,
     Combine,
-    DateRange,
     Expand,
     Filter,
     Match,
@@ -23,6 +22,7 @@ from photoseeker.search.steps import (
     Verify,
     Web,
 )
+from photoseeker.search.when import DateRange
 from tests.support.fakes import ScriptedModel
 from tests.support.pictures import sample, save
 from tests.support.running import finish, found, stems
@@ -54,14 +54,14 @@ def run(engine, *steps, **changes):
         ([ROCKET, ASTRONAUT, Between("x", "astronaut", "rocket")], "b1 b2 b3"),
         ([CATS, Pick("x", "cats", 2, "day")], "b2"),
         ([CATS, Pick("x", "cats", -1, "trip"), Metadata("y", "x")], "c3"),
-        ([CATS, Filter("p", place="Lisboa"), Combine("x", "difference", "cats", "p")], "c3"),
-        ([Filter("x", dates=(DateRange("12-19", "01-05"),), hours=(21, 3))], "d3"),
-        ([Filter("x", season="summer", weekdays=(6,))], "b1 b2 b3"),
+        ([CATS, Filter.of("p", place="Lisboa"), Combine("x", "difference", "cats", "p")], "c3"),
+        ([Filter.of("x", dates=(DateRange("12-19", "01-05"),), hours=(21, 3))], "d3"),
+        ([Filter.of("x", season="summer", weekdays=(6,))], "b1 b2 b3"),
         ([BIKES, Pick("one", "bikes"), Search("x", photos="one")], "d1"),
         ([BIKES, Pick("one", "bikes"), Same("x", "one", crops=False)], "d1"),
         ([BIKES, Match("x", "bikes", "bikes", "trip")], "b1 d1"),
         ([ROCKET, Match("x", "rocket", "rocket", "trip")], ""),
-        ([Filter("p", place="France"), Verify("x", "p", "a cat")], "c3"),
+        ([Filter.of("p", place="France"), Verify("x", "p", "a cat")], "c3"),
     ],
 )
 def test_plans(engine, steps, photos):
@@ -74,10 +74,10 @@ def test_plans(engine, steps, photos):
     [
         (Expand("x", "nothing"), "no set called 'nothing'"),
         (Search("x"), "needs text"),
-        (Filter("x", dates=(DateRange("June", "July"),)), "not a date"),
-        (Filter("x", place="Xqzzy"), "do not know a place"),
-        (Filter("x", people=("Mia",)), "Nobody is called"),
-        (Filter("x", words="exit"), "have not been read"),
+        (Filter.of("x", dates=(DateRange("June", "July"),)), "not a date"),
+        (Filter.of("x", place="Xqzzy"), "do not know a place"),
+        (Filter.of("x", people=("Mia",)), "Nobody is called"),
+        (Filter.of("x", words="exit"), "have not been read"),
         (Web("x", "when"), "switched off"),
     ],
 )

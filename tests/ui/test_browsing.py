@@ -13,8 +13,6 @@ from photoseeker.ui.results.date_picker import DatePicker
 from tests.support.pictures import sample, save, unrelated
 from tests.support.window import CTRL, SHIFT, Key
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 def selected(user):
     return sorted(user.grid.cells.cell_of(key) for key in user.gallery.selection)

@@ -1,4 +1,3 @@
-import pytest
 from PySide6.QtCore import QDate, QDateTime, QPoint
 from PySide6.QtWidgets import QDateTimeEdit, QLabel
 
@@ -7,8 +6,6 @@ from photoseeker.ui.results import welcome
 from tests.support.pictures import save, unrelated
 from tests.support.running import id_of
 from tests.support.window import CTRL, SHIFT, Key
-
-pytestmark = pytest.mark.usefixtures("grammar")
 
 
 def test_an_album_is_made_from_a_selection_added_to_trimmed_and_renamed(traveller):

@@ -11,8 +11,6 @@ from photoseeker.web import consent
 from tests.support.servers import stand_in
 from tests.support.window import Key
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 def test_a_photo_is_hidden_and_shown_only_when_asked_and_both_are_undone(traveller):
     gallery = traveller.gallery

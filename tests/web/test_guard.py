@@ -2,10 +2,13 @@
 
 import gzip
 import itertools
+import ssl
 import time
 
 import pytest
+import trustme
 
+from photoseeker import network
 from photoseeker.web.fetch import MOST_BYTES, Fetcher
 from photoseeker.web.guard import Guard, is_public, origin
 from photoseeker.web.lookup import LookupFailed
@@ -77,3 +80,20 @@ def dripping():
 def test_limits(reply, message):
     with stand_in(lambda request: reply) as server, pytest.raises(LookupFailed, match=message):
         Fetcher(Guard(origin(server.url)), seconds=3).get(server.url)
+
+
+def test_the_certificate_must_be_for_the_name_though_the_address_is_pinned(monkeypatch):
+    authority, serving = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("wiki.example").configure_cert(serving)
+    authority.configure_trust(trusting := ssl.create_default_context())
+    monkeypatch.setattr(network, "trusted", lambda: trusting)
+
+    def get(url):
+        return Fetcher(Guard(origin(url), resolver=lambda host: ["127.0.0.1"])).get(url)
+
+    with stand_in(lambda request: (200, {}, b"a page"), serving) as server:
+        assert get(f"https://wiki.example:{server.server_port}/é?q=a b").body == b"a page"
+        with pytest.raises(LookupFailed, match="no certificate that is trusted"):
+            get(f"https://other.example:{server.server_port}/")
+    (request,) = server.requests
+    assert request.headers["host"] == f"wiki.example:{server.server_port}"

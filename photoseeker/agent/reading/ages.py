@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from photoseeker.agent.reading.lexicon import first_of, number_in
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
-from photoseeker.search.steps import DateRange
+from photoseeker.search.when import DateRange
 
 YEAR_DAYS, ROUGHLY_YEARS = 365.25, 0.5
 LIFE_STAGES = {

@@ -2,10 +2,10 @@
 
 import re
 
-from photoseeker.agent.reading.conditions import InSet
 from photoseeker.agent.reading.dates.periods import read_period
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import first_of
+from photoseeker.agent.reading.meaning import InSet
 from photoseeker.agent.reading.stand_ins import Masked, Name, mentioned, occurrences
 from photoseeker.agent.reading.subjects import as_subject
 from photoseeker.errors import PhotoSeekerError

@@ -4,14 +4,16 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from photoseeker.agent.reading.conditions import FileFact, InSet, Period, Person, Place
-from photoseeker.agent.reading.given import Look
 from photoseeker.agent.reading.identities import asks_who_it_is, with_pairs_joined
-from photoseeker.agent.reading.meaning import Clue, Meaning
+from photoseeker.agent.reading.meaning import Clue, Demand, InSet, Look, Meaning
 from photoseeker.agent.reading.narrowing import narrow
 from photoseeker.agent.reading.step_list import StepList, slug
 from photoseeker.agent.reading.telling import NAME, telling
 from photoseeker.agent.reading.widening import DAY_PARTS, widening
+from photoseeker.search.conditions.file import Medium
+from photoseeker.search.conditions.period import Period
+from photoseeker.search.conditions.picture import WithPeople
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import (
     Anchor,
@@ -47,6 +49,13 @@ def search_for(look: Look, within: str | None, examples: str | None = None) -> S
     return Search(
         name, text, within, tuple(alternatives), look.also, look.without, look.unlike, examples
     )
+
+
+def _name_in(demand: Demand) -> str:
+    match demand:
+        case InPlace(name) | InSet(name) | WithPeople((name,)):
+            return name
+    return ""
 
 
 class Compiler(StepList):
@@ -105,7 +114,7 @@ class Compiler(StepList):
                 occasion = self.occasion(replace(clue, unit=unit), meaning.order, scope)
                 within = self.both(within, occasion)
                 found |= {unit: occasion} if is_plain else {}
-        stills = [FileFact("medium", "photo")] * meaning.wants_stills
+        stills = [Medium("photo")] if meaning.wants_stills else []
         return narrow(self, within, [*meaning.conditions, *stills], meaning.has_or)
 
     def _wanted(self, meaning: Meaning, scope: str | None) -> str | None:
@@ -156,7 +165,7 @@ class Compiler(StepList):
             own = narrow(self, scope, end.conditions)
             anchor = Anchor(slug(end.text), end.text, within=own)
             names.append(self.add(anchor) if end.text else own or self.everything())
-            named = (c.name for c in end.conditions if isinstance(c, Place | Person | InSet))
+            named = filter(None, map(_name_in, end.conditions))
             titles.append(quoted(end.text) or next(named, "that date"))
         by: Any = "order" if meaning.about == "sooner" else "gap"
         answer = self.add(Compare(NAME, names[0], names[1], by, tuple(titles)))

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from photoseeker.agent.answer import Wish
-from photoseeker.errors import PhotoSeekerError, Remedy
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.plan import Plan
+from photoseeker.search.plan.step import AnswerType
 from photoseeker.search.steps import Web
 
 NOTHING_NAMED = (
@@ -24,7 +24,7 @@ class Draft:
     """
 
     plan: Plan
-    wish: Wish = "photos"
+    answer_type: AnswerType = "photos"
     cost: float = 0.0
     unused: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -35,7 +35,6 @@ class Draft:
     counted: str = "photo"
     reply: str = ""
     album: str = ""
-    remedies: tuple[Remedy, ...] = ()
     unknown_places: tuple[str, ...] = ()
 
     @property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 
-def words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     """Entries are separated by spaces; an underscore is a space inside one."""
     return frozenset(entry.replace("_", " ") for entry in text.split())
 
@@ -20,12 +20,12 @@ NUMBERS = {
         "zero one,a,an,the two,a_couple_of,a_couple,couple_of three four five six seven eight nine "
         "ten eleven twelve thirteen fourteen fifteen".split()
     )
-    for word in words(entries.replace(",", " "))
+    for word in word_set(entries.replace(",", " "))
 } | {"twenty": 20, "thirty": 30}
 ORDINALS = {
-    **dict.fromkeys(words("first 1st earliest oldest very_first"), 1),
-    **dict.fromkeys(words("last latest final newest most_recent very_last"), -1),
-    **dict.fromkeys(words("second_last second_to_last next_to_last penultimate"), -2),
+    **dict.fromkeys(word_set("first 1st earliest oldest very_first"), 1),
+    **dict.fromkeys(word_set("last latest final newest most_recent very_last"), -1),
+    **dict.fromkeys(word_set("second_last second_to_last next_to_last penultimate"), -2),
     **{
         word: number
         for number, entries in enumerate(

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
 
-from photoseeker.agent.reading.dates.date_reader import Conditions
+from photoseeker.agent.reading.meaning import Look, Named
 from photoseeker.library.user.records import Profile
 from photoseeker.search.plan import Step
 
@@ -28,29 +27,14 @@ class Knowledge:
     has_videos: bool = field(default=False, kw_only=True)
     is_label: Callable[[str], bool] = lambda text: False
     cameras: tuple[str, ...] = ()
-    # By lower-case name: the set of each album and named event, and the condition for each thing.
+    # By lower-case name: the set of each album and named event, and each named thing.
     albums: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    things: Mapping[str, Conditions] = field(default_factory=dict)
+    things: Mapping[str, Named] = field(default_factory=dict)
     # By lower-case name, and under "me". None where faces have not been looked for.
     people: Mapping[str, Profile] | None = None
     has_read_text: bool = False
     may_use_web: bool = False
     may_geocode: bool = False
-
-    @cached_property
-    def names(self) -> dict[str, Conditions]:
-        """Of a pet and an album that share one, the pet's."""
-        return {name: {"set": own} for name, own in self.albums.items()} | dict(self.things)
-
-
-@dataclass(frozen=True)
-class Look:
-    """What the wanted photos show: any of `options`, all of `also`, and none of `without`."""
-
-    options: tuple[str, ...] = ()
-    also: tuple[str, ...] = ()
-    without: tuple[str, ...] = ()
-    unlike: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,9 +46,9 @@ class Previous:
 
     answer: str
     scope: str | None = None
-    look: Look = Look()
+    look: Look = field(default_factory=Look)
     is_attached: bool = False
     steps: tuple[Step, ...] = ()
     telling: Step | None = None
-    wish: str = "photos"
+    answer_type: str = "photos"
     counted: str = "photo"

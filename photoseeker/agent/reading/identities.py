@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from photoseeker.agent.reading.given import Look
-from photoseeker.agent.reading.meaning import Clue, Meaning
+from photoseeker.agent.reading.meaning import Clue, Look, Meaning
 from photoseeker.search.text.noun_phrases import PEOPLE
 
 WHICH_WAS_BOTH = re.compile(r"(?i)\b(?:who|that|which|what)\b[^,.?]{0,30}\bboth\b")

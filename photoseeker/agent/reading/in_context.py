@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from photoseeker.agent.reading.compiler import POSITIONS, REFERENTS, Compiler
 from photoseeker.agent.reading.drafts import NotUnderstood
-from photoseeker.agent.reading.given import Look, Previous
-from photoseeker.agent.reading.meaning import Clue, Meaning
+from photoseeker.agent.reading.given import Previous
+from photoseeker.agent.reading.meaning import Clue, Look, Meaning
 from photoseeker.agent.reading.repairs import repaired
 from photoseeker.agent.reading.telling import telling
 from photoseeker.search.plan import Plan

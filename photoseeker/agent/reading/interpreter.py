@@ -4,23 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 from photoseeker.agent.reading.ages import at_age
-from photoseeker.agent.reading.conditions import (
-    Condition,
-    FileFact,
-    InSet,
-    Period,
-    Person,
-    Place,
-    Written,
-)
 from photoseeker.agent.reading.dates.calendar_words import HOURS
 from photoseeker.agent.reading.dates.periods import read_period
-from photoseeker.agent.reading.given import Knowledge, Look
+from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import all_of, first_of, number_in, removed, without_leading
-from photoseeker.agent.reading.meaning import Clue, Meaning
+from photoseeker.agent.reading.meaning import Clue, Demand, InSet, Look, Meaning
 from photoseeker.agent.reading.place_names import (
     is_proper,
     named_as_place,
@@ -32,11 +23,17 @@ from photoseeker.agent.reading.subjects import as_caption, as_contrast, as_subje
 from photoseeker.agent.reading.widening import DAY_PARTS
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.reader.tagger import Mention, Phrase, Tagging
+from photoseeker.search.conditions.curation import Favourites, Rating
+from photoseeker.search.conditions.file import Camera, Folder, Keyword, Screenshots
+from photoseeker.search.conditions.period import Period
+from photoseeker.search.conditions.picture import Blurry, Duplicates, WithPeople, Written
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.wording import quoted
 
 QUOTES = "\"'“”‘’„«»「」『』 ,.?!。"
 LIKED_RATING, BEST_RATING, MOST_COUNTED = 4, 5, 10_000
-MEASURED: tuple[Literal["blurry", "duplicates"], ...] = ("blurry", "duplicates")
+# By their sections of the lexicon.
+MEASURED = {"blurry": Blurry(True), "duplicates": Duplicates(True)}
 RATING, RATING_REACH = re.compile(r"(?i)(\w+)[ -]stars?\b"), 14
 
 
@@ -46,7 +43,7 @@ class _Said:
 
     mention: Mention
     looks: list[str] = field(default_factory=list)
-    conditions: list[Condition] = field(default_factory=list)
+    conditions: list[Demand] = field(default_factory=list)
     points_back: bool = False
 
     @property
@@ -57,7 +54,7 @@ class _Said:
     def is_only_where(self) -> bool:
         """The stops that were made in a place are the photos taken there."""
         is_stop = (self.mention.link, self.mention.unit) == ("same", "stop")
-        is_place = {type(condition) for condition in self.conditions} == {Place}
+        is_place = {type(condition) for condition in self.conditions} == {InPlace}
         return is_stop and is_place and not (self.text or self.points_back)
 
 
@@ -70,7 +67,7 @@ class Interpreter:
         self._unused: list[str] = []
         self._loose: dict[str, list[Phrase]] = {k: [] for k in ("amount", "count", "age", "alone")}
         self._album, self._unknown_places = "", list[str]()
-        self._too_high: list[Condition] = []
+        self._too_high: list[Demand] = []
 
     def _typed(self, phrase: Phrase) -> str:
         return self._masked.typed(phrase.start, phrase.end)
@@ -82,14 +79,14 @@ class Interpreter:
         if first_of("me", text) and said.mention.side != "clue":
             text = removed("me", text)
             if "me" in (self._knowledge.people or ()):
-                said.conditions.append(Person("me"))
+                said.conditions.append(WithPeople(("me",)))
             elif as_subject(text) or names:
                 self._notes.append(UNKNOWN_ME)
             else:
                 raise PhotoSeekerError(UNKNOWN_ME)
-        for measured in MEASURED:
+        for measured, condition in MEASURED.items():
             if first_of(measured, text) and said.mention.side != "clue":
-                said.conditions.append(FileFact(measured, True))
+                said.conditions.append(condition)
                 text = removed(measured, text)
         if self._tagging.labels["language"] == "en":
             text, places = unmarked_place(text, self._knowledge)
@@ -136,35 +133,37 @@ class Interpreter:
         elif own := self._knowledge.albums.get(name.lower()):
             said.conditions.append(InSet(own))
         else:
-            said.conditions.append(FileFact("folder", name))
+            said.conditions.append(Folder(name))
             self._notes.append(f"There is no album called {quoted(name)}, so I tried folders.")
 
     def _camera(self, name: str, said: _Said) -> None:
         cameras = " ".join(self._knowledge.cameras).lower()
         known = [part for part in (name, *name.split()[::-1]) if part.lower() in cameras]
         is_whole = not re.search(r"\d", name) or re.search(r"\d", "".join(known[:1]))
-        said.conditions.append(FileFact("camera", known[0] if known and is_whole else name))
+        said.conditions.append(Camera(known[0] if known and is_whole else name))
 
     def _stars(self, phrase: Phrase, said: _Said) -> None:
         """A filter knows only a least rating, so a highest one is an exclusion."""
         around = self._masked.text[max(0, phrase.start - RATING_REACH) : phrase.end + RATING_REACH]
         stated = number_in(self._typed(phrase)) or number_in(" ".join(RATING.findall(around)))
         if not stated and not first_of("rated", around):
-            said.conditions.append(FileFact("favourites", True))
+            said.conditions.append(Favourites(True))
             return
         stars, bound = min(round(stated or LIKED_RATING), BEST_RATING), first_of("bounds", around)
-        least = FileFact("min_rating", max(1, stars + (bound in ("over", "at most"))))
+        least = Rating(max(1, stars + (bound in ("over", "at most"))))
         if bound in ("under", "at most") and said.mention.side != "without":
             self._too_high.append(least)
         else:
             said.conditions.append(least)
             is_exact = stated and not bound and not first_of("at least", around)
             if is_exact and stars < BEST_RATING and said.mention.side not in ("without", "clue"):
-                self._too_high.append(FileFact("min_rating", stars + 1))
+                self._too_high.append(Rating(stars + 1))
 
     def _has_or(self) -> bool:
         """Between the people, tags or written phrases, and not elsewhere in the question."""
-        spans = [n.span for n in self._masked.names if n.is_tag or isinstance(n.condition, Person)]
+        spans = [
+            n.span for n in self._masked.names if n.is_tag or isinstance(n.condition, WithPeople)
+        ]
         phrases = (p for mention in self._tagging.mentions for p in mention.phrases)
         spans += [(p.start, p.end) for p in phrases if p.kind in ("words", "tag")]
         gaps = (self._masked.text[a[1] : b[0]] for a, b in pairwise(sorted(spans)))
@@ -186,10 +185,10 @@ class Interpreter:
                 said.conditions.append(Written(bare))
             case "words":
                 said.looks.append(f'"{bare}"')
-            case "folder" | "tag":
-                said.conditions.append(
-                    FileFact("keyword" if phrase.kind == "tag" else "folder", bare)
-                )
+            case "folder":
+                said.conditions.append(Folder(bare))
+            case "tag":
+                said.conditions.append(Keyword(bare))
             case "camera":
                 self._camera(bare, said)
             case "album":
@@ -197,7 +196,7 @@ class Interpreter:
             case "stars":
                 self._stars(phrase, said)
             case "screenshot":
-                said.conditions.append(FileFact("screenshots", True))
+                said.conditions.append(Screenshots(True))
             case "that":
                 said.points_back = True
             case kind:
@@ -209,14 +208,16 @@ class Interpreter:
             self._phrase(phrase, said)
         return said
 
-    def _about_people(self, conditions: Sequence[Condition]) -> tuple[list[Condition], list[str]]:
+    def _about_people(self, conditions: Sequence[Demand]) -> tuple[list[Demand], list[str]]:
         """An age or "alone" is a condition for a known person, and a look for anyone else."""
         people = self._knowledge.people or {}
-        first = next((c.name.lower() for c in conditions if isinstance(c, Person)), "")
-        found: list[Condition] = [FileFact("nobody_else", True)] * bool(
-            first and self._loose["alone"]
-        )
-        looks = ["alone"] * bool(self._loose["alone"] and not first)
+        first = next((c.people[0].lower() for c in conditions if isinstance(c, WithPeople)), "")
+        found: list[Demand] = []
+        looks = []
+        if self._loose["alone"] and first:
+            found.append(WithPeople(nobody_else=True))
+        elif self._loose["alone"]:
+            looks.append("alone")
         for text in map(self._typed, self._loose["age"]):
             if first in people and (span := at_age(people[first], text)):
                 found.append(Period((span,)))
@@ -240,9 +241,8 @@ class Interpreter:
     def _clue(self, said: _Said, amount: str, unlike: str) -> Clue:
         text, conditions = said.text, said.conditions
         text = as_caption(text) if said.mention.link in ("person", "thing") else text
-        if (
-            text
-        ):  # "the lanterns at night" describes the picture; a drifting clock must not lose it.
+        # "The lanterns at night" describes the picture; a drifting clock must not lose it.
+        if text:
             clock = [c for c in conditions if isinstance(c, Period) and c == Period(hours=c.hours)]
             text += " at night" * (Period(hours=HOURS["night"]) in clock)
             conditions = [condition for condition in conditions if condition not in clock]
@@ -323,7 +323,7 @@ class Interpreter:
             says_those=bool(self._album and first_of("those", self._masked.text)),
             **labels,
         )
-        places = [c for c in meaning.conditions if isinstance(c, Place)]
+        places = [c for c in meaning.conditions if isinstance(c, InPlace)]
         if places and meaning.by == "stop" and meaning.look == Look() and not meaning.clues:
             meaning = replace(meaning, by="trip")  # One visit to a place has many stops.
         if not any(clue.amount for clue in meaning.clues):

@@ -2,9 +2,43 @@
 
 from dataclasses import dataclass, field
 
-from photoseeker.agent.reading.conditions import Condition
-from photoseeker.agent.reading.given import Look
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.search.conditions.condition import Condition
+
+
+@dataclass(frozen=True)
+class InSet:
+    """An album, a named event, or a set of the conversation."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Named:
+    """A pet, thing or spot that the user named, from its example."""
+
+    name: str
+    region: tuple[float, ...] = ()
+    is_place: bool = False
+
+
+@dataclass(frozen=True)
+class PublicEvent:
+    question: str
+
+
+# What a question asks of a photo apart from its looks. Only a `Condition` fits in a filter.
+Demand = Condition | InSet | Named | PublicEvent
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the wanted photos show: any of `options`, all of `also`, and none of `without`."""
+
+    options: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    unlike: str = ""
 
 
 @dataclass(frozen=True)
@@ -12,7 +46,7 @@ class Clue:
     """`link` and `unit` are the reader's labels. One that `points_back` means the last answer."""
 
     text: str = ""
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[Demand, ...] = ()
     link: str = "same"
     unit: str = "day"
     amount: float | None = None
@@ -26,10 +60,10 @@ class Clue:
 class Meaning:
     """With `has_or`, one of the people or written phrases is enough. `album` is one to make."""
 
-    look: Look = Look()  # noqa: RUF009
-    conditions: tuple[Condition, ...] = ()
+    look: Look = Look()
+    conditions: tuple[Demand, ...] = ()
     # A photo is left out if it meets all the conditions of one of these.
-    excluded: tuple[tuple[Condition, ...], ...] = ()
+    excluded: tuple[tuple[Demand, ...], ...] = ()
     clues: tuple[Clue, ...] = ()
     has_or: bool = False
     count: int = 0

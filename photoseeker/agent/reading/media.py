@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
-from photoseeker.agent.reading.conditions import Condition, FileFact
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.hints import QUOTED
 from photoseeker.agent.reading.lexicon import folded, number_in, pattern_of, spans_of, table
-from photoseeker.agent.reading.meaning import Meaning
+from photoseeker.agent.reading.meaning import Demand, Meaning
 from photoseeker.agent.reading.stand_ins import FILE_NAME, Span, mentioned, occurrences, title_in
-from photoseeker.search.steps.filter import ENDLESS
+from photoseeker.search.conditions.file import ENDLESS, Length, Medium
 
 SHORT, LONG, ROUGHLY = 15, 60, 0.25
 _LEADING = (
@@ -53,7 +52,7 @@ _NUMBER = r"(?:\d+(?:[.,]\d+)?|half an?|[a-z]+(?:-[a-z]+)?|[一二两三四五�
 class Media:
     """`extreme` is "longest" or "shortest"."""
 
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[Demand, ...] = ()
     names_stills: bool = False
     extreme: str = ""
 
@@ -141,7 +140,7 @@ def _taken_as_typed(question: str, knowledge: Knowledge) -> list[Span]:
     spans += [name.span for name in title_in(question)]
     titles = (
         name
-        for name in mentioned(knowledge.names, question)
+        for name in mentioned({*knowledge.albums, *knowledge.things}, question)
         if " " in name and spans_of("videos", name)
     )
     return spans + [found.span() for name in titles for found in occurrences(name, question)]
@@ -208,8 +207,8 @@ def read_media(question: str, knowledge: Knowledge) -> tuple[str, Media]:
             edits[length[0]], seconds = "", length[1]
         for a, b in stills:
             edits |= {(no.start(), b): "" for no in [RULED_OUT.search(plain[:a])] if no}
-        lengths = [FileFact("seconds", seconds)] * bool(seconds)
-        media = replace(media, conditions=(FileFact("medium", "video"), *lengths))
+        lengths = [Length(seconds)] if seconds else []
+        media = replace(media, conditions=(Medium("video"), *lengths))
     for (start, end), word in sorted(edits.items(), reverse=True):
         question = question[:start] + word + question[end:]
     return " ".join(question.split()), media

@@ -1,4 +1,4 @@
-"""Typed conditions as steps."""
+"""What a question demands of its photos, as steps."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,24 +6,17 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from photoseeker.agent.reading.conditions import (
-    Condition,
-    FileFact,
-    InSet,
-    Named,
-    Period,
-    Person,
-    Place,
-    PublicEvent,
-    Written,
-)
+from photoseeker.agent.reading.meaning import Demand, InSet, Named, PublicEvent
 from photoseeker.agent.reading.step_list import StepList, slug
+from photoseeker.search.conditions.condition import Condition
+from photoseeker.search.conditions.file import Keyword
+from photoseeker.search.conditions.period import Period
+from photoseeker.search.conditions.picture import WithPeople, Written
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.steps import Combine, Expand, Filter, Same, Web
 
-Fields = dict[str, Any]
 
-
-def _periods(periods: Sequence[Period]) -> list[Fields]:
+def _periods(periods: Sequence[Period]) -> list[Period]:
     """Alternatives. A filter has room for many dates, but one season and one time of day."""
     hours = list(dict.fromkeys(period.hours for period in periods if period.hours))
     weekdays = tuple(day for period in periods for day in period.weekdays)
@@ -33,45 +26,50 @@ def _periods(periods: Sequence[Period]) -> list[Fields]:
     if days and (is_one or not any(period.season for period in days)):
         days = [reduce(Period.with_, days)]
     return [
-        vars(replace(period, weekdays=weekdays, hours=span))
+        replace(period, weekdays=weekdays, hours=span)
         for period, span in product(days or [Period()], hours or [()])
     ]
 
 
-def _choices(conditions: Sequence[Condition], has_or: bool) -> Iterator[list[Fields]]:
-    """Of each list, one entry must hold."""
-    people = tuple(c.name for c in conditions if isinstance(c, Person))
-    written = [c.words for c in conditions if isinstance(c, Written)]
-    facts = {c.field: c.value for c in conditions if isinstance(c, FileFact)}
-    alone = {"nobody_else": True} if facts.pop("nobody_else", False) else {}
-    if periods := [c for c in conditions if isinstance(c, Period)]:
-        yield _periods(periods)
-    if places := [c for c in conditions if isinstance(c, Place)]:
-        yield [{"place": place.name, "near_km": place.near_km} for place in places]
-    if people:
-        yield [{"people": own} | alone for own in ([(p,) for p in people] if has_or else [people])]
-    if written:
-        yield [{"words": words} for words in (written if has_or else [" ".join(written)])]
-    for name in facts:
-        values = [c.value for c in conditions if isinstance(c, FileFact) and c.field == name]
-        yield [
-            {name: own}
-            for own in ([" ".join(values)] if name == "keyword" and not has_or else values)
-        ]
+def _alternatives(of_one_kind: Sequence[Any], has_or: bool) -> Sequence[Condition]:
+    """Of these, one must hold. Without an "or", people, words and tags must all hold."""
+    match of_one_kind[0]:
+        case Period():
+            return _periods(of_one_kind)
+        case WithPeople():
+            names = tuple(name for condition in of_one_kind for name in condition.people)
+            nobody_else = any(condition.nobody_else for condition in of_one_kind)
+            groups = [(name,) for name in names] if has_or else [names]
+            return [WithPeople(group, nobody_else) for group in groups if group]
+        case Written() if not has_or:
+            return [Written(" ".join(condition.words for condition in of_one_kind))]
+        case Keyword() if not has_or:
+            return [Keyword(" ".join(condition.keyword for condition in of_one_kind))]
+    return of_one_kind
 
 
-def _filter(within: str | None, fields: Fields) -> Filter:
-    step = Filter("in_period" if "dates" in fields else "matching", within, **fields)
-    if fields.keys() == {"medium"}:
+def _choices(demands: Sequence[Demand], has_or: bool) -> Iterator[Sequence[Condition]]:
+    by_kind: dict[type, list[Condition]] = {Period: [], InPlace: [], WithPeople: [], Written: []}
+    for demand in demands:
+        if isinstance(demand, Condition):
+            by_kind.setdefault(type(demand), []).append(demand)
+    return (_alternatives(conditions, has_or) for conditions in by_kind.values() if conditions)
+
+
+def _filter(within: str | None, conditions: Sequence[Condition]) -> Filter:
+    step = Filter("matching", within, tuple(conditions))
+    if place := step.get(InPlace).place:
+        return replace(step, name=f"in_{slug(place)}")
+    if step.get(Period).is_in_force:
+        return replace(step, name="in_period")
+    if step.medium and len(conditions) == 1:
         return replace(step, name=f"{step.medium}s")
-    return replace(step, name=f"in_{slug(step.place)}") if step.place else step
+    return step
 
 
-def _sought(condition: Condition, steps: StepList) -> str | None:
-    """A condition that no filter can test."""
-    match condition:
-        case InSet(name):
-            return name
+def _sought(demand: Demand, steps: StepList) -> str | None:
+    """The set for a demand that no filter can test."""
+    match demand:
         case PublicEvent(question):
             return steps.add(Web("looked_up", question))
         case Named(name, is_place=True):
@@ -83,17 +81,20 @@ def _sought(condition: Condition, steps: StepList) -> str | None:
 
 
 def narrow(
-    steps: StepList, within: str | None, conditions: Sequence[Condition], has_or: bool = False
+    steps: StepList, within: str | None, demands: Sequence[Demand], has_or: bool = False
 ) -> str | None:
-    """Different kinds must all hold; two dates, places or albums are alternatives."""
-    albums = [condition.name for condition in conditions if isinstance(condition, InSet)]
-    within = steps.both(within, steps.union(albums)) if albums else within
-    for condition in conditions:
-        if not isinstance(condition, InSet):
-            within = steps.both(within, _sought(condition, steps))
-    choices = list(_choices(conditions, has_or))
-    if sure := {key: value for own in choices if len(own) == 1 for key, value in own[0].items()}:
-        within = steps.add(_filter(within, sure))
-    for options in (own for own in choices if len(own) > 1):
-        within = steps.either([_filter(within, fields) for fields in options])
+    """Adds the steps that keep the photos of `within` that meet the demands, and names the last.
+
+    Different kinds must all hold; two dates, places or albums are alternatives.
+    """
+    if albums := [demand.name for demand in demands if isinstance(demand, InSet)]:
+        within = steps.both(within, steps.union(albums))
+    for demand in demands:
+        within = steps.both(within, _sought(demand, steps))
+    choices = list(_choices(demands, has_or))
+    if required := [options[0] for options in choices if len(options) == 1]:
+        within = steps.add(_filter(within, required))
+    for options in choices:
+        if len(options) > 1:
+            within = steps.either([_filter(within, [option]) for option in options])
     return within

@@ -3,24 +3,25 @@
 import re
 from collections.abc import Callable
 
+from photoseeker.agent.reading.english import either, word_set
 from photoseeker.agent.reading.given import Knowledge
-from photoseeker.agent.rules import vocabulary as v
-from photoseeker.agent.rules.spelling import is_ordinary
+from photoseeker.agent.reading.lexicon import table
+from photoseeker.agent.reading.typos import is_ordinary
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Identify, Same
 
 ARTICLES = ("a", "an", "the")
-IRREGULAR_PAST = v.words(
+IRREGULAR_PAST = word_set(
     "won lost beat fell broke began became sank struck hit left met blew burnt took made came gave "
     "shut flew rose ran set born sworn held built"
 )
-PUBLIC_OCCASIONS = v.words(
+PUBLIC_OCCASIONS = word_set(
     "final finals election eclipse coronation inauguration referendum earthquake olympics launch "
     "landing eruption jubilee opening premiere bowl"
 )
-PUBLIC_DEEDS = v.words("won died abdicated resigned elected launched erupted sank landed released")
+PUBLIC_DEEDS = word_set("won died abdicated resigned elected launched erupted sank landed released")
 # A clause that begins so has no name for its subject, and so nothing to look up.
-NO_SUBJECT = v.words("in at with it from on there by near i we you he she my our your his her")
+NO_SUBJECT = word_set("in at with it from on there by near i we you he she my our your his her")
 EVENT_CLAUSE = re.compile(
     r"\b(?:(?:day|night|morning|evening|afternoon|days?|weeks?|weekend|month|year)"
     r"(?P<way> after| before)?(?: that| when| on which| of)?|(?:from )?when) "
@@ -34,7 +35,8 @@ ASKS_ABOUT = re.compile(
     r"that|it|the))\b"
 )
 ABOUT_THE_LIBRARY = re.compile(
-    rf"\b(?:i|we|my|our|taken|similar|like this|(?:other|more|many) {v.either(v.PHOTO_WORDS)})\b"
+    r"\b(?:i|we|my|our|taken|similar|like this"
+    rf"|(?:other|more|many) (?:{either(table('stills'))}|pix|shots?|snap(?:shot)?s?))\b"
 )
 ASKS_WHAT_IS_SEEN = re.compile(r"\b(?:what|which) colou?rs?\b")
 ASKS_WHO = re.compile(r"\bwho(?: is| are|'s)\b")
@@ -62,14 +64,6 @@ def public_event(question: str, knowledge: Knowledge) -> re.Match[str] | None:
     """A clause that may be worth looking up. Whether it may leave is for the user to say."""
     clauses = EVENT_CLAUSE.finditer(question)
     return next((found for found in clauses if _is_public(found["event"], knowledge)), None)
-
-
-def lift_public_event(question: str, knowledge: Knowledge, token: Callable[[str], str]) -> str:
-    if not (found := public_event(question, knowledge)):
-        return question
-    lead = question[: found.start("event")]
-    lead = re.sub(r"(?i)(?<!day )(?<!week )(?<!year )\bwhen $", "the day of ", lead)
-    return f"{lead}{token(found['event'])}{question[found.end('event') :]}"
 
 
 def plan_about_photo(question: str, attached: str, name: Callable[[str], str]) -> Plan | None:

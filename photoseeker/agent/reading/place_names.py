@@ -2,10 +2,10 @@
 
 import re
 
-from photoseeker.agent.reading.conditions import Place
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import without_leading
-from photoseeker.agent.rules.spelling import is_ordinary
+from photoseeker.agent.reading.typos import is_ordinary
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.text.dictionary import is_english, is_rare
 
 NEAR_KM = 25
@@ -41,7 +41,7 @@ def _is_list(parts: list[str], knowledge: Knowledge) -> bool:
     return not is_one
 
 
-def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> list[Place]:
+def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> list[InPlace]:
     """None unless all of it is understood. `before` is the question up to it."""
     name = SURROUNDINGS.sub("", text).strip(" ,.?!")
     near_km = NEAR_KM * (is_near or bool(SURROUNDINGS.search(text)))
@@ -53,7 +53,7 @@ def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> 
     if not all(found) and knowledge.may_geocode:
         found = [name] if name[0].isupper() and LOCATES.search(before) else found
     shown = (own.title() if own.islower() else own for own in found)
-    return [Place(own, near_km) for own in shown] if all(found) else []
+    return [InPlace(own, near_km) for own in shown] if all(found) else []
 
 
 def is_proper(name: str) -> bool:
@@ -67,13 +67,13 @@ def named_as_place(subject: str, before: str) -> str:
     return found[1] if found and subject.endswith(found[1]) else ""
 
 
-def unmarked_place(subject: str, knowledge: Knowledge) -> tuple[str, list[Place]]:
+def unmarked_place(subject: str, knowledge: Knowledge) -> tuple[str, list[InPlace]]:
     """A place at a subject's edge, which the reader missed since it is lower case or misspelt."""
     first, _, rest = subject.partition(" ")
     if rest and len(first) > 4 and is_rare(first.lower()) and knowledge.has_photos_in(first):
-        return rest, [Place(first.title())]
+        return rest, [InPlace(first.title())]
     if not (found := LAST_WORD.fullmatch(subject)) or is_ordinary(found[2].lower()):
         return subject, []
     name = found[2] if knowledge.has_photos_in(found[2]) else ""
     name = name or ("" if is_english(found[2].lower()) else knowledge.place_like(found[2]))
-    return (found[1], [Place(name.title())]) if name else (subject, [])
+    return (found[1], [InPlace(name.title())]) if name else (subject, [])

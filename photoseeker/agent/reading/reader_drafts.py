@@ -11,13 +11,13 @@ from photoseeker.agent.reading import agreement
 from photoseeker.agent.reading.album_rivals import album_rivals
 from photoseeker.agent.reading.compiler import Compiler
 from photoseeker.agent.reading.drafts import NOTHING_NAMED, Draft, NotUnderstood
-from photoseeker.agent.reading.given import Knowledge, Look, Previous
+from photoseeker.agent.reading.given import Knowledge, Previous
 from photoseeker.agent.reading.handfuls import with_handful
 from photoseeker.agent.reading.hints import hints_for
 from photoseeker.agent.reading.in_context import moving_on, plan_in_context, standing_alone
 from photoseeker.agent.reading.interpreter import Interpreter
 from photoseeker.agent.reading.lexicon import first_of, table
-from photoseeker.agent.reading.meaning import Meaning
+from photoseeker.agent.reading.meaning import Look, Meaning
 from photoseeker.agent.reading.media import Media, read_media
 from photoseeker.agent.reading.replies import REPLIES, WHICH_NAME
 from photoseeker.agent.reading.stand_ins import Masked, Name, masked, names_in, title_in
@@ -25,6 +25,7 @@ from photoseeker.agent.reading.tidying import tidied
 from photoseeker.agent.reading.typos import RESPELLING_COST, is_form_of, with_respellings
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.reader.tagger import TRIES, Tagging, tagger
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.facts.examining import Sought
 from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
@@ -101,15 +102,15 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
     knowledge, previous = setting.knowledge, setting.previous
     albums = set(knowledge.albums.values())
     compiler = Compiler(setting.sets, albums, knowledge.today.toordinal() + len(setting.sets))
-    wish: Any = meaning.asks
-    if previous and meaning.intent == "switch" and wish == "photos":
-        wish, meaning = (
-            previous.wish,
+    answer_type: Any = meaning.asks
+    if previous and meaning.intent == "switch" and answer_type == "photos":
+        answer_type, meaning = (
+            previous.answer_type,
             replace(meaning, by=meaning.by if meaning.order != "none" else previous.counted),
         )
     return Draft(
         plan_in_context(meaning, previous, compiler),
-        wish,
+        answer_type,
         unused=meaning.unused,
         notes=meaning.notes,
         is_foreign=meaning.language != "en",
@@ -141,8 +142,8 @@ def _has_loose_ends(text: Masked, tries: Sequence[Tagging], best: int, meaning: 
 
 
 def _looks_up_place(draft: Draft, setting: _Setting) -> bool:
-    places = (step.place for step in draft.plan.steps if isinstance(step, Filter) and step.place)
-    return any(setting.knowledge.has_photos_in(place) is None for place in places)
+    places = (step.get(InPlace).place for step in draft.plan.steps if isinstance(step, Filter))
+    return any(setting.knowledge.has_photos_in(place) is None for place in places if place)
 
 
 def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Iterator[Draft]:

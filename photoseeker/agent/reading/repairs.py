@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from photoseeker.agent.reading.compiler import Compiler, search_for
-from photoseeker.agent.reading.conditions import (
-    Condition,
-    FileFact,
-    InSet,
-    Period,
-    Person,
-    Place,
-    Written,
-)
-from photoseeker.agent.reading.given import Look, Previous
-from photoseeker.agent.reading.meaning import Clue, Meaning
+from photoseeker.agent.reading.given import Previous
+from photoseeker.agent.reading.meaning import Clue, Demand, InSet, Look, Meaning
 from photoseeker.agent.reading.narrowing import narrow
 from photoseeker.agent.reading.step_list import slug
 from photoseeker.agent.reading.widening import widening
+from photoseeker.search.conditions.condition import Condition
 from photoseeker.search.plan import Plan, Step
 from photoseeker.search.steps import (
     Anchor,
@@ -32,29 +23,12 @@ from photoseeker.search.steps import (
     Search,
 )
 
-BLANK = Filter("")
 
-
-def _fields(condition: Condition) -> tuple[str, ...]:
-    """Those of a filter whose place it takes."""
-    match condition:
-        case Period(dates, season, weekdays, hours):
-            days = ("dates", "season", "occasion") * bool(dates or season) + ("weekdays",) * bool(
-                weekdays
-            )
-            return days + ("hours",) * bool(hours)
-        case FileFact(field):
-            return (field,)
-    by_kind: dict[type, Any] = {
-        Place: ("place", "near_km"),
-        Person: ("people",),
-        Written: ("words",),
-    }
-    return tuple(by_kind.get(type(condition), ()))
-
-
-def _is_changed_by(step: Step, condition: Condition) -> bool:
-    return isinstance(step, Filter) and any(getattr(step, name) for name in _fields(condition))
+def _is_changed_by(step: Step, demand: Demand) -> bool:
+    if not (isinstance(step, Filter) and isinstance(demand, Condition)):
+        return False
+    earlier = step.get(type(demand))
+    return any(getattr(earlier, name) for name in demand.replaces)
 
 
 def _ruling_out(steps: Sequence[Step]) -> set[str]:
@@ -94,12 +68,13 @@ class _Repair:
 
     def _filter(self, step: Filter) -> str:
         own = tuple(c for c in self._meaning.conditions if _is_changed_by(step, c))
-        cleared = {name: getattr(BLANK, name) for c in own for name in _fields(c)}
+        replaced = [name for c in own if isinstance(c, Condition) for name in c.replaces]
         if (key := (step.within, own)) not in self._narrowed:
             self._narrowed[key] = narrow(self._compiler, step.within, own, self._meaning.has_or)
-        rest = replace(step, within=self._narrowed[key], **cleared)
-        is_blank = replace(rest, name="", within=None) == BLANK
-        return rest.within if own and is_blank and rest.within else self._compiler.add(rest)
+        rest = replace(step.without(replaced), within=self._narrowed[key])
+        if own and rest.within and not rest.conditions:
+            return rest.within
+        return self._compiler.add(rest)
 
     def _search(self, step: Search) -> str:
         compiler, clues = self._compiler, self._meaning.clues[bool(self._clue) :]

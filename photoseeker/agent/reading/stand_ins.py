@@ -5,19 +5,14 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
 
-from photoseeker.agent.reading.conditions import (
-    Condition,
-    FileFact,
-    InSet,
-    Named,
-    Person,
-    Place,
-    PublicEvent,
-)
 from photoseeker.agent.reading.drafts import NotUnderstood
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.agent.reading.lexicon import first_of
+from photoseeker.agent.reading.meaning import Demand, InSet, Named, PublicEvent
 from photoseeker.agent.reading.outside import public_event
+from photoseeker.search.conditions.file import FileName, Keyword
+from photoseeker.search.conditions.picture import WithPeople
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.text.dictionary import is_english
 from photoseeker.search.text.labels import label_words
 
@@ -51,12 +46,12 @@ Span = tuple[int, int]
 @dataclass(frozen=True)
 class Name:
     span: Span
-    condition: Condition | None  # None for the title of a new album.
+    condition: Demand | None  # None for the title of a new album.
     typed: str = ""
 
     @property
     def is_tag(self) -> bool:
-        return isinstance(self.condition, FileFact) and self.condition.field == "keyword"
+        return isinstance(self.condition, Keyword)
 
     @property
     def kind(self) -> str:
@@ -64,7 +59,7 @@ class Name:
         if self.condition is None:
             return "album"
         is_someone = isinstance(self.condition, Named) and not self.condition.is_place
-        is_seen = is_someone or isinstance(self.condition, Person | PublicEvent)
+        is_seen = is_someone or isinstance(self.condition, WithPeople | PublicEvent)
         return "subject" if is_seen else "place"
 
 
@@ -111,9 +106,8 @@ def _files(question: str, knowledge: Knowledge) -> Iterator[Name]:
         if not found["unusual"] or knowledge.has_file(found[0]):
             # The reader takes "called" for the making of an album.
             cue = FILE_CUE.search(question[: found.start()])
-            yield Name(
-                (cue.start() if cue else found.start(), found.end()), FileFact("file", found[0])
-            )
+            start = cue.start() if cue else found.start()
+            yield Name((start, found.end()), FileName(found[0]))
 
 
 def _tag_at(
@@ -144,7 +138,7 @@ def _tags(question: str, knowledge: Knowledge, filler: Collection[str]) -> Itera
             continue
         start, at = cue.span()
         while (tag := _tag_at(question, at, knowledge, filler))[0]:
-            yield Name((start, tag[1]), FileFact("keyword", tag[0]))
+            yield Name((start, tag[1]), Keyword(tag[0]))
             if not (joint := TAG_JOINT.match(question, tag[1])):
                 break
             start = at = joint.end()
@@ -152,16 +146,14 @@ def _tags(question: str, knowledge: Knowledge, filler: Collection[str]) -> Itera
 
 def _things(question: str, knowledge: Knowledge) -> Iterator[Name]:
     for name in mentioned(knowledge.things, question):
-        meant = knowledge.things[name]
-        own = meant.get("same_as") or meant["near"]
-        thing = Named(own, tuple(meant.get("region", ())), "near" in meant)
+        thing = knowledge.things[name]
         yield from (Name(found.span(), thing) for found in occurrences(name, question))
 
 
 def _areas(question: str, knowledge: Knowledge) -> Iterator[Name]:
     for name in mentioned(knowledge.areas, question):
         for whole in (f"{name} national park", name):
-            yield from (Name(found.span(), Place(name)) for found in occurrences(whole, question))
+            yield from (Name(found.span(), InPlace(name)) for found in occurrences(whole, question))
 
 
 def _people(question: str, knowledge: Knowledge, filler: Collection[str]) -> Iterator[Name]:
@@ -172,7 +164,7 @@ def _people(question: str, knowledge: Knowledge, filler: Collection[str]) -> Ite
             before, after = question[: found.start()].lower(), question[found.end() :].lower()
             is_word = name in filler and (found[0].islower() or re.match(r" (you|i|we)\b", after))
             if not (is_word or re.search(r"\b(an?|the) $", before) or re.match("['’]s", after)):
-                yield Name(found.span(), Person(people[name].name))
+                yield Name(found.span(), WithPeople((people[name].name,)))
 
 
 def names_in(

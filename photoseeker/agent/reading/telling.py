@@ -26,8 +26,10 @@ COUNTED = {"photo": "photos", "stop": "times", "day": "days", "trip": "trips"}
 NAME = "in_words"
 
 
-def usual_reckoning(wish: str, counted: str) -> Any:
-    return {"when": "dates", "where": "places", "count": COUNTED.get(counted, "photos")}.get(wish)
+def usual_reckoning(answer_type: str, counted: str) -> Any:
+    return {"when": "dates", "where": "places", "count": COUNTED.get(counted, "photos")}.get(
+        answer_type
+    )
 
 
 def _definite(meaning: Meaning) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from photoseeker.agent.reading.given import Look
-from photoseeker.agent.reading.meaning import Meaning
+from photoseeker.agent.reading.dates.calendar_words import MONTHS, WEEKDAYS
+from photoseeker.agent.reading.english import NUMBERS, ORDINALS
+from photoseeker.agent.reading.lexicon import table
+from photoseeker.agent.reading.meaning import Look, Meaning
 from photoseeker.search.text.dictionary import dictionary, is_english
 
 # A respelling is only ever a rival reading, since the dictionary lacks many real things.
@@ -70,3 +72,14 @@ def with_respellings(meaning: Meaning, question: str) -> list[Meaning]:
     clues = tuple(replace(clue, text=mended(clue.text)) for clue in meaning.clues)
     other = replace(meaning, look=Look(options, also, without, mended(look.unlike)), clues=clues)
     return [meaning] if not slips else [other, meaning] if all(slips) else [meaning, other]
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether an English word is more than a name. Names have no plural or other inflection."""
+    if any(word in words for words in (table("ordinary"), MONTHS, WEEKDAYS, NUMBERS, ORDINALS)):
+        return True
+    forms = [word + ending for ending in ("s", "es", "r", "er", "ed", "ly")]
+    if word.endswith("s"):
+        forms.append(word[:-1])
+    is_inflected = word.endswith(("ing", "ed")) or any(form in dictionary() for form in forms)
+    return is_english(word) and is_inflected

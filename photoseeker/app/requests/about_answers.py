@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from photoseeker.agent.answer import Answer, Event, Question, Status
+from photoseeker.agent.answer import Answer, Event, Question, Reading, Status
 from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.kinds import IDLE_LANE, Inquiry, Job, Read, Write
 from photoseeker.app.views import (
@@ -74,14 +74,14 @@ class ChangeStep(Inquiry[News]):
 @dataclass(frozen=True)
 class UseReading(Inquiry[News]):
     turn: TurnKey
-    words: str
+    reading: Reading
 
     @property
     def undo_text(self) -> str:
         return "Choose Reading"
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.use_reading(self.turn, self.words, reply)
+        return app.dialogue.use_reading(self.turn, self.reading, reply)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """The conversation that is open."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from photoseeker.agent.answer import Answer, Question, SetReport, Status
+from photoseeker.agent.answer import Answer, Question, Reading, SetReport, Status
 from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.requests.about_answers import (
     ArrangePicks,
@@ -30,7 +29,7 @@ from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
 from photoseeker.library.user.journal import ADDED, Snapshot
 from photoseeker.web.lookup import Query
-from photoseeker.wording import quoted, taken_up
+from photoseeker.wording import taken_up
 
 # Earlier ones are read again on request, so a long conversation stays as quick as a short one.
 TURNS_AT_ONCE = 15
@@ -135,22 +134,6 @@ class Chat:
         self.attached = path, region
         self._changed(self)
 
-    def in_words(self, text: str) -> str:
-        """With each set's title in place of its @name."""
-        if "@" not in text:
-            return text
-        overview = self._shelves.overview
-        titles = {own.name: own.name for own in overview.albums}
-        titles |= {own.name: own.name for own in overview.things}
-        for turn in self.turns:
-            references = turn.answer.references if turn.answer else ()
-            titles |= {own.name: own.name for own in references if own.kind == "set"}
-            reports = (*(turn.answer.sets if turn.answer else ()), *turn.arrivals)
-            titles |= {own.name: own.step.title for own in reports if isinstance(own, SetReport)}
-        names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True))) or "(?!)"
-        bare = re.sub(rf" \(@(?:{names})\)", "", text)
-        return re.sub(rf"(?<![\w“])@({names})(?!\w)", lambda m: quoted(titles[m[1]]), bare)
-
     def _new_turn(self, text: str) -> Turn:
         self.has_earlier |= len(self.turns) >= 2 * TURNS_AT_ONCE
         turn = Turn(text, awaited_at=self._visits())
@@ -188,10 +171,10 @@ class Chat:
             turn.awaited_at = self._visits()
             self._start(turn, ChangeStep(turn.key, name, changes))
 
-    def use_reading(self, turn: Turn, words: str) -> None:
+    def use_reading(self, turn: Turn, reading: Reading) -> None:
         if turn.key:
             turn.awaited_at = self._visits()
-            self._start(turn, UseReading(turn.key, words))
+            self._start(turn, UseReading(turn.key, reading))
 
     def decide_on_query(self, turn: Turn, query: Query) -> None:
         if turn.key:

@@ -89,7 +89,7 @@ class Gallery:
 
     `collecting` is what the user has gone to find more photos for, and `seeking` the clue that
     they have gone to find another photo for. `visits` counts the changes
-    of subject. `in_words` turns the names of sets into their titles, and `album_name` an album's
+    of subject. `album_name` turns an album's
     key into its name.
     """
 
@@ -97,7 +97,6 @@ class Gallery:
         self,
         link: Link,
         changed: Callable[[object], None],
-        in_words: Callable[[str], str],
         album_name: Callable[[str], str],
     ) -> None:
         self._album_name = album_name
@@ -105,7 +104,7 @@ class Gallery:
         self.turn: Turn | None = None
         self.collecting: Collection | None = None
         self.seeking: SetOf | None = None
-        self._link, self._changed, self._in_words = link, changed, in_words
+        self._link, self._changed = link, changed
         self._trail: list[Exhibit] = []
         self._collected = frozenset[str]()
         self._loading = self._loading_maybe = self._updating = 0
@@ -227,7 +226,7 @@ class Gallery:
         self.turn, answer = turn, turn.answer
         is_final = answer and report is answer.final
         about = f"{report.size_in_words}. {report.sentence}"
-        about = self._in_words(answer.sentence if answer and is_final else about)
+        about = answer.sentence if answer and is_final else about
         source = ThesePhotos(report.ids, "given" if report is turn.picks else "days")
         if report.step.arguments.get("duplicates"):
             source = ThesePhotos(report.ids, "copies")

@@ -53,7 +53,7 @@ class Session:
         self._overview: Overview | None = None
         self.link = Link(transport, lambda ending: self.tell(ending.error, remedy=ending.remedy))
         self.history = History(self.link, changed, self._follow_change)
-        self.gallery = Gallery(self.link, changed, self.in_words, self.title_of)
+        self.gallery = Gallery(self.link, changed, self.title_of)
         self.shelves = Shelves(self.link, self._take_shelves)
         self.chat = Chat(
             self.link,
@@ -69,9 +69,6 @@ class Session:
 
     def show_notice(self, notice: Notice) -> None:
         self._changed(notice)
-
-    def in_words(self, text: str) -> str:
-        return self.chat.in_words(text)
 
     def receive(self, message: object) -> None:
         if isinstance(message, Reply | Finished):

@@ -10,6 +10,7 @@ from typing import Any
 from photoseeker.events.clock import from_seconds, to_seconds
 from photoseeker.library.database import Database
 from photoseeker.photos.facts import Facts, Precision, TimeSource, Visibility
+from photoseeker.text import well_formed
 
 FACT_COLUMNS = tuple(field.name for field in fields(Facts))
 COLUMNS = (
@@ -69,7 +70,7 @@ def _to_row(record: FileRecord) -> tuple[Any, ...]:
         values |= {name: json.dumps(values[name]) for name in (*LISTS, "named_faces")}
         values["taken"] = to_seconds(facts.taken)
     where = os.fsencode(record.path), record.absence, os.fsencode(record.away_from) or None
-    error = record.error and record.error.encode(errors="replace").decode()
+    error = record.error and well_formed(record.error)
     health = error, record.tries, record.retry_at, record.is_current
     return (*where, record.volume, record.signature, *health, *values.values())
 

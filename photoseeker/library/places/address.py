@@ -7,15 +7,23 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Address:
+    """`country` is a code. One that `is_near` its town lies outside it."""
+
     town: str = ""
     county: str = ""
     region: str = ""
     country: str = ""
-    label: str = ""
+    country_name: str = ""
+    is_near: bool = False
 
     @property
-    def country_name(self) -> str:
-        return self.label.rpartition(", ")[2]
+    def locality(self) -> str:
+        return self.town or self.county or self.region
+
+    @property
+    def label(self) -> str:
+        label = ", ".join(filter(None, [self.locality, self.country_name]))
+        return f"near {label}" if self.is_near else label
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The addresses of a library's photos. Each spot is looked up once, and kept in the index."""
 
 from collections.abc import Iterable
-from dataclasses import astuple
 from itertools import product
 
 import numpy as np
@@ -30,9 +29,20 @@ def widened(address: Address, depth: int) -> Address:
     """The same place, told only down to that depth."""
     if depth >= TOWN:
         return address
-    region, county = address.region * (depth >= REGION), address.county * (depth >= COUNTY)
-    label = ", ".join(filter(None, [county or region, address.country_name]))
-    return Address("", county, region, address.country, label)
+    region = address.region if depth >= REGION else ""
+    county = address.county if depth >= COUNTY else ""
+    return Address("", county, region, address.country, address.country_name)
+
+
+def _as_row(address: Address) -> tuple[str, ...]:
+    return address.town, address.county, address.region, address.country, address.label
+
+
+def _from_row(town: str, county: str, region: str, country: str, label: str) -> Address:
+    """The index keeps the country's name and the nearness in one column: "[near ]Town, Country"."""
+    locality, _, country_name = label.rpartition(", ")
+    is_near = bool(town) and locality == f"near {town}"
+    return Address(town, county, region, country, country_name, is_near)
 
 
 class AddressBook:
@@ -58,7 +68,7 @@ class AddressBook:
         query = """SELECT town, county, region, country, label, is_on_border FROM addresses
             WHERE north = ? AND east = ?"""
         rows = self._db.rows(query, *_north_and_east(cell))
-        return next(((Address(*parts), bool(is_split)) for *parts, is_split in rows), None)
+        return next(((_from_row(*parts), bool(is_split)) for *parts, is_split in rows), None)
 
     def _looked_up(self, cell: int) -> tuple[Address, bool]:
         lat, lon = (own / CELLS_A_DEGREE for own in _north_and_east(cell))
@@ -70,7 +80,7 @@ class AddressBook:
         """Done as files are read, so that a catalog seldom has to look anything up."""
         cells = set(_cells(np.array(list(points)).reshape(-1, 2)).tolist())
         found = ((cell, *self._looked_up(cell)) for cell in cells if not self._stored(cell))
-        rows = [(*_north_and_east(cell), *astuple(own), is_split) for cell, own, is_split in found]
+        rows = [(*_north_and_east(cell), *_as_row(own), is_split) for cell, own, is_split in found]
         self._db.run_each("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def _by_position(self, positions: Positions) -> Rows:

@@ -144,13 +144,12 @@ class Gazetteer:
             if town.county in ("", nearest.county) and distance <= town.radius_km
         ]
         name = max(around, key=lambda town: town.population, default=nearest).name
-        near = "" if around or distances.min() <= NEAR_KM else "near "
-        label = f"{near}{name}, {self.country_name(nearest.country)}"
-        return Address(name, nearest.county, nearest.region, nearest.country, label)
+        is_near = not around and bool(distances.min() > NEAR_KM)
+        country_name = self.country_name(nearest.country)
+        return Address(name, nearest.county, nearest.region, nearest.country, country_name, is_near)
 
     def _in_country(self, country: str, region: str = "", town: str = "") -> Address:
-        label = ", ".join(filter(None, [town or region, self.country_name(country)]))
-        return Address(town, "", region, country, label)
+        return Address(town, "", region, country, self.country_name(country))
 
     def _coded(self, code: str) -> list[tuple[str, str]]:
         """The country and region that "ESP" or "TX" may stand for."""

@@ -69,8 +69,8 @@ class Album:
     """One with `steps` stays up to date, and `ids` is what they last gave.
 
     `edits` are photos added or removed by hand, and one that `is_by_hand` keeps its order.
-    `marks_spread` to look-alikes in an album of version 1. One that `has_exports_title` loses its
-    `name` when that export leaves the library, and is not listed until it comes back.
+    One that `has_exports_title` loses its `name` when that export leaves the library, and is not
+    listed until it comes back.
     """
 
     ids: tuple[str, ...]
@@ -78,7 +78,6 @@ class Album:
     marks: dict[str, bool] = field(default_factory=dict)
     edits: dict[str, bool] = field(default_factory=dict)
     is_by_hand: bool = False
-    marks_spread: bool = False
     name: str = ""
     references: tuple[Reference, ...] = ()
     has_exports_title: bool = False
@@ -195,8 +194,20 @@ class Drive:
     folder: str
 
 
+def _album_2(old: Any) -> dict[str, Any]:
+    return dict(old) | {"marks_spread": bool(old.get("marks"))}
+
+
+def _album_3(old: Any) -> dict[str, Any]:
+    """Where marks also reached look-alikes, the photos that they brought in stay, as if by hand."""
+    album = dict(old)
+    if album.pop("marks_spread", False) and album.get("steps"):
+        album["edits"] = dict.fromkeys(album.get("ids", ()), True) | album.get("edits", {})
+    return album
+
+
 CHOICES = Shape("setting", Choice, (lambda value: {"value": value},))
-ALBUMS = Shape("album", Album, (lambda old: dict(old) | {"marks_spread": bool(old.get("marks"))},))
+ALBUMS = Shape("album", Album, (_album_2, _album_3))
 IMPORTED_ALBUMS = Shape("imported_album", ImportedAlbum)
 AREAS = Shape("area", Area)
 LIKINGS = Shape("liking", Liking)

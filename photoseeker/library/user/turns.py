@@ -8,15 +8,12 @@ from typing import Any
 
 from photoseeker.library.user import journal
 from photoseeker.library.user.mirrored import Mirrored
+from photoseeker.text import well_formed
 
 _LAST_TURN = 2**62
 # The steps that quote or show what is in their photos.
 _QUOTING = ("examine", "identify")
 ERASED = "This answer was about a photo that has been deleted."
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _without_photos(record: Any, photo_ids: Set[str], paths: Mapping[str, str]) -> Any:
@@ -46,11 +43,11 @@ class Turns:
         return bool(self._db.rows("SELECT 1 FROM conversations WHERE id = ?", conversation))
 
     def start_conversation(self, title: str) -> int:
-        return self._file.write("INSERT INTO conversations (title) VALUES (?)", _storable(title))
+        return self._file.write("INSERT INTO conversations (title) VALUES (?)", well_formed(title))
 
     def retitle(self, conversation: int, title: str) -> None:
         update = "UPDATE conversations SET title = ? WHERE id = ?"
-        self._file.write(update, _storable(title), conversation)
+        self._file.write(update, well_formed(title), conversation)
 
     def delete_conversation(self, conversation: int) -> None:
         with self._file.changing():
@@ -129,7 +126,7 @@ class Turns:
             insert = "INSERT OR REPLACE INTO turns (id, record, conversation) VALUES (?, ?, ?)"
             turn = self._file.write(insert, turn, json.dumps(record), conversation)
             self._file.write("DELETE FROM turn_sets WHERE turn = ?", turn)
-            for name in set(map(_storable, sets)):
+            for name in set(map(well_formed, sets)):
                 self._file.write("INSERT INTO turn_sets VALUES (?, ?)", turn, name)
         return turn
 

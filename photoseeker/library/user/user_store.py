@@ -16,6 +16,7 @@ from photoseeker.library.user.journal import Snapshot
 from photoseeker.library.user.mirrored import Mirrored
 from photoseeker.library.user.notes import Notes
 from photoseeker.library.user.turns import Turns
+from photoseeker.text import well_formed
 from photoseeker.wording import quoted
 
 Switch = Literal["text", "faces"]
@@ -87,7 +88,7 @@ class UserData:
 
     def free_album_name(self, name: str, key: str = "") -> str:
         """For the album with that id, or a new one. A question cannot tell capitals apart."""
-        if not (name := " ".join(name.split()).encode(errors="replace").decode()):
+        if not (name := well_formed(" ".join(name.split()))):
             raise PhotoSeekerError("An album needs a name.")
         if name.lower() in (
             other.lower() for own, other in self.album_names().items() if own != key

@@ -6,13 +6,15 @@ from functools import cache
 
 import numpy as np
 
+from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models import fitted
 from photoseeker.models.clip.clip_specs import Floats
 from photoseeker.models.reader.head import Head
 from photoseeker.models.reader.tag_set import OF_QUESTION, OF_WORDS
-from photoseeker.models.reader.word_encoder import WordEncoder
+from photoseeker.models.reader.word_encoder import READER, WordEncoder
 
 TRIES, RULED_OUT = 16, -1e4
+NOT_DOWNLOADED = "I cannot read questions until the question reader has been downloaded."
 Span = tuple[int, int]
 
 
@@ -135,4 +137,7 @@ class Tagger:
 
 @cache
 def tagger() -> Tagger:
+    """The one reader of this process. It is never downloaded here: asking uses no network."""
+    if not READER.is_installed:
+        raise PhotoSeekerError(NOT_DOWNLOADED, Remedy("install", READER.name))
     return Tagger()

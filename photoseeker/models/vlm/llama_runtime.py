@@ -32,6 +32,7 @@ from photoseeker.models.vlm.vision import (
     NoVerdict,
     Picture,
 )
+from photoseeker.text import well_formed
 
 MARKER = "<__media__>"
 BATCH = 512
@@ -73,7 +74,7 @@ def _size(items: Sequence[int | _Tile]) -> int:
 
 def _as_text(content: str) -> str:
     """A caption or a question must not be able to spell a control token."""
-    return re.sub(r"<(?=[^\s<>]+>)", "< ", content.encode(errors="replace").decode())
+    return re.sub(r"<(?=[^\s<>]+>)", "< ", well_formed(content))
 
 
 class LlamaRuntime:

@@ -1,6 +1,6 @@
 """Talking to an OpenAI-compatible server, and learning what it leaves out of that protocol."""
 
-import ipaddress
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,8 +11,9 @@ from urllib.parse import urlsplit
 from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.vlm.vision import ContextFull, ModelFailed
+from photoseeker.network import http_client, is_about_certificate, is_this_machine
 
-TIMEOUTS = (5, 600)
+CONNECTING_SECONDS, REPLYING_SECONDS = 5, 600
 BAD_REQUEST = (400, 422)
 NOT_OPENAI = "The model server's reply is not in the OpenAI format."
 ODD_REPLY = (ValueError, LookupError, TypeError, AttributeError, StopIteration)
@@ -45,14 +46,6 @@ def api_address(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/') or '/v1'}"
 
 
-def is_this_machine(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def privacy_warning(url: str) -> str:
     """Empty for a server on this machine."""
     host = urlsplit(address := api_address(url)).hostname
@@ -73,28 +66,26 @@ class ServerApi:
 
     def request(self, path: str, body: object = None) -> Any:
         """A path that starts with a slash lies beside the OpenAI ones, not among them."""
-        import requests
-
-        from photoseeker.certificates import requests_adapter
+        import httpx2
 
         key, is_beside = os.environ.get("PHOTOSEEKER_API_KEY"), path.startswith("/")
         url = self.address.removesuffix("/v1") + path if is_beside else f"{self.address}/{path}"
+        headers = {"Content-Type": "application/json"}
+        if key:
+            headers["Authorization"] = f"Bearer {key}"
         try:
-            with aside(), requests.Session() as session:
-                session.trust_env = bool(privacy_warning(self.address))  # No proxy for localhost.
-                if url.startswith("https"):
-                    session.mount("https://", requests_adapter())
-                response = session.request(
+            # No proxy may come between the app and a server on this machine.
+            with aside(), http_client(trust_env=not is_this_machine(self.address)) as client:
+                response = client.request(
                     "POST" if body else "GET",
                     url,
-                    json=body,
-                    headers={"Authorization": f"Bearer {key}"} if key else {},
-                    timeout=TIMEOUTS,
-                    allow_redirects=False,
+                    content=json.dumps(body) if body else None,
+                    headers=headers,
+                    timeout=httpx2.Timeout(REPLYING_SECONDS, connect=CONNECTING_SECONDS),
                 )
-        except requests.exceptions.SSLError:
-            raise ModelFailed(f"The certificate of {self.host} is not trusted here.") from None
-        except requests.RequestException:
+        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            if is_about_certificate(error):
+                raise ModelFailed(f"The certificate of {self.host} is not trusted here.") from None
             raise ModelFailed(f"The model server at {self.host} does not answer.") from None
         if response.status_code == 400 and "context" in response.text.lower():
             raise ContextFull

@@ -1,11 +1,14 @@
-"""What an export says about one file, and taking it from JSON of any shape."""
+"""What an export says about one file, and what the JSON of all exports has in common."""
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Self
 
-from photoseeker.photos.coordinates import Point
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from photoseeker.photos.coordinates import Point, degrees, valid_point
 from photoseeker.photos.dates.stamps import Stamp
 from photoseeker.photos.facts import Visibility
 
@@ -47,6 +50,39 @@ def dated(written: object, stamp: Stamp | None) -> Record:
     return Record(taken=stamp, odd_date=text[:40] if is_given and not stamp else "")
 
 
+class ExportedJson(BaseModel):
+    """The part of an export's JSON object that is of use. A null is as good as no key."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: item for key, item in value.items() if item is not None}
+        return value
+
+    @classmethod
+    def of(cls, value: object) -> Self:
+        """Raises ValueError, with the first key that is of the wrong kind."""
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            key = next(iter(error.errors()[0]["loc"]), "")
+            raise ValueError(
+                f"its {key!r} is not as usual" if key else "not a JSON object"
+            ) from None
+
+
+class Spot(ExportedJson):
+    latitude: str = ""
+    longitude: str = ""
+
+    @property
+    def point(self) -> Point | None:
+        return valid_point(degrees(self.latitude), degrees(self.longitude))
+
+
 def json_value(text: str) -> Any:
     """Raises ValueError."""
     try:
@@ -55,29 +91,5 @@ def json_value(text: str) -> Any:
         raise ValueError("nested too deeply") from None
 
 
-def json_object(text: str) -> dict[str, Any]:
-    if not isinstance(value := json_value(text), dict):
-        raise ValueError("not a JSON object")
-    return value
-
-
-def part(record: dict[str, Any], name: str) -> dict[str, Any]:
-    """The object of that name, or the first in a list of that name."""
-    value = record.get(name)
-    value = value[0] if isinstance(value, list) and value else value
-    return value if isinstance(value, dict) else {}
-
-
-def text_of(record: dict[str, Any], name: str) -> str:
-    value = record.get(name)
-    return value.strip() if isinstance(value, str) else ""
-
-
-def texts_in(items: object, name: str) -> tuple[str, ...]:
-    """That field of each object in a list."""
-    listed = items if isinstance(items, list) else []
-    return tuple(filter(None, (text_of(item, name) for item in listed if isinstance(item, dict))))
-
-
-def is_yes(value: object) -> bool:
-    return str(value).strip().lower() in ("true", "yes", "1")
+def filled(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, texts)))

@@ -5,9 +5,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from photoseeker.photos.coordinates import degrees, valid_point
 from photoseeker.photos.dates.stamps import stamp_from_epoch
-from photoseeker.photos.exports.exported import Record, dated, json_value, part, text_of, texts_in
+from photoseeker.photos.exports.exported import (
+    ExportedJson,
+    Record,
+    Spot,
+    dated,
+    filled,
+    json_value,
+)
 from photoseeker.photos.sidecars import file_key
 
 SECTIONS = ("posts", "photos_and_videos")
@@ -32,37 +38,66 @@ def _mended(text: str) -> str:
     return text
 
 
-def _media(value: Any) -> Iterator[dict[str, Any]]:
-    waiting = [value]
+class _Exif(Spot):
+    taken_timestamp: str = ""
+
+
+class _Metadata(_Exif):
+    exif_data: tuple[_Exif, ...] = ()  # Older archives have its keys a level up.
+
+
+class _Holder(ExportedJson):
+    photo_metadata: _Metadata | None = None
+    video_metadata: _Metadata | None = None
+
+
+class _Named(ExportedJson):
+    name: str = ""
+
+
+class _Media(ExportedJson):
+    uri: str
+    description: str = ""
+    creation_timestamp: str = ""
+    media_metadata: _Holder = _Holder()
+    tags: tuple[_Named, ...] = ()
+
+    @property
+    def record(self) -> Record:
+        holder = self.media_metadata
+        about = holder.photo_metadata or holder.video_metadata or _Metadata()
+        record = Record(
+            uploaded=stamp_from_epoch(self.creation_timestamp),
+            captions=(_mended(self.description.strip()),),
+            people=filled(_mended(tag.name) for tag in self.tags),
+        )
+        for exif in (*reversed(about.exif_data), about):
+            record |= dated(exif.taken_timestamp, stamp_from_epoch(exif.taken_timestamp))
+            record |= Record(point=exif.point)
+        return record
+
+
+def _media(whole: Any) -> Iterator[_Media]:
+    """Albums, posts and chats each keep their pictures at another depth."""
+    waiting = [whole]
     while waiting:
-        if isinstance(own := waiting.pop(), list):
-            waiting += own
-        elif isinstance(own, dict):
-            if text_of(own, "uri"):
-                yield own
-            waiting += own.values()
-
-
-def _record(media: dict[str, Any]) -> Record:
-    holder = part(media, "media_metadata")
-    about = part(holder, "photo_metadata") or part(holder, "video_metadata")
-    listed = about.get("exif_data")
-    for entry in listed if isinstance(listed, list) else ():
-        about = about | entry if isinstance(entry, dict) else about
-    return dated(taken := about.get("taken_timestamp"), stamp_from_epoch(taken)) | Record(
-        uploaded=stamp_from_epoch(media.get("creation_timestamp")),
-        point=valid_point(degrees(about.get("latitude")), degrees(about.get("longitude"))),
-        captions=(_mended(text_of(media, "description")),),
-        people=tuple(map(_mended, texts_in(media.get("tags"), "name"))),
-    )
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += value
+        elif isinstance(value, dict):
+            if value.get("uri"):
+                yield _Media.of(value)
+            waiting += value.values()
 
 
 def parse_facebook(text: str) -> Mapping[str, Record]:
     """By file name, which is a number that no other picture has. Raises ValueError."""
-    whole, records = json_value(text), dict[str, Record]()
-    is_album = isinstance(whole, dict) and "photos" in whole
-    album = Record(albums=(_mended(text_of(whole, "name")),) if is_album else ())
+    whole = json_value(text)
+    album = Record()
+    if isinstance(whole, dict) and "photos" in whole:
+        album = Record(albums=(_mended(_Named.of(whole).name.strip()),))
+    records: dict[str, Record] = {}
     for media in _media(whole):
-        name = file_key(media["uri"].strip().rpartition("/")[2])
-        records[name] = records.get(name, album) | _record(media)
+        name = file_key(media.uri.strip().rpartition("/")[2])
+        records[name] = records.get(name, album) | media.record
     return records

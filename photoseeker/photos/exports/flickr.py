@@ -5,7 +5,14 @@ import re
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
 from photoseeker.photos.dates.stamps import as_utc, parse_stamp
-from photoseeker.photos.exports.exported import Record, dated, json_object, part, text_of, texts_in
+from photoseeker.photos.exports.exported import (
+    ExportedJson,
+    Record,
+    Spot,
+    dated,
+    filled,
+    json_value,
+)
 
 RECORD_NAME = re.compile(r"photo_(\d{5,})\.json")
 # "title_ID_o.jpg", "ID_secret_o.jpg", and "title_ID.mov" for a video.
@@ -19,23 +26,43 @@ def ids_in(name: str) -> list[str]:
     return [own for own in numbers if len(own) >= SURELY_AN_ID or FILE_NAME.fullmatch(name)]
 
 
-def _point(spot: dict[str, object]) -> Point | None:
-    written = [spot.get(name) for name in ("latitude", "longitude")]
-    lat, lon = map(degrees, written)
-    if lat is None or lon is None:
-        return None
-    is_scaled = max(abs(lat), abs(lon)) > 180 and not any("." in str(own) for own in written)
-    return valid_point(lat / MILLIONTHS, lon / MILLIONTHS) if is_scaled else valid_point(lat, lon)
+class _Entry(ExportedJson):
+    """A tag, a person or an album."""
+
+    tag: str = ""
+    username: str = ""
+    title: str = ""
+
+
+class _Photo(ExportedJson):
+    name: str = ""
+    description: str = ""
+    date_taken: str = ""
+    date_imported: str = ""
+    geo: Spot | list[Spot] = Spot()
+    tags: tuple[_Entry, ...] = ()
+    people: tuple[_Entry, ...] = ()
+    albums: tuple[_Entry, ...] = ()
+
+    @property
+    def point(self) -> Point | None:
+        spot = next(iter(self.geo), Spot()) if isinstance(self.geo, list) else self.geo
+        lat, lon = degrees(spot.latitude), degrees(spot.longitude)
+        if lat is None or lon is None:
+            return None
+        is_scaled = max(abs(lat), abs(lon)) > 180 and "." not in spot.latitude + spot.longitude
+        return valid_point(lat / MILLIONTHS, lon / MILLIONTHS) if is_scaled else spot.point
 
 
 def parse_flickr(text: str) -> Record:
-    record = json_object(text)
-    description = html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", " ", text_of(record, "description")))
-    return dated(taken := text_of(record, "date_taken"), parse_stamp(taken)) | Record(
-        uploaded=as_utc(parse_stamp(text_of(record, "date_imported"))),
-        point=_point(part(record, "geo")),
-        captions=(text_of(record, "name"), " ".join(description.split())),
-        keywords=texts_in(record.get("tags"), "tag"),
-        people=texts_in(record.get("people"), "username"),
-        albums=texts_in(record.get("albums"), "title"),
+    photo = _Photo.of(json_value(text))
+    description = html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", " ", photo.description))
+    taken = photo.date_taken.strip()
+    return dated(taken, parse_stamp(taken)) | Record(
+        uploaded=as_utc(parse_stamp(photo.date_imported.strip())),
+        point=photo.point,
+        captions=(photo.name.strip(), " ".join(description.split())),
+        keywords=filled(entry.tag for entry in photo.tags),
+        people=filled(entry.username for entry in photo.people),
+        albums=filled(entry.title for entry in photo.albums),
     )

@@ -8,7 +8,7 @@ from itertools import dropwhile
 
 from photoseeker.photos.dates.month_names import MONTH, month_number
 from photoseeker.photos.dates.stamps import Stamp, as_utc, checked_time, parse_stamp
-from photoseeker.photos.exports.exported import Record, dated, is_yes
+from photoseeker.photos.exports.exported import Record, dated
 from photoseeker.photos.facts import Visibility
 from photoseeker.photos.sidecars import file_key
 
@@ -28,6 +28,11 @@ def _stamp(text: str) -> Stamp | None:
     month, day, year, *clock, half = found.groups()
     time = checked_time((year, month_number(month), day), clock, half)
     return Stamp(time, is_utc=True) if time else None
+
+
+def is_yes(cell: str | None) -> bool:
+    """A spreadsheet may have made TRUE or 1 of it."""
+    return str(cell).strip().lower() in ("true", "yes", "1")
 
 
 def is_deleted(row: Row) -> bool:

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from photoseeker.photos.coordinates import degrees, valid_point
 from photoseeker.photos.dates.stamps import stamp_from_epoch
 from photoseeker.photos.exports.exported import (
+    ExportedJson,
     Record,
+    Spot,
     dated,
-    is_yes,
-    json_object,
-    part,
-    text_of,
-    texts_in,
+    filled,
+    json_value,
 )
 from photoseeker.photos.facts import Visibility
 from photoseeker.photos.sidecars import file_key
@@ -72,33 +70,59 @@ def record_names(name: str) -> Iterator[str]:
                 yield f"{form}{number}.json"
 
 
-def _visibility(record: dict[str, object]) -> Visibility:
-    if is_yes(record.get("inLockedFolder")):
-        return Visibility.HIDDEN
-    return Visibility.ARCHIVED if is_yes(record.get("archived")) else Visibility.SHOWN
+class _Time(ExportedJson):
+    timestamp: str = ""
+
+
+class _Person(ExportedJson):
+    name: str = ""
+
+
+class _Photo(ExportedJson):
+    photoTakenTime: _Time = _Time()
+    creationTime: _Time = _Time()
+    geoData: Spot = Spot()
+    geoDataExif: Spot = Spot()
+    description: str = ""
+    people: tuple[_Person, ...] = ()
+    favorited: bool = False
+    archived: bool = False
+    inLockedFolder: bool = False
+    trashed: bool = False
+    inTrash: bool = False
+
+    @property
+    def visibility(self) -> Visibility:
+        if self.inLockedFolder:
+            return Visibility.HIDDEN
+        return Visibility.ARCHIVED if self.archived else Visibility.SHOWN
+
+
+class _Titled(ExportedJson):
+    title: str = ""
+
+
+class _Album(_Titled):
+    albumData: _Titled = _Titled()  # Where older archives have the title.
 
 
 def parse_takeout(text: str) -> Record:
-    """Raises ValueError unless the text is a JSON object."""
-    record = json_object(text)
-    spots = (part(record, name) for name in ("geoData", "geoDataExif"))
-    points = (valid_point(degrees(s.get("latitude")), degrees(s.get("longitude"))) for s in spots)
-    taken, uploaded = (
-        stamp_from_epoch(part(record, name).get("timestamp"))
-        for name in ("photoTakenTime", "creationTime")
-    )
-    return dated(part(record, "photoTakenTime").get("timestamp"), taken) | Record(
+    """Raises ValueError."""
+    photo = _Photo.of(json_value(text))
+    taken = stamp_from_epoch(photo.photoTakenTime.timestamp)
+    uploaded = stamp_from_epoch(photo.creationTime.timestamp)
+    return dated(photo.photoTakenTime.timestamp, taken) | Record(
         may_correct=not (taken and uploaded and abs(taken.time - uploaded.time) < UPLOAD_DELAY),
-        point=next(filter(None, points), None),
-        captions=(text_of(record, "description"),),
-        people=texts_in(record.get("people"), "name"),
-        is_favourite=is_yes(record.get("favorited")),
-        is_deleted=is_yes(record.get("trashed")) or is_yes(record.get("inTrash")),
-        visibility=_visibility(record),
+        point=photo.geoData.point or photo.geoDataExif.point,
+        captions=(photo.description.strip(),),
+        people=filled(person.name for person in photo.people),
+        is_favourite=photo.favorited,
+        is_deleted=photo.trashed or photo.inTrash,
+        visibility=photo.visibility,
     )
 
 
 def parse_album(text: str) -> Record:
-    album = json_object(text)
-    title = text_of(album, "title") or text_of(part(album, "albumData"), "title")
+    album = _Album.of(json_value(text))
+    title = album.title.strip() or album.albumData.title.strip()
     return Record(albums=() if YEAR_FOLDER.fullmatch(title) else (title,))

@@ -1,7 +1,6 @@
 """A question put to the few best photos of a set."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -16,9 +15,10 @@ from photoseeker.models.ocr import line_reader
 from photoseeker.photos.regions import widened
 from photoseeker.search.context import Context
 from photoseeker.search.facts import choices, writing
+from photoseeker.search.facts.findings import Finding, Quotation, Sighting, Sightings, Unanswered
 from photoseeker.search.scoring.close_ups import crop_vectors
 from photoseeker.search.text.noun_phrases import thing_named
-from photoseeker.wording import count, listed, quoted
+from photoseeker.wording import listed
 
 Sought = Literal["colour", "number", "text", "kind", "detail"]
 UNITS = (
@@ -30,17 +30,6 @@ NUMBERS = {word: n for n, word in enumerate(UNITS)} | {w: 20 + 10 * n for n, w i
 SHADES = {"gray": "grey", "silver": "grey", "gold": "yellow", "golden": "yellow", "beige": "brown"}
 CLEAR_CHOICE, LEAST_CHOICE, MOST_FIGURES = 0.5, 0.3, 3
 FRAMING = 0.05, 0.35
-NEEDS_MODEL = "I cannot tell without a vision model, but the answer should be in these photos."
-NOT_SEEN = "I cannot tell from the photos that I found."
-NOTHING_READ = "I cannot tell: I could not read that in the photos that I found."
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """One photo's answer. It `is_sure` if two ways of looking agree, or one is strong."""
-
-    answer: str
-    is_sure: bool
 
 
 def number_told(reply: str) -> str:
@@ -51,21 +40,6 @@ def number_told(reply: str) -> str:
             rest = NUMBERS[following] if word in TENS and following in UNITS else 0
             return str(NUMBERS[word] + rest) if word in NUMBERS else word
     return ""
-
-
-def _summed_up(sightings: list[Sighting], has_one_answer: bool) -> str:
-    """The best photo breaks a tie."""
-    votes = Counter(own.answer for own in sightings)
-    (answer, photos), *others = votes.most_common()
-    is_sure = photos > 1 or any(own.is_sure for own in sightings if own.answer == answer)
-    lead = answer[:1].upper() + answer[1:]
-    if not others:
-        sureness = "I am fairly sure" if is_sure else "I am not sure"
-        return f"{lead}. {sureness}, from {count(photos)}."
-    rest = listed([other for other, _ in others])
-    if has_one_answer:
-        return f"{lead}, but I am not sure: the photos disagree, and others suggest {rest}."
-    return f"{lead}. I am not sure of it, and other photos suggest {rest}."
 
 
 @dataclass(frozen=True)
@@ -129,7 +103,7 @@ class Examination:
         with aside():
             return list(line_reader.read_lines(picture)) if picture else []
 
-    def _read(self, rows: Rows) -> str:
+    def _read(self, rows: Rows) -> Finding:
         """Quotes the photo, since a small vision model makes words up."""
         pattern, verifier, quote = writing.figure_pattern(self.question), self.context.verifier, ""
         for row in rows.tolist():
@@ -140,20 +114,19 @@ class Examination:
                 if told := self._told(row, self.question + hint):
                     read = set(plain_words(" ".join(text for text, _ in lines)))
                     is_read = set(plain_words(told)) <= read
-                    return _summed_up([Sighting(told, is_read)], has_one_answer=True)
+                    return Sightings((Sighting(told, is_read),), has_one_answer=True)
             if pattern and (found := writing.figures_in(lines, self.question)):
                 (figure, line), *others = found[:MOST_FIGURES]
-                rest = f", but it also has {listed([own for own, _ in others])}" * bool(others)
-                return f"{figure}. I read {quoted(line)} in the photo{rest}."
+                return Quotation(line, figure, tuple(other for other, _ in others))
             quote = quote or words
             if quote and not pattern:
-                return f"{quoted(quote)}. That is what I read there, perhaps with mistakes."
-        return NOTHING_READ + f" One says {quoted(quote)}." * bool(quote)
+                return Quotation(quote)
+        return Unanswered("not_read", quote)
 
-    def of(self, rows: Rows) -> str:
-        """`rows` are best first."""
+    def of(self, rows: Rows) -> Finding:
+        """What those photos say. The best comes first."""
         if self.sought == "text":
             return self._read(rows)
         if sightings := [own for row in rows.tolist() if (own := self._sighting(row))]:
-            return _summed_up(sightings, has_one_answer=self.sought != "kind")
-        return NOT_SEEN if self.context.verifier else NEEDS_MODEL
+            return Sightings(tuple(sightings), has_one_answer=self.sought != "kind")
+        return Unanswered("not_seen" if self.context.verifier else "needs_model")

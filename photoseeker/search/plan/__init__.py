@@ -2,9 +2,17 @@
 
 from photoseeker.search.plan.sequence import Plan
 from photoseeker.search.plan.step import (
+    EXCLUSION,
     LONGEST_NAME,
+    LOOK_IN,
+    AnswerType,
+    Caller,
+    Editor,
+    Guard,
     InvalidStep,
     Step,
+    by_name,
+    inside,
     manual,
     manual_set_name,
     set_name,
@@ -12,11 +20,19 @@ from photoseeker.search.plan.step import (
 from photoseeker.search.plan.step_form import StepForm
 
 __all__ = [
+    "EXCLUSION",
     "LONGEST_NAME",
+    "LOOK_IN",
+    "AnswerType",
+    "Caller",
+    "Editor",
+    "Guard",
     "InvalidStep",
     "Plan",
     "Step",
     "StepForm",
+    "by_name",
+    "inside",
     "manual",
     "manual_set_name",
     "set_name",

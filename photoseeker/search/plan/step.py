@@ -1,9 +1,9 @@
 """What every step has. A kind of step overrides only what sets it apart."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, cast
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.wording import heading
@@ -14,6 +14,52 @@ if TYPE_CHECKING:
     from photoseeker.search.sets import PhotoSet
 
 LONGEST_NAME = 24
+AnswerType = Literal["photos", "when", "where", "count", "fact"]
+# What a sentence calls the set of a name.
+Caller = Callable[[str], str]
+
+
+def by_name(name: str) -> str:
+    return f"@{name}"
+
+
+def inside(within: str | None, call: Caller) -> str:
+    """The words for a step's scope; none for the whole library."""
+    return f"in {call(within)}" if within else ""
+
+
+@dataclass(frozen=True)
+class Editor:
+    """How the window lets the user change one argument of a step.
+
+    Without `choices` or a `control`, the value's type chooses: a line, a list, a number or a tick.
+    One that `is_optional` is shown only while its value is not `blank`, or when the user adds it.
+    """
+
+    label: str
+    control: Literal["", "set", "dates", "hours", "seconds", "weekdays"] = ""
+    choices: tuple[tuple[object, str], ...] = ()
+    is_optional: bool = False
+    blank: object = None
+
+
+LOOK_IN = Editor("Look in", "set")
+
+
+@dataclass(frozen=True)
+class Guard:
+    """A part of the question that a step honours, and a planning model's steps must honour too.
+
+    Any step with a guard of the same `kind` will do, or any that holds the same `text`.
+    `words` tell the model, and then the user, what was left out.
+    """
+
+    kind: str
+    words: str
+    text: str = ""
+
+
+EXCLUSION = Guard("exclusion", "what to leave out")
 
 
 class InvalidStep(PhotoSeekerError):
@@ -44,7 +90,7 @@ class Step:
     name: str
 
     # Fields with a default for convenience, which a writer of plans should still always give.
-    vital: ClassVar[tuple[str, ...]] = ()
+    required: ClassVar[tuple[str, ...]] = ()
     # It judges what photos show, so it needs their vectors and gains from a closer look.
     judges_content: ClassVar[bool] = False
     # It may use outside knowledge, and its card then shows what was sent and found.
@@ -55,9 +101,22 @@ class Step:
     def run(self, sets: "Sets", context: "Context") -> "PhotoSet":
         raise NotImplementedError
 
-    def phrase(self) -> str:
+    @classmethod
+    def flat_type(cls) -> type:
+        """The dataclass whose fields are the keys of its JSON."""
+        return cls
+
+    @classmethod
+    def from_flat(cls, flat: Any) -> "Step":
+        return cast(Step, flat)
+
+    def which(self, call: Caller) -> str:
+        """What follows the word "photos", for a step whose phrase begins with it."""
+        return ""
+
+    def phrase(self, call: Caller = by_name) -> str:
         """What the set holds, without a full stop."""
-        raise NotImplementedError
+        return f"Photos {self.which(call)}"
 
     @property
     def sentence(self) -> str:
@@ -72,6 +131,11 @@ class Step:
     def picked_from(self) -> str:
         """The set of which it is a handful, which the user may then change by hand."""
         return ""
+
+    @property
+    def medium(self) -> str | None:
+        """It is "photo" or "video" for a step that lets only those through."""
+        return None
 
     @property
     def kind(self) -> str:
@@ -119,8 +183,11 @@ class Step:
         """What it looks up is part of the reply, not only a way to the photos."""
         return False
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
-        """Each part of a question that it honours: a kind that any wording shares, and words."""
+    def editors(self) -> Mapping[str, Editor]:
+        """By argument, in the order that the window shows them."""
+        return {}
+
+    def guards(self) -> Iterator[Guard]:
         return iter(())
 
     def reading(self, names: Mapping[str, str]) -> Self:

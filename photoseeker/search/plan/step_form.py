@@ -1,9 +1,10 @@
 """A step as plain data."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from photoseeker.search.plan.step import InvalidStep, Step
+from photoseeker.search.plan.step import Caller, Editor, InvalidStep, Step, by_name
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,11 @@ class StepForm(Step):
     reads: dict[str, str] = field(default_factory=dict, hash=False)
     words: str = ""
     whole_set: str = ""
+    offered: Mapping[str, Editor] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of(cls, step: Step) -> "StepForm":
-        about = step.set_fields, step.title, step.picked_from
+        about = step.set_fields, step.title, step.picked_from, step.editors()
         return cls(step.name, step.kind, step.arguments, *about)
 
     @property
@@ -45,7 +47,10 @@ class StepForm(Step):
     def picked_from(self) -> str:
         return self.whole_set
 
-    def phrase(self) -> str:
+    def editors(self) -> Mapping[str, Editor]:
+        return self.offered
+
+    def phrase(self, call: Caller = by_name) -> str:
         return f"A step of the kind {self.kind!r}"
 
     def run(self, sets: object, context: object) -> NoReturn:

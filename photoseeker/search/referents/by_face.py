@@ -8,9 +8,9 @@ import numpy as np
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.index.faces import Face
 from photoseeker.library.people import Person
+from photoseeker.library.user.records import Profile
 from photoseeker.search import who
 from photoseeker.search.context import Context
-from photoseeker.search.facts.tallies import who_they_are
 from photoseeker.search.referents.figures import HEAD, UPPER_BODY, around
 from photoseeker.search.scoring.close_ups import crop_vectors
 from photoseeker.search.scoring.cut import Logits
@@ -38,10 +38,10 @@ class ByFace:
 
     def _at(self, row: int, face: Face) -> Referent:
         others = tuple(other.box for other in self._faces(row) if other != face)
-        return Referent(row, face.box, others, self.names([Referent(row, face.box)]))
+        return Referent(row, face.box, others, self.people([Referent(row, face.box)]))
 
-    def names(self, referents: Sequence[Referent]) -> str:
-        return who_they_are(filter(None, map(self._person, referents)))
+    def people(self, referents: Sequence[Referent]) -> tuple[Profile, ...]:
+        return tuple(person.profile for person in map(self._person, referents) if person)
 
     def _fits(self, row: int, faces: Sequence[Face]) -> Logits:
         if len(faces) < 2:

@@ -87,6 +87,6 @@ def candidates(
     level = [referent for odds, referent in kept if also and odds >= kept[0][0] - LEVEL_ODDS]
     for (_, referent), chance in zip(kept, chances, strict=True):
         if isinstance(finder, ByFace) and referent in level:
-            referent = replace(referent, name=finder.names(level))
+            referent = replace(referent, people=finder.people(level))
         photos = PhotoSet(np.array([referent.row]), np.array([presence]), evidence=presence)
         yield clues.Candidate(replace(photos, referent=referent), float(chance))

@@ -1,4 +1,4 @@
-"""One search under way: its parts, the user's marks and the vision model's verdicts."""
+"""One search under way: its parts, and the vision model's verdicts."""
 
 from dataclasses import replace
 
@@ -14,7 +14,6 @@ from photoseeker.search.sets import PhotoSet, Probabilities
 DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
 TOGETHERNESS = 0.6
-MARK_WEIGHT, MARK_REACH = 6.0, 25.0
 SHORTLIST = 2000
 
 
@@ -87,21 +86,6 @@ class Finding:
             if weight is None:
                 return
             belief.observe(position, weight)
-
-    def learn(self, context: Context) -> None:
-        """A mark settles its photo, pulls look-alikes with it, and moves the cut."""
-        marked = np.flatnonzero(np.isin(self.rows, list(context.marks)))
-        if not len(marked) or not self.wanted:
-            return
-        signs = np.array([1 if context.marks[row] else -1 for row in self.rows[marked]])
-        belief, looks = self.wanted[0], context.get_scorer().distinctive_vectors
-        near = np.argsort(-belief.relevance.logits)[:SHORTLIST]
-        similarity = looks(self.rows[near]) @ looks(self.rows[marked]).T
-        least = context.get_scorer().calibration.follows_mark
-        pull = MARK_REACH * (similarity - least).clip(min=0)
-        belief.nudges[near] += (pull * (signs > 0)).max(axis=1) - (pull * (signs < 0)).max(axis=1)
-        for position, sign in zip(marked.tolist(), signs, strict=True):
-            belief.observe(position, sign * MARK_WEIGHT)
 
 
 def belief_in(found: Relevance, rows: Rows, context: Context) -> Belief:

@@ -9,7 +9,7 @@ from photoseeker.search.steps.combine import Combine
 from photoseeker.search.steps.compare import Compare
 from photoseeker.search.steps.examine import Examine
 from photoseeker.search.steps.expand import DayPart, Expand, Extent
-from photoseeker.search.steps.filter import Filter, Season
+from photoseeker.search.steps.filter import Filter
 from photoseeker.search.steps.identify import Identify
 from photoseeker.search.steps.match import Match
 from photoseeker.search.steps.pick import Pick
@@ -20,7 +20,6 @@ from photoseeker.search.steps.search import Search
 from photoseeker.search.steps.verify import Verify
 from photoseeker.search.steps.view import Metadata, View
 from photoseeker.search.steps.web import Web
-from photoseeker.search.when import DateRange
 
 STEP_TYPES: dict[str, type[Step]] = {
     kind.__name__.lower(): kind
@@ -31,7 +30,7 @@ STEP_TYPES: dict[str, type[Step]] = {
 }  # fmt: skip
 
 __all__ = [
-    "STEP_TYPES", "Anchor", "Best", "Between", "Combine", "Compare", "DateRange", "DayPart",
+    "STEP_TYPES", "Anchor", "Best", "Between", "Combine", "Compare", "DayPart",
     "Examine", "Expand", "Extent", "Filter", "Identify", "Level", "Match", "Metadata", "Pick",
-    "Reckon", "Same", "Sample", "Search", "Season", "Step", "Verify", "View", "Web",
+    "Reckon", "Same", "Sample", "Search", "Step", "Verify", "View", "Web",
 ]  # fmt: skip

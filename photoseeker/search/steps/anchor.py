@@ -1,6 +1,6 @@
 """The moment, person or thing that a clue means, and its rivals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 from photoseeker.events.clock import NO_EVENT, Level, Rows
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
+from photoseeker.search.plan.step import EXCLUSION, LOOK_IN, Caller, Editor, Guard, by_name
 from photoseeker.search.referents import singling_out
 from photoseeker.search.scoring import clues
 from photoseeker.search.scoring.clues import Candidate
@@ -100,10 +101,10 @@ class Anchor(Step):
         found = self.candidates(sets, context, "day")
         return found[0].photos if found else PhotoSet()
 
-    def phrase(self) -> str:
+    def phrase(self, call: Caller = by_name) -> str:
         if self.photo_id:
             return f"The {self.of} that you chose for {quoted(self.clue)}"
-        within = f" in @{self.within}" if self.within else ""
+        within = f" in {call(self.within)}" if self.within else ""
         unlike = f", rather than {quoted(self.unlike)}" if self.unlike else ""
         if self.of != "moment":
             both = quoted(self.clue, self.also, joint="and")
@@ -114,7 +115,15 @@ class Anchor(Step):
     def title(self) -> str:
         return heading(self.clue)
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
-        yield "clue", f"the clue {quoted(self.clue)}"
+    def editors(self) -> Mapping[str, Editor]:
+        return {
+            "clue": Editor("The clue"),
+            "also": Editor("And also"),
+            "unlike": Editor("Rather than"),
+            "within": LOOK_IN,
+        }
+
+    def guards(self) -> Iterator[Guard]:
+        yield Guard("clue", f"the clue {quoted(self.clue)}", self.clue)
         if self.unlike:
-            yield "exclusion", "what to leave out"
+            yield EXCLUSION

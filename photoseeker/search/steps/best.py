@@ -1,5 +1,6 @@
 """A few photos that stand for a set."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.picking.jury import Jury, without_archived
 from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.plan.step import Caller, Editor, by_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import count
 
@@ -20,7 +22,7 @@ class Best(Step):
     source: str = set_name()
     count: int = 10
 
-    vital = ("count",)
+    required = ("count",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         whole, size = sets[self.source], len(context.catalog)
@@ -28,12 +30,13 @@ class Best(Step):
         if self.count < 1:
             raise InvalidStep("count must be at least 1.")
         if len(source) <= self.count:
-            is_short = 0 < len(source) < self.count
-            note = f"There {'is' if len(source) == 1 else 'are'} only {count(len(source))} to pick."
+            notes = []
+            if 0 < len(source) < self.count:
+                verb = "is" if len(source) == 1 else "are"
+                notes.append(f"There {verb} only {count(len(source))} to pick.")
             if archived := len(whole) - len(source):
-                note = f"{note * is_short} I passed over {count(archived, 'archived photo')}."
-                return replace(source, note=note.strip())
-            return replace(source, note=note * is_short)
+                notes.append(f"I passed over {count(archived, 'archived photo')}.")
+            return replace(source, note=" ".join(notes))
         if context.is_trying_out:  # Rival readings need only to know that there are enough.
             return source.keep(np.isin(np.arange(size), source.ranked()[: self.count]))
         jury = Jury(source, self.count, context)
@@ -42,8 +45,11 @@ class Best(Step):
         picked = source.keep(np.isin(np.arange(size), rows))
         return replace(picked, maybe=jury.runners_up((), RUNNERS_UP), note=note)
 
-    def phrase(self) -> str:
-        return f"The best {self.count:,} of @{self.source}: sharp, liked and varied"
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"The best {self.count:,} of {call(self.source)}: sharp, liked and varied"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"count": Editor("How many")}
 
     @property
     def title(self) -> str:

@@ -1,6 +1,6 @@
 """What lies between two moments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,8 +9,9 @@ import numpy as np
 from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, set_name
+from photoseeker.search.plan.step import Caller, Editor, Guard, by_name
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.units import level_of, numbers, own_events
+from photoseeker.search.units import COUNTED_BY, level_of, numbers, own_events
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Between(Step):
     by: Literal["photo", Level] = "day"
     inclusive: bool = False
 
-    vital = ("by",)
+    required = ("by",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         a, b, catalog = sets[self.a], sets[self.b], context.catalog
@@ -37,13 +38,17 @@ class Between(Step):
             wanted = (events > earlier[-1]) & (events < later[0])
         return PhotoSet.certain(np.flatnonzero(wanted))
 
-    def phrase(self) -> str:
+    def phrase(self, call: Caller = by_name) -> str:
         ends = f", {'with' if self.inclusive else 'without'} their own {self.by}s"
-        return f"Everything between @{self.a} and @{self.b}{'' if self.by == 'photo' else ends}"
+        between = f"Everything between {call(self.a)} and {call(self.b)}"
+        return between if self.by == "photo" else between + ends
 
     @property
     def rival_level(self) -> Level:
         return level_of(self.by)
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
-        yield self.kind, "what lies between"
+    def editors(self) -> Mapping[str, Editor]:
+        return {"by": COUNTED_BY, "inclusive": Editor("Keep the two ends")}
+
+    def guards(self) -> Iterator[Guard]:
+        yield Guard(self.kind, "what lies between")

@@ -1,18 +1,20 @@
 """Union, intersection and difference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, set_name
+from photoseeker.search.plan.step import EXCLUSION, Caller, Editor, Guard
 from photoseeker.search.sets import PhotoSet, combine
 
 PHRASES = {
-    "union": "Photos in @{} or @{}",
-    "intersection": "Photos in both @{} and @{}",
-    "difference": "Photos in @{} but not in @{}",
+    "union": "in {} or {}",
+    "intersection": "in both {} and {}",
+    "difference": "in {} but not in {}",
 }
+CHOICES = (("union", "in either"), ("intersection", "in both"), ("difference", "in the first only"))
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,8 @@ class Combine(Step):
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         return combine(self.op, sets[self.a], sets[self.b], len(context.catalog))
 
-    def phrase(self) -> str:
-        return PHRASES[self.op].format(self.a, self.b)
+    def which(self, call: Caller) -> str:
+        return PHRASES[self.op].format(call(self.a), call(self.b))
 
     @property
     def bounds(self) -> list[str]:
@@ -37,6 +39,9 @@ class Combine(Step):
     def needs(self) -> list[str]:
         return self.bounds or self.inputs
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
+    def editors(self) -> Mapping[str, Editor]:
+        return {"op": Editor("Keep the photos", choices=CHOICES)}
+
+    def guards(self) -> Iterator[Guard]:
         if self.op == "difference":
-            yield "exclusion", "what to leave out"
+            yield EXCLUSION

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from photoseeker.search import describe
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.facts import spans
+from photoseeker.search.facts.aggregates import occasions
+from photoseeker.search.facts.findings import Comparison, Occasion, Unanswered
 from photoseeker.search.plan import Step, manual, set_name
+from photoseeker.search.plan.step import Caller, by_name
 from photoseeker.search.sets import PhotoSet, combine
+from photoseeker.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Compare(Step):
     by: Literal["gap", "order"] = "gap"
     titles: tuple[str, ...] = manual(())  # What the reply calls the two.
 
-    vital = ("by",)
+    required = ("by",)
     tells = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
@@ -27,24 +29,20 @@ class Compare(Step):
         if not len(a) or not len(b):
             return PhotoSet()
         both = replace(combine("union", a, b, len(catalog)), evidence=min(a.evidence, b.evidence))
-        visits = [spans.occasions(catalog, own.convincing(), "trip") for own in (a, b)]
+        visits = [occasions(catalog, own.convincing(), "trip") for own in (a, b)]
         if not all(visits):
-            return replace(both, finding="I cannot tell, since one of the two has no date.")
-        titles = self.titles if len(self.titles) == 2 else (f"@{self.a}", f"@{self.b}")
-        (early, first), (late, second) = sorted(
-            zip((own[0] for own in visits), titles, strict=True), key=lambda end: end[0][0]
-        )
-        if early[0] == late[0]:
-            return replace(both, finding="I cannot tell, since both lead to the same photo.")
-        gap = spans.between(catalog, early[0], late[0])
-        when, later = describe.when(catalog, early), describe.when(catalog, late)
-        told = f"{gap}: from {first} ({when}) to {second} ({later})."
-        if self.by == "order":
-            told = f"{first[:1].upper()}{first[1:]} came first ({when}), by {gap.lower()}."
-        caveat = " That counts from the first visit to each." * (max(map(len, visits)) > 1)
-        return replace(both, finding=told + caveat)
+            return replace(both, finding=Unanswered("undated"))
+        titles = self.titles
+        if len(titles) != 2:
+            titles = tuple(quoted(name.replace("_", " ")) for name in (self.a, self.b))
+        ends = (Occasion(title, rows[0]) for title, rows in zip(titles, visits, strict=True))
+        earlier, later = sorted(ends, key=lambda end: end.rows[0])
+        if earlier.rows[0] == later.rows[0]:
+            return replace(both, finding=Unanswered("one_photo"))
+        was_repeated = max(map(len, visits)) > 1
+        return replace(both, finding=Comparison(self.by, earlier, later, was_repeated))
 
-    def phrase(self) -> str:
+    def phrase(self, call: Caller = by_name) -> str:
         if self.by == "order":
-            return f"Which came first, @{self.a} or @{self.b}"
-        return f"The time between @{self.a} and @{self.b}"
+            return f"Which came first, {call(self.a)} or {call(self.b)}"
+        return f"The time between {call(self.a)} and {call(self.b)}"

@@ -1,5 +1,6 @@
 """A fact that must be seen."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,14 +8,15 @@ import numpy as np
 from photoseeker.events.clock import Rows
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.facts.examining import Examination, Sought
+from photoseeker.search.facts.findings import Unanswered
 from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.plan.step import Caller, Editor, by_name
 from photoseeker.search.scoring.clues import clue_strength
 from photoseeker.search.scoring.standing import leading
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import quoted
 
 LOOKED_AT, NEARLY_AS_GOOD = 3, 0.5
-NOT_IN_LIBRARY = "I cannot tell that about a photo outside the library; add its folder first."
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Examine(Step):
     sought: Sought = "kind"
     subject: str = ""
 
-    vital = ("question", "sought")
+    required = ("question", "sought")
     judges_content = tells = True
 
     def _best(self, source: PhotoSet, context: Context) -> Rows:
@@ -43,12 +45,15 @@ class Examine(Step):
             raise InvalidStep("examine needs a question.")
         source = sets[self.source]
         if source.outside and not len(source):
-            return PhotoSet(finding=NOT_IN_LIBRARY)
+            return PhotoSet(finding=Unanswered("outside_library"))
         if not len(source) or context.is_trying_out:
             return source
         examination = Examination(context, self.question, self.subject, self.sought)
         best = self._best(source, context)
         return replace(source, finding=examination.of(best), examined=best)
 
-    def phrase(self) -> str:
-        return f"A close look at @{self.source} for {quoted(self.question)}"
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"A close look at {call(self.source)} for {quoted(self.question)}"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"question": Editor("The question"), "subject": Editor("About")}

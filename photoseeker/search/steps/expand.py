@@ -1,6 +1,6 @@
 """Widening a set to its event, or moving to another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,8 +11,9 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.plan.step import Caller, Editor, Guard, by_name
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.units import level_of, numbers, own_events
+from photoseeker.search.units import UNIT_WORDS, level_of, numbers, own_events
 from photoseeker.wording import count
 
 DayPart = Literal["morning", "afternoon", "evening", "night"]
@@ -22,6 +23,7 @@ LONGEST_SPAN = 100_000
 # Generous at the edges: people say "morning" of half past twelve, and camera clocks drift.
 DAY_PARTS = {"morning": (4, 12.5), "afternoon": (12, 18.5), "evening": (17, 24), "night": (19, 30)}
 PART_ALLOWANCE = 2 * HOUR
+OFFERED = ("stop", *DAY_PARTS, "day", "trip", "month", "year", "place")
 
 
 def _near(catalog: Catalog, rows: Rows) -> Mask:
@@ -74,7 +76,7 @@ class Expand(Step):
     side: Literal["before", "after"] | None = None
     minutes: int = 0
 
-    vital = ("to",)
+    required = ("to",)
 
     @property
     def _moves(self) -> bool:
@@ -123,33 +125,45 @@ class Expand(Step):
             wanted &= _side(catalog, rows, events, self.side)
         return replace(PhotoSet.certain(np.flatnonzero(wanted)), clues=source.clues)
 
-    def phrase(self) -> str:
-        source, way = f"@{self.source}", "after" if self.shift > 0 else "before"
+    def reach(self, source: str) -> str:
+        """How far it goes from the source, which is called that."""
+        way = "after" if self.shift > 0 else "before"
         if self.minutes:
             hours, rest = divmod(self.minutes, 60)
             reach = count(self.minutes, "minute") if rest else count(hours, "hour")
-            return f"Everything within {reach} {self.side or 'of'} {source}"
+            return f"within {reach} {self.side or 'of'} {source}"
+        if self.to == "all":
+            return f"{self.side} {source}" if self.side else "that has a date"
         if self.side:
-            return f"Everything {self.side} {source}" + (
-                f" in the same {self.to}" if self.to != "all" else ""
-            )
-        if self.to in ("place", "all"):
-            return f"Everything taken near {source}" if self.to == "place" else "Every dated photo"
+            return f"{self.side} {source} in the same {self.to}"
+        if self.to == "place":
+            return f"taken near {source}"
         if not self.shift and self.span == 1:
-            return f"Everything from the same {self.to} as {source}"
+            return f"from the same {self.to} as {source}"
         if self.span == 1:
             distance = f"the {self.to}" if abs(self.shift) == 1 else count(abs(self.shift), self.to)
-            return f"Everything from {distance} {way} {source}"
+            return f"from {distance} {way} {source}"
         last = self.shift + self.span - 1
         if self.shift <= 0 <= last:
-            return f"Everything from the {count(self.span, self.to)} around {source}"
+            return f"from the {count(self.span, self.to)} around {source}"
         nearest, farthest = sorted([abs(self.shift), abs(last)])
-        return f"Everything from {nearest} to {count(farthest, self.to)} {way} {source}"
+        return f"from {nearest} to {count(farthest, self.to)} {way} {source}"
+
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"Everything {self.reach(call(self.source))}"
 
     @property
     def rival_level(self) -> Level:
         return "stop" if self.side or self.minutes else level_of(self.to)
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
+    def editors(self) -> Mapping[str, Editor]:
+        extents = tuple((extent, UNIT_WORDS.get(extent, extent)) for extent in OFFERED)
+        return {
+            "to": Editor("Take in the whole", choices=extents),
+            "shift": Editor("But this many later (−1: the one before)"),
+            "span": Editor("How many in a row"),
+        }
+
+    def guards(self) -> Iterator[Guard]:
         if self.shift:
-            yield f"shift{self.shift > 0}", self.phrase().lower().partition(" @")[0]
+            yield Guard("later" if self.shift > 0 else "earlier", f"everything {self.reach('it')}")

@@ -1,6 +1,6 @@
 """A question about one photo."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,9 @@ from photoseeker.photos.metadata import read_facts
 from photoseeker.search import who
 from photoseeker.search.attachment import DETAIL_SIDE
 from photoseeker.search.context import Context, Sets
+from photoseeker.search.facts.sentences import named_ones
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
+from photoseeker.search.plan.step import Caller, Editor, by_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.web.assistant import Assistant, Hints
 from photoseeker.web.consent import NotAgreed, Trail
@@ -54,7 +56,7 @@ class Identify(Step):
     question: str = "What is this?"
     stays_here: bool = manual(False)  # It asks who someone is, which faces answer.
 
-    vital = ("question",)
+    required = ("question",)
     looks_up = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
@@ -63,9 +65,9 @@ class Identify(Step):
             return PhotoSet()
         region = source.outside.region if source.outside else ()
         if self.uses_faces:
-            lookup = Lookup(who.who(source, region, context))
-        else:
-            lookup = context.recalled.get(self.name) or self._look(source, region, context)
+            people = tuple(person.profile for person in who.present(source, region, context))
+            return replace(source, evidence=1.0, lookup=Lookup(named_ones(people)), people=people)
+        lookup = context.recalled.get(self.name) or self._look(source, region, context)
         return replace(source, evidence=1.0, lookup=lookup)
 
     def _look(self, source: PhotoSet, region: tuple[float, ...], context: Context) -> Lookup:
@@ -73,7 +75,7 @@ class Identify(Step):
         picture, point, lines = _seen(source, context)
         hints, trail, notes = Hints(words=_largest_words(picture, lines)), Trail(), list[str]()
         if np.isfinite(point).all():
-            place = context.gazetteer.address(*point).label.removeprefix("near ")
+            place = replace(context.gazetteer.address(*point), is_near=False).label
             hints = replace(hints, place=place)
             try:
                 lat, lon = point.tolist()
@@ -89,8 +91,11 @@ class Identify(Step):
         lookup = assistant.run(context.get_scorer().encoder, context.model, region)
         return trail.added_to(replace(lookup, notes=(*notes, *lookup.notes)))
 
-    def phrase(self) -> str:
-        return f"A close look at @{self.source} for {quoted(self.question)}"
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"A close look at {call(self.source)} for {quoted(self.question)}"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"question": Editor("What to look up")}
 
     @property
     def uses_faces(self) -> bool:

@@ -1,5 +1,6 @@
 """One thing seen on two occasions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,7 @@ from photoseeker.events.clock import DAY, NO_EVENT, Level, Mask, Numbers, Rows
 from photoseeker.library.index.vectors import Floats
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, manual, manual_set_name, set_name
+from photoseeker.search.plan.step import LOOK_IN, Caller, Editor
 from photoseeker.search.recurring import pairs
 from photoseeker.search.recurring.linking import confirmed_pairs
 from photoseeker.search.scoring.clues import clue_strength
@@ -60,7 +62,7 @@ class Match(Step):
     thing: str = manual("")
     within: str | None = manual_set_name()
 
-    vital = ("differing",)
+    required = ("differing",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         first, second = sets[self.a], sets[self.b]
@@ -121,9 +123,15 @@ class Match(Step):
         looks = contrast(context.get_scorer(), NIGHT, DAYLIGHT, rows)
         return (looks + CLOCK_WEIGHT * lateness > 0).astype(np.int64)
 
-    def phrase(self) -> str:
-        sets = listed(list(dict.fromkeys([f"@{self.a}", f"@{self.b}"])))
-        when = f"on more than one {self.differing}"
-        return f"Photos in {sets} that show one thing " + (
-            "by day and by night" if self.differing == "light" else when
-        )
+    @property
+    def occasions(self) -> str:
+        if self.differing == "light":
+            return "by day and by night"
+        return f"on more than one {self.differing}"
+
+    def which(self, call: Caller) -> str:
+        sets = listed([call(name) for name in dict.fromkeys([self.a, self.b])])
+        return f"in {sets} that show one thing {self.occasions}"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"within": LOOK_IN}

@@ -1,6 +1,6 @@
 """The first, the last or another in order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,8 +9,9 @@ import numpy as np
 from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.plan.step import Caller, Editor, Guard, by_name
 from photoseeker.search.sets import SURE, PhotoSet
-from photoseeker.search.units import level_of, numbers, own_events
+from photoseeker.search.units import COUNTED_BY, level_of, numbers, own_events
 from photoseeker.wording import count
 
 
@@ -26,7 +27,7 @@ class Pick(Step):
     by: Literal["photo", Level, "length"] = "photo"
     count: int = 1
 
-    vital = ("n", "by")
+    required = ("n", "by")
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         """Counts only events with a convincing photo, since one stray would shift every number."""
@@ -47,28 +48,31 @@ class Pick(Step):
         ordered = found if self.n > 0 else found[::-1]
         return source.keep(np.isin(events, ordered[abs(self.n) - 1 :][: self.count]))
 
-    def phrase(self) -> str:
-        if self.by == "length":
-            videos = count(self.count, "video") if self.count > 1 else "video"
-            place = f", from number {abs(self.n)}," * (abs(self.n) > 1)
-            return (
-                f"The {'shortest' if self.n > 0 else 'longest'} {videos}{place} of @{self.source}"
-            )
-        unit = count(self.count, self.by) if self.count > 1 else self.by
-        if abs(self.n) == 1:
-            return f"The {'first' if self.n > 0 else 'last'} {unit} of @{self.source}"
-        return (
-            f"{self.by.capitalize()} number {abs(self.n)}{' from the end' * (self.n < 0)} of "
-            f"@{self.source}"
-        )
-
     @property
     def title(self) -> str:
-        return self.phrase().partition(" of @")[0]
+        if self.by == "length":
+            videos = count(self.count, "video") if self.count > 1 else "video"
+            place = f", from number {abs(self.n)}," if abs(self.n) > 1 else ""
+            return f"The {'shortest' if self.n > 0 else 'longest'} {videos}{place}"
+        if abs(self.n) == 1:
+            unit = count(self.count, self.by) if self.count > 1 else self.by
+            return f"The {'first' if self.n > 0 else 'last'} {unit}"
+        number = f"{self.by.capitalize()} number {abs(self.n)}"
+        return number if self.n >= 0 else f"{number} from the end"
+
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"{self.title} of {call(self.source)}"
 
     @property
     def rival_level(self) -> Level:
         return level_of(self.by)
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
-        yield self.kind, "which one in order"
+    def editors(self) -> Mapping[str, Editor]:
+        return {
+            "count": Editor("How many"),
+            "n": Editor("Which one (−1 is the last)"),
+            "by": COUNTED_BY,
+        }
+
+    def guards(self) -> Iterator[Guard]:
+        yield Guard(self.kind, "which one in order")

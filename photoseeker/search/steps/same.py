@@ -1,5 +1,6 @@
 """One object, pet, person or spot, found again."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,12 +13,13 @@ from photoseeker.photos.regions import area, widened
 from photoseeker.search import who
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, manual, set_name
+from photoseeker.search.plan.step import LOOK_IN, Caller, Editor, inside
 from photoseeker.search.referents.clothes import by_clothes
 from photoseeker.search.scoring.close_ups import crop_vectors, margins_in_crops
 from photoseeker.search.scoring.cut import sigmoid
 from photoseeker.search.scoring.likeness import cosines, example_vectors
 from photoseeker.search.sets import PhotoSet, combine
-from photoseeker.wording import count, photos_of
+from photoseeker.wording import count
 
 SHORTLIST, MAYBE, FRIENDS = 4000, 8, 3
 BY_CLOTHES = 0.6
@@ -81,7 +83,7 @@ class Same(Step):
         source, size = sets[self.source], len(context.catalog)
         scope = context.scope(sets, self.within).mask(size)
         allowed = scope & ~source.mask(size)
-        is_faceless = source.referent and not source.referent.name
+        is_faceless = source.referent and not source.referent.people
         by_face = self.of == "person" and context.get_people().has_faces and not is_faceless
         found = (self._person if by_face else self._thing)(source, allowed, context)
         if self.of == "person" and is_faceless and context.get_people().has_faces:
@@ -119,8 +121,11 @@ class Same(Step):
             return PhotoSet()
         return same_thing(queries, rows, context, self.crops and not context.is_trying_out)
 
-    def phrase(self) -> str:
-        return f"{photos_of(self.within)} of the same {self.of} as @{self.source}"
+    def which(self, call: Caller) -> str:
+        return f"{inside(self.within, call)} of the same {self.of} as {call(self.source)}".lstrip()
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"within": LOOK_IN}
 
     @property
     def uses_faces(self) -> bool:

@@ -1,5 +1,6 @@
 """Photos picked at random."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.picking.jury import without_archived
 from photoseeker.search.plan import InvalidStep, Step, manual, set_name
+from photoseeker.search.plan.step import Caller, Editor, by_name
 from photoseeker.search.sets import PhotoSet
 
 
@@ -26,8 +28,11 @@ class Sample(Step):
         chosen = source.rows[np.argsort(order[source.rows])[: self.count]]
         return source.keep(np.isin(np.arange(len(order)), chosen))
 
-    def phrase(self) -> str:
-        return f"{self.count:,} of @{self.source}, at random"
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"{self.count:,} of {call(self.source)}, at random"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"count": Editor("How many")}
 
     @property
     def title(self) -> str:

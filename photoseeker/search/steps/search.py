@@ -1,18 +1,19 @@
 """Every photo that shows something."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.plan.step import EXCLUSION, LOOK_IN, Caller, Editor, Guard, inside
 from photoseeker.search.scoring import likeness
 from photoseeker.search.scoring.cut import cut, sigmoid
 from photoseeker.search.scoring.finding import Finding, absent_belief, belief_in
 from photoseeker.search.scoring.relevance import contrast, relevance
 from photoseeker.search.sets import PhotoSet
-from photoseeker.wording import heading, listed, photos_of, quoted
+from photoseeker.wording import heading, listed, quoted
 
 CONTRAST_ALLOWANCE = 1.0
 # People name a clue because it is something other than what they want.
@@ -36,7 +37,7 @@ class Search(Step):
     unlike: str = ""
     photos: str | None = set_name(default=None)
 
-    vital = ("text",)
+    required = ("text",)
     judges_content = True
 
     @property
@@ -75,30 +76,39 @@ class Search(Step):
             finding.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
         for belief in finding.wanted:
             belief.nudges[np.isin(rows, context.scope(sets, self.within).clues)] = CLUE_NUDGE
-        if self.name in context.marked_sets:
-            finding.learn(context)
         is_event = len(rows) <= EVENT_PHOTOS and len(rows) < len(scorer.vectors.matrix)
         if context.verifier and (context.verifier.helps_in_events or not is_event):
             finding.look_closer(context)
         return finding.result()
 
-    def phrase(self) -> str:
+    def which(self, call: Caller) -> str:
         parts = [
+            inside(self.within, call),
             self.text and f"that show {quoted(self.text, *self.alternatives)}",
             self.also and f"and also {quoted(*self.also, joint='and')}",
-            self.photos and f"that look like @{self.photos}",
+            self.photos and f"that look like {call(self.photos)}",
             self.without and f"without {quoted(*self.without)}",
             self.unlike and f"rather than {quoted(self.unlike)}",
         ]
-        return " ".join([photos_of(self.within), *(str(part) for part in parts if part)])
+        return " ".join(str(part) for part in parts if part)
 
     @property
     def title(self) -> str:
         shown = listed([listed(self._wordings, "or"), *self.also]) if self._wordings else ""
         return heading(shown or ("Photos like it" if self.photos else "The rest"))
 
-    def constraints(self) -> Iterator[tuple[str, str]]:
+    def editors(self) -> Mapping[str, Editor]:
+        return {
+            "text": Editor("Photos that show"),
+            "alternatives": Editor("Or (comma-separated)"),
+            "also": Editor("And also"),
+            "without": Editor("Without"),
+            "unlike": Editor("Rather than"),
+            "within": LOOK_IN,
+        }
+
+    def guards(self) -> Iterator[Guard]:
         if self.unlike or self.without:
-            yield "exclusion", "what to leave out"
+            yield EXCLUSION
         if self.text:
-            yield "target", f"the subject {quoted(self.text)}"
+            yield Guard("target", f"the subject {quoted(self.text)}", self.text)

@@ -1,9 +1,11 @@
 """A closer look at every photo of a set."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step, set_name
+from photoseeker.search.plan.step import Caller, Editor
 from photoseeker.search.scoring.cut import cut, logit, sigmoid
 from photoseeker.search.scoring.finding import Finding, belief_in
 from photoseeker.search.scoring.relevance import Relevance, relevance
@@ -18,7 +20,7 @@ class Verify(Step):
     source: str = set_name()
     statement: str = ""
 
-    vital = ("statement",)
+    required = ("statement",)
     judges_content = True
 
     @property
@@ -40,5 +42,8 @@ class Verify(Step):
         probability = belief.posterior()[0]
         return cut(rows, probability, float(probability.max() > 0.5))
 
-    def phrase(self) -> str:
-        return f"Photos in @{self.source} that show {quoted(self.statement)} on a closer look"
+    def which(self, call: Caller) -> str:
+        return f"in {call(self.source)} that show {quoted(self.statement)} on a closer look"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"statement": Editor("Statement")}

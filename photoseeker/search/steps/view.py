@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import Step, set_name
+from photoseeker.search.plan.step import Caller, by_name
 from photoseeker.search.sets import PhotoSet
 
 
@@ -16,8 +17,8 @@ class Metadata(Step):
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         return sets[self.source]
 
-    def phrase(self) -> str:
-        return f"When and where @{self.source} was taken"
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"When and where {call(self.source)} was taken"
 
 
 @dataclass(frozen=True)
@@ -29,5 +30,5 @@ class View(Step):
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         return sets[self.source]
 
-    def phrase(self) -> str:
-        return f"A look at @{self.source}"
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"A look at {call(self.source)}"

@@ -1,7 +1,7 @@
 """The photos from the day or place of something public."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
@@ -12,11 +12,11 @@ from photoseeker.errors import Remedy
 from photoseeker.library.catalog import Catalog
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.plan import InvalidStep, Step
+from photoseeker.search.plan.step import Caller, Editor, by_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps.anchor import Anchor
 from photoseeker.search.where import photos_in
 from photoseeker.web.lookup import Lookup
-from photoseeker.web.mmsearch import WITHOUT_MODEL
 from photoseeker.wording import long_date, quoted
 
 SWITCHED_OFF = "Outside knowledge is switched off."
@@ -37,7 +37,7 @@ def dates_in(text: str) -> Iterator[date]:
 
 def _on_its_day(lookup: Lookup, catalog: Catalog) -> PhotoSet | None:
     """A model's date stands. Among dates only read, the library's years choose."""
-    found = [] if WITHOUT_MODEL in lookup.notes else list(dates_in(lookup.answer))
+    found = [] if lookup.is_passage else list(dates_in(lookup.answer))
     found = found or [day for text in (lookup.answer, *lookup.evidence) for day in dates_in(text)]
     if not found:
         return None
@@ -64,7 +64,7 @@ class Web(Step):
     question: str
     use: Literal["date", "place", "fact"] = "date"
 
-    vital = ("question", "use")
+    required = ("question", "use")
     looks_up = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
@@ -87,10 +87,16 @@ class Web(Step):
         lookup = replace(lookup, notes=(*lookup.notes, note))
         return replace(seen, lookup=lookup)
 
-    def phrase(self) -> str:
+    def which(self, call: Caller) -> str:
+        return "" if self.finds_fact else f"from the {self.use} of {quoted(self.question)}"
+
+    def phrase(self, call: Caller = by_name) -> str:
         if self.finds_fact:
             return f"What is known about {quoted(self.question)}"
-        return f"Photos from the {self.use} of {quoted(self.question)}"
+        return super().phrase(call)
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"question": Editor("What to look up")}
 
     @property
     def title(self) -> str:

@@ -1,6 +1,6 @@
 """One card for each step of an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent
@@ -30,17 +30,13 @@ class SetCard(QFrame):
         self,
         report: SetReport,
         thumbnails: ThumbnailCache,
-        in_words: Callable[[str], str],
         event: SetReport | None = None,
         is_answer: bool = False,
         is_editable: bool = False,
     ) -> None:
         super().__init__()
-        self.report, self._thumbnails, self._sentence = (
-            report,
-            thumbnails,
-            in_words(report.sentence),
-        )
+        self.report = report
+        self._thumbnails = thumbnails
         is_anchor = report.step.kind == "anchor"
         kind = "answer" if is_answer else "anchor" if is_anchor else "set"
         self.setObjectName("card")
@@ -48,7 +44,7 @@ class SetCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAcceptDrops(is_answer and bool(report.step.picked_from))
-        self.setAccessibleName(f"{report.step.title}, {report.size_in_words}. {self._sentence}")
+        self.setAccessibleName(f"{report.step.title}, {report.size_in_words}. {report.sentence}")
         self.title = label(report.step.title, "strong")
         heading = row(label(TAGS[kind], "tag", wraps=False), self.title, spacing=6)
         heading.setStretch(1, 1)
@@ -62,7 +58,7 @@ class SetCard(QFrame):
             for rival in elsewhere[: 2 * is_editable]:
                 body.addLayout(self._rival(rival))
         else:
-            body.addWidget(label(self._sentence, "quiet"))
+            body.addWidget(label(report.sentence, "quiet"))
             if report.finding and not is_answer:
                 body.addWidget(label(report.finding))
             if report.lookup:
@@ -90,7 +86,7 @@ class SetCard(QFrame):
             self.style().polish(self)
 
     def _anchor(self, event: SetReport | None, is_editable: bool) -> QLayout:
-        words = column(label(self._sentence, "quiet"), label(self.report.detail), spacing=2)
+        words = column(label(self.report.sentence, "quiet"), label(self.report.detail), spacing=2)
         if moments := self.report.moments.get(self.report.best[0]):
             words.addWidget(label(f"In a video, at {running_time(moments[0])}"))
         if event:

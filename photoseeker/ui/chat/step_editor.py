@@ -1,105 +1,18 @@
-"""A form for changing one step."""
+"""A form for changing one step, made from the editors that the step declares."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QFormLayout,
-    QLineEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFormLayout, QMenu, QWidget
 
-from photoseeker.search.plan import Step
-from photoseeker.ui.chat.dates_editor import DatesEditor
-from photoseeker.ui.common.widgets import button, choice, column, label, row
+from photoseeker.search.plan.step import Editor, Step
+from photoseeker.ui.chat.dates_editor import control_for, first_value
+from photoseeker.ui.common.widgets import add_entry, button, column, label, menu_button, panel, row
 
-LABELS = {
-    "text": "Photos that show",
-    "clue": "The clue",
-    "alternatives": "Or (comma-separated)",
-    "also": "And also",
-    "without": "Without",
-    "unlike": "Rather than",
-    "within": "Look in",
-    "to": "Take in the whole",
-    "shift": "But this many later (−1: the one before)",
-    "span": "How many in a row",
-    "dates": "Dates",
-    "place": "Place",
-    "count": "How many",
-    "folder": "Folder",
-    "keyword": "Keyword",
-    "n": "Which one (−1 is the last)",
-    "by": "Counted by",
-    "op": "Keep the photos",
-    "inclusive": "Keep the two ends",
-    "statement": "Statement",
-    "words": "Words written in it",
-    "people": "People (comma-separated)",
-    "nobody_else": "And nobody else",
-    "question": "What to look up",
-    "name": "Name, for later questions",
-}
-# An empty one hides the field.
-OWN_LABELS = {
-    "compare": {"by": ""},
-    "examine": {"question": "The question", "subject": "About"},
-}
-CHOICES = {
-    "to": (
-        "stop",
-        "morning",
-        "afternoon",
-        "evening",
-        "night",
-        "day",
-        "trip",
-        "month",
-        "year",
-        "place",
-    ),
-    "by": ("photo", "stop", "day", "trip"),
-    "op": ("union", "intersection", "difference"),
-}
-WORDS = {
-    "stop": "part of the day",
-    "union": "in either",
-    "intersection": "in both",
-    "difference": "in the first only",
-}
 PICKS_ANEW = "This picks afresh, without your changes by hand. Undo brings them back."
-WHOLE_LIBRARY = "The whole library"
-
-
-def _control(name: str, value: Any, sets: Mapping[str, str]) -> tuple[QWidget, Callable[[], Any]]:
-    if name == "dates":
-        return (dates := DatesEditor(value)), dates.value
-    if name in CHOICES or name == "within":
-        options = {own: WORDS.get(own, own) for own in CHOICES.get(name, ())} or {
-            "": WHOLE_LIBRARY,
-            **sets,
-        }
-        box = choice(
-            {value or "": value} | options if (value or "") not in options else options, value or ""
-        )
-        return box, lambda: box.currentData() or None
-    if isinstance(value, bool):
-        check = QCheckBox()
-        check.setChecked(value)
-        return check, check.isChecked
-    if isinstance(value, int):
-        spin = QSpinBox(minimum=-9999, maximum=9999)
-        spin.setValue(value)
-        return spin, spin.value
-    if isinstance(value, tuple | list):
-        items = QLineEdit(", ".join(value))
-        return items, lambda: tuple(filter(None, map(str.strip, items.text().split(","))))
-    line = QLineEdit(value)
-    return line, lambda: line.text().strip()
+NAME = Editor("Name, for later questions")
 
 
 class StepEditor(QDialog):
@@ -110,22 +23,58 @@ class StepEditor(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Change This Step")
-        self.setMinimumWidth(460)
+        self.setMinimumWidth(520)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.controls: dict[str, QWidget] = {}
-        self._values, self._readers, form = step.arguments, {}, QFormLayout()
-        for name, title in (LABELS | OWN_LABELS.get(step.kind, {})).items():
-            if title and name in self._values:
-                self.controls[name], self._readers[name] = _control(name, self._values[name], sets)
-                form.addRow(title, self.controls[name])
+        self._readers: dict[str, Callable[[], Any]] = {}
+        self._values = step.arguments
+        self._editors = {**step.editors(), "name": NAME}
+        self._sets = sets
+        self._form = QFormLayout()
+        for name, editor in self._editors.items():
+            if not editor.is_optional or self._values[name] != editor.blank:
+                self._show(name, self._values[name], self._form.rowCount())
         run = button("Run Again", self.accept, "primary")
         buttons = row(None, button("Cancel", self.reject), run)
-        warning = [label(PICKS_ANEW, "warning")] * is_arranged
-        self.setLayout(column(form, *warning, buttons, margin=16, spacing=14))
+        if any(editor.is_optional for editor in self._editors.values()):
+            buttons.insertWidget(0, menu_button("Add a Condition", self._offer_conditions))
+        warning = [label(PICKS_ANEW, "warning")] if is_arranged else []
+        self.setLayout(column(self._form, None, *warning, buttons, margin=16, spacing=14))
         run.setDefault(True)
 
+    def _show(self, name: str, value: object, position: int) -> None:
+        editor = self._editors[name]
+        widget, self._readers[name] = control_for(editor, value, self._sets)
+        widget.setAccessibleName(editor.label)
+        self.controls[name] = widget
+        line = row(widget)
+        line.setStretch(0, 1)
+        if editor.is_optional:
+            remove = button("Remove", partial(self.remove, name), "link")
+            remove.setAccessibleName(f"Remove {editor.label}")
+            line.addWidget(remove)
+        self._form.insertRow(position, editor.label, panel(name, line))
+
+    def _offer_conditions(self, menu: QMenu) -> None:
+        for name, editor in self._editors.items():
+            if name not in self.controls:
+                add_entry(menu, editor.label, partial(self.add, name))
+
+    def add(self, name: str) -> None:
+        """Shows that condition above the name, ready to be filled in."""
+        self._show(name, first_value(self._editors[name]), self._form.rowCount() - 1)
+        self.controls[name].setFocus()
+
+    def remove(self, name: str) -> None:
+        del self._readers[name]
+        line = self.controls.pop(name).parentWidget()
+        assert line
+        self._form.setRowVisible(line, False)  # Its button is still handling the click.
+        self.adjustSize()
+
     def changes(self) -> dict[str, Any]:
-        """Other words for a clue also undo the choice of its photo."""
-        values = {name: read() for name, read in self._readers.items()}
+        """The arguments that differ. Other words for a clue also undo the choice of its photo."""
+        values = {name: editor.blank for name, editor in self._editors.items()}
+        values |= {name: read() for name, read in self._readers.items()}
         changed = {name: value for name, value in values.items() if value != self._values[name]}
         return changed | {"photo_id": "", "region": ()} if "clue" in changed else changed

@@ -78,14 +78,14 @@ class TurnWidget(QWidget):
             self._draw_answer(answer)
         for arrival in turn.arrivals[self._arrivals_drawn :]:
             if isinstance(arrival, SetReport):
-                self._add(SetCard(arrival, self._thumbnails, self._session.in_words))
+                self._add(SetCard(arrival, self._thumbnails))
             else:  # A query that was sent, until the answer's cards show it.
                 self._cards.addWidget(label(arrival.text, "quiet"))
         self._arrivals_drawn = len(turn.arrivals)
         notes = turn.error or "\n".join(answer.notes if answer else ())
         reading, is_unsure = (answer.reading, answer.is_unsure) if answer else ("", False)
         sentence = answer.sentence if answer else ""
-        is_in_words = bool(answer and answer.wish != "photos")
+        is_in_words = bool(answer and answer.answer_type != "photos")
         for part, text in (
             (self.reading, reading * (not is_unsure)),
             (self.doubt, reading * is_unsure),
@@ -94,7 +94,7 @@ class TurnWidget(QWidget):
             (self.notes, notes),
             (self.status, turn.status),
         ):
-            part.setText(self._session.in_words(text))
+            part.setText(text)
             part.setVisible(bool(text))
         self._draw_offers()
         for card in self.queries:
@@ -158,9 +158,7 @@ class TurnWidget(QWidget):
         for report in answer.sets:
             event = next((other for other in answer.sets if report.name in other.step.inputs), None)
             is_answer = report is answer.final
-            self._add(
-                SetCard(report, self._thumbnails, self._session.in_words, event, is_answer, True)
-            )
+            self._add(SetCard(report, self._thumbnails, event, is_answer, True))
         if answer.library_days and answer.final and answer.final.days:
             anchors = [day for r in answer.sets if r.step.kind == "anchor" for day in r.days]
             self._cards.addWidget(YearsStrip(answer.library_days, anchors, answer.final.days))
@@ -176,9 +174,7 @@ class TurnWidget(QWidget):
         clear(self._others)
         use = partial(self._session.chat.use_reading, self.turn)
         self.other_readings = [
-            WrappingButton(
-                self._session.in_words(f"Or: {reading.words}"), partial(use, reading.words)
-            )
+            WrappingButton(f"Or: {reading.words}", partial(use, reading))
             for reading in answer.other_readings
         ]
         for offer in self.other_readings:

@@ -143,9 +143,7 @@ class PhotoActions(QObject):
     def _explain(self, photo_id: str) -> None:
         if why := self._gallery.why(photo_id):
             session = self._session
-            session.link.send(
-                why, lambda text: session.tell(session.in_words(text), is_warning=False)
-            )
+            session.link.send(why, lambda text: session.tell(text, is_warning=False))
 
     def _add_corrections(self, menu: QMenu, turn: Turn, first: str) -> None:
         chat, answer, report = self._session.chat, turn.answer, self._gallery.exhibit.report

@@ -58,7 +58,7 @@ class DetailsPanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_reason(self, reason: str) -> None:
-        self.reason.setText(self._session.in_words(reason))
+        self.reason.setText(reason)
         self.reason.setVisible(bool(reason))
 
     def show_details(self, details: PhotoDetails | None) -> None:

@@ -9,11 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from photoseeker.agent.planner import check_question, draft_plans
+from photoseeker.agent.reading import reader_drafts
 from photoseeker.agent.reading.drafts import NotUnderstood
-from photoseeker.agent.reading.given import Knowledge, Look, Previous
+from photoseeker.agent.reading.given import Knowledge, Previous
+from photoseeker.agent.reading.meaning import Look
 from photoseeker.agent.retelling import retold
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
+from tests.support.reader import LabelledReader, samples
 
 pytestmark = pytest.mark.slow
 PLACES = "rome roma rom italy iceland scotland 罗马 ローマ".split()
@@ -29,7 +32,7 @@ KNOWLEDGE = Knowledge(
 
 
 def told(draft):
-    return retold(draft.plan, draft.wish, draft.counted).replace("“", "<").replace("”", ">")
+    return retold(draft.plan, draft.answer_type, draft.counted).replace("“", "<").replace("”", ">")
 
 
 def read(question, previous=None, knowledge=KNOWLEDGE):
@@ -244,6 +247,39 @@ def test_only_public_events_are_looked_up():
         ("the day Mia won", False),
     ]:
         assert any(draft.sends_query for draft in draft_plans(question, online)) == is_sent
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "we visited Rome",
+        "my dad opened Harrods",
+        "Emma was born",
+        "it snowed in London",
+        "in Paris with the red umbrella",
+    ],
+)
+def test_a_clause_with_nothing_to_look_up_is_sought_in_the_photos(event):
+    drafts = draft_plans(f"photos from the day {event}", replace(KNOWLEDGE, may_use_web=True))
+    assert not any(draft.sends_query for draft in drafts)
+
+
+@pytest.mark.parametrize(
+    "question", ["", " \t\0", "x" * 1001, "photos from 31 February 2020", "@x", "photos of me"]
+)
+def test_bad_questions_are_refused(question):
+    with pytest.raises(PhotoSeekerError):
+        read(check_question(question))
+
+
+def test_the_quick_tests_questions_are_labelled_as_the_reader_would(monkeypatch):
+    def plans():
+        previous = Previous("earlier")
+        return [draft_plans(s.text, KNOWLEDGE, ["Madrid"], previous)[0].plan for s in samples()]
+
+    real = plans()
+    monkeypatch.setattr(reader_drafts, "tagger", LabelledReader)
+    assert plans() == real
 
 
 WORDS = (

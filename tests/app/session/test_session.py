@@ -11,8 +11,6 @@ from photoseeker.app.worker.messages import Finished, LibraryState, Reply
 from photoseeker.errors import PhotoSeekerError
 from tests.support.pictures import save, unrelated
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 class Desk:
     def __init__(self, owner):
@@ -103,7 +101,10 @@ def test_later_turns_show_a_renamed_set_by_its_new_name(desk):
         chat.ask(question)
         desk.serve()
     chat.change_step(chat.turns[0], "in_period", {"name": "early"})
-    assert "@early" in desk.serve().chat.turns[1].answer.final.sentence
+    later = desk.serve().chat.turns[1].answer
+    assert later.final.step.inputs == ["early"]
+    assert later.final.sentence == "Photos in “2020” in January."
+    assert later.reading == "Read as: photos in January in “2020”."
 
 
 def test_a_correction_shows_in_a_conversation_that_was_left_and_opened_again(desk):

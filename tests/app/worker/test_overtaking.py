@@ -22,8 +22,6 @@ from tests.support.fakes import ColourEncoder
 from tests.support.running import wait_until
 from tests.support.servers import stand_in
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 class Gate:
     """Keeps whoever passes it waiting, while it is shut."""

@@ -5,8 +5,6 @@ from filelock import FileLock
 from photoseeker.library.index import region_codes
 from tests.support.pictures import save, unrelated
 
-pytestmark = pytest.mark.usefixtures("grammar")
-
 
 def test_a_code_is_small_and_scores_like_the_vectors():
     random = np.random.default_rng(0)

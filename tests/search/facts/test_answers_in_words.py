@@ -6,8 +6,9 @@ from datetime import date
 import numpy as np
 import pytest
 
+from photoseeker.agent.reporting import report
 from photoseeker.search.executor import Executor
-from photoseeker.search.facts import spans, writing
+from photoseeker.search.facts import time_phrases, writing
 from photoseeker.search.facts.examining import number_told
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
@@ -17,7 +18,7 @@ from tests.support.fakes import ScriptedModel
 from tests.support.pictures import sample, save, sign
 from tests.support.running import ask, finish
 
-ALL, PARIS, CATS = Filter("p"), Filter("p", place="Paris"), Search("p", "a cat")
+ALL, PARIS, CATS = Filter("p"), Filter.of("p", place="Paris"), Search("p", "a cat")
 ROCKET, COINS = Anchor("rocket", "a rocket"), Anchor("coins", "coins")
 
 
@@ -25,7 +26,7 @@ def told(engine, *steps, model=None):
     context = engine.context()
     verifier = model and Verifier(model, engine.library, context.catalog, 600)
     *_, result = Executor(replace(context, verifier=verifier)).run(Plan(steps))
-    return result.photos.finding
+    return report(result, context.catalog).finding
 
 
 @pytest.mark.parametrize(
@@ -65,8 +66,10 @@ def test_two_things_are_compared_in_either_order(engine):
 
 def test_spans_within_a_day_and_until_today(engine):
     catalog = engine.context().catalog
-    assert spans.between(catalog, 0, 2) == "5 hours and 5 minutes"
-    assert spans.how_long_ago(catalog, np.array([0]), date(2021, 6, 8)).startswith("3 days ago")
+    assert time_phrases.between(catalog, 0, 2) == "5 hours and 5 minutes"
+    assert time_phrases.how_long_ago(catalog, np.array([0]), date(2021, 6, 8)).startswith(
+        "3 days ago"
+    )
 
 
 def test_with_no_vision_model_the_search_model_chooses_or_says_that_it_cannot(engine):
@@ -95,7 +98,7 @@ def test_photos_that_disagree_are_admitted_and_replies_are_kept(engine):
 def test_a_figure_is_read_from_the_photo_and_none_is_invented(engine, tmp_path):
     save(sign("No dogs. Fine $250"), tmp_path / "signs" / "s1.jpg", "2021-06-06 12:00")
     finish(engine.index([tmp_path / "signs"]))
-    source = Filter("p", file="s1.jpg")
+    source = Filter.of("p", file="s1.jpg")
     assert told(engine, source, Examine("x", "p", "how much was the fine?", "text"))[:5] == "$250."
     height = told(engine, source, Examine("x", "p", "what altitude did it give?", "text"))
     assert height.startswith("I cannot tell")

@@ -1,6 +1,6 @@
 """Names of months, weekdays, seasons, holidays and times of day."""
 
-from photoseeker.search.steps import Season
+from photoseeker.search.conditions.period import Season
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"

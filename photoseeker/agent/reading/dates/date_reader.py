@@ -11,7 +11,7 @@ from typing import Any
 from photoseeker.agent.reading import english as v
 from photoseeker.agent.reading.dates import calendar_words as c
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.search.steps import DateRange
+from photoseeker.search.when import DateRange
 
 Conditions = dict[str, Any]
 ANY_YEAR = 2000  # A leap year, so that 29 February can be asked for.

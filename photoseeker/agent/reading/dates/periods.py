@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
-from photoseeker.agent.reading.conditions import Period
 from photoseeker.agent.reading.dates import calendar_words as c
 from photoseeker.agent.reading.dates.clock_times import CLOCK, CLOCK_RULES
 from photoseeker.agent.reading.dates.date_reader import (
@@ -24,7 +23,8 @@ from photoseeker.agent.reading.dates.translation import in_english
 from photoseeker.agent.reading.english import either
 from photoseeker.agent.reading.given import Knowledge
 from photoseeker.models.reader.tag_set import OF_QUESTION
-from photoseeker.search.steps import DateRange
+from photoseeker.search.conditions.period import Period
+from photoseeker.search.when import DateRange
 
 Rule = tuple[str, Callable[[re.Match[str]], Conditions]]
 GLUE = r"\b(?:in|on|at|of|from|during|the|an?|and|or|about|around|time|holidays?|past)\b|\W|\bs\b"

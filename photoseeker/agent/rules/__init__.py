@@ -1,1 +1,0 @@
-"""The English grammar that answers until the reader is downloaded. It is frozen."""

@@ -1,0 +1,155 @@
+"""The conditions on a photo's file: its name and folder, its camera, its kind and its shape."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from photoseeker.events.clock import Mask
+from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
+from photoseeker.search.context import Context
+from photoseeker.search.plan.step import InvalidStep
+from photoseeker.search.sets import PhotoSet
+from photoseeker.wording import count, quoted, running_time
+
+# Stands for no upper limit on a video's length.
+ENDLESS = 1e9
+# A crop that was meant to be square may be a few pixels off.
+SQUARE_WITHIN = 1.02
+MEDIA = ((None, "Photos and videos"), ("photo", "Photos"), ("video", "Videos"))
+SCREENSHOTS = ((None, "With the rest"), (True, "Only those"), (False, "None of them"))
+SHAPES = ((None, "Any"), ("landscape", "Landscape"), ("portrait", "Portrait"), ("square", "Square"))
+
+
+@dataclass(frozen=True)
+class Folder(Condition):
+    folder: str = argument("", optional("Folder"), "the folder")
+
+    def mask(self, context: Context) -> Mask:
+        return mask_of(context.labels.in_folder(self.folder), context)
+
+    def phrase(self) -> str:
+        return f"in {self.heading()}"
+
+    def heading(self) -> str:
+        return f"the folder {quoted(self.folder)}"
+
+
+@dataclass(frozen=True)
+class FileName(Condition):
+    file: str = argument("", optional("Part of the file's name"), "the file's name")
+
+    def mask(self, context: Context) -> Mask:
+        return mask_of(context.labels.in_file_name(self.file), context)
+
+    def phrase(self) -> str:
+        return f"with {quoted(self.file)} in the file's name"
+
+
+@dataclass(frozen=True)
+class Keyword(Condition):
+    """Its keywords, caption or name have every word."""
+
+    keyword: str = argument("", optional("Keyword"), "the keyword")
+
+    def mask(self, context: Context) -> Mask:
+        return mask_of(context.labels.tagged(self.keyword), context)
+
+    def phrase(self) -> str:
+        return f"labelled {quoted(self.keyword)}"
+
+
+@dataclass(frozen=True)
+class Camera(Condition):
+    camera: str = argument("", optional("Camera"), "the camera")
+
+    def mask(self, context: Context) -> Mask:
+        wanted = self.camera.lower()
+        return np.array([wanted in name.lower() for name in context.catalog.cameras], bool)
+
+    def phrase(self) -> str:
+        return f"from the camera {quoted(self.camera)}"
+
+
+@dataclass(frozen=True)
+class Screenshots(Condition):
+    screenshots: bool | None = argument(
+        None, optional("Screenshots", choices=SCREENSHOTS), "what was said of screenshots"
+    )
+
+    def mask(self, context: Context) -> Mask:
+        return np.asarray(context.catalog.is_screenshot == self.screenshots)
+
+    def phrase(self) -> str:
+        return f"that are {self.heading()}"
+
+    def heading(self) -> str:
+        return "screenshots" if self.screenshots else "not screenshots"
+
+
+@dataclass(frozen=True)
+class Medium(Condition):
+    """Only photos, or only videos. It has no phrase, since it chooses the filter's noun."""
+
+    medium: Literal["photo", "video"] | None = argument(
+        None, optional("Photos or videos", choices=MEDIA), "whether photos or videos are wanted"
+    )
+
+    def mask(self, context: Context) -> Mask:
+        """Videos that are not wanted stay for now, so that they can be counted."""
+        return context.catalog.is_video | (self.medium == "photo")
+
+    def set_aside(self, photos: PhotoSet, context: Context) -> PhotoSet:
+        """The videos of a day or a place are worth a word; those of the whole library are not."""
+        if self.medium == "video":
+            return super().set_aside(photos, context)
+        is_video = context.catalog.is_video
+        kept, videos = photos.keep(~is_video), int(is_video[photos.rows].sum())
+        if not videos or len(photos) == len(is_video):
+            return kept
+        note = f"Left out {count(videos, 'video')}; ask for “photos and videos” to have both."
+        return replace(kept, note=note)
+
+    def phrase(self) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
+class Length(Condition):
+    """A video that lasts from the first of `seconds` to the second."""
+
+    seconds: tuple[float, ...] = argument((), optional("Length", "seconds"), "the video's length")
+
+    def check(self, context: Context) -> None:
+        if len(self.seconds) != 2:
+            raise InvalidStep("seconds takes two numbers: the least and the most.")
+
+    def mask(self, context: Context) -> Mask:
+        least, most = self.seconds
+        return (context.catalog.duration >= least) & (context.catalog.duration <= most)
+
+    def phrase(self) -> str:
+        least, most = self.seconds[0], self.seconds[-1]
+        if most >= ENDLESS:
+            return f"of {running_time(least)} or longer"
+        if least:
+            return f"of {running_time(least)} to {running_time(most)}"
+        return f"of up to {running_time(most)}"
+
+
+@dataclass(frozen=True)
+class Orientation(Condition):
+    """The picture's shape, once it stands upright."""
+
+    orientation: Literal["landscape", "portrait", "square"] | None = argument(
+        None, optional("Orientation", choices=SHAPES), "the orientation"
+    )
+
+    def mask(self, context: Context) -> Mask:
+        is_wide = context.catalog.aspect > SQUARE_WITHIN
+        is_tall = context.catalog.aspect < 1 / SQUARE_WITHIN
+        shapes = {"landscape": is_wide, "portrait": is_tall, "square": ~(is_wide | is_tall)}
+        return shapes[str(self.orientation)]
+
+    def phrase(self) -> str:
+        return f"in {self.orientation} format"
