@@ -101,7 +101,7 @@ def index(folder, library, encoders):
         while not is_over.wait(0.2):
             for child in psutil.Process().children():
                 with suppress(psutil.Error):
-                    if "decoder_process" in " ".join(child.cmdline()):
+                    if "indexing.decoders" in " ".join(child.cmdline()):
                         peak[0] = max(peak[0], child.memory_info().rss)
 
     shutil.rmtree(library, ignore_errors=True)

@@ -100,11 +100,11 @@ def stalls(library, photos, scratch):
     from PySide6.QtWidgets import QApplication
 
     from photoseeker.ui.common.theme import apply_theme
-    from photoseeker.ui.window import MainWindow
+    from photoseeker.ui.launch import main_window
 
     app, ticks, stages, listings = QApplication(), [], [], []
     apply_theme("light")
-    window = MainWindow(library)
+    window = main_window(library)
     window.thumbnails.files = RealThumbnails(photos, scratch)
     side = window.results.bar.slider.value()
     window.resize(1440, 900)

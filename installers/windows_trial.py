@@ -71,13 +71,13 @@ def try_window(home: Path, library: Path) -> None:
     from PySide6.QtWidgets import QApplication, QLabel
 
     from photoseeker.ui.common.theme import apply_theme
-    from photoseeker.ui.window import MainWindow
+    from photoseeker.ui.launch import main_window
 
     QApplication.setDesktopSettingsAware(False)  # Wine 8 has no such settings, and Qt aborts.
     app = QApplication([])
     app.setStyle("Fusion")
     apply_theme("light")
-    window = MainWindow(library)
+    window = main_window(library)
 
     def shows(text: str, act: Callable[[], object]) -> bool:
         act()

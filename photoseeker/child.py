@@ -54,7 +54,7 @@ def _log_lines(stream: IO[bytes], module: str, latest: deque[str]) -> None:
 
 
 class Child:
-    """Runs `python -m module`. `deliver`, if given, is called on a reader thread.
+    """Runs the function `serve` of a module. `deliver`, if given, is called on a reader thread.
 
     What the child prints goes to this process's log.
     """
@@ -64,7 +64,8 @@ class Child:
         self._sending = threading.Lock()
         self._process = subprocess.Popen(
             # -P: a script in the user's current folder must not shadow an import.
-            [sys.executable, "-P", "-X", "faulthandler", "-m", module],
+            # Not -m: messages would be pickled as classes of __main__.
+            [sys.executable, "-P", "-X", "faulthandler", "-c", f"import {module} as m; m.serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -45,7 +45,7 @@ class Remote:
     def __init__(self, make: Callable[..., object], *arguments: object) -> None:
         self._numbers, self._has_ended = count(), False
         self._waiting: dict[int, queue.Queue[_Result | Ended]] = {}
-        self._child = Child("photoseeker.remote_process", self._deliver)
+        self._child = Child(__name__, self._deliver)
         self._child.send((make, arguments))
 
     @property

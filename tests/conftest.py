@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from photoseeker.agent.reading import reader_drafts
+from photoseeker.agent.reading import hints
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
@@ -74,7 +74,7 @@ def tier(request, monkeypatch):
     # It lasts, since the place names are unpacked there.
     monkeypatch.setenv("PHOTOSEEKER_MODELS", str(models_folder() / "for-quick-tests"))
     monkeypatch.setenv("HF_ENDPOINT", "file:///nowhere")
-    monkeypatch.setattr(reader_drafts, "tagger", LabelledReader)
+    monkeypatch.setattr(hints, "tagger", LabelledReader)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Asking, and correcting answers, as the window does."""
+"""The window's conversations: each request adds an answer, or replaces one."""
 
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from functools import cache, partial
 import numpy as np
 
 from photoseeker.agent import earlier_answers, lessons
-from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
+from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, SetReport, Status
 from photoseeker.agent.asker import Asker, names_for
 from photoseeker.agent.conversation import GONE, Conversation, to_set
 from photoseeker.agent.reading.step_list import slug
@@ -37,6 +37,7 @@ from photoseeker.wording import quoted, taken_up
 
 OnStatus = Callable[[Status], None]
 Change = Callable[[Answer], tuple[Answer, Plan]]
+Act = Callable[[Asker], Generator[Event, None, None]]
 Redo = Callable[[Asker, Answer], Generator[Event, None, None]]
 
 
@@ -133,35 +134,29 @@ class Dialogue:
     def where(self, key: TurnKey, photo_id: str, set_name: str) -> list[tuple[float, ...]]:
         return list(matching_boxes(self.answer(key), photo_id, set_name, self._engine.context()))
 
-    def ask(
-        self, number: int | None, question: Question, on_status: OnStatus
+    def respond(
+        self, number: int | None, act: Act, on_status: OnStatus, consent: Consent = NOTHING_AGREED
     ) -> Iterator[Event | InConversation]:
-        conversation = self._engine.library.mending(partial(self._conversation, number))
-        return self._relayed(self._engine.ask(question, conversation, on_status), conversation)
-
-    def _redo(
-        self, key: TurnKey, redo: Redo, on_status: OnStatus, consent: Consent = NOTHING_AGREED
-    ) -> Iterator[Event | InConversation]:
+        """Has the asker of that conversation, or of a new one, `act`; and relays what comes."""
         library = self._engine.library
-        conversation = library.mending(partial(self._conversation, key.conversation))
+        conversation = library.mending(partial(self._conversation, number))
         events = library.mending_each(
-            lambda: redo(
-                self._engine.asker(conversation, on_status, consent=consent), self.answer(key)
-            )
+            lambda: act(self._engine.asker(conversation, on_status, consent=consent))
         )
         return self._relayed(events, conversation)
 
-    def _revise(
-        self, key: TurnKey, change: Change, on_status: OnStatus, look_closer: bool = False
+    def redo(
+        self, key: TurnKey, redo: Redo, on_status: OnStatus, consent: Consent = NOTHING_AGREED
     ) -> Iterator[Event | InConversation]:
-        return self._redo(
-            key, lambda asker, old: asker.revise(*change(old), look_closer), on_status
+        """The same, for something that is done to an earlier answer."""
+        return self.respond(
+            key.conversation, lambda asker: redo(asker, self.answer(key)), on_status, consent
         )
 
-    def use_reading(
-        self, key: TurnKey, reading: Reading, on_status: OnStatus
+    def _revise(
+        self, key: TurnKey, change: Change, on_status: OnStatus
     ) -> Iterator[Event | InConversation]:
-        return self._redo(key, lambda asker, old: asker.use_reading(old, reading), on_status)
+        return self.redo(key, lambda asker, old: asker.revise(*change(old)), on_status)
 
     def decide_on_query(
         self, key: TurnKey, query: Query, on_status: OnStatus
@@ -176,10 +171,7 @@ class Dialogue:
             raise PhotoSeekerError("Type the words that are to be sent.")
         earlier = self._engine.library.mending(partial(self.answer, key)).queries
         decided = (query, *(own for own in earlier if own.state != "waiting"))
-        return self._redo(key, redo, on_status, Consent(decided=decided))
-
-    def look_harder(self, key: TurnKey, on_status: OnStatus) -> Iterator[Event | InConversation]:
-        return self._revise(key, lambda answer: (answer, answer.plan), on_status, look_closer=True)
+        return self.redo(key, redo, on_status, Consent(decided=decided))
 
     def _offered_marks(self, answer: Answer, marks: Mapping[str, bool]) -> dict[str, bool]:
         """For look-alikes that are still on the wrong side, in the set that was searched."""
@@ -220,16 +212,13 @@ class Dialogue:
 
         return self._revise(key, change, on_status)
 
-    def run_again(self, key: TurnKey, on_status: OnStatus) -> Iterator[Event | InConversation]:
-        return self._revise(key, lambda answer: (answer, answer.plan), on_status)
-
     def arrange(self, key: TurnKey, change: Rearrangement) -> Iterator[Event | InConversation]:
         def redo(asker: Asker, answer: Answer) -> Generator[Event, None, None]:
             ids = rearranged(self._engine.catalog(), answer.arranged or answer.ids, change)
             marks = {own: mark for own, mark in answer.marks.items() if own not in change.placing}
             yield asker.arrange(replace(answer, marks=marks), ids)
 
-        return self._redo(key, redo, lambda status: None)
+        return self.redo(key, redo, lambda status: None)
 
     def runners_up(self, key: TurnKey, photo_id: str) -> Shown:
         """For one of that answer's picks."""
@@ -251,14 +240,9 @@ class Dialogue:
         """Makes those photos a set of the conversation, or picks the `best` of them."""
         is_person = self._engine.context().get_people().called(title) is not None
         whole = Filter(slug(title.partition(",")[0]), None, (Selection(ids, title, is_person),))
-        steps = (whole, Best("the_best", whole.name, best)) if best else (whole,)
-        library = self._engine.library
-        conversation = library.mending(partial(self._conversation, number))
+        plan = Plan((whole, Best("the_best", whole.name, best)) if best else (whole,))
         question = Question(taken_up(title, best))
-        events = library.mending_each(
-            lambda: self._engine.asker(conversation).follow(question, Plan(steps))
-        )
-        return self._relayed(events, conversation)
+        return self.respond(number, lambda asker: asker.follow(question, plan), lambda status: None)
 
     def change_step(
         self, key: TurnKey, name: str, changes: Mapping[str, object], on_status: OnStatus

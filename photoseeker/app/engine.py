@@ -239,10 +239,11 @@ class Engine:
         on_status: Callable[[Status], None] = lambda status: None,
         consent: Consent = NOTHING_AGREED,
     ) -> Generator[Event, None, None]:
+        """Answers with an `asker`, and starts again after repairing a damaged store."""
         check_question(question.text)
-        own = conversation or Conversation()
+        conversation = conversation or Conversation()
         return self.library.mending_each(
-            lambda: self.asker(own, on_status, consent=consent).ask(question)
+            lambda: self.asker(conversation, on_status, consent=consent).ask(question)
         )
 
     def devices(self) -> str:

@@ -13,14 +13,11 @@ from photoseeker.app.views import Section, Shown
 from photoseeker.events.clock import NO_EVENT, Numbers, Rows, date_of
 from photoseeker.library.catalog import Catalog
 from photoseeker.search import describe
-from photoseeker.search.picking.bursts import bursts
+from photoseeker.search.picking.bursts import best_shots
 from photoseeker.search.picking.copies import copy_groups, identical_files
-from photoseeker.search.picking.merit import merit
 from photoseeker.search.when import calendar_days
 from photoseeker.wording import heading, long_date
 
-# The rest are measured while idle, and until then a burst's first shot may stand for it.
-MEASURED_AT_ONCE = 150
 # A panorama gets a box no wider than this, and is shown whole inside it.
 ASPECTS = 0.4, 3.5
 UNDATED, ROUGH = "No date is known", "The day is not known"
@@ -60,15 +57,6 @@ def _days(catalog: Catalog, rows: Rows, titles: Titles) -> Iterator[Section]:
         last_trip = trip
 
 
-def _stacks(rows: Rows, catalog: Catalog, engine: Engine) -> dict[int, range]:
-    if not (found := list(bursts(catalog, rows))):
-        return {}
-    members, merits = np.concatenate(found), np.zeros(len(rows))
-    merits[members] = merit(rows[members], catalog, engine.library, MEASURED_AT_ONCE)
-    merits[catalog.is_archived[rows]] = -np.inf
-    return {burst[int(merits[burst.start : burst.stop].argmax())]: burst for burst in found}
-
-
 def as_given(catalog: Catalog, rows: Rows) -> Shown:
     videos, aspects = rows[catalog.is_video[rows]], catalog.aspect[rows].clip(*ASPECTS)
     lengths = dict(zip(catalog.ids_of(videos), catalog.duration[videos].tolist(), strict=True))
@@ -88,7 +76,7 @@ def by_day(engine: Engine, catalog: Catalog, rows: Rows, newest_first: bool = Fa
     )
     rows = rows[np.lexsort([key[rows] for key in keys])]
     sections = tuple(_days(catalog, rows, Titles(catalog, engine.library.user)))
-    stacks = _stacks(rows, catalog, engine)
+    stacks = best_shots(rows, catalog, engine.library)
     return replace(as_given(catalog, rows), sections=sections, stacks=stacks)
 
 

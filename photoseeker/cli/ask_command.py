@@ -140,7 +140,7 @@ def _conversation(engine: Engine, args: Namespace) -> Conversation:
     return Conversation(user if args.new else None)
 
 
-def run(args: Namespace) -> int:
+def ask(args: Namespace) -> int:
     text = " ".join(args.question)
     if args.region and not args.photo:
         raise PhotoSeekerError("--region needs --photo.")

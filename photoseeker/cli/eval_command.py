@@ -73,7 +73,7 @@ def _generate(folder: Path, args: Namespace) -> int:
     return 0
 
 
-def run(args: Namespace) -> int:
+def evaluate(args: Namespace) -> int:
     folder = args.folder.expanduser().resolve()
     if args.generate:
         return _generate(folder, args)

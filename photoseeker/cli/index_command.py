@@ -26,7 +26,7 @@ from photoseeker.library.user.user_store import Switch
 FAILURES_SHOWN = 20
 
 
-def run(args: Namespace) -> int:
+def index(args: Namespace) -> int:
     folder, folders = library_folder(args), args.folders
     if not Library.exists(folder):
         checked_folders((), folders)  # A mistyped folder must not leave an empty library behind.

@@ -7,7 +7,7 @@ from photoseeker.app.engine import Engine
 from photoseeker.cli.output import emit, existing_library, say, with_bars
 
 
-def run(args: Namespace) -> int:
+def landmarks(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         if args.download:
             with_bars(own for own in landmarking.fetch(engine, list(landmarking.missing(engine))))

@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"photoseeker {__version__}")
     parser.add_argument("--library", type=Path, metavar="DIR", help="the library to use")
-    parser.set_defaults(handler="window:run", json=False)
+    parser.set_defaults(handler="", json=False)
     commands = parser.add_subparsers(metavar="COMMAND")
 
     def command(
@@ -46,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     switch = argparse.BooleanOptionalAction
-    index = command("index", "index:run", "add or refresh folders")
+    index = command("index", "library:index", "add or refresh folders")
     index.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="default: all known")
     index.add_argument("--text", action=switch, help="read the words in photos, from now on")
     index.add_argument("--faces", action=switch, help="find and group faces, from now on")
@@ -57,21 +57,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     index.add_argument("--rebuild", action="store_true", help="compute the whole index again")
 
-    photos = command("photos", "photos:run", "list the library's files")
+    photos = command("photos", "library:photos", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
     photos.add_argument("--hidden", action="store_true", help="only the hidden ones")
     photos.add_argument("--videos", action="store_true", help="the videos, in place of the photos")
 
-    landmarks = command("landmarks", "landmarks:run", "get the names of parks and landmarks")
+    landmarks = command("landmarks", "library:landmarks", "get the names of parks and landmarks")
     landmarks.add_argument(
         "--download", action="store_true", help="agree to tell GeoNames the library's countries"
     )
 
-    people = command("people", "people:run", "list the people in the library")
+    people = command("people", "library:people", "list the people in the library")
     people.add_argument("--name", nargs=2, metavar=("PERSON", "NAME"), help="name one of them")
     people.add_argument("--forget", action="store_true", help="delete all face data")
 
-    ask = command("ask", "ask:run", "answer a question")
+    ask = command("ask", "questions:ask", "answer a question")
     ask.add_argument("question", nargs="+", help="'-' reads unrelated questions from stdin")
     ask.add_argument("--photo", type=Path, metavar="FILE", help="an example photo")
     ask.add_argument(
@@ -86,23 +86,23 @@ def _parser() -> argparse.ArgumentParser:
         "--new", action="store_true", help="start a conversation that can be followed up"
     )
 
-    plan = command("plan", "plan:run", "show how a question is read; needs no library")
+    plan = command("plan", "questions:plan", "show how a question is read; needs no library")
     plan.add_argument("question", nargs="+", help="'-' reads a question a line from stdin")
     plan.add_argument("--today", type=date.fromisoformat, metavar="DATE", help="as YYYY-MM-DD")
 
-    models = command("models", "models:listing", "list, install or choose models")
+    models = command("models", "settings:listing", "list, install or choose models")
     actions = models.add_subparsers(metavar="ACTION")
-    command("list", "models:listing", "show the models on offer", actions)
-    install = command("install", "models:install", "download a model", actions)
+    command("list", "settings:listing", "show the models on offer", actions)
+    install = command("install", "settings:install", "download a model", actions)
     install.add_argument("name", help="or 'engine', to set up the graphics card again")
     install.add_argument("--again", action="store_true", help="replace an installed copy")
-    use = command("use", "models:use", "choose the vision model", actions)
+    use = command("use", "settings:use", "choose the vision model", actions)
     use.add_argument("choice", help="a name, 'auto', 'none', a GGUF file, or a server's address")
     use.add_argument(
         "detail", nargs="?", default="", help="the projector file, or the server's model"
     )
 
-    web = command("web", "web:run", "show or change whether outside knowledge is used")
+    web = command("web", "settings:web", "show or change whether outside knowledge is used")
     web.add_argument("service", nargs="?", choices=["off", "kiwix", "mediawiki", "ddgs"])
     web.add_argument("address", nargs="?", default="", help="kiwix-serve's, or a wiki's api.php")
     web.add_argument("--contact", default="", help="how a wiki's operators can reach you")
@@ -110,9 +110,9 @@ def _parser() -> argparse.ArgumentParser:
     web.add_argument("--places", action="store_true", help="may ask Nominatim for a place name")
     web.add_argument("--nominatim", default="", metavar="ADDRESS", help="another Nominatim server")
 
-    command("doctor", "models:doctor", "try each installed model on this hardware")
+    command("doctor", "settings:doctor", "try each installed model on this hardware")
 
-    evaluate = command("eval", "eval:run", "score a question set in DISBench's layout")
+    evaluate = command("eval", "evaluate:evaluate", "score a question set in DISBench's layout")
     evaluate.add_argument("folder", type=Path)
     evaluate.add_argument("--queries", type=Path, metavar="FILE", help="another question file")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="for results and the report")
@@ -147,12 +147,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     module, _, function = args.handler.partition(":")
-    if module != "window":  # It has its own log, and its own way to tell.
+    if module:  # The window has its own log, and its own way to tell.
         start_logging("command")
         if problem := settings_problem():
             print(printable(problem), file=sys.stderr)
     try:
-        return int(getattr(import_module(f"photoseeker.cli.{module}_command"), function)(args))
+        # Only now, so that a command loads nothing but what it needs.
+        if not module:
+            return int(import_module("photoseeker.ui.launch").open_window(args.library))
+        return int(getattr(import_module(f"photoseeker.cli.{module}"), function)(args))
     except KeyboardInterrupt:
         print("Stopped. What was finished is kept; run it again to go on.", file=sys.stderr)
         return INTERRUPTED

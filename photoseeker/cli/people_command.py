@@ -9,7 +9,7 @@ from photoseeker.cli.output import emit, existing_library, remark, say, show_not
 from photoseeker.wording import count
 
 
-def run(args: Namespace) -> int:
+def people(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         if args.forget:
             engine.library.mending(lambda: erase_faces(engine.library))

@@ -42,7 +42,7 @@ def _record(
     } | ({"duration": facts and facts.duration} if is_video(file.path) else {})
 
 
-def run(args: Namespace) -> int:
+def photos(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         library, index = engine.library, engine.library.index
         files = library.mending(index.files.failed if args.failed else index.files.everything)

@@ -51,7 +51,7 @@ def _record(question: str, draft: Draft) -> dict[str, Any]:
     }
 
 
-def run(args: Namespace) -> int:
+def plan(args: Namespace) -> int:
     with_bars(READER.install())
     with closing(Gazetteer(models_folder())) as gazetteer:
         knowledge = _any_library(args.today or date.today(), gazetteer)

@@ -9,7 +9,7 @@ from photoseeker.cli.output import emit, say
 from photoseeker.web.permissions import USUAL_ADDRESSES
 
 
-def run(args: Namespace) -> int:
+def web(args: Namespace) -> int:
     settings = load_settings()
     if args.service:
         settings = replace(

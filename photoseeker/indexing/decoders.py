@@ -42,7 +42,7 @@ class Failure:
 
 class _Decoder:
     def __init__(self) -> None:
-        self.child = Child("photoseeker.indexing.decoder_process")
+        self.child = Child(__name__)
         self.waiting: deque[tuple[Callable[..., Any], Task]] = deque()
         self.has_started = False
 

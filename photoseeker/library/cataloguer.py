@@ -66,8 +66,8 @@ def _corrected(found: shots.Shots, aliases: Mapping[str, str], sources: _Sources
     times = {aliases[key]: time for key, time in sources.times.items() if key in aliases}
     for photo_id, time in (times | dict(sources.times)).items():
         if shot := found.by_id.get(photo_id):
-            shot[shots.TAKEN], shot[shots.SOURCE] = time.seconds, 0
-            shot[shots.HOUR_IS_KNOWN], shot[shots.PRECISION] = True, Precision.SECOND
+            shot.taken, shot.time_source = time.seconds, 0
+            shot.hour_is_known, shot.precision = True, Precision.SECOND
     return found
 
 

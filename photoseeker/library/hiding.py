@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.digests import digest
-from photoseeker.library.index import shots
 from photoseeker.library.index.files import Files
 from photoseeker.library.index.shots import Shot
 from photoseeker.library.user.records import Hiding
@@ -18,7 +17,7 @@ def hidden_among(
     """The user's word passes to a photo's edit or twin, unless that has one of its own."""
     hiding_last = sorted(hidings.items(), key=lambda entry: entry[1].is_hidden)
     words = {aliases[key]: own for key, own in hiding_last if key in aliases} | dict(hidings)
-    at_source = {key for key, shot in photos.items() if shot[shots.VISIBILITY] == Visibility.HIDDEN}
+    at_source = {key for key, shot in photos.items() if shot.visibility == Visibility.HIDDEN}
     overruled = {key for key, own in words.items() if own.overrules_source}
     by_user = {key for key, own in words.items() if own.is_hidden and key in photos}
     return frozenset(at_source - overruled | by_user)

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Photos
-from photoseeker.library.index import shots
 from photoseeker.library.index.shots import Shot
 from photoseeker.photos.facts import TimeSource
 
@@ -25,33 +25,25 @@ def as_columns(
     aliases: Mapping[str, str],
     hidden: frozenset[str],
 ) -> Photos:
-    ordered = sorted(records, key=lambda shot: (shot[shots.TAKEN], shot[shots.PATH], shot[0]))
-    column: list[Any] = list(zip(*ordered, strict=True)) or [()] * shots.WIDTH
+    ordered = sorted(records, key=attrgetter("taken", "path", "photo_id"))
+
+    def values(name: str) -> list[Any]:
+        return list(map(attrgetter(name), ordered))
+
+    columns: dict[str, Any] = {}
+    for column in fields(Shot):
+        name, dtype = column.metadata["in_catalog"], column.metadata["dtype"]
+        if name:
+            columns[name] = np.array(values(column.name), dtype) if dtype else values(column.name)
     return Photos(
         edition=object(),
         other_paths=other_paths,
         aliases=aliases,
         hidden=hidden,
         serial=first_serial + np.arange(len(ordered)),
-        ids=list(column[shots.ID]),
-        paths=list(column[shots.PATH]),
-        is_away=np.array(column[shots.ABSENCE], bool),
-        taken=np.array(column[shots.TAKEN], np.int64),
-        is_guess=np.array(column[shots.SOURCE], np.int64) >= TimeSource.MODIFIED,
-        hour_is_known=np.array(column[shots.HOUR_IS_KNOWN], bool),
-        offset_minutes=np.array(column[shots.OFFSET], float),
-        recorded=np.array([column[shots.LAT], column[shots.LON]], float).T,
-        cameras=list(column[shots.CAMERA]),
-        captions=list(column[shots.CAPTION]),
-        keywords_json=list(column[shots.KEYWORDS]),
-        rating=np.array(column[shots.RATING], np.int64),
-        is_screenshot=np.array(column[shots.IS_SCREENSHOT], bool),
-        aspect=np.array(column[shots.ASPECT], np.float32),
-        precision=np.array(column[shots.PRECISION], np.int8),
-        duration=np.array(column[shots.DURATION], np.float32),
-        typed_places_json=list(column[shots.TYPED_PLACE]),
-        is_favourite=np.array(column[shots.IS_FAVOURITE], bool),
-        visibility=np.array(column[shots.VISIBILITY], np.int8),
+        is_guess=np.array(values("time_source"), np.int64) >= TimeSource.MODIFIED,
+        recorded=np.array([values("lat"), values("lon")], float).T,
+        **columns,
     )
 
 

@@ -3,13 +3,18 @@
 import hashlib
 import os
 import sys
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from photoseeker.app.log import sentence_for, start_logging
 from photoseeker.app.settings import load_settings
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.threads import spin_briefly
 from photoseeker.paths import default_library
+
+if TYPE_CHECKING:
+    from photoseeker.ui.window import MainWindow
 
 LINUX_LIBRARIES = "libegl1 libgl1 libxkbcommon-x11-0 libdbus-1-3 libfontconfig1 libxcb-cursor0"
 
@@ -23,6 +28,19 @@ def _check_display() -> None:
         )
 
 
+def main_window(library: Path) -> "MainWindow":
+    """The window, with the menus and the remedies that act on it."""
+    from photoseeker.ui.menus import add_menus
+    from photoseeker.ui.remedies import apply_remedy
+    from photoseeker.ui.window import MainWindow
+
+    window = MainWindow(library)
+    add_menus(window)
+    for part in (window.chat, window.toast):
+        part.remedy_wanted.connect(partial(apply_remedy, window))
+    return window
+
+
 def open_window(library: Path | None) -> int:
     _check_display()
     spin_briefly()  # For the worker and the models' processes.
@@ -34,7 +52,6 @@ def open_window(library: Path | None) -> int:
             f"Qt cannot start ({error}); on Debian or Ubuntu: sudo apt install {LINUX_LIBRARIES}"
         ) from None
     from photoseeker.ui.common.theme import app_icon, apply_theme
-    from photoseeker.ui.window import MainWindow
 
     folder = (library or default_library()).expanduser().resolve()
     app = QApplication(sys.argv[:1])
@@ -54,7 +71,7 @@ def open_window(library: Path | None) -> int:
     app.setWindowIcon(app_icon())
     app.setStyle("Fusion")
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(load_settings().theme))
-    window = MainWindow(folder)
+    window = main_window(folder)
     apply_theme(load_settings().theme)  # Only now, or each widget is styled again as it is placed.
     sys.excepthook = lambda kind, error, trace: window.session.tell(sentence_for(error))
     server.newConnection.connect(window.come_forward)

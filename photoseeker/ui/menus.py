@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -12,15 +11,13 @@ from photoseeker.app.requests.about_models import CheckModels
 from photoseeker.app.requests.about_photos import Favourites
 from photoseeker.ui.common.widgets import add_entry
 from photoseeker.ui.help.help_dialog import TOPICS
-
-if TYPE_CHECKING:
-    from photoseeker.ui.window import MainWindow
+from photoseeker.ui.window import MainWindow
 
 # None is a separator.
 Entry = tuple[str, str, Callable[[], object]] | QAction | None
 
 
-def _entries(window: "MainWindow") -> dict[str, list[Entry]]:
+def _entries(window: MainWindow) -> dict[str, list[Entry]]:
     session, gallery, keeping = (
         window.session,
         window.session.gallery,
@@ -90,7 +87,7 @@ def _entries(window: "MainWindow") -> dict[str, list[Entry]]:
     }
 
 
-def add_menus(window: "MainWindow") -> None:
+def add_menus(window: MainWindow) -> None:
     for title, entries in _entries(window).items():
         window.menuBar().addMenu(menu := QMenu(title, window))
         if not entries:

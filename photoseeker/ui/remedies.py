@@ -1,19 +1,15 @@
 """What the button beside a problem does."""
 
-from typing import TYPE_CHECKING
-
 from photoseeker.app.requests.about_library import SetSwitch
 from photoseeker.app.requests.about_models import ChooseSearchModel, InstallModel
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
 from photoseeker.ui.places.landmarks_offer import offer_landmarks
 from photoseeker.ui.status.status_bar import progress_text
-
-if TYPE_CHECKING:
-    from photoseeker.ui.window import MainWindow
+from photoseeker.ui.window import MainWindow
 
 
-def _install(window: "MainWindow", request: InstallModel) -> None:
+def _install(window: MainWindow, request: InstallModel) -> None:
     session = window.session
 
     def end(ending: Finished) -> None:
@@ -24,7 +20,7 @@ def _install(window: "MainWindow", request: InstallModel) -> None:
     session.link.send(request, lambda progress: session.tell(progress_text(progress), False), end)
 
 
-def apply_remedy(window: "MainWindow", remedy: Remedy) -> None:
+def apply_remedy(window: MainWindow, remedy: Remedy) -> None:
     session = window.session
     match remedy.action:
         case "add_folder":

@@ -22,10 +22,8 @@ from photoseeker.ui.common.tab_order import order_tabs
 from photoseeker.ui.common.undoing import Undoing
 from photoseeker.ui.common.widgets import column, panel
 from photoseeker.ui.help.help_dialog import HelpDialog
-from photoseeker.ui.menus import add_menus
 from photoseeker.ui.people.people_page import PeoplePage
 from photoseeker.ui.places.places_page import PlacesPage
-from photoseeker.ui.remedies import apply_remedy
 from photoseeker.ui.results.photo_actions import PhotoActions
 from photoseeker.ui.results.results_pane import ResultsPane
 from photoseeker.ui.results.welcome import Welcome
@@ -67,7 +65,6 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(bridge, partial(self.report, "Unreadable Files", ListFailures()))
         self.upgrade = UpgradeBanner(bridge)
         self._assemble()
-        add_menus(self)
         self._connect()
         self._restore()
         QTimer.singleShot(0, self, bridge.client.start)
@@ -112,8 +109,6 @@ class MainWindow(QMainWindow):
         self.chat_switch.triggered.connect(lambda: self.show_chat(self.chat.isHidden()))
         self.chat.fold_wanted.connect(partial(self.show_chat, False))
         self.chat.help_wanted.connect(partial(self.open_help, "Examples"))
-        for part in (self.chat, self.toast):
-            part.remedy_wanted.connect(partial(apply_remedy, self))
         self.results.photo_opened.connect(self.open_viewer)
         self.actions_on_photos.why_asked.connect(self._explain)
         self.viewer.closed.connect(self._leave_viewer)

@@ -72,7 +72,3 @@ def serve() -> None:
             gate.page = QUrl.fromLocalFile(path)
             picture = _draw(view, gate.page, whole)
         parent.send(picture)
-
-
-if __name__ == "__main__":
-    serve()

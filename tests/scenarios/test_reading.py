@@ -3,7 +3,7 @@
 import pytest
 from PIL import ImageFilter
 
-from photoseeker.agent.reading import reader_drafts
+from photoseeker.agent.reading import hints
 from photoseeker.app.engine import Engine
 from photoseeker.app.requests.about_answers import UseReading
 from photoseeker.app.views import TurnKey
@@ -85,7 +85,7 @@ def test_an_english_only_search_model_brings_the_offer_to_upgrade(tmp_path, earl
 
 def test_without_the_reader_it_says_so_and_offers_the_download(engine, monkeypatch):
     monkeypatch.setattr(type(READER), "is_installed", False)
-    monkeypatch.setattr(reader_drafts, "tagger", tagger.__wrapped__)
+    monkeypatch.setattr(hints, "tagger", tagger.__wrapped__)
     with pytest.raises(PhotoSeekerError, match="question reader") as refusal:
         ask(engine, "photos from Paris")
     assert refusal.value.remedy == Remedy("install", "reader")
@@ -95,7 +95,7 @@ def test_a_damaged_reader_is_named_and_can_be_fetched_again(engine, monkeypatch,
     (garbled := tmp_path / "garbled").write_bytes(b"no model")
     monkeypatch.setattr(type(READER), "is_installed", True)
     monkeypatch.setattr(type(READER), "paths", [garbled, garbled])
-    monkeypatch.setattr(reader_drafts, "tagger", tagger.__wrapped__)
+    monkeypatch.setattr(hints, "tagger", tagger.__wrapped__)
     with pytest.raises(PhotoSeekerError, match="reader is damaged") as refusal:
         ask(engine, "photos from Paris")
     assert refusal.value.remedy == Remedy("reinstall", "reader")

@@ -123,7 +123,7 @@ def test_what_a_child_prints_reaches_the_log(home, tmp_path):
     paths = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
     done = cli("index", tmp_path / "in", env=os.environ | {"PYTHONPATH": paths}, text=True)
     assert "oh" not in done.stderr.split()
-    assert "decoder_process: oh" in "".join(log.read_text() for log in home.glob("logs/*"))
+    assert "indexing.decoders: oh" in "".join(log.read_text() for log in home.glob("logs/*"))
 
 
 def test_an_error_cannot_steer_the_terminal():

@@ -8,7 +8,7 @@ from photoseeker.app.worker.messages import Finished, LibraryState, Reply
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.ui.common.dragging import photos_as_data
 from photoseeker.ui.common.theme import apply_theme
-from photoseeker.ui.window import MainWindow
+from photoseeker.ui.launch import main_window
 
 PATIENCE = 180_000
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
@@ -53,7 +53,7 @@ class NearbyWorker:
 
 class Visitor:
     def __init__(self, qtbot, library):
-        self.bot, self.window = qtbot, MainWindow(library)
+        self.bot, self.window = qtbot, main_window(library)
         self.session, self.grid = self.window.session, self.window.results.grid
         self.bar, self.gallery = self.window.results.bar, self.session.gallery
         apply_theme("light")

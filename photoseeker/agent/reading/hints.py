@@ -1,14 +1,17 @@
 """What a question's spelling says about its words, before the head has its say."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import cache
 
 from photoseeker.agent.reading.dates.periods import read_period
+from photoseeker.agent.reading.drafts import NOTHING_NAMED, NotUnderstood
 from photoseeker.agent.reading.given import Knowledge
-from photoseeker.agent.reading.lexicon import spans_of
+from photoseeker.agent.reading.lexicon import spans_of, table
 from photoseeker.agent.reading.place_names import named_as_place
-from photoseeker.agent.reading.stand_ins import Masked, Span
-from photoseeker.models.reader.tagger import Hints
+from photoseeker.agent.reading.stand_ins import QUOTED, Masked, Name, Span, masked
+from photoseeker.agent.reading.tidying import tidied
+from photoseeker.models.reader.tagger import Hints, Tagging, tagger
 from photoseeker.search.text.dictionary import is_english, is_rare
 
 NUMERIC_DATE = re.compile(
@@ -19,7 +22,6 @@ NUMERIC_DATE = re.compile(
 STARS = re.compile(
     r"(?i)\b(?:[1-5]|one|two|three|four|five)[ -]stars?(?= (?:photo|pic|image|shot)|$)"
 )
-QUOTED = re.compile(r"""(?<![\w])["“„«「'‘]([^"“”„«»「」]{1,60}?)["”“»」'’](?![A-Za-z])""")
 JOINED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+|[A-Za-z]+['’]s\b")
 CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 IN_NAME = re.compile(r"\b([a-z]+) in ([A-Z][a-z]+(?: [A-Z][a-z]+)*)(?=$|[,.?!])")
@@ -84,3 +86,20 @@ def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> 
         [*(own.span(1) for own in QUOTED.finditer(text)), *names, *fixed],
         [found.span() for found in JOINED.finditer(text)],
     )
+
+
+@cache
+def filler_words() -> frozenset[str]:
+    """The words that are known to name nothing."""
+    return tagger().filler.union(table("little"), table("determiners"))
+
+
+def tagged(
+    question: str, names: Sequence[Name], knowledge: Knowledge
+) -> tuple[Masked, list[Tagging]]:
+    """The question with those names masked, and each try at labelling it, likeliest first."""
+    text = masked(question, names)
+    taggings = tagger().taggings(text.text, hints_for(text, filler_words(), knowledge))
+    if not taggings or not re.search(r"\w", text.text):
+        raise NotUnderstood(NOTHING_NAMED)
+    return text, [tidied(tagging, text.text) for tagging in taggings]

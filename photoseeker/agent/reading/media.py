@@ -5,10 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from photoseeker.agent.reading.given import Knowledge
-from photoseeker.agent.reading.hints import QUOTED
 from photoseeker.agent.reading.lexicon import folded, number_in, pattern_of, spans_of, table
 from photoseeker.agent.reading.meaning import Demand, Meaning
-from photoseeker.agent.reading.stand_ins import FILE_NAME, Span, mentioned, occurrences, title_in
+from photoseeker.agent.reading.stand_ins import (
+    FILE_NAME,
+    QUOTED,
+    Span,
+    mentioned,
+    occurrences,
+    title_in,
+)
 from photoseeker.search.conditions.file import ENDLESS, Length, Medium
 
 SHORT, LONG, ROUGHLY = 15, 60, 0.25

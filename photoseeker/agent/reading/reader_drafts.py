@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, get_args
 
 from photoseeker.agent.reading import agreement
@@ -13,18 +12,17 @@ from photoseeker.agent.reading.compiler import Compiler
 from photoseeker.agent.reading.drafts import NOTHING_NAMED, Draft, NotUnderstood
 from photoseeker.agent.reading.given import Knowledge, Previous
 from photoseeker.agent.reading.handfuls import with_handful
-from photoseeker.agent.reading.hints import hints_for
+from photoseeker.agent.reading.hints import filler_words, tagged
 from photoseeker.agent.reading.in_context import moving_on, plan_in_context, standing_alone
 from photoseeker.agent.reading.interpreter import Interpreter
-from photoseeker.agent.reading.lexicon import first_of, table
+from photoseeker.agent.reading.lexicon import first_of
 from photoseeker.agent.reading.meaning import Look, Meaning
 from photoseeker.agent.reading.media import Media, read_media
 from photoseeker.agent.reading.replies import REPLIES, WHICH_NAME
-from photoseeker.agent.reading.stand_ins import Masked, Name, masked, names_in, title_in
-from photoseeker.agent.reading.tidying import tidied
+from photoseeker.agent.reading.stand_ins import Masked, names_in, title_in
 from photoseeker.agent.reading.typos import RESPELLING_COST, is_form_of, with_respellings
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.reader.tagger import TRIES, Tagging, tagger
+from photoseeker.models.reader.tagger import TRIES, Tagging
 from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.facts.examining import Sought
 from photoseeker.search.plan import Plan
@@ -42,17 +40,12 @@ class _Setting:
     media: Media
 
 
-@cache
-def _filler() -> frozenset[str]:
-    return tagger().filler.union(table("little"), table("determiners"))
-
-
 def _skipped(text: Masked, tagging: Tagging, tries: Sequence[Tagging]) -> list[str]:
     """Words that were passed over, though they are not known to be filler.
 
     No list holds the other languages' verb forms, so there it is enough that all tries agree.
     """
-    filler, is_english = _filler(), tagging.labels["language"] == "en"
+    filler, is_english = filler_words(), tagging.labels["language"] == "en"
     spans = (s for s in tagging.filler if is_english or not all(s in t.filler for t in tries))
     words = (text.typed(*span) for span in spans)
     about = tagging.labels["about"]
@@ -173,30 +166,20 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
             )
 
 
-def _tagged(
-    question: str, names: Sequence[Name], knowledge: Knowledge
-) -> tuple[Masked, list[Tagging]]:
-    text = masked(question, names)
-    taggings = tagger().taggings(text.text, hints_for(text, _filler(), knowledge))
-    if not taggings or not re.search(r"\w", text.text):
-        raise NotUnderstood(NOTHING_NAMED)
-    return text, [tidied(tagging, text.text) for tagging in taggings]
-
-
 def reader_drafts(
     question: str, knowledge: Knowledge, sets: Collection[str], previous: Previous | None
 ) -> list[Draft]:
     """Likeliest first, and never empty."""
     question, media = read_media(question, knowledge)
     setting = _Setting(knowledge, sets, previous, media)
-    names = names_in(question, knowledge, sets, _filler())
-    text, taggings = _tagged(question, names, knowledge)
+    names = names_in(question, knowledge, sets, filler_words())
+    text, taggings = tagged(question, names, knowledge)
     if taggings[0].labels["intent"] == "album" and (title := title_in(question)):
-        text, taggings = _tagged(question, [*title, *names], knowledge)
+        text, taggings = tagged(question, [*title, *names], knowledge)
     meant, possible = album_rivals(question, text, taggings[0], knowledge)
     if not meant and not possible:
         return list(_drafts(text, taggings, setting))
-    with_albums = _tagged(question, [*meant, *possible, *names], knowledge)
+    with_albums = tagged(question, [*meant, *possible, *names], knowledge)
     best, other = (with_albums, (text, taggings)) if meant else ((text, taggings), with_albums)
     found = list(_drafts(*best, setting))
     try:

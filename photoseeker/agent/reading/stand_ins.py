@@ -23,6 +23,7 @@ TITLED = re.compile(
     r"(?i)(?:\b(?:called|named|titled|call it|name it|namens|llamado|appelé|chiamato|chamado):? "
     r"(?![\"“])|[\"“])(?P<title>[^\"”]+?)(?:[\"”]|,? ?(?:please|thanks)?[.!?]?$)"
 )
+QUOTED = re.compile(r"""(?<![\w])["“„«「'‘]([^"“”„«»「」]{1,60}?)["”“»」'’](?![A-Za-z])""")
 LETTER = r"[0-9A-Za-zÀ-ɏͰ-ӿ_]"
 FILE_NAME = re.compile(
     r"[\w\-().]*\w\.(?:jpe?g|png|hei[cf]|avif|webp|gif|tiff?|bmp|dng|cr[23]|nef|arw|raf|orf|rw2"

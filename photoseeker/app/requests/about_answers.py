@@ -31,7 +31,9 @@ class Ask(Inquiry[News]):
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
         if not app.engine.encoders.loaded:
             yield Status("Starting the search model…")
-        yield from app.dialogue.ask(self.conversation, self.question, reply)
+        yield from app.dialogue.respond(
+            self.conversation, lambda asker: asker.ask(self.question), reply
+        )
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class LookHarder(Inquiry[News]):
     turn: TurnKey
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.look_harder(self.turn, reply)
+        return app.dialogue.redo(
+            self.turn, lambda asker, old: asker.revise(old, old.plan, look_closer=True), reply
+        )
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,9 @@ class UseReading(Inquiry[News]):
         return "Choose Reading"
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.use_reading(self.turn, self.reading, reply)
+        return app.dialogue.redo(
+            self.turn, lambda asker, old: asker.use_reading(old, self.reading), reply
+        )
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,7 @@ class RunAgain(Inquiry[News]):
     turn: TurnKey
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.run_again(self.turn, reply)
+        return app.dialogue.redo(self.turn, lambda asker, old: asker.revise(old, old.plan), reply)
 
 
 @dataclass(frozen=True)

@@ -151,7 +151,3 @@ def serve() -> None:
     worker = Worker(opening.library, parent.send, Encoders(HostedEncoder))
     while True:
         worker.take(parent.inbox.get())
-
-
-if __name__ == "__main__":
-    serve()

@@ -4,24 +4,16 @@ import json
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field, fields
+from itertools import groupby, starmap
 from typing import Any
+
+import numpy as np
 
 from photoseeker.events.clock import DAY, HOUR
 from photoseeker.library.database import Database
 from photoseeker.photos.facts import TimeSource
 from photoseeker.photos.formats import RAW_EXTENSIONS
-
-# A plain list for each file, since there may be a million.
-Shot = list[Any]
-ID, PATH, ABSENCE, TAKEN, SOURCE, HOUR_IS_KNOWN, OFFSET, LAT, LON = range(9)
-CAMERA, CAPTION, KEYWORDS, RATING, IS_SCREENSHOT, ASPECT = range(9, 15)
-PIXELS, PRECISION, DURATION, TYPED_PLACE, IS_FAVOURITE, VISIBILITY, WIDTH = range(15, 22)
-_SELECT = """SELECT photo_id, path, absence, taken, time_source, hour_is_known, offset_minutes,
-    lat, lon, camera, caption, keywords, rating, is_screenshot,
-    coalesce(1.0 * width / height, 1.0), width * height, precision, duration,
-    nullif(typed_place, '[]'), coalesce(is_favourite, 0), coalesce(visibility, 0) FROM files"""
 
 TWIN_SECONDS = 2
 # What a camera writes side by side for one shot, best viewed first.
@@ -38,6 +30,42 @@ SIZE_WORDS = re.compile(rb"^(?:%b)[-_ ]|(?:[-_ .]+\(?(?:%b)\)?)+$" % (_SIZE, _SI
 SAME_SHAPE, SMALLER = 0.01, 0.85
 
 
+def _column(in_catalog: str = "", dtype: type | None = None, sql: str = "") -> Any:
+    """Selected by `sql`, or by its own name. With no `dtype`, the catalog holds it in a list."""
+    return field(metadata={"in_catalog": in_catalog, "dtype": dtype, "sql": sql})
+
+
+@dataclass(slots=True)
+class Shot:
+    """One file's row, and then its photo's. This is the table of the catalog's columns."""
+
+    photo_id: str = _column("ids")
+    # Bytes, until the files have been grouped.
+    path: Any = _column("paths")  # noqa: RUF009
+    absence: int | None = _column("is_away", bool)
+    taken: int = _column("taken", np.int64)
+    time_source: int = _column()
+    hour_is_known: bool = _column("hour_is_known", bool)
+    offset_minutes: int | None = _column("offset_minutes", float)
+    lat: float | None = _column()
+    lon: float | None = _column()
+    camera: str = _column("cameras")
+    caption: str = _column("captions")
+    keywords: str = _column("keywords_json")
+    rating: int = _column("rating", np.int64)
+    is_screenshot: bool = _column("is_screenshot", bool)
+    aspect: float = _column("aspect", np.float32, "coalesce(1.0 * width / height, 1.0)")
+    pixels: int = _column(sql="width * height")
+    precision: int = _column("precision", np.int8)
+    duration: float | None = _column("duration", np.float32)
+    typed_place: str | None = _column("typed_places_json", sql="nullif(typed_place, '[]')")
+    is_favourite: bool = _column("is_favourite", bool, "coalesce(is_favourite, 0)")
+    visibility: int = _column("visibility", np.int8, "coalesce(visibility, 0)")
+
+
+_SELECT = f"SELECT {', '.join(f.metadata['sql'] or f.name for f in fields(Shot))} FROM files"
+
+
 @dataclass(frozen=True)
 class Shots:
     """`twins` leads from a RAW file or a smaller copy to the photo that is shown for it."""
@@ -48,35 +76,35 @@ class Shots:
 
 
 def _are_one_shot(shown: Shot, other: Shot, is_raw: bool) -> bool:
-    if shown[ID] == other[ID] or shown[ABSENCE] != other[ABSENCE]:
+    if shown.photo_id == other.photo_id or shown.absence != other.absence:
         return False
-    if max(shown[SOURCE], other[SOURCE]) >= TimeSource.ROUGH_NAME:
+    if max(shown.time_source, other.time_source) >= TimeSource.ROUGH_NAME:
         return is_raw  # A file's own date says nothing, but a RAW file is never a chance namesake.
-    return bool(abs(shown[TAKEN] - other[TAKEN]) <= TWIN_SECONDS)
+    return bool(abs(shown.taken - other.taken) <= TWIN_SECONDS)
 
 
 def _twins(files: list[Shot]) -> dict[str, str]:
     by_stem: dict[bytes, list[tuple[int, Shot]]] = {}
     for file in files:
-        stem, _, extension = file[PATH].lower().rpartition(b".")
+        stem, _, extension = file.path.lower().rpartition(b".")
         if (kind := FORMATS.get(extension)) is not None:
             by_stem.setdefault(stem, []).append((kind, file))
     twins: dict[str, str] = {}
     for group in (group for group in by_stem.values() if len(group) > 1):
-        group.sort(key=lambda entry: (entry[0], entry[1][PATH]))
+        group.sort(key=lambda entry: (entry[0], entry[1].path))
         for kind, other in group:
             handier = (shown for shown_kind, shown in group if shown_kind < kind)
             if shown := next((s for s in handier if _are_one_shot(s, other, kind == RAW)), None):
-                shown_id: str = shown[ID]
-                twins[other[ID]] = min(shown_id, twins.get(other[ID], shown_id))
+                shown_id: str = shown.photo_id
+                twins[other.photo_id] = min(shown_id, twins.get(other.photo_id, shown_id))
     return twins
 
 
 def _is_timed(file: Shot) -> bool:
     """By its camera. A whole box of scans is stamped with one hour, most often noon or midnight."""
-    is_own = file[HOUR_IS_KNOWN] and file[SOURCE] < TimeSource.EXPORT
-    is_stamp = not file[TAKEN] % (DAY // 2 if file[CAMERA] else HOUR)
-    return bool(is_own and not is_stamp and file[DURATION] is None)
+    is_own = file.hour_is_known and file.time_source < TimeSource.EXPORT
+    is_stamp = not file.taken % (DAY // 2 if file.camera else HOUR)
+    return bool(is_own and not is_stamp and file.duration is None)
 
 
 def _shot_name(path: bytes) -> bytes:
@@ -85,75 +113,75 @@ def _shot_name(path: bytes) -> bytes:
 
 def _is_smaller_copy(file: Shot, of: Shot) -> bool:
     """Given the same name and time. A crop has another shape, and is a picture of its own."""
-    is_same_camera = file[CAMERA] == of[CAMERA] or not file[CAMERA]
-    is_same_shape = abs(file[ASPECT] / of[ASPECT] - 1) <= SAME_SHAPE
-    is_smaller = file[PIXELS] <= SMALLER * of[PIXELS] and file[PATH] != of[PATH]
-    is_as_handy = file[ABSENCE] or not of[ABSENCE]
+    is_same_camera = file.camera == of.camera or not file.camera
+    is_same_shape = abs(file.aspect / of.aspect - 1) <= SAME_SHAPE
+    is_smaller = file.pixels <= SMALLER * of.pixels and file.path != of.path
+    is_as_handy = file.absence or not of.absence
     return bool(is_smaller and is_same_camera and is_same_shape and is_as_handy)
 
 
 def _smaller_copies(files: list[Shot]) -> dict[str, str]:
     copies: dict[str, str] = {}
-    for _, at_once in groupby(sorted(files, key=lambda f: f[TAKEN]), lambda f: f[TAKEN]):
+    for _, at_once in groupby(sorted(files, key=lambda f: f.taken), lambda f: f.taken):
         if len(group := list(at_once)) == 1:
             continue
         largest: dict[bytes, Shot] = {}
-        for file in sorted(filter(_is_timed, group), key=lambda f: (-f[PIXELS], f[ID])):
-            original = largest.setdefault(_shot_name(file[PATH]), file)
+        for file in sorted(filter(_is_timed, group), key=lambda f: (-f.pixels, f.photo_id)):
+            original = largest.setdefault(_shot_name(file.path), file)
             if _is_smaller_copy(file, original):
-                shown: str = original[ID]
-                copies[file[ID]] = min(shown, copies.get(file[ID], shown))
+                shown: str = original.photo_id
+                copies[file.photo_id] = min(shown, copies.get(file.photo_id, shown))
     return copies
 
 
 def _stand_ins(files: list[Shot]) -> dict[str, str]:
     """A JPEG is shown for its RAW file, even where that is larger."""
     twins = _twins(files)
-    smaller = _smaller_copies([file for file in files if file[ID] not in twins])
+    smaller = _smaller_copies([file for file in files if file.photo_id not in twins])
     return {twin: smaller.get(shown, shown) for twin, shown in twins.items()} | smaller
 
 
 def _take_words(shown: Shot, other: Shot) -> None:
     """What was written on any copy holds for the photo."""
-    shown[RATING] = max(filter(None, (shown[RATING], other[RATING])), default=0)
-    shown[IS_FAVOURITE] = shown[IS_FAVOURITE] or other[IS_FAVOURITE]
-    shown[VISIBILITY] = max(shown[VISIBILITY], other[VISIBILITY])
-    shown[TYPED_PLACE] = shown[TYPED_PLACE] or other[TYPED_PLACE]
-    if other[CAPTION] not in shown[CAPTION]:
-        shown[CAPTION] = ". ".join(filter(None, [shown[CAPTION], other[CAPTION]]))
-    if other[KEYWORDS] not in ("[]", shown[KEYWORDS]):
-        both = [*json.loads(shown[KEYWORDS]), *json.loads(other[KEYWORDS])]
-        shown[KEYWORDS] = json.dumps(list(dict.fromkeys(both)))
-    if shown[LAT] is None:
-        shown[LAT], shown[LON] = other[LAT], other[LON]
+    shown.rating = max(filter(None, (shown.rating, other.rating)), default=0)
+    shown.is_favourite = shown.is_favourite or other.is_favourite
+    shown.visibility = max(shown.visibility, other.visibility)
+    shown.typed_place = shown.typed_place or other.typed_place
+    if other.caption not in shown.caption:
+        shown.caption = ". ".join(filter(None, [shown.caption, other.caption]))
+    if other.keywords not in ("[]", shown.keywords):
+        both = [*json.loads(shown.keywords), *json.loads(other.keywords)]
+        shown.keywords = json.dumps(list(dict.fromkeys(both)))
+    if shown.lat is None:
+        shown.lat, shown.lon = other.lat, other.lon
 
 
 def _merged(files: list[Shot]) -> Shots:
     """The copy with the best-sourced facts speaks for all; one at hand gives the path."""
     twins, photos, copies = _stand_ins(files), dict[str, Shot](), dict[str, list[Shot]]()
     for file in files:
-        file[PATH] = os.fsdecode(file[PATH])
-        if (first := photos.setdefault(file[ID], file)) is not file:
-            copies.setdefault(file[ID], [first]).append(file)
+        file.path = os.fsdecode(file.path)
+        if (first := photos.setdefault(file.photo_id, file)) is not file:
+            copies.setdefault(file.photo_id, [first]).append(file)
     other_paths = {}
     for photo_id, group in copies.items():
-        group.sort(key=lambda file: (bool(file[ABSENCE]), len(file[PATH]), file[PATH]))
-        best = min(group, key=lambda file: (file[SOURCE], file[LAT] is None, file[TAKEN]))
-        other_paths[photo_id] = [file[PATH] for file in group[1:]]
-        best[PATH], best[ABSENCE] = group[0][PATH], group[0][ABSENCE]
+        group.sort(key=lambda file: (bool(file.absence), len(file.path), file.path))
+        best = min(group, key=lambda file: (file.time_source, file.lat is None, file.taken))
+        other_paths[photo_id] = [file.path for file in group[1:]]
+        best.path, best.absence = group[0].path, group[0].absence
         photos[photo_id] = best
         for file in group:
             _take_words(best, file)
     twins = {key: shown for key, shown in sorted(twins.items()) if shown not in twins}
     for key, shown in twins.items():
         _take_words(photos[shown], twin := photos.pop(key))
-        other_paths.setdefault(shown, []).append(twin[PATH])
+        other_paths.setdefault(shown, []).append(twin.path)
         other_paths.pop(key, None)
     return Shots(photos, other_paths, twins)
 
 
 def all_shots(db: Database) -> Shots:
-    return _merged(list(map(list, db.rows(f"{_SELECT} WHERE photo_id IS NOT NULL"))))
+    return _merged(list(starmap(Shot, db.rows(f"{_SELECT} WHERE photo_id IS NOT NULL"))))
 
 
 def shots_around(
@@ -175,14 +203,14 @@ def shots_around(
             stems.add(stem)
             new_ids.update(filter(None, db.column(beside, stem + b".", stem + b"/")))
         query = f"{_SELECT} WHERE photo_id = ?"
-        found = [list(file) for key in new_ids - seen for file in db.rows(query, key)]
+        found = [Shot(*file) for key in new_ids - seen for file in db.rows(query, key)]
         seen |= new_ids
         files += found
-        new_ids, new_paths = set(), [file[PATH] for file in found]
+        new_ids, new_paths = set(), [file.path for file in found]
         for file in filter(_is_timed, found):
-            if (taken := file[TAKEN]) not in by_time:
+            if (taken := file.taken) not in by_time:
                 by_time[taken] = {}
                 for key, path in db.rows(at_once, taken):
                     by_time[taken].setdefault(_shot_name(path), set()).add(key)
-            new_ids |= by_time[taken].get(_shot_name(file[PATH]), set()) - seen
+            new_ids |= by_time[taken].get(_shot_name(file.path), set()) - seen
     return _merged(files), seen

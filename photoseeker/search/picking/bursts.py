@@ -1,4 +1,4 @@
-"""Shots that one camera took in quick succession."""
+"""Shots that one camera took in quick succession, and the best of each such burst."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,12 @@ import numpy as np
 
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.library import Library
+from photoseeker.search.picking.merit import merit
 
 BURST_SECONDS, SHORTEST_BURST, LONGEST_STACK, MOST_SHOTS_A_SECOND = 2, 3, 100, 30
+# The rest are measured while idle, and until then a burst's first shot may stand for it.
+MEASURED_AT_ONCE = 150
 
 
 def _is_burst(catalog: Catalog, rows: Rows) -> bool:
@@ -29,3 +33,13 @@ def bursts(catalog: Catalog, rows: Rows, shortest: int = SHORTEST_BURST) -> Iter
         if _is_burst(catalog, rows[start:end]):
             firsts = range(start, end - shortest + 1, LONGEST_STACK)
             yield from (range(first, min(first + LONGEST_STACK, end)) for first in firsts)
+
+
+def best_shots(rows: Rows, catalog: Catalog, library: Library) -> dict[int, range]:
+    """Each burst among `rows`, by the position of the shot that stands for it."""
+    if not (found := list(bursts(catalog, rows))):
+        return {}
+    members, merits = np.concatenate(found), np.zeros(len(rows))
+    merits[members] = merit(rows[members], catalog, library, MEASURED_AT_ONCE)
+    merits[catalog.is_archived[rows]] = -np.inf
+    return {burst[int(merits[burst.start : burst.stop].argmax())]: burst for burst in found}

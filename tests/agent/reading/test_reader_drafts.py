@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from photoseeker.agent.planner import check_question, draft_plans
-from photoseeker.agent.reading import reader_drafts
+from photoseeker.agent.reading import hints
 from photoseeker.agent.reading.drafts import NotUnderstood
 from photoseeker.agent.reading.given import Knowledge, Previous
 from photoseeker.agent.reading.meaning import Look
@@ -278,7 +278,7 @@ def test_the_quick_tests_questions_are_labelled_as_the_reader_would(monkeypatch)
         return [draft_plans(s.text, KNOWLEDGE, ["Madrid"], previous)[0].plan for s in samples()]
 
     real = plans()
-    monkeypatch.setattr(reader_drafts, "tagger", LabelledReader)
+    monkeypatch.setattr(hints, "tagger", LabelledReader)
     assert plans() == real
 
 
