@@ -15,10 +15,10 @@ from PIL import Image, ImageFilter, ImageOps
 
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings
-from photoseeker.indexing.rendering import render
+from photoseeker.indexing.thumbnails import render
 from photoseeker.photos import pixels
 from photoseeker.photos.quality import BLURRED_BELOW, measure
-from photoseeker.search.picking.copies import copy_groups
+from photoseeker.search.duplicates import copy_groups
 
 EVERY = 4
 

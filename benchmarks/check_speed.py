@@ -16,8 +16,8 @@ from PIL import Image
 from photoseeker.models.hardware import cpu_threads
 from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
 from photoseeker.models.vlm.local_vision import LocalVision
+from photoseeker.models.vlm.specs import vision_specs
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Picture
-from photoseeker.models.vlm.vision_specs import vision_specs
 from photoseeker.search.scoring.verifier import QUESTION
 
 ASKED = QUESTION.format("a cat")

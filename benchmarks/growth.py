@@ -18,9 +18,9 @@ from PIL import ExifTags, Image
 
 from photoseeker.agent.answer import Question
 from photoseeker.agent.conversation import Conversation
-from photoseeker.app.outline import Outline
+from photoseeker.app.services.timeline import Outline
 from photoseeker.indexing.indexer import Indexer
-from photoseeker.indexing.passes.face_pass import regroup
+from photoseeker.indexing.passes.faces import regroup
 
 FACES, PEOPLE, TURNS, REPEATS = 30_000, 1500, 200, 5
 COLOURS = ("red", "blue", "green", "small", "large", "old", "white", "black")

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP, clip_spec
+from photoseeker.models.clip.specs import DEFAULT_CLIP, clip_spec
 
 SIZE, SIDE, BATCH = (4032, 3024), 224, 8
 
@@ -68,7 +68,7 @@ def plain_loop(folder):
 
 
 def onnx_loop(folder):
-    from photoseeker.models.onnx import silence_telemetry
+    from photoseeker.models.hardware import silence_telemetry
 
     silence_telemetry()
     import onnxruntime

@@ -27,7 +27,7 @@ from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.indexing.indexer import Indexer, add_folders
 from photoseeker.library.neighbours import Graph
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.photos.regions import GRID
 
 SIZES, PHOTOS_A_DAY, NEIGHBOURS = (10_000, 100_000), 25, 20

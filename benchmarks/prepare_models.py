@@ -18,10 +18,10 @@ from PIL import Image
 from photoseeker.models import fitted
 from photoseeker.models.blocks.int8_block import measure_ranges
 from photoseeker.models.clip.bank import bank_prompts
-from photoseeker.models.clip.clip_specs import CLIP_SPECS
+from photoseeker.models.clip.specs import CLIP_SPECS
 from photoseeker.models.clip.towers import Clip, block_parts
 from photoseeker.models.vlm.smolvlm_tower import Projector
-from photoseeker.models.vlm.vision_specs import vision_specs
+from photoseeker.models.vlm.specs import vision_specs
 from photoseeker.photos.regions import WHOLE, crop, square
 
 PHOTOS = "astronaut.png camera.png chelsea.png coffee.png motorcycle_left.png rocket.jpg"

@@ -14,9 +14,9 @@ import numpy as np
 
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings
-from photoseeker.indexing.passes.wordless import is_wordless
+from photoseeker.indexing.passes.words import is_wordless
 from photoseeker.library.index.words import plain_words
-from photoseeker.models.ocr import line_reader
+from photoseeker.models import ocr
 from photoseeker.photos import pixels
 
 WORDLESS_SAMPLE = 100
@@ -52,9 +52,7 @@ def wordless(engine, folder):
     skipped, seconds, words = is_wordless(scorer.photo_vectors(rows), scorer.encoder), [], []
     for row in rows:
         started = time.perf_counter()
-        lines = line_reader.read_lines(
-            pixels.load(Path(catalog.paths[row]), line_reader.READING_SIDE)
-        )
+        lines = ocr.read_lines(pixels.load(Path(catalog.paths[row]), ocr.READING_SIDE))
         seconds.append(time.perf_counter() - started)
         words.append(sum(len(word) > 3 for text, _ in lines for word in plain_words(text)))
     seconds, words = np.array(seconds), np.array(words)

@@ -16,8 +16,8 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from photoseeker.app.requests.about_events import CorrectTime
-from photoseeker.indexing.rendering import render
+from photoseeker.app.requests.events import CorrectTime
+from photoseeker.indexing.thumbnails import render
 
 # Each prints a line at its window's first paint.
 WATCH = """

@@ -16,8 +16,8 @@ import shapefile
 import shapely
 from shapely.geometry import shape
 
-from photoseeker.app.mapping import projected
-from photoseeker.ui.places.atlas import ATLAS, LAYERS, LEVELS, OVERLAP, STEPS
+from photoseeker.app.services.places import projected
+from photoseeker.ui.places.map_view import ATLAS, LAYERS, LEVELS, OVERLAP, STEPS
 
 # By the number of tiles across: Natural Earth's scale, and how many steps a line may stray.
 DETAIL = {1: ("50m", 2.0), 4: ("50m", 1.5), 32: ("10m", 4.0)}

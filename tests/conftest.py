@@ -15,17 +15,17 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from photoseeker.agent.reading import hints
 from photoseeker.app import model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.cli.main import main
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.download import Bundle
-from photoseeker.models.faces import face_finder
+from photoseeker.models.faces import OPENCV_FILES
 from photoseeker.models.vlm.local_vision import LocalVision
-from photoseeker.models.vlm.vision_specs import own_spec, vision_specs
+from photoseeker.models.vlm.specs import own_spec, vision_specs
 from photoseeker.paths import models_folder
+from photoseeker.question import tagging
 from tests.support.card import Card
 from tests.support.owner import Owner
 from tests.support.pictures import write_history
@@ -74,7 +74,7 @@ def tier(request, monkeypatch):
     # It lasts, since the place names are unpacked there.
     monkeypatch.setenv("PHOTOSEEKER_MODELS", str(models_folder() / "for-quick-tests"))
     monkeypatch.setenv("HF_ENDPOINT", "file:///nowhere")
-    monkeypatch.setattr(hints, "tagger", LabelledReader)
+    monkeypatch.setattr(tagging, "tagger", LabelledReader)
 
 
 @pytest.fixture(scope="session")
@@ -197,7 +197,7 @@ def no_face_download(monkeypatch, tmp_path):
     """The usual face model cannot be had everywhere, so tests use the fall-back."""
     with stand_in(lambda request: (403, {}, b"")) as hub:
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
-        usual, faces = Bundle.folder.fget, face_finder.OPENCV_FILES
+        usual, faces = Bundle.folder.fget, OPENCV_FILES
         folder = property(lambda own: tmp_path / "faces" if own is faces else usual(own))
         monkeypatch.setattr(Bundle, "folder", folder)
         yield

@@ -12,14 +12,13 @@ import numpy as np
 from labelled import EMPTY_SHARE, FOLDS, Case
 from sklearn.linear_model import LogisticRegression
 
-from photoseeker.models.clip.clip_specs import clip_spec
-from photoseeker.search.scoring import features
-from photoseeker.search.scoring.clues import clue_strength
-from photoseeker.search.scoring.cut import cut, narrowness, sigmoid, weighed
-from photoseeker.search.scoring.features import Features
-from photoseeker.search.scoring.relevance import presence_of
+from photoseeker.models.clip.specs import clip_spec
+from photoseeker.search.matching import relevance
+from photoseeker.search.matching.clues import clue_strength
+from photoseeker.search.matching.cut import cut, narrowness, sigmoid, weighed
+from photoseeker.search.matching.relevance import Features, presence_of
 
-KINDS = {"whole": features.of_whole_photos, "regions": features.with_regions}
+KINDS = {"whole": relevance.of_whole_photos, "regions": relevance.with_regions}
 # The many photos below this are plainly wrong, and would only slow the fit.
 LEAST_STANDING, MANY_PHOTOS = 0.0, 400
 # These tell which photos match, not whether any does.

@@ -19,8 +19,8 @@ import numpy as np
 from labelled import EMPTY_SHARE, FOLDS
 from PIL import Image
 
-from photoseeker.evaluation.scores import set_f1
-from photoseeker.models.clip.calibration import calibration_of
+from photoseeker.evaluation.runner import set_f1
+from photoseeker.models.clip.specs import calibration_of
 from photoseeker.search.context import Context
 from photoseeker.search.steps.same import same_thing
 

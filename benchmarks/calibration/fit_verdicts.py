@@ -19,8 +19,8 @@ from photoseeker.app.settings import Settings
 from photoseeker.library.originals import load_picture
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Picture, VisionModel
 from photoseeker.photos.regions import WHOLE, area, crop, matching_box, widened
-from photoseeker.search.scoring.cut import narrowness, sigmoid
-from photoseeker.search.scoring.relevance import relevance
+from photoseeker.search.matching.cut import narrowness, sigmoid
+from photoseeker.search.matching.relevance import relevance
 from photoseeker.search.scoring.verifier import QUESTION, VERDICT_LIMIT
 
 DOUBTFUL = 0.12, 0.88

@@ -1,1 +1,1 @@
-"""The two planners, the agent's loop and conversations."""
+"""Conversations: answering a question, the planning model's loop, and what is said in reply."""

@@ -5,8 +5,7 @@ from typing import Literal
 
 from photoseeker.errors import Remedy
 from photoseeker.library.user.reference import Reference
-from photoseeker.search.plan import Plan, Step
-from photoseeker.search.plan.step import AnswerType
+from photoseeker.search.plan import AnswerType, Plan, Step
 from photoseeker.web.lookup import Lookup, Query
 from photoseeker.wording import photos_and_videos
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from photoseeker.agent import reporting
+from photoseeker.agent import reports as reporting
 from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
-from photoseeker.agent.choosing import as_reading, best_draft, others, plan_of
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.earlier_answers import with_current_names
+from photoseeker.agent.draft_ranking import as_reading, best_draft, others, plan_of
+from photoseeker.agent.feedback import taught
 from photoseeker.agent.knowledge import (
     ENGLISH_ONLY,
     background,
@@ -21,24 +21,24 @@ from photoseeker.agent.knowledge import (
     knows_only_english,
     unfinished_videos,
 )
-from photoseeker.agent.lessons import taught
 from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.names import Names, check_none_deleted
-from photoseeker.agent.planner import check_question, draft_plans
-from photoseeker.agent.reading.drafts import Draft, NotUnderstood
-from photoseeker.agent.reading.given import Previous
-from photoseeker.agent.reading.step_list import StepList
+from photoseeker.agent.plan_text import opening, retold
 from photoseeker.agent.replies import summing_up
-from photoseeker.agent.retelling import opening, retold
+from photoseeker.agent.shown_answers import with_current_names
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.user.records import Album
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.vlm.vision import ModelFailed
-from photoseeker.search.attachment import attach
+from photoseeker.question.context import Previous
+from photoseeker.question.drafts import Draft, NotUnderstood
+from photoseeker.question.reader import check_question, draft_plans
+from photoseeker.question.step_list import StepList
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
-from photoseeker.search.place_notes import ways_to_teach
+from photoseeker.search.matching.likeness import attach
+from photoseeker.search.places import ways_to_teach
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import LazySets

@@ -8,22 +8,21 @@ from functools import cache
 
 from photoseeker.agent.answer import Answer
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.earlier_answers import holds_hidden
 from photoseeker.agent.names import Names
-from photoseeker.agent.reading.given import Knowledge
-from photoseeker.agent.reading.meaning import Named
-from photoseeker.agent.reading.outside import public_event
+from photoseeker.agent.shown_answers import holds_hidden
 from photoseeker.errors import Remedy
 from photoseeker.library.user.records import Profile
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
+from photoseeker.question.context import Knowledge
+from photoseeker.question.meaning import Named
+from photoseeker.question.outside_knowledge import public_event
 from photoseeker.search import describe
 from photoseeker.search.conditions.picture import Written
 from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
-from photoseeker.search.place_notes import is_in_doubt
-from photoseeker.search.plan.step import Step
+from photoseeker.search.places import is_in_doubt, locate, photos_in
+from photoseeker.search.plan import Step
 from photoseeker.search.steps import Filter
-from photoseeker.search.where import locate, photos_in
 from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3

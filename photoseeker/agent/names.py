@@ -15,14 +15,14 @@ from photoseeker.events.clock import NO_EVENT
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Thing, split_key
 from photoseeker.library.user.reference import Reference
-from photoseeker.library.user.user_store import unused_name
+from photoseeker.library.user.store import unused_name
 from photoseeker.search.conditions.picture import WithPeople
 from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
+from photoseeker.search.places import drawn_place
 from photoseeker.search.plan import InvalidStep, Step
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.steps import Filter
-from photoseeker.search.where import drawn_place
 from photoseeker.wording import quoted
 
 DELETED = " (deleted)"

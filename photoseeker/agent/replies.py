@@ -1,15 +1,19 @@
-"""The one sentence that sums an answer up, or says why it has no photos."""
+"""What is said about an answer: its summing up, why it is empty, and why a photo is in it."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from photoseeker.agent.answer import Answer, SetReport
-from photoseeker.agent.reading.telling import usual_reckoning
-from photoseeker.agent.reporting import picked_by_hand
+from photoseeker.agent.reports import picked_by_hand
 from photoseeker.library.catalog import Catalog
+from photoseeker.question.fact_steps import usual_reckoning
 from photoseeker.search import describe, steps
-from photoseeker.search.facts.findings import Aggregate
+from photoseeker.search.context import Context
 from photoseeker.search.facts.sentences import in_words
-from photoseeker.search.plan.step import Caller, by_name
+from photoseeker.search.findings import Aggregate
+from photoseeker.search.plan import Caller, by_name
+from photoseeker.search.steps import Anchor, Search
 from photoseeker.wording import quoted, running_time, uncapitalised
 
 NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
@@ -36,8 +40,8 @@ def _why_empty(answer: Answer, call: Caller) -> str:
         return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(step, steps.Anchor):
         # Its title is its clue, which would be said twice.
-        aside = f" ({name})" if call is by_name else ""
-        return f"No photos: nothing shows the clue {quoted(step.clue)}{aside}."
+        in_brackets = f" ({name})" if call is by_name else ""
+        return f"No photos: nothing shows the clue {quoted(step.clue)}{in_brackets}."
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."
@@ -74,7 +78,10 @@ def _about_photos(answer: Answer, catalog: Catalog, call: Caller) -> str:
 
 
 def summing_up(answer: Answer, catalog: Catalog, call: Caller = by_name) -> str:
-    """What was looked up comes first, then the photos, unless only the former was asked for."""
+    """The one sentence that sums an answer up, or says why it has no photos.
+
+    What was looked up comes first, then the photos, unless only the former was asked for.
+    """
     told = [r for r in answer.sets if r.step.finds_fact and r.lookup and r.lookup.answer]
     sentences = [report.lookup.answer for report in told[-1:] if report.lookup]
     if answer.wants_album and not answer.ids:
@@ -86,3 +93,48 @@ def summing_up(answer: Answer, catalog: Catalog, call: Caller = by_name) -> str:
             if moments and moments[0] >= 1:
                 sentences.append(f"It is at {running_time(moments[0])}.")
     return " ".join(sentences)
+
+
+def _asked_about(answer: Answer, photo_id: str, set_name: str) -> SetReport | None:
+    """The set that is being looked at, if it holds the photo; else the answer's."""
+    shown = answer.set_named(set_name)
+    return shown if shown and photo_id in shown.ids else answer.final
+
+
+def matching_boxes(
+    answer: Answer, photo_id: str, set_name: str, context: Context
+) -> Iterator[tuple[float, ...]]:
+    """The part of the photo that shows each subject that it was kept for."""
+    report, row = _asked_about(answer, photo_id, set_name), context.catalog.row_of.get(photo_id)
+    if report is None or row is None or photo_id not in report.ids:
+        return
+    for source in answer.lineage(report.name):
+        is_clue = isinstance(source.step, Anchor) and source is not report
+        for wordings in source.step.subjects * (photo_id in source.ids and not is_clue):
+            if box := context.get_scorer().box(wordings, row):
+                yield box
+
+
+def why(answer: Answer, photo_id: str, set_name: str = "", call: Caller = by_name) -> str:
+    """Names the step that kept the photo, or the first one that dropped it."""
+    report = _asked_about(answer, photo_id, set_name)
+    if photo_id in answer.marks and report is answer.final:
+        return f"You marked this photo as {'right' if answer.marks[photo_id] else 'wrong'}."
+    if report is None:
+        return "There is no answer to compare it with."
+    if photo_id in report.ids:
+        chance = report.probabilities[report.ids.index(photo_id)] if report.probabilities else 1
+        sureness = (
+            "" if chance == 1 else f" Its chance of being right is about {min(chance, 0.99):.0%}."
+        )
+        return f"Kept by {call(report.name)}: {report.sentence}{sureness}"
+    while True:
+        sources = map(answer.set_named, report.step.bounds)
+        lacking = [s for s in sources if s and s is not report and photo_id not in s.ids]
+        if not lacking or isinstance(lacking[0].step, Anchor):
+            break
+        report = lacking[0]
+    if photo_id in report.maybe:
+        return f"It fell just under the cut of {call(report.name)}: {report.sentence}"
+    verb = "It scored too low for" if isinstance(report.step, Search) else "It is not in"
+    return f"{verb} {call(report.name)}: {report.sentence}"

@@ -3,21 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from photoseeker.app import doctor, graphics, landmarking, model_choice
-from photoseeker.app.albums import Albums
-from photoseeker.app.browsing import Browser
-from photoseeker.app.dialogue import Dialogue
+from photoseeker.app import doctor, graphics, model_choice
 from photoseeker.app.engine import Engine
-from photoseeker.app.erasure import erase_conversation, erase_faces
-from photoseeker.app.exporting.copying import copy_photos
+from photoseeker.app.exporting.copies import copy_photos
 from photoseeker.app.exporting.spreadsheet import write_list
-from photoseeker.app.first_look import outlook
-from photoseeker.app.mapping import Mapper
-from photoseeker.app.outline import Outline
-from photoseeker.app.previews import Previews
-from photoseeker.app.roster import Roster
+from photoseeker.app.services import places
+from photoseeker.app.services.albums import Albums
+from photoseeker.app.services.browsing import Browser, Previews
+from photoseeker.app.services.chat import Dialogue
+from photoseeker.app.services.erasure import erase_conversation, erase_faces
+from photoseeker.app.services.onboarding import outlook, suggestions
+from photoseeker.app.services.people import Roster
+from photoseeker.app.services.places import Mapper
+from photoseeker.app.services.timeline import Outline
 from photoseeker.app.settings import Settings, save_settings
-from photoseeker.app.suggestions import suggestions
 from photoseeker.app.views import (
     ENGINE,
     AlbumEntry,
@@ -34,13 +33,13 @@ from photoseeker.indexing import removal
 from photoseeker.indexing.exported_albums import import_albums
 from photoseeker.indexing.indexer import add_folders
 from photoseeker.library.user.journal import Snapshot, recording
-from photoseeker.library.user.user_store import Switch
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.library.user.store import Switch
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.hardware import is_on_battery
 from photoseeker.models.vlm.local_vision import LocalVision
-from photoseeker.models.vlm.server_api import privacy_warning
+from photoseeker.models.vlm.server_vision import privacy_warning
 from photoseeker.progress import Progress
-from photoseeker.search.recurring.linking import link_photos
+from photoseeker.search.recurring.pairs import link_photos
 
 BATTERY_EVERY, MEASURED_BETWEEN_CHECKS = 100, 5000
 
@@ -90,11 +89,11 @@ class Application:
         erase_conversation(self.library, number)
 
     def offer_landmarks(self) -> LandmarkOffer:
-        missing = landmarking.missing(self.engine)
-        return LandmarkOffer(tuple(missing), landmarking.consent_question(list(missing.values())))
+        missing = places.missing(self.engine)
+        return LandmarkOffer(tuple(missing), places.consent_question(list(missing.values())))
 
     def fetch_landmarks(self, countries: Sequence[str]) -> Iterator[Progress]:
-        return landmarking.fetch(self.engine, countries)
+        return places.fetch(self.engine, countries)
 
     def suggestions(self) -> list[str]:
         return suggestions(self.engine.context())

@@ -16,15 +16,15 @@ from photoseeker.agent.loop import REPLY_TOKENS
 from photoseeker.app import graphics
 from photoseeker.app.model_choice import Encoders, installed_search_models, open_vision
 from photoseeker.app.plain_names import plain_name
-from photoseeker.app.rehearsal import rehearse
+from photoseeker.app.self_test import rehearse
 from photoseeker.app.settings import Settings
 from photoseeker.errors import Cancelled, PhotoSeekerError, explain
 from photoseeker.models import hardware
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.gpu import survey
-from photoseeker.models.vlm.server_api import privacy_warning
+from photoseeker.models.vlm.server_vision import privacy_warning
+from photoseeker.models.vlm.specs import recommended, vision_specs
 from photoseeker.models.vlm.vision import PICTURE_SIDE, Message, Picture, VisionModel
-from photoseeker.models.vlm.vision_specs import recommended, vision_specs
 from photoseeker.photos.regions import square
 from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.step_json import step_from_json

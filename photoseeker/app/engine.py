@@ -9,26 +9,24 @@ from photoseeker.agent.answer import Event, Question, Status
 from photoseeker.agent.asker import Asker, Options
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.loop import Limits
-from photoseeker.agent.planner import check_question
 from photoseeker.app.model_choice import Encoders, open_vision, web_permissions
 from photoseeker.app.plain_names import plain_device
 from photoseeker.app.settings import Settings, load_settings
 from photoseeker.app.vector_space import GRAPH_FROM, VectorSpace
 from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.indexing.indexer import Indexer, add_folders, checked_folders
-from photoseeker.indexing.rebuild import rebuild
-from photoseeker.indexing.scan import Scan
-from photoseeker.indexing.scan_report import IndexReport
+from photoseeker.indexing.indexer import Indexer, add_folders, checked_folders, rebuild
+from photoseeker.indexing.scan import IndexReport, Scan
+from photoseeker.library.address_book import AddressBook
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.cataloguer import Cataloguer
 from photoseeker.library.library import Library
 from photoseeker.library.people import People
-from photoseeker.library.places.address_book import AddressBook
 from photoseeker.library.places.gazetteer import Gazetteer
-from photoseeker.models.clip.clip_specs import clip_spec
+from photoseeker.models.clip.specs import clip_spec
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import models_folder, protect_home
 from photoseeker.progress import Progress
+from photoseeker.question.reader import check_question
 from photoseeker.search.context import Context
 from photoseeker.search.text.labels import Labels
 from photoseeker.web.consent import NOTHING_AGREED, Consent

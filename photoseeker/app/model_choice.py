@@ -1,4 +1,4 @@
-"""Which models this machine uses, loaded when first needed."""
+"""Which models this machine uses, loaded when first needed, and the offer of a newer one."""
 
 import shutil
 from collections.abc import Callable, Generator, Iterator
@@ -8,26 +8,26 @@ from pathlib import Path
 
 from photoseeker.app import graphics
 from photoseeker.app.settings import Settings
-from photoseeker.app.views import ENGINE, Offer
+from photoseeker.app.views import ENGINE, Offer, Upgrade
 from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
+from photoseeker.library.library import Library
 from photoseeker.models.clip.hosted import open_safely
-from photoseeker.models.download import Bundle
-from photoseeker.models.faces.face_finder import OPENCV_FILES
+from photoseeker.models.clip.specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
+from photoseeker.models.download import Bundle, DownloadFailed
+from photoseeker.models.faces import OPENCV_FILES
 from photoseeker.models.gpu import survey
-from photoseeker.models.hub import DownloadFailed
 from photoseeker.models.reader.word_encoder import READER
 from photoseeker.models.sentences import MINILM
 from photoseeker.models.vlm.local_vision import LocalVision
-from photoseeker.models.vlm.server_api import api_address
-from photoseeker.models.vlm.server_vision import ServerVision
+from photoseeker.models.vlm.server_vision import ServerVision, api_address
+from photoseeker.models.vlm.specs import VisionSpec, own_spec, recommended, vision_specs
 from photoseeker.models.vlm.vision import VisionModel
-from photoseeker.models.vlm.vision_specs import VisionSpec, own_spec, recommended, vision_specs
 from photoseeker.progress import Progress
+from photoseeker.web.consent import USUAL_ADDRESSES, Permissions
 from photoseeker.web.guard import origin
-from photoseeker.web.permissions import USUAL_ADDRESSES, Permissions
 
 Spec = Bundle | VisionSpec
+EARLIER_DEFAULT = "siglip"
 
 
 class NotDownloaded(PhotoSeekerError):
@@ -175,3 +175,19 @@ class Encoders:
                 )
             self.loaded[name] = self._open(name)
         return self.loaded[name]
+
+
+def upgrade_for(library: Library) -> Upgrade | None:
+    """The offer to move a library from the earlier default search model to today's.
+
+    None once the user has chosen a model, which is also how the offer is declined.
+    """
+    if library.user.search_model or library.chosen_model() != EARLIER_DEFAULT:
+        return None
+    spec = clip_spec(DEFAULT_CLIP)
+    download = "" if spec.is_installed else f"downloads {spec.size / 1e9:.1f} GB and "
+    sentence = (
+        "A newer search model also finds the small things in a photo. "
+        f"Upgrading {download}looks at every photo again; you can keep asking meanwhile."
+    )
+    return Upgrade(sentence, DEFAULT_CLIP, EARLIER_DEFAULT)

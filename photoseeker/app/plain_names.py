@@ -1,6 +1,8 @@
-"""What the window calls each model. The command line and the docs have their own names."""
+"""What the window calls each model and each remedy. The command line has its own names."""
 
 import re
+
+from photoseeker.errors import Remedy
 
 # Its name, and what it is for.
 MODELS = {
@@ -16,6 +18,17 @@ MODELS = {
     "server": ("Your server", ""),
     "hardware": ("This computer", ""),
 }
+TITLES = {
+    "add_folder": "Add Folder…",
+    "install": "Download the {}",
+    "reinstall": "Download It Again",
+    "read_words": "Read the Words in My Photos",
+    "faces": "Find Faces…",
+    "upgrade": "Upgrade Search",
+    "web": "Outside Knowledge…",
+    "landmarks": "Get Parks and Landmarks…",
+    "draw_place": "Draw It on the Map",
+}
 
 
 def plain_name(name: str) -> str:
@@ -26,3 +39,8 @@ def plain_device(label: str) -> str:
     """Without the precision or the driver, but with why a card is not used."""
     place = re.sub(r" \(\w+\)$", "", label).replace("CPU", "the processor")
     return f"is {label}" if label in ("starting", "not loaded yet") else f"runs on {place}"
+
+
+def remedy_title(remedy: Remedy) -> str:
+    """What the button for each remedy says."""
+    return TITLES[remedy.action].format(plain_name(remedy.model).title())

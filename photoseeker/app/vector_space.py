@@ -8,10 +8,10 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.vectors import Vectors
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.progress import Meter, Progress
-from photoseeker.search.scoring.footage import Footage
 from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.scoring.video_frames import Footage
 
 # Below this an exact scan is as quick as the graph.
 GRAPH_FROM, GRAPH_BATCH = 20_000, 200

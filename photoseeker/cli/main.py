@@ -14,7 +14,7 @@ from photoseeker import __version__
 from photoseeker.app.log import start_logging
 from photoseeker.app.settings import settings_problem
 from photoseeker.errors import for_terminal
-from photoseeker.models.threads import spin_briefly
+from photoseeker.models.hardware import spin_briefly
 from photoseeker.wording import printable
 
 INTERRUPTED = 130

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.photos.best_date import wall_clock
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.dates.best_date import wall_clock
-from photoseeker.photos.dates.stamps import Stamp, parse_stamp, stamp_from_epoch
+from photoseeker.photos.date_parsing import Stamp, parse_stamp, stamp_from_epoch
 from photoseeker.photos.facts import Facts, TimeSource
 from photoseeker.text import as_text
 

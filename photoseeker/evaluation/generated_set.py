@@ -16,9 +16,8 @@ from photoseeker.evaluation.dataset import MODEL_MADE
 from photoseeker.library.catalog import Catalog
 from photoseeker.progress import Meter, Progress
 from photoseeker.search.context import Context
-from photoseeker.search.recurring.linking import link_photos
-from photoseeker.search.recurring.made_questions import made_questions
-from photoseeker.search.recurring.memory_graph import memory_graph
+from photoseeker.search.recurring.made_questions import made_questions, memory_graph
+from photoseeker.search.recurring.pairs import link_photos
 
 USER, MOST_QUESTIONS = "me", 200
 NONE_MADE = "No question could be made: that takes dated photos of clear subjects, from many days."

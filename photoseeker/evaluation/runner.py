@@ -1,6 +1,7 @@
-"""Runs a question set. The product sees only the photos and the questions' words."""
+"""Runs and scores a question set. The product sees only the photos and the questions' words."""
 
 import hashlib
+import math
 import time
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
@@ -17,14 +18,31 @@ from photoseeker.app.model_choice import Encoders
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.evaluation.dataset import Query, Supplement, photo_folder
 from photoseeker.evaluation.methods import ABLATIONS, BASELINE, FULL, Method
-from photoseeker.evaluation.outcomes import Journal, Outcome
-from photoseeker.evaluation.scores import RANKS, ranking_scores, set_f1
+from photoseeker.evaluation.report import Journal, Outcome
 from photoseeker.progress import Meter, Progress
 from photoseeker.search.context import Context
 from photoseeker.search.steps import Anchor, Search
 from photoseeker.web.consent import NOTHING_AGREED, Consent
 
+RANKS = (1, 3, 5, 10)
 BASELINE_SIZE, THUMBNAILS_KEPT = 4, 12
+
+
+def set_f1(found: Set[str], wanted: Set[str]) -> float:
+    return 2 * len(found & wanted) / (len(found) + len(wanted)) if found or wanted else 1.0
+
+
+def ranking_scores(ranking: Sequence[str], wanted: Set[str]) -> dict[str, float]:
+    """MAP, recall and NDCG at each of RANKS; nothing for a question with no answer."""
+    scores = {}
+    for k in RANKS if wanted else ():
+        hits = [rank for rank, photo in enumerate(ranking[:k], 1) if photo in wanted]
+        possible = min(k, len(wanted))
+        best_gain = sum(1 / math.log2(rank + 1) for rank in range(1, possible + 1))
+        scores[f"map@{k}"] = sum(n / rank for n, rank in enumerate(hits, 1)) / possible
+        scores[f"recall@{k}"] = len(hits) / len(wanted)
+        scores[f"ndcg@{k}"] = sum(1 / math.log2(rank + 1) for rank in hits) / best_gain
+    return scores
 
 
 @dataclass(frozen=True)

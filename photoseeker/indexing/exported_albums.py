@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from photoseeker.library.digests import digest
-from photoseeker.library.index.index_store import Index
-from photoseeker.library.index.shots import shots_around
+from photoseeker.library.index.file_groups import shots_around
+from photoseeker.library.index.store import Index
 from photoseeker.library.user.records import Album, ImportedAlbum
-from photoseeker.library.user.user_store import UserData, new_id, unused_name
+from photoseeker.library.user.store import UserData, new_id, unused_name
+from photoseeker.photos.identity import digest
 
 
 def _members(index: Index) -> dict[str, dict[str, None]]:

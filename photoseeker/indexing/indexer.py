@@ -1,26 +1,33 @@
-"""Brings an index up to date: list the folders, read what changed, then run the passes."""
+"""Brings an index up to date: list the folders, read what changed, then run the passes.
+
+A rebuild does the same beside the old index, which answers until the new one is whole.
+"""
 
 import os
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from photoseeker.cooperation import aside, checkpoint
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.absences import Absences
+from photoseeker.indexing.edit_tracking import Succession
 from photoseeker.indexing.exported_albums import import_albums
-from photoseeker.indexing.intake import Intake
-from photoseeker.indexing.passes.face_pass import FacePass
-from photoseeker.indexing.passes.frame_pass import FramePass
+from photoseeker.indexing.metadata_reader import Intake
+from photoseeker.indexing.offline_files import Absences
+from photoseeker.indexing.passes.faces import FacePass, regroup
 from photoseeker.indexing.passes.protocol import run_pass
-from photoseeker.indexing.passes.word_pass import WordPass
-from photoseeker.indexing.relocation import follow_drives, note_drives
+from photoseeker.indexing.passes.video_frames import FramePass
+from photoseeker.indexing.passes.words import WordPass
 from photoseeker.indexing.removal import sweep
 from photoseeker.indexing.scan import Scan
 from photoseeker.indexing.search_model import look_at_photos
-from photoseeker.indexing.succession import Succession
+from photoseeker.indexing.volumes import follow_drives, note_drives
 from photoseeker.indexing.walk import Listing, Walker
+from photoseeker.library import transfer
 from photoseeker.library.database import Damaged
 from photoseeker.library.hiding import follow_sources
+from photoseeker.library.index.store import Index
 from photoseeker.library.library import Library
 from photoseeker.library.user.records import Drive
 from photoseeker.progress import Progress
@@ -158,3 +165,41 @@ class Indexer:
         self._save_ledger()
         report, files = scan.report, self._index.files
         (report.photos, report.failed), report.videos = files.counts(), files.video_count()
+
+
+def _begin(old: Index, new: Index) -> None:
+    """What an interrupted rebuild computed is kept, if that is sound."""
+    try:
+        new.db.check()
+    except Damaged:
+        new.db.delete()
+    transfer.clear_files(new)
+    transfer.copy_files(old.db, new)
+    transfer.copy_bookkeeping(old, new)
+
+
+def rebuild(scan: Scan) -> Iterator[Progress]:
+    """Computing the index again, beside the old one, which answers until the new one is whole.
+
+    Every file is read again. What cannot be, since it is away, is carried over.
+    """
+    library, old, new = scan.library, scan.index, Index(scan.library.rebuild_path)
+    old.db.check()
+    follow_drives(library, scan.find_volumes())
+    indexer = Indexer(replace(scan, index=new))
+    with closing(new.db):
+        _begin(old, new)
+        yield from indexer.update_files((), reads_all=True)
+        transfer.copy_computed(old, new, only_away=True)
+        yield from indexer.run()
+        transfer.copy_computed(old, new)
+        new.adopt_model(new.state.model or "")
+        yield from regroup(new)
+        library.follow()
+        old.db.overwrite_with(new.db)
+    new.db.delete()
+    library.cache.clear()
+    library.erase_traces()
+    library.thumbnails.remove(library.thumbnails.stored_ids() - old.files.photo_ids())
+    with suppress(OSError):
+        library.graph_path.unlink()

@@ -15,12 +15,11 @@ from typing import Any
 
 from photoseeker.library.apple_photos import AppleLibrary
 from photoseeker.photos.exports import facebook, flickr, icloud, takeout
-from photoseeker.photos.exports.exported import Record
-from photoseeker.photos.exports.lists import FacebookLists, ICloudLists, Lists
 from photoseeker.photos.facts import Visibility
 from photoseeker.photos.formats import PHOTO_EXTENSIONS, extension_of, is_video
 from photoseeker.photos.metadata import LIVE_ENDING
-from photoseeker.photos.sidecars import Surroundings, file_key
+from photoseeker.photos.sidecar_reader import FacebookLists, ICloudLists, Lists
+from photoseeker.photos.sidecars import Record, Surroundings, file_key
 
 UNLISTED, LOCKED = Record(), Record(visibility=Visibility.HIDDEN)
 

@@ -8,7 +8,7 @@ from photoseeker.cooperation import aside
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.indexing.exported_albums import drop_titles
 from photoseeker.library.index.files import FileKey
-from photoseeker.library.index.index_store import Index
+from photoseeker.library.index.store import Index
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import erase_vectors
 from photoseeker.photos.quality import measure

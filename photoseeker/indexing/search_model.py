@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.passes.picture_pass import PicturePass
+from photoseeker.indexing.passes.pictures import PicturePass
 from photoseeker.indexing.passes.protocol import run_pass
 from photoseeker.indexing.scan import Scan
 from photoseeker.library.database import Damaged, Unwritable
-from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
+from photoseeker.models.clip.specs import CLIP_SPECS, DEFAULT_CLIP
 from photoseeker.progress import Progress
 from photoseeker.wording import count
 

@@ -15,9 +15,9 @@ from photoseeker.indexing.pairing import Folder, Pairing, is_bin
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.library import apple_photos
 from photoseeker.library.apple_photos import AppleLibrary, UnreadableAppleLibrary
-from photoseeker.photos.exports.lists import Lists
 from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS, extension_of
 from photoseeker.photos.identity import signature
+from photoseeker.photos.sidecar_reader import Lists
 from photoseeker.photos.sidecars import Surroundings
 
 SYSTEM_FOLDERS = frozenset(

@@ -12,10 +12,9 @@ from pathlib import Path
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import WITHOUT_LOCKS
-from photoseeker.photos.exports.exported import Record
 from photoseeker.photos.facts import Visibility
 from photoseeker.photos.identity import signature
-from photoseeker.photos.sidecars import file_key
+from photoseeker.photos.sidecars import Record, file_key
 
 ENDINGS = (".photoslibrary", ".photolibrary", ".aplibrary")
 ORIGINALS = ("originals", "masters")

@@ -5,15 +5,13 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from photoseeker.events.boundaries import Action
 from photoseeker.events.clock import NO_EVENT, Level, Rows
-from photoseeker.events.timeline import Earlier, Events, Timeline, find_events
-from photoseeker.library.catalog import Catalog, Photos
+from photoseeker.events.timeline import Action, Earlier, Events, Timeline, find_events
+from photoseeker.library.address_book import AddressBook
+from photoseeker.library.catalog import NEW_ROW, Catalog, Photos, as_columns, spliced
 from photoseeker.library.hiding import hidden_among
-from photoseeker.library.index import shots
+from photoseeker.library.index import file_groups
 from photoseeker.library.library import Library
-from photoseeker.library.photo_columns import NEW_ROW, as_columns, spliced
-from photoseeker.library.places.address_book import AddressBook
 from photoseeker.library.user.records import Boundary, CorrectedTime, Hiding, split_key
 from photoseeker.photos.facts import Precision
 
@@ -61,7 +59,9 @@ def _actions(
     return actions
 
 
-def _corrected(found: shots.Shots, aliases: Mapping[str, str], sources: _Sources) -> shots.Shots:
+def _corrected(
+    found: file_groups.Shots, aliases: Mapping[str, str], sources: _Sources
+) -> file_groups.Shots:
     """A corrected time passes to the photo's edit, unless that has one of its own."""
     times = {aliases[key]: time for key, time in sources.times.items() if key in aliases}
     for photo_id, time in (times | dict(sources.times)).items():
@@ -108,7 +108,9 @@ class Cataloguer:
 
     def _hidden_photos(self, shown: Photos, sources: _Sources) -> Photos:
         with (db := self._library.index.db).decoding():
-            found = _corrected(shots.shots_around(db, shown.hidden, ())[0], shown.aliases, sources)
+            found = _corrected(
+                file_groups.shots_around(db, shown.hidden, ())[0], shown.aliases, sources
+            )
             own = [shot for key, shot in found.by_id.items() if key in shown.hidden]
             return as_columns(own, 0, found.other_paths, shown.aliases, frozenset())
 
@@ -129,7 +131,7 @@ class Cataloguer:
 
     def _columns(
         self,
-        found: shots.Shots,
+        found: file_groups.Shots,
         other_paths: Mapping[str, list[str]],
         twins: dict[str, str],
         sources: _Sources,
@@ -145,7 +147,7 @@ class Cataloguer:
         return photos
 
     def _loaded(self, sources: _Sources) -> tuple[Photos, dict[str, str], None]:
-        found, self._serials = shots.all_shots(self._library.index.db), 0
+        found, self._serials = file_groups.all_shots(self._library.index.db), 0
         return self._columns(found, found.other_paths, found.twins, sources), found.twins, None
 
     def _updated(
@@ -162,7 +164,7 @@ class Cataloguer:
         noted = {*before.times, *sources.times, *before.hidings, *sources.hidings}
         ids |= edited
         while True:
-            found, seen = shots.shots_around(index.db, ids, (path for _, path in changes))
+            found, seen = file_groups.shots_around(index.db, ids, (path for _, path in changes))
             twins = {k: v for k, v in known.twins.items() if k not in seen} | found.twins
             # A note also reaches the photo that its own now stands for, or stood for.
             aliases = _aliases(sources, twins)

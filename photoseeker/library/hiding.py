@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.digests import digest
+from photoseeker.library.index.file_groups import Shot
 from photoseeker.library.index.files import Files
-from photoseeker.library.index.shots import Shot
 from photoseeker.library.user.records import Hiding
-from photoseeker.library.user.user_store import UserData
+from photoseeker.library.user.store import UserData
 from photoseeker.photos.facts import Visibility
+from photoseeker.photos.identity import digest
 
 
 def hidden_among(

@@ -13,13 +13,12 @@ from photoseeker.cooperation import aside, uninterrupted
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library import recovery
 from photoseeker.library.database import CANNOT_WRITE, Damaged, Unwritable
-from photoseeker.library.index.index_store import Index
-from photoseeker.library.index.ledger import Ledger
-from photoseeker.library.model_cache import ModelCache
-from photoseeker.library.qualities import Qualities
+from photoseeker.library.index.files_backup import Ledger
+from photoseeker.library.index.store import Index
+from photoseeker.library.model_cache import ModelCache, Qualities
 from photoseeker.library.thumbnails import Thumbnails
 from photoseeker.library.user import backups
-from photoseeker.library.user.user_store import UserData
+from photoseeker.library.user.store import UserData
 from photoseeker.paths import PRIVATE_FILE, make_private, make_private_folder
 
 Item = TypeVar("Item")

@@ -8,7 +8,7 @@ import numpy as np
 from photoseeker.events.clock import Mask, Numbers, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Liking
-from photoseeker.library.user.user_store import UserData
+from photoseeker.library.user.store import UserData
 
 # Other programs write a favourite as this many stars or more.
 FAVOURITE_STARS = 4

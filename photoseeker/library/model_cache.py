@@ -1,15 +1,19 @@
 """What a closer look found: verdicts, replies, crops' vectors, matching pairs and quality."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from photoseeker.cooperation import checkpoint
 from photoseeker.library.database import Damaged, Database, NewerLibrary, Unwritable
-from photoseeker.library.digests import digest
 from photoseeker.library.migrations import Migration
+from photoseeker.library.thumbnails import Thumbnails
+from photoseeker.photos.identity import digest
+from photoseeker.photos.quality import Quality, measure
 
 Result = TypeVar("Result")
 MIGRATIONS = (
@@ -55,6 +59,7 @@ MIGRATIONS = (
         ),
     ),
 )
+BATCH = 32
 
 
 class ModelCache:
@@ -152,3 +157,25 @@ class ModelCache:
         for table in ("verdicts", "crops", "replies", "pairs", "linked"):
             self._trying(partial(self.db.run, f"DELETE FROM {table}"))
         self._trying(self.db.empty_log)
+
+
+class Qualities:
+    def __init__(self, thumbnails: Thumbnails, cache: ModelCache) -> None:
+        self._thumbnails, self._cache = thumbnails, cache
+        self._known: dict[str, Quality] | None = None
+
+    def of(self, ids: Sequence[str], most_new: int | None = None) -> Mapping[str, Quality]:
+        """May hold other photos too, and lacks those that have no thumbnail yet."""
+        if self._known is None:
+            self._known = {row[0]: Quality(*row[1:]) for row in self._cache.qualities()}
+        known = self._known
+        missing = [key for key in ids if key not in known][:most_new]
+        for start in range(0, len(missing), BATCH):
+            found = {}
+            for key in missing[start : start + BATCH]:
+                with suppress(OSError):
+                    found[key] = measure(self._thumbnails.path(key))
+            known |= found
+            self._cache.save_qualities([(key, *astuple(own)) for key, own in found.items()])
+            checkpoint()
+        return known

@@ -1,16 +1,65 @@
 """Repairing the store that is damaged, and no other. The damaged file is always kept."""
 
+import json
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
-from photoseeker.library.database import Damaged, Database
-from photoseeker.library.index import transfer
-from photoseeker.library.index.index_store import Index
-from photoseeker.library.index.ledger import Ledger
-from photoseeker.library.salvage import readable
-from photoseeker.library.user import restoration
-from photoseeker.library.user.user_schema import USER_MIGRATIONS
-from photoseeker.library.user.user_store import UserData
+from photoseeker.library import transfer
+from photoseeker.library.database import Damaged, Database, Unwritable
+from photoseeker.library.index.files_backup import Ledger
+from photoseeker.library.index.store import Index
+from photoseeker.library.transfer import numbered_rows, readable, rows_from_both_ends
+from photoseeker.library.user.backups import Backups, check, counters
+from photoseeker.library.user.schema import USER_MIGRATIONS
+from photoseeker.library.user.store import UserData
+
+
+def _with_json(rows: Iterator[Any], position: int) -> Iterator[Any]:
+    for row in rows:
+        with suppress(ValueError, TypeError):
+            json.loads(row[position] or "null")
+            yield row
+
+
+def restore(backups: Backups, target: Database) -> bool:
+    """From the newest backup that passes its check. Those that fail it are set aside."""
+    for backup in backups.newest_first():
+        with closing(backup):
+            try:
+                check(backup)
+                target.overwrite_with(backup)
+                return True
+            except Damaged:
+                with suppress(OSError):
+                    backup.set_aside()
+    return False
+
+
+def add_what_is_left(damaged: Database, target: Database) -> None:
+    """Unless the backup was up to date, whatever can still be read is newer than it."""
+    with suppress(Damaged, Unwritable):
+        if counters(damaged) == counters(target):
+            return
+    notes = _with_json(numbered_rows(damaged, "notes", "kind, key, value"), 2)
+    talks = _with_json(numbered_rows(damaged, "conversations", "id, title, summary"), 2)
+    turns = _with_json(numbered_rows(damaged, "turns", "id, record, conversation"), 1)
+    folders = rows_from_both_ends(damaged, "SELECT path FROM folders", "path")
+    edits = rows_from_both_ends(damaged, "SELECT old_id, new_id FROM successors", "old_id")
+    with target.transaction():
+        target.run_each("INSERT OR IGNORE INTO folders VALUES (?)", folders)
+        target.run_each("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", notes)
+        target.run_each("INSERT OR REPLACE INTO successors VALUES (?, ?)", edits)
+        target.run_each("INSERT OR IGNORE INTO conversations VALUES (?, ?, ?)", talks)
+        for turn, record, conversation in turns:
+            target.run("INSERT OR IGNORE INTO conversations VALUES (?, '…', NULL)", conversation)
+            target.run("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", turn, record, conversation)
+        target.run(
+            """INSERT OR IGNORE INTO turn_sets
+            SELECT turns.id, json_extract(entry.value, '$.step.name')
+            FROM turns, json_each(record, '$.sets') AS entry"""
+        )
 
 
 def _swap_in(successor: Database, damaged: Database) -> str:
@@ -28,10 +77,10 @@ def repair_user_file(user: UserData, index: Index) -> str:
     mended.delete()
     damaged.close()
     with closing(mended):
-        had_backup = restoration.restore(user.file.backups, mended)
+        had_backup = restore(user.file.backups, mended)
         if not damaged.is_missing:
             with readable(damaged) as path, closing(damaged.alike(path)) as remains:
-                restoration.add_what_is_left(remains, mended)
+                add_what_is_left(remains, mended)
         kept = _swap_in(mended, damaged)
     with suppress(Damaged):
         for root in index.state.roots:

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.models.clip.clip_specs import Floats
-from photoseeker.models.download import Bundle
-from photoseeker.models.hub import RemoteFile
-from photoseeker.models.onnx import silence_telemetry
+from photoseeker.models.clip.specs import Floats
+from photoseeker.models.download import Bundle, RemoteFile
+from photoseeker.models.hardware import silence_telemetry
 from photoseeker.text import well_formed
 
 _REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"

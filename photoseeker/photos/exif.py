@@ -11,7 +11,7 @@ import exifread
 from PIL import ExifTags, Image
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.dates.stamps import Stamp, parse_stamp
+from photoseeker.photos.date_parsing import Stamp, parse_stamp
 from photoseeker.photos.pixels import header_exif
 
 logging.getLogger("exifread").setLevel(logging.CRITICAL)

@@ -1,6 +1,8 @@
-"""Which files are photos or videos, and the limits on them."""
+"""Which files are photos or videos, the limits on them, and the boxes that some are made of."""
 
 import os
+from collections.abc import Iterator
+from typing import IO
 
 from photoseeker.errors import PhotoSeekerError
 
@@ -29,12 +31,12 @@ LISTED_EXTENSIONS = PHOTO_EXTENSIONS | VIDEO_EXTENSIONS | UNREAD_EXTENSIONS
 SIDECAR_EXTENSIONS = frozenset({".xmp", ".json", ".csv"})
 # Of Lightroom and most editors, Apple's edits, RawTherapee, DxO, ON1, and some cameras.
 EDITORS_SIDECARS = (".xmp", ".aae", ".pp3", ".dop", ".on1", ".thm", ".srt")
-
 # Above the 400 MP of pixel-shift cameras.
 MAX_PIXELS = 500_000_000
 # Above 8K. A decoder holds up to 16 frames, so this is about as much memory as the largest photo.
 MAX_FRAME_PIXELS = 40_000_000
 MAX_SIDECAR_BYTES = 16 * 2**20
+MOST_BOXES = 256
 
 
 def extension_of(name: str) -> str:
@@ -51,3 +53,22 @@ class UnreadablePhoto(PhotoSeekerError):
 
 class LeftOut(UnreadablePhoto):
     """The file is sound, but was deleted where it came from, or is the motion of a photo."""
+
+
+def boxes(file: IO[bytes], start: int, end: int) -> Iterator[tuple[bytes, int, int]]:
+    """The nested boxes that MP4, QuickTime and JPEG XL files are made of.
+
+    The type of each box in that stretch, and where its content starts and ends.
+    """
+    for _ in range(MOST_BOXES):
+        file.seek(start)
+        if start + 8 > end or len(head := file.read(16)) < 8:
+            return
+        size, content = int.from_bytes(head[:4]), start + 8
+        if size == 1:
+            size, content = int.from_bytes(head[8:]), start + 16
+        after = min(end, start + size) if size else end
+        if after < content:
+            return
+        yield head[4:8], content, after
+        start = after

@@ -1,6 +1,10 @@
-"""A photo's id, from its content. Stored libraries depend on this never changing."""
+"""Ids from content: a photo's, and keys that stand for words or paths without holding them.
+
+Stored libraries depend on these never changing.
+"""
 
 import hashlib
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,3 +85,11 @@ def holding(path: Path, expected_id: str) -> Iterator[None]:
         if found != expected_id:
             raise FileChanged
         yield
+
+
+def digest(*parts: object) -> str:
+    """Keys that stand for words or paths without holding them. Stored libraries depend on these.
+
+    Of anything that JSON can hold.
+    """
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]

@@ -5,8 +5,7 @@ from typing import IO, Any
 
 from PIL import Image, ImageFile
 
-from photoseeker.photos.boxes import boxes
-from photoseeker.photos.formats import MAX_SIDECAR_BYTES
+from photoseeker.photos.formats import MAX_SIDECAR_BYTES, boxes
 
 BARE, BOXED = b"\xff\x0a", b"\0\0\0\x0cJXL "
 FORMAT, HEADER_BYTES = "JXL", 12

@@ -1,20 +1,52 @@
-"""One file's facts: each from the most trusted source that has it."""
+"""One file's facts and what people wrote about it, each from the most trusted source that has it."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from photoseeker.photos.dates.best_date import best_stamp, wall_clock
-from photoseeker.photos.descriptions import Descriptions, clean, distinct
+from photoseeker.photos.best_date import best_stamp, wall_clock
 from photoseeker.photos.exif import Exif
-from photoseeker.photos.exports.gathering import Sidecars
 from photoseeker.photos.exports.takeout import place_in_archive
 from photoseeker.photos.facts import Facts, Visibility
 from photoseeker.photos.formats import LeftOut, UnreadablePhoto, is_video
 from photoseeker.photos.header import Header, picture_header
 from photoseeker.photos.identity import photo_id
+from photoseeker.photos.sidecar_reader import Sidecars
 from photoseeker.photos.sidecars import Surroundings
+from photoseeker.text import well_formed
 
+CAMERA_FILLER = re.compile(r"digital camera|^sony dsc$|^default$|^dcim\b|^camera$", re.IGNORECASE)
+CAPTIONS = ("dc:title", "photoshop:Headline", "dc:description")
+# Each with what parts a parent from its child.
+TREES = {
+    "lr:hierarchicalSubject": "|",
+    "mediapro:CatalogSets": "|",
+    "digiKam:TagsList": "/",
+    "MicrosoftPhoto:LastKeywordXMP": "/",
+}
+PEOPLE = (
+    "Iptc4xmpExt:PersonInImage",
+    "Iptc4xmpExt:PersonName",
+    "MPReg:PersonDisplayName",
+    "mediapro:People",
+)
+# From the spot up to the country, in XMP and in IPTC.
+PLACE = (
+    (("Iptc4xmpCore:Location", "Iptc4xmpExt:Sublocation"), ("spot",)),
+    (("photoshop:City", "Iptc4xmpExt:City"), ("city",)),
+    (("photoshop:State", "Iptc4xmpExt:ProvinceState"), ("region",)),
+    (
+        (
+            "photoshop:Country",
+            "Iptc4xmpExt:CountryName",
+            "Iptc4xmpCore:CountryCode",
+            "Iptc4xmpExt:CountryCode",
+        ),
+        ("country", "country_code"),
+    ),
+)
 SCREENSHOT_NAME = re.compile(
     r"screen[ _-]?(shot|cap)|bildschirmfoto|capture d.[ée]\W?cran|captura de (pantalla|tela)"
     r"|schermata|schermafbeelding|снимок экрана|スクリーンショット|截屏|截图|截圖|스크린샷",
@@ -29,10 +61,66 @@ PHONE_NAME = re.compile(r"(?i)(mv)?img_e?\d|pxl_\d")
 ALONE = Surroundings()
 
 
+def clean(text: str) -> str:
+    """JSON can spell half a surrogate pair, which SQLite refuses."""
+    return well_formed(text).replace("\0", " ").strip()
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(clean, texts))))
+
+
+class Descriptions:
+    def __init__(self, header: Header, sidecars: Sidecars) -> None:
+        self._exif, self._iptc, self._record = header.exif, header.iptc, sidecars.record
+        self._packets = sidecars.xmp, header.xmp
+        self.faces = sidecars.xmp.faces or header.xmp.faces
+
+    def _xmp(self, *names: str) -> list[str]:
+        return [text for packet in self._packets for name in names for text in packet.texts(name)]
+
+    def caption(self) -> str:
+        texts = [
+            *(packet.text(name) for packet in self._packets for name in CAPTIONS),
+            *map(self._iptc.text, ("title", "headline", "caption")),
+            *map(self._exif.text, ("ImageDescription", "XPTitle", "XPSubject", "XPComment")),
+            *self._record.captions,
+        ]
+        return ". ".join(distinct(text for text in texts if not CAMERA_FILLER.search(text)))
+
+    def people(self) -> tuple[str, ...]:
+        names = [*self._record.people, *(name for name, _, _ in self.faces), *self._xmp(*PEOPLE)]
+        return distinct(" ".join(name.split()) for name in names)
+
+    def keywords(self) -> tuple[str, ...]:
+        branches = (path.split(joint) for name, joint in TREES.items() for path in self._xmp(name))
+        return distinct(
+            [
+                *self._xmp("dc:subject"),
+                *self._iptc.texts("keywords"),
+                *self._exif.text("XPKeywords").split(";"),
+                *self._record.keywords,
+                *self.people(),
+                *(word for branch in branches for word in branch),
+            ]
+        )
+
+    def typed_place(self) -> tuple[str, ...]:
+        written = ([*self._xmp(*xmp), *map(self._iptc.text, iptc)] for xmp, iptc in PLACE)
+        parts = tuple(next(iter(distinct(texts)), "") for texts in written)
+        return parts if any(parts) else ()
+
+    def rating(self) -> int:
+        for value in (*self._xmp("xmp:Rating"), self._exif.tags.get("Rating")):
+            with suppress(ValueError, OverflowError):
+                return max(-1, min(5, round(float(str(value)))))
+        return 0
+
+
 def _header(path: Path) -> Header:
     if not is_video(path):
         return picture_header(path)
-    from photoseeker.photos.video.tags import video_header
+    from photoseeker.photos.video_header import video_header
 
     return video_header(path)
 

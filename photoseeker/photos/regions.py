@@ -18,6 +18,9 @@ STANDING_OUT = 0.7
 # The model keeps notes on the whole picture in a few plain patches, so a lone cell can mislead.
 NEIGHBOURS_WEIGHT = 2
 MOST_BOXES = 3
+# In faces: to each side, and from the face's top to the region's top and bottom.
+Reach = tuple[float, float, float]
+HEAD, UPPER_BODY, TORSO = (0.4, -0.8, 1.3), (1.0, -0.8, 3.8), (1.0, 1.2, 4.2)
 
 
 def closer_windows(region: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
@@ -89,3 +92,15 @@ def crop(picture: Image.Image, region: tuple[float, ...]) -> Image.Image:
 def square(picture: Image.Image, side: int) -> NDArray[np.uint8]:
     """Squashed, not cropped: SigLIP was trained that way, and the edges stay searchable."""
     return np.array(picture.resize((side, side), Image.Resampling.BICUBIC))
+
+
+def around(face: tuple[float, ...], reach: Reach) -> tuple[float, ...]:
+    """Where the rest of a person is, given the face.
+
+    Nothing if it lies outside the photo.
+    """
+    left, top, right, bottom = face
+    side, height = reach[0] * (right - left), bottom - top
+    edges = left - side, top + reach[1] * height, right + side, top + reach[2] * height
+    box = tuple(round(min(1.0, max(0.0, edge)), 3) for edge in edges)
+    return box if box[0] < box[2] and box[1] < box[3] else ()

@@ -1,12 +1,103 @@
-"""The files beside a photo that say something about it, and reading them as text."""
+"""The files beside a photo that say something about it, and the record that an export keeps of it."""
 
+import json
+import os
+import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any, Self
 
-from photoseeker.photos.exports.exported import Record
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from photoseeker.photos.coordinates import Point, degrees, valid_point
+from photoseeker.photos.date_parsing import Stamp
+from photoseeker.photos.facts import Visibility
 from photoseeker.photos.formats import MAX_SIDECAR_BYTES
 from photoseeker.text import as_text
+
+
+@dataclass(frozen=True)
+class Record:
+    """One that `may_correct` comes from a service where people change a photo's date."""
+
+    taken: Stamp | None = None
+    may_correct: bool = False
+    uploaded: Stamp | None = None
+    point: Point | None = None
+    captions: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    albums: tuple[str, ...] = ()
+    is_favourite: bool = False
+    is_deleted: bool = False
+    visibility: Visibility | None = None
+    # A date that was given and could not be read.
+    odd_date: str = ""
+
+    def __or__(self, other: "Record") -> "Record":
+        """Lists are joined, the more private counts, and of anything else the first."""
+        values: dict[str, Any] = {}
+        for name in (field.name for field in fields(self)):
+            own, theirs = getattr(self, name), getattr(other, name)
+            values[name] = (
+                own + theirs if isinstance(own, tuple) and name != "point" else own or theirs
+            )
+        given = (own for own in (self.visibility, other.visibility) if own is not None)
+        values["visibility"] = max(given, default=None)
+        return Record(**values)
+
+
+def dated(written: object, stamp: Stamp | None) -> Record:
+    """Services write zeros, or nothing, for a date that they do not have."""
+    is_given = re.search("[1-9]", text := str(written or ""))
+    return Record(taken=stamp, odd_date=text[:40] if is_given and not stamp else "")
+
+
+class ExportedJson(BaseModel):
+    """The part of an export's JSON object that is of use. A null is as good as no key."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: item for key, item in value.items() if item is not None}
+        return value
+
+    @classmethod
+    def of(cls, value: object) -> Self:
+        """Raises ValueError, with the first key that is of the wrong kind."""
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            key = next(iter(error.errors()[0]["loc"]), "")
+            raise ValueError(
+                f"its {key!r} is not as usual" if key else "not a JSON object"
+            ) from None
+
+
+class Spot(ExportedJson):
+    latitude: str = ""
+    longitude: str = ""
+
+    @property
+    def point(self) -> Point | None:
+        return valid_point(degrees(self.latitude), degrees(self.longitude))
+
+
+def json_value(text: str) -> Any:
+    """Raises ValueError."""
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def filled(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, texts)))
 
 
 @dataclass(frozen=True)
@@ -38,3 +129,7 @@ def read_sidecar(path: Path) -> str:
     if len(data) > MAX_SIDECAR_BYTES:
         raise ValueError(f"over the limit of {MAX_SIDECAR_BYTES // 2**20} MB")
     return as_text(data)
+
+
+def not_used(sidecar: str, reason: object) -> str:
+    return f"{os.path.basename(sidecar)} was not used: {reason}"

@@ -10,8 +10,8 @@ import numpy as np
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import NO_EVENT, Level
 from photoseeker.search.context import Context, Sets
+from photoseeker.search.matching.clues import Candidate
 from photoseeker.search.plan import InvalidStep, Plan, Step
-from photoseeker.search.scoring.clues import Candidate
 from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.search.steps import Anchor, Search
 from photoseeker.wording import quoted

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.library.index.vectors import Floats
 from photoseeker.library.user.records import Profile
-from photoseeker.search.facts.findings import Finding
+from photoseeker.search.findings import Finding
 from photoseeker.web.lookup import Lookup
 
 Probabilities = NDArray[np.float64]

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from photoseeker.models.vlm.reply_shapes import object_schema
+from photoseeker.models.vlm.vision import object_schema
 from photoseeker.search.plan import LONGEST_NAME, InvalidStep, Step, StepForm
 from photoseeker.search.steps import STEP_TYPES
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from photoseeker.app.log import sentence_for, start_logging
 from photoseeker.app.settings import load_settings
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.threads import spin_briefly
+from photoseeker.models.hardware import spin_briefly
 from photoseeker.paths import default_library
 
 if TYPE_CHECKING:

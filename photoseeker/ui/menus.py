@@ -6,11 +6,10 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from photoseeker.app.requests.about_library import ListFailures
-from photoseeker.app.requests.about_models import CheckModels
-from photoseeker.app.requests.about_photos import Favourites
+from photoseeker.app.requests.library import CheckModels, ListFailures
+from photoseeker.app.requests.photos import Favourites
 from photoseeker.ui.common.widgets import add_entry
-from photoseeker.ui.help.help_dialog import TOPICS
+from photoseeker.ui.help import TOPICS
 from photoseeker.ui.window import MainWindow
 
 # None is a separator.

@@ -1,11 +1,10 @@
 """What the button beside a problem does."""
 
-from photoseeker.app.requests.about_library import SetSwitch
-from photoseeker.app.requests.about_models import ChooseSearchModel, InstallModel
+from photoseeker.app.requests.library import ChooseSearchModel, InstallModel, SetSwitch
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
-from photoseeker.ui.places.landmarks_offer import offer_landmarks
-from photoseeker.ui.status.status_bar import progress_text
+from photoseeker.ui.places.page import offer_landmarks
+from photoseeker.ui.status import progress_text
 from photoseeker.ui.window import MainWindow
 
 

@@ -1,41 +1,62 @@
 """The main window: puts the panes together."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cmp_to_key, partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from photoseeker.app.requests.about_library import ListFailures
 from photoseeker.app.requests.kinds import Request
+from photoseeker.app.requests.library import ListFailures
 from photoseeker.app.session.gallery import Everyone, MapOf
 from photoseeker.app.worker.messages import LibraryState
 from photoseeker.paths import home
-from photoseeker.ui.chat.chat_pane import ChatPane
+from photoseeker.ui.chat.pane import ChatPane
 from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.dialogs import ReportDialog, choose_folder
 from photoseeker.ui.common.dragging import dragged_ids
-from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.prompts import choose_folder
-from photoseeker.ui.common.tab_order import order_tabs
+from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.undoing import Undoing
 from photoseeker.ui.common.widgets import column, panel
-from photoseeker.ui.help.help_dialog import HelpDialog
-from photoseeker.ui.people.people_page import PeoplePage
-from photoseeker.ui.places.places_page import PlacesPage
+from photoseeker.ui.help import HelpDialog
+from photoseeker.ui.people import PeoplePage
+from photoseeker.ui.places.page import PlacesPage
+from photoseeker.ui.results.pane import ResultsPane
 from photoseeker.ui.results.photo_actions import PhotoActions
-from photoseeker.ui.results.results_pane import ResultsPane
-from photoseeker.ui.results.welcome import Welcome
-from photoseeker.ui.settings.settings_dialog import SettingsDialog
-from photoseeker.ui.sidebar.sidebar_pane import Sidebar
-from photoseeker.ui.status.status_bar import StatusBar
-from photoseeker.ui.status.text_dialog import ReportDialog
-from photoseeker.ui.status.toast import Toast
-from photoseeker.ui.status.upgrade_banner import UpgradeBanner
-from photoseeker.ui.viewer.viewer_page import Viewer
+from photoseeker.ui.settings import SettingsDialog
+from photoseeker.ui.sidebar import Sidebar
+from photoseeker.ui.status import StatusBar, Toast, UpgradeBanner
+from photoseeker.ui.viewer.page import Viewer
+from photoseeker.ui.welcome import Welcome
 
 FRAME, SIZE = QSize(8, 40), QSize(1360, 850)
+
+
+def _reading_order(a: QWidget, b: QWidget) -> int:
+    own, other = a.geometry(), b.geometry()
+    is_level = own.top() <= other.bottom() and other.top() <= own.bottom()
+    return own.left() - other.left() if is_level else own.top() - other.top()
+
+
+def _parts(widget: QWidget) -> list[QWidget]:
+    direct = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    return sorted((own for own in direct if own.isVisible()), key=cmp_to_key(_reading_order))
+
+
+def tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    if widget.isVisible() and not widget.isWindow():
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+            yield widget
+        for part in _parts(widget):
+            yield from tab_stops(part)
+
+
+def order_tabs(*widgets: QWidget) -> None:
+    for earlier, later in pairwise(stop for widget in widgets for stop in tab_stops(widget)):
+        QWidget.setTabOrder(earlier, later)
 
 
 class MainWindow(QMainWindow):

@@ -1,4 +1,7 @@
-"""The gate that every query passes before it leaves the app."""
+"""What the user has allowed to leave the machine, and the gate that every query passes.
+
+Importing this loads nothing heavy.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,6 +9,25 @@ from urllib.parse import urlsplit
 
 from photoseeker.network import is_this_machine
 from photoseeker.web.lookup import Lookup, LookupFailed, Query
+
+USUAL_ADDRESSES = {
+    "kiwix": "http://localhost:8080",
+    "mediawiki": "https://en.wikipedia.org",
+    "ddgs": "",
+}
+NOMINATIM = "https://nominatim.openstreetmap.org"
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """`service` is a key of USUAL_ADDRESSES. `places` allows Nominatim, at `nominatim` if given."""
+
+    service: str
+    address: str = ""
+    contact: str = ""
+    coordinates: bool = False
+    places: bool = False
+    nominatim: str = ""
 
 
 @dataclass(frozen=True)

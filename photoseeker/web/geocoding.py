@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from photoseeker.cooperation import aside
-from photoseeker.library.digests import digest
 from photoseeker.network import is_this_machine, trusted
 from photoseeker.paths import replacing
+from photoseeker.photos.identity import digest
 from photoseeker.web.lookup import LookupFailed
 
 CREDIT = "© OpenStreetMap contributors, ODbL"

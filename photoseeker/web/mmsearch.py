@@ -1,23 +1,63 @@
 """MMSearch's pipeline for one question: requery, search, rerank, summarise."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib.resources import files
+from string import Template
+from typing import Any
 
 from PIL import Image
 
-from photoseeker.models.vlm.vision import ModelFailed, VisionModel
+from photoseeker.models.vlm.vision import (
+    PICTURE_SIDE,
+    ContextFull,
+    Message,
+    ModelFailed,
+    Picture,
+    VisionModel,
+    object_schema,
+)
 from photoseeker.web import passages, snapshots
 from photoseeker.web.backends import Backend
 from photoseeker.web.consent import Gate, NotAgreed, Trail
 from photoseeker.web.fetch import Fetched, Fetcher
-from photoseeker.web.field_prompt import SHORT_TEXT, ask_for, message
 from photoseeker.web.lookup import Lookup, LookupFailed, Source
 
+SHORT_TEXT = {"type": "string", "minLength": 1, "maxLength": 200}
+LONG_TEXT = SHORT_TEXT | {"maxLength": 400}
+REPLY_TOKENS = 500
 Images = Sequence[Image.Image]
 WITHOUT_MODEL = "No model that can plan is in use, so this is the closest passage, not an answer."
 PAGES_TRIED, SENTENCES_KEPT, LONGEST_SENTENCE = 3, 12, 400
 PREVIEW_SECONDS = 4.0
+
+
+def as_picture(image: Image.Image) -> Picture:
+    return Picture(hashlib.sha256(image.tobytes()).hexdigest(), image)
+
+
+def message(
+    model: VisionModel, prompt: str, images: Sequence[Image.Image], **values: str
+) -> Message:
+    text = files("photoseeker.web").joinpath("prompts", f"{prompt}.txt").read_text("utf-8")
+    pictures = []
+    for image in (image.convert("RGB") for image in images if model.info.can_see):
+        image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        pictures.append(as_picture(image))
+    return Message("user", Template(text).substitute(values).strip(), tuple(pictures))
+
+
+def ask_for(model: VisionModel, field: str, shape: dict[str, Any], asked: Message) -> Any:
+    """None when the reply does not have the shape's type. Callers fall back on something plain."""
+    schema = object_schema({field: shape}, [field])
+    with suppress(ContextFull, ValueError, LookupError, TypeError):
+        value = json.loads(model.chat([asked], schema, REPLY_TOKENS))[field]
+        kinds = {"string": str, "array": list}
+        return value if type(value) is kinds.get(shape.get("type", ""), int) else None
+    return None
 
 
 class Reader:

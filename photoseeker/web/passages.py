@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from photoseeker.models import sentences
-from photoseeker.models.clip.clip_specs import Floats
+from photoseeker.models.clip.specs import Floats
 
 CHUNK_WORDS, CHUNKS_KEPT, MOST_CHUNKS = 200, 8, 150
 EMPTY_WORDS = frozenset(

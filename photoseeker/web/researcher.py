@@ -6,13 +6,20 @@ from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import home
 from photoseeker.photos.coordinates import degrees, valid_point
 from photoseeker.web.backends import DDGS_ADDRESS, Backend, Ddgs, Kiwix, MediaWiki
-from photoseeker.web.consent import NOTHING_AGREED, Consent, Gate, Trail
+from photoseeker.web.consent import (
+    NOMINATIM,
+    NOTHING_AGREED,
+    USUAL_ADDRESSES,
+    Consent,
+    Gate,
+    Permissions,
+    Trail,
+)
 from photoseeker.web.fetch import Fetcher, user_agent
 from photoseeker.web.geocoding import Geocoder
 from photoseeker.web.guard import Guard, origin
 from photoseeker.web.lookup import Lookup, LookupFailed
 from photoseeker.web.mmsearch import Pipeline
-from photoseeker.web.permissions import NOMINATIM, USUAL_ADDRESSES, Permissions
 
 NEARBY = "What lies at this position?"
 

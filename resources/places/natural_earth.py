@@ -13,7 +13,7 @@ from shapely.geometry import shape
 from town_names import keys_of, translated
 
 from photoseeker.library.places.name_keys import bare_key
-from photoseeker.search.text.dictionary import is_english, is_rare
+from photoseeker.search.text.english import is_english, is_rare
 
 LANGUAGES = "en de fr es it pt nl sv pl ja zh zht ko ru el tr".split()
 MOST_TOWNS = 0.85

@@ -4,12 +4,11 @@ import json
 
 import pytest
 
-from photoseeker.agent.lessons import Subject
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.requests.about_albums import ArrangeAlbum, UpdateAlbum
-from photoseeker.app.requests.about_answers import ListAnswers, Mark, TakeUp
-from photoseeker.app.requests.about_undoing import PutBack, recorded
-from photoseeker.app.views import TurnKey
+from photoseeker.agent.feedback import Subject
+from photoseeker.app.requests.albums import ArrangeAlbum, UpdateAlbum
+from photoseeker.app.requests.answers import ListAnswers, Mark, TakeUp
+from photoseeker.app.requests.kinds import PutBack, recorded
+from photoseeker.app.views import Rearrangement, TurnKey
 from photoseeker.errors import Cancelled
 from photoseeker.library.user.journal import recording
 from photoseeker.search.plan import Plan

@@ -8,7 +8,7 @@ import pytest
 from photoseeker.agent import prompting
 from photoseeker.agent.answer import Question
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.memory import SUMMARY_SCHEMA
+from photoseeker.agent.prompting import SUMMARY_SCHEMA
 from photoseeker.app import doctor
 from photoseeker.app.settings import Settings
 from photoseeker.search.step_json import step_schema

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from photoseeker.agent.answer import Answer, Question, Reading
-from photoseeker.agent.saved_answers import answer_from_json, answer_to_json
+from photoseeker.agent.conversation import answer_from_json, answer_to_json
 from photoseeker.library.user.records import ALBUMS
 
 WHO = {"step": "reckon", "name": "told", "source": "all", "what": "people"}

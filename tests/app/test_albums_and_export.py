@@ -1,17 +1,16 @@
 import pytest
 from PIL import Image
 
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.requests.about_albums import (
+from photoseeker.app.requests.albums import (
     AlbumPhotos,
     ArrangeAlbum,
     RenameAlbum,
     SaveAlbum,
     UpdateAlbum,
 )
-from photoseeker.app.requests.about_events import ListEvents
-from photoseeker.app.requests.about_photos import ExportCopies
-from photoseeker.app.views import ExportOptions
+from photoseeker.app.requests.events import ListEvents
+from photoseeker.app.requests.photos import ExportCopies
+from photoseeker.app.views import ExportOptions, Rearrangement
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.identity import photo_id
 from tests.support.pictures import LISBON, exif_for, is_upright, marked, save, unrelated

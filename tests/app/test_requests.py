@@ -3,9 +3,9 @@ from datetime import datetime
 
 import pytest
 
-from photoseeker.app.requests.about_albums import SaveAlbum
-from photoseeker.app.requests.about_answers import ListAnswers, Suggest, Why
-from photoseeker.app.requests.about_events import (
+from photoseeker.app.requests.albums import SaveAlbum
+from photoseeker.app.requests.answers import ListAnswers, Suggest, Why
+from photoseeker.app.requests.events import (
     CorrectTime,
     EventPhotos,
     ListEvents,
@@ -13,10 +13,9 @@ from photoseeker.app.requests.about_events import (
     NameEvent,
     SplitEvent,
 )
-from photoseeker.app.requests.about_library import ForgetFolder
-from photoseeker.app.requests.about_models import CheckModels, UseSettings
-from photoseeker.app.requests.about_people import NameThing
-from photoseeker.app.requests.about_photos import ExportList
+from photoseeker.app.requests.library import CheckModels, ForgetFolder, UseSettings
+from photoseeker.app.requests.people import NameThing
+from photoseeker.app.requests.photos import ExportList
 from photoseeker.app.settings import Settings, load_settings, settings_problem
 from photoseeker.app.views import TurnKey
 from photoseeker.errors import PhotoSeekerError

@@ -4,12 +4,10 @@ from contextlib import closing
 import pytest
 
 from photoseeker.app import engine, model_choice, vector_space
-from photoseeker.app.requests.about_library import ForgetFolder
-from photoseeker.app.requests.about_models import ChooseSearchModel
-from photoseeker.app.upgrade import upgrade_for
+from photoseeker.app.model_choice import upgrade_for
+from photoseeker.app.requests.library import ChooseSearchModel, ForgetFolder
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.download import Bundle
-from photoseeker.models.hub import RemoteFile
+from photoseeker.models.download import Bundle, RemoteFile
 from tests.support.damage import garble, pages_of
 from tests.support.owner import Owner
 from tests.support.pictures import save, unrelated

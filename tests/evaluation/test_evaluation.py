@@ -6,9 +6,8 @@ from photoseeker.agent.answer import Question
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.evaluation import web_tasks
 from photoseeker.evaluation.dataset import load_queries
-from photoseeker.evaluation.outcomes import Journal
-from photoseeker.evaluation.runner import Evaluation, Run
-from photoseeker.evaluation.scores import ranking_scores
+from photoseeker.evaluation.report import Journal
+from photoseeker.evaluation.runner import Evaluation, Run, ranking_scores
 from photoseeker.web.lookup import Lookup
 from photoseeker.web.mmsearch import Reader
 from tests.support.fakes import ScriptedModel

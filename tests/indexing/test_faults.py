@@ -13,7 +13,7 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings
 from photoseeker.errors import DISK_FULL
 from photoseeker.indexing.decoders import Cause, Decoders, Failure, perform
-from photoseeker.indexing.edits import read_file
+from photoseeker.indexing.edit_tracking import read_file
 from photoseeker.library.database import Unwritable
 from photoseeker.library.index.vectors import from_blobs
 from photoseeker.library.library import Library

@@ -26,13 +26,8 @@ from hypothesis.stateful import (
 )
 from PIL import Image
 
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.requests.about_albums import (
-    AlbumPhotos,
-    ArrangeAlbum,
-    DeleteAlbum,
-    RenameAlbum,
-)
+from photoseeker.app.requests.albums import AlbumPhotos, ArrangeAlbum, DeleteAlbum, RenameAlbum
+from photoseeker.app.views import Rearrangement
 from photoseeker.library.database import Database
 from photoseeker.photos.identity import photo_id
 from tests.support.damage import PAGE, garble

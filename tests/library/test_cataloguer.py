@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
+from photoseeker.library.address_book import AddressBook
 from photoseeker.library.cataloguer import Cataloguer
 from photoseeker.library.index.files import FileKey, FileRecord
-from photoseeker.library.places.address_book import AddressBook
 from photoseeker.library.user.records import Boundary, CorrectedTime
 from photoseeker.photos.facts import Facts, TimeSource
 from photoseeker.search.text.labels import Labels

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from photoseeker.app.requests.about_answers import ListAnswers
-from photoseeker.app.requests.about_events import ListEvents
-from photoseeker.app.requests.about_library import GetOverview
-from photoseeker.app.requests.about_models import ChooseSearchModel
-from photoseeker.app.requests.about_people import ListPeople
-from photoseeker.app.upgrade import upgrade_for
+from photoseeker.app.model_choice import upgrade_for
+from photoseeker.app.requests.answers import ListAnswers
+from photoseeker.app.requests.events import ListEvents
+from photoseeker.app.requests.library import ChooseSearchModel, GetOverview
+from photoseeker.app.requests.people import ListPeople
 from tests.support.damage import garble, make_read_only, obey_permissions, pages_of
 from tests.support.owner import Owner
 from tests.support.pictures import sample, save

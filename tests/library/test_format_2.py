@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from photoseeker.app.requests.about_albums import RenameAlbum
-from photoseeker.app.requests.about_events import ListEvents
-from photoseeker.app.requests.about_library import GetOverview
-from photoseeker.app.requests.about_people import DescribePerson, ListPeople, RenameThing
-from photoseeker.app.requests.about_photos import Favourites
+from photoseeker.app.requests.albums import RenameAlbum
+from photoseeker.app.requests.events import ListEvents
+from photoseeker.app.requests.library import GetOverview
+from photoseeker.app.requests.people import DescribePerson, ListPeople, RenameThing
+from photoseeker.app.requests.photos import Favourites
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.photos.identity import photo_id
 from tests.support.damage import garble, holders, pages_of

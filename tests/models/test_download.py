@@ -9,9 +9,8 @@ from itertools import pairwise
 import pytest
 import trustme
 
-from photoseeker.models.download import PATIENCE_SECONDS, fetch
-from photoseeker.models.hub import DownloadFailed, RemoteFile
-from photoseeker.models.vlm.server_api import ServerApi
+from photoseeker.models.download import PATIENCE_SECONDS, DownloadFailed, RemoteFile, fetch
+from photoseeker.models.vlm.server_vision import ServerApi
 from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.web.fetch import Fetcher
 from photoseeker.web.guard import Guard, origin

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from photoseeker.models.faces import face_finder
+from photoseeker.models.faces import OPENCV_FILES, _opencv
 
 
 def test_a_selfie_keeps_its_subject_beside_a_face_in_the_background(monkeypatch):
@@ -18,6 +18,6 @@ def test_a_selfie_keeps_its_subject_beside_a_face_in_the_background(monkeypatch)
     detector, recogniser = Mock(detect=detect), Mock(feature=lambda face: np.ones(4))
     monkeypatch.setattr(cv2, "FaceDetectorYN", SimpleNamespace(create=lambda *_: detector))
     monkeypatch.setattr(cv2, "FaceRecognizerSF", SimpleNamespace(create=lambda *_: recogniser))
-    monkeypatch.setattr(type(face_finder.OPENCV_FILES), "paths", [__file__] * 2)
-    faces = face_finder._opencv()(Image.new("RGB", (1280, 1280)))
+    monkeypatch.setattr(type(OPENCV_FILES), "paths", [__file__] * 2)
+    faces = _opencv()(Image.new("RGB", (1280, 1280)))
     assert [round(box[2] - box[0]) for box, _ in faces] == [128, 768]

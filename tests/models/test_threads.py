@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from photoseeker.models.threads import spin_briefly
+from photoseeker.models.hardware import spin_briefly
 
 
 @pytest.mark.parametrize(

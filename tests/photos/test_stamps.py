@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from photoseeker.photos.best_date import stamp_from_maker_note
 from photoseeker.photos.coordinates import degrees, valid_point
-from photoseeker.photos.dates.in_names import stamp_from_folders, stamp_from_name
-from photoseeker.photos.dates.maker_notes import stamp_from_maker_note
-from photoseeker.photos.dates.stamps import parse_stamp
+from photoseeker.photos.date_parsing import parse_stamp
+from photoseeker.photos.dates_in_names import stamp_from_folders, stamp_from_name
 from photoseeker.search.describe import in_figures
 
 TIMES = st.datetimes(datetime(1971, 1, 1), datetime(2024, 1, 1)).map(

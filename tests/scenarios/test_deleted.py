@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from photoseeker.app.log import start_logging
-from photoseeker.app.requests.about_answers import DeleteConversation
-from photoseeker.app.requests.about_library import ForgetFolder
+from photoseeker.app.requests.answers import DeleteConversation
+from photoseeker.app.requests.library import ForgetFolder
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.library.neighbours import Graph, erase_vectors
 from photoseeker.photos.identity import photo_id

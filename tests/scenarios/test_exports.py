@@ -2,10 +2,10 @@
 
 import pytest
 
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.requests.about_albums import ArrangeAlbum, DeleteAlbum
-from photoseeker.app.requests.about_people import DescribePerson, ListPeople, MergePeople
-from photoseeker.app.requests.about_photos import Favourites
+from photoseeker.app.requests.albums import ArrangeAlbum, DeleteAlbum
+from photoseeker.app.requests.people import DescribePerson, ListPeople, MergePeople
+from photoseeker.app.requests.photos import Favourites
+from photoseeker.app.views import Rearrangement
 from photoseeker.photos.exports.icloud import parse_icloud, record_of
 from photoseeker.photos.identity import photo_id
 from tests.support.exports import HEADER, epoch, icloud_row, in_takeout_album, photo, record, write

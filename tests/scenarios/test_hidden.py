@@ -10,13 +10,13 @@ import pytest
 
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.knowledge import background
-from photoseeker.agent.memory import Summary
-from photoseeker.app.requests.about_albums import AlbumPhotos, SaveAlbum
-from photoseeker.app.requests.about_answers import ListAnswers, Suggest, TakeUp
-from photoseeker.app.requests.about_events import ListEvents, NameEvent, SplitEvent
-from photoseeker.app.requests.about_library import GetOverview
-from photoseeker.app.requests.about_people import ListPeople
-from photoseeker.app.requests.about_photos import (
+from photoseeker.agent.prompting import Summary
+from photoseeker.app.requests.albums import AlbumPhotos, SaveAlbum
+from photoseeker.app.requests.answers import ListAnswers, Suggest, TakeUp
+from photoseeker.app.requests.events import ListEvents, NameEvent, SplitEvent
+from photoseeker.app.requests.library import GetOverview
+from photoseeker.app.requests.people import ListPeople
+from photoseeker.app.requests.photos import (
     AllPhotos,
     ExportList,
     Favourites,
@@ -26,7 +26,7 @@ from photoseeker.app.requests.about_photos import (
     HiddenPhotos,
     ThesePhotos,
 )
-from photoseeker.app.requests.about_places import GetMarkers, ListPlaces
+from photoseeker.app.requests.places import GetMarkers, ListPlaces
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.identity import photo_id
 from tests.support.exports import HEADER, apple_library, icloud_row, photo, record, takeout, write

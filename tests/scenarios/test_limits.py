@@ -6,12 +6,12 @@ from unittest.mock import Mock
 
 import pytest
 
-from photoseeker.agent.planner import check_question
-from photoseeker.agent.reading import stand_ins
-from photoseeker.agent.reading.given import Knowledge
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Album, Profile
 from photoseeker.photos.exports import facebook, icloud
+from photoseeker.question import masking
+from photoseeker.question.context import Knowledge
+from photoseeker.question.reader import check_question
 from tests.support.exports import HEADER, icloud_row, photo, write
 from tests.support.pictures import xmp
 
@@ -51,7 +51,7 @@ def test_a_question_makes_no_pattern_for_each_album_or_person(owner, tmp_path, m
     compiled = counting(monkeypatch, re, "_compile")
     owner.ask("photos from 2020")
     knowledge = Knowledge(date(2024, 1, 1), range(2020, 2021), people=people)
-    assert len(stand_ins.names_in("photos of Guest 5", knowledge, (), ())) == 1
+    assert len(masking.names_in("photos of Guest 5", knowledge, (), ())) == 1
     assert not any("outing" in str(call).lower() for call in compiled.mock_calls)
     assert sum("guest" in str(call).lower() for call in compiled.mock_calls) < 5
 

@@ -3,24 +3,19 @@
 import numpy as np
 import pytest
 
-from photoseeker.agent.lessons import Subject
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.mapping import projected
-from photoseeker.app.requests.about_albums import (
-    ArrangeAlbum,
-    DeleteAlbum,
-    RenameAlbum,
-    SaveAlbum,
-)
-from photoseeker.app.requests.about_library import GetOverview
-from photoseeker.app.requests.about_people import (
+from photoseeker.agent.feedback import Subject
+from photoseeker.app.requests.albums import ArrangeAlbum, DeleteAlbum, RenameAlbum, SaveAlbum
+from photoseeker.app.requests.library import GetOverview
+from photoseeker.app.requests.people import (
     DescribePerson,
     ListPeople,
     MergePeople,
     NameThing,
     RenameThing,
 )
-from photoseeker.app.requests.about_places import AreaPhotos, NameArea
+from photoseeker.app.requests.places import AreaPhotos, NameArea
+from photoseeker.app.services.places import projected
+from photoseeker.app.views import Rearrangement
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.identity import photo_id
 from photoseeker.search.plan import Plan

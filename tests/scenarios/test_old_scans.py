@@ -8,9 +8,9 @@ import imagecodecs
 import numpy as np
 import pytest
 
-from photoseeker.app.requests.about_photos import AllPhotos, ExportList, GetDetails
-from photoseeker.library.index import index_schema
-from photoseeker.library.index.index_store import Index
+from photoseeker.app.requests.photos import AllPhotos, ExportList, GetDetails
+from photoseeker.library.index import schema
+from photoseeker.library.index.store import Index
 from photoseeker.library.migrations import migrate
 from photoseeker.photos import pixels
 from photoseeker.photos.identity import photo_id
@@ -97,7 +97,7 @@ def test_a_library_of_format_3_learns_it_all_without_embedding_again(owner, scan
     for stored in (path, owner.folder / "backups" / "files.sqlite"):
         stored.unlink()
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        migrate(db, index_schema.INDEX_MIGRATIONS[:3])
+        migrate(db, schema.INDEX_MIGRATIONS[:3])
         db.execute("ATTACH ? AS newer", (str(newer),))
         for table in ("state", "files", "thumbnails", "vectors", "regions"):
             columns = ", ".join(row[1] for row in db.execute(f"PRAGMA main.table_info({table})"))
@@ -109,7 +109,7 @@ def test_a_library_of_format_3_learns_it_all_without_embedding_again(owner, scan
     assert (report.read, report.embedded, owner.scan().read) == (6, 0, 0)
     assert (owner.found("1982"), owner.found("photos of Ida Voss")) == ("day year", "none")
     with closing(Index(path).db) as db:
-        assert db.value("PRAGMA user_version") == len(index_schema.INDEX_MIGRATIONS)
+        assert db.value("PRAGMA user_version") == len(schema.INDEX_MIGRATIONS)
 
 
 @pytest.mark.slow

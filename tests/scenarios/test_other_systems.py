@@ -17,12 +17,12 @@ import watchdog.observers
 from watchdog.events import FileDeletedEvent, FileModifiedEvent
 
 from photoseeker import child, paths, wording
-from photoseeker.app.summaries import index_remarks
-from photoseeker.app.worker import watching
-from photoseeker.app.worker.watching import Watcher
+from photoseeker.app.worker import scanning
+from photoseeker.app.worker.scanning import Watcher
 from photoseeker.indexing import walk
+from photoseeker.indexing.scan import index_remarks
 from photoseeker.library.neighbours import Graph
-from photoseeker.photos.dates.in_names import stamp_from_name
+from photoseeker.photos.dates_in_names import stamp_from_name
 from photoseeker.remote import Remote
 from photoseeker.search.text import labels
 from tests.support.owner import Owner
@@ -132,9 +132,9 @@ def test_windows_is_not_asked_to_report_that_a_file_was_read(monkeypatch):
         FILE_NOTIFY_CHANGE_LAST_ACCESS=reading, WATCHDOG_FILE_NOTIFY_FLAGS=reading | writing
     )
     monkeypatch.setattr(watchdog.observers, "winapi", winapi, raising=False)
-    monkeypatch.setattr(watching, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(watching, "Observer", dict)
-    assert watching._observer() == {"notify_filter": writing}
+    monkeypatch.setattr(scanning, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(scanning, "Observer", dict)
+    assert scanning._observer() == {"notify_filter": writing}
 
 
 @pytest.mark.parametrize(("kind", "journal"), [("cifs", "delete"), ("ext4", "wal")])

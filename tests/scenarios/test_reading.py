@@ -3,13 +3,13 @@
 import pytest
 from PIL import ImageFilter
 
-from photoseeker.agent.reading import hints
 from photoseeker.app.engine import Engine
-from photoseeker.app.requests.about_answers import UseReading
+from photoseeker.app.requests.answers import UseReading
 from photoseeker.app.views import TurnKey
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.reader.tagger import tagger
 from photoseeker.models.reader.word_encoder import READER
+from photoseeker.question import tagging
 from tests.support.pictures import HISTORY, sample, save
 from tests.support.running import ask, found, index_as_before
 
@@ -85,7 +85,7 @@ def test_an_english_only_search_model_brings_the_offer_to_upgrade(tmp_path, earl
 
 def test_without_the_reader_it_says_so_and_offers_the_download(engine, monkeypatch):
     monkeypatch.setattr(type(READER), "is_installed", False)
-    monkeypatch.setattr(hints, "tagger", tagger.__wrapped__)
+    monkeypatch.setattr(tagging, "tagger", tagger.__wrapped__)
     with pytest.raises(PhotoSeekerError, match="question reader") as refusal:
         ask(engine, "photos from Paris")
     assert refusal.value.remedy == Remedy("install", "reader")
@@ -95,7 +95,7 @@ def test_a_damaged_reader_is_named_and_can_be_fetched_again(engine, monkeypatch,
     (garbled := tmp_path / "garbled").write_bytes(b"no model")
     monkeypatch.setattr(type(READER), "is_installed", True)
     monkeypatch.setattr(type(READER), "paths", [garbled, garbled])
-    monkeypatch.setattr(hints, "tagger", tagger.__wrapped__)
+    monkeypatch.setattr(tagging, "tagger", tagger.__wrapped__)
     with pytest.raises(PhotoSeekerError, match="reader is damaged") as refusal:
         ask(engine, "photos from Paris")
     assert refusal.value.remedy == Remedy("reinstall", "reader")

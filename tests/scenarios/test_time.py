@@ -3,8 +3,8 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from photoseeker.search.dates import DateRange
 from photoseeker.search.steps import Filter, Match
-from photoseeker.search.when import DateRange
 from tests.support.pictures import LISBON, PARIS, save, unrelated
 
 BRISTOL, NEWCASTLE = (51.45, -2.59), (54.97, -1.61)

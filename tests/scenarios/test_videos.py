@@ -8,11 +8,11 @@ import pytest
 from photoseeker.agent.answer import Question
 from photoseeker.agent.conversation import Conversation
 from photoseeker.api import PhotoLibrary, Video
-from photoseeker.app.requests.about_models import ChooseSearchModel
-from photoseeker.app.requests.about_photos import ExportCopies, GetDetails
+from photoseeker.app.requests.library import ChooseSearchModel
+from photoseeker.app.requests.photos import ExportCopies, GetDetails
 from photoseeker.app.views import ExportOptions
 from photoseeker.indexing.decoders import Cause, Failure
-from photoseeker.indexing.passes import frame_pass
+from photoseeker.indexing.passes import video_frames
 from photoseeker.library.thumbnails import matching_frame
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.metadata import read_facts
@@ -246,7 +246,7 @@ def test_a_video_that_hangs_its_decoder_is_kept_and_not_tried_for_every_stretch(
     class Hanging(InlineDecoders):
         def map(self, function, tasks, ahead=0):
             for task in tasks:
-                if getattr(task[-1], "function", None) is frame_pass._render:
+                if getattr(task[-1], "function", None) is video_frames._render:
                     tried.append(task)
                     yield Failure("the decoder gave no result", Cause.DECODER)
                 else:

@@ -8,10 +8,10 @@ import shutil
 import av
 import pytest
 
-from photoseeker.app.requests.about_photos import ExportList
+from photoseeker.app.requests.photos import ExportList
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.metadata import read_facts
-from photoseeker.photos.video.reel import opened
+from photoseeker.photos.video.decoder import opened
 from photoseeker.photos.xmp import parse_xmp
 from tests.support.exports import photo, record, takeout, write
 from tests.support.pictures import LISBON, PARIS, describe, exif_for, is_upright, marked, write_dng

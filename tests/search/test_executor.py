@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from photoseeker.search.dates import DateRange
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import InvalidStep, Plan
 from photoseeker.search.scoring.verifier import Verifier
@@ -22,7 +23,6 @@ from photoseeker.search.steps import (
     Verify,
     Web,
 )
-from photoseeker.search.when import DateRange
 from tests.support.fakes import ScriptedModel
 from tests.support.pictures import sample, save
 from tests.support.running import finish, found, stems

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoseeker.search.scoring.cut import cut
+from photoseeker.search.matching.cut import cut
 from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.search.text.signs import CLOSE, EXACT, LOOSE, closeness
 

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from photoseeker.models.clip.clip_specs import DEFAULT_CLIP
+from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.vlm.vision import ModelInfo
 from photoseeker.photos.regions import GRID
 

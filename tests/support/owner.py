@@ -11,20 +11,19 @@ from photoseeker.agent.answer import Answer, Question
 from photoseeker.app.application import Application
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
-from photoseeker.app.requests.about_albums import SaveAlbum, UpdateAlbum
-from photoseeker.app.requests.about_answers import Ask, ChangeStep, DecideOnQuery, ListAnswers, Mark
-from photoseeker.app.requests.about_events import CorrectTime, ListEvents
-from photoseeker.app.requests.about_library import GetOverview, ScanFolders, SetSwitch
-from photoseeker.app.requests.about_models import InstallModel
-from photoseeker.app.requests.about_people import DescribePerson, EraseFaces, ListPeople
-from photoseeker.app.requests.about_photos import (
+from photoseeker.app.requests.albums import SaveAlbum, UpdateAlbum
+from photoseeker.app.requests.answers import Ask, ChangeStep, DecideOnQuery, ListAnswers, Mark
+from photoseeker.app.requests.events import CorrectTime, ListEvents
+from photoseeker.app.requests.kinds import PutBack, recorded
+from photoseeker.app.requests.library import GetOverview, InstallModel, ScanFolders, SetSwitch
+from photoseeker.app.requests.people import DescribePerson, EraseFaces, ListPeople
+from photoseeker.app.requests.photos import (
     AllPhotos,
     ExportCopies,
     GetHighlights,
     HiddenPhotos,
     Hide,
 )
-from photoseeker.app.requests.about_undoing import PutBack, recorded
 from photoseeker.app.views import ExportOptions, TurnKey
 from photoseeker.app.worker.client import WorkerClient
 from photoseeker.app.worker.messages import Finished, Reply

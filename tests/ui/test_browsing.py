@@ -6,10 +6,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication, QWidget
 
-from photoseeker.ui.common.tab_order import tab_stops
-from photoseeker.ui.help.help_dialog import TOPICS
-from photoseeker.ui.results import justified
-from photoseeker.ui.results.date_picker import DatePicker
+from photoseeker.ui.help import TOPICS
+from photoseeker.ui.results import layout
+from photoseeker.ui.results.date_navigation import DatePicker
+from photoseeker.ui.window import tab_stops
 from tests.support.pictures import sample, save, unrelated
 from tests.support.window import CTRL, SHIFT, Key
 
@@ -235,7 +235,7 @@ def test_a_photo_that_indexing_has_not_reached_is_shown_all_the_same(traveller):
 
 
 def test_a_layout_that_takes_several_turns_ends_at_the_same_place(traveller, monkeypatch):
-    monkeypatch.setattr(justified, "ROWS_AT_ONCE", 5)
+    monkeypatch.setattr(layout, "ROWS_AT_ONCE", 5)
     user, pane = traveller, traveller.window.results
     user.grid.reveal(200)
     day, rows = pane.day_in_view, user.grid.rows

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoseeker.app.views import Section, Shown
-from photoseeker.ui.results.justified import MARGIN, Cells, Rows
+from photoseeker.ui.results.layout import MARGIN, Cells, Rows
 
 
 def shown(aspects, **more):

@@ -2,7 +2,7 @@ from PySide6.QtCore import QDate, QDateTime, QPoint
 from PySide6.QtWidgets import QDateTimeEdit, QLabel
 
 from photoseeker.app.views import Outlook
-from photoseeker.ui.results import welcome
+from photoseeker.ui import welcome
 from tests.support.pictures import save, unrelated
 from tests.support.running import id_of
 from tests.support.window import CTRL, SHIFT, Key

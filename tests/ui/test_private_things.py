@@ -6,7 +6,7 @@ import pytest
 
 from photoseeker.app.settings import save_settings
 from photoseeker.app.worker.messages import Working
-from photoseeker.ui.results.export_dialog import _usual_folder
+from photoseeker.ui.results.saving import _usual_folder
 from photoseeker.web import consent
 from tests.support.servers import stand_in
 from tests.support.window import Key

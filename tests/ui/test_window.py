@@ -14,11 +14,11 @@ from photoseeker.app.worker import client as worker_client
 from photoseeker.library.library import Library
 from photoseeker.photos.identity import photo_id
 from photoseeker.setup import llama_builds
-from photoseeker.ui.chat.referent_view import ReferentView
+from photoseeker.ui.chat.cards import ReferentView
 from photoseeker.ui.chat.step_editor import StepEditor
-from photoseeker.ui.chat.years_strip import YearsStrip
-from photoseeker.ui.settings.settings_dialog import SettingsDialog
-from photoseeker.ui.status.text_dialog import ReportDialog
+from photoseeker.ui.chat.turn import YearsStrip
+from photoseeker.ui.common.dialogs import ReportDialog
+from photoseeker.ui.settings import SettingsDialog
 from tests.support.pictures import sample, save
 from tests.support.running import index_as_before
 from tests.support.servers import stand_in

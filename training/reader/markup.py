@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from photoseeker.models.reader.tag_set import OF_QUESTION, OF_WORDS
+from photoseeker.models.reader.tagger import OF_QUESTION, OF_WORDS
 
 USUAL = {name: values[0] for name, values in (OF_QUESTION | OF_WORDS).items()}
 MARK = re.compile(r"\{(\w+)(\+?)(?::(\w+))?(?::(\w+))? ?|\}")

@@ -20,8 +20,7 @@ from torch import nn
 
 from photoseeker.models import fitted
 from photoseeker.models.blocks.trial import has_native_bf16
-from photoseeker.models.reader.head import DROPOUT, LAYERS
-from photoseeker.models.reader.tag_set import OF_QUESTION, OF_WORDS
+from photoseeker.models.reader.tagger import DROPOUT, LAYERS, OF_QUESTION, OF_WORDS
 from photoseeker.models.reader.word_encoder import FEATURES, READER, Split, WordEncoder
 from training.reader import generate
 from training.reader.markup import Sample

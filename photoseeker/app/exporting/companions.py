@@ -19,8 +19,7 @@ from photoseeker.photos.facts import Facts, Precision, TimeSource
 from photoseeker.photos.formats import EDITORS_SIDECARS, UnreadablePhoto, is_video
 from photoseeker.photos.metadata import is_motion_of, read_facts
 from photoseeker.photos.sidecars import file_key, read_sidecar
-from photoseeker.photos.xmp import parse_xmp
-from photoseeker.photos.xmp_writing import with_time_and_place
+from photoseeker.photos.xmp import parse_xmp, with_time_and_place
 from photoseeker.search.describe import in_figures
 
 FROM_RECORDS = (TimeSource.CORRECTED, TimeSource.EXPORT)

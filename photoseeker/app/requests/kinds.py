@@ -1,10 +1,16 @@
-"""The kinds of request. A request's kind tells the scheduler when it may run."""
+"""The kinds of request, which tell the scheduler when each may run, and how one is undone."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from photoseeker.cooperation import checkpoint
+from photoseeker.cooperation import checkpoint, uninterrupted
+from photoseeker.errors import Cancelled, PhotoSeekerError
+from photoseeker.library.user.journal import Snapshot, recording
 
 if TYPE_CHECKING:
     from photoseeker.app.application import Application
@@ -88,3 +94,45 @@ class Job(Request[Value]):
         for value in self.run(app):
             reply(value)
             checkpoint()
+
+
+@dataclass(frozen=True)
+class _Recorded(Request[Any]):
+    inner: Request[Any]
+
+    def serve(self, app: Application, reply: Callable[[Any], None]) -> None:
+        with recording() as earlier:
+            try:
+                self.inner.serve(app, reply)
+            except (Cancelled, PhotoSeekerError):  # Half a correction could never be undone.
+                with uninterrupted(), recording(), suppress(PhotoSeekerError):
+                    if earlier:
+                        app.library.user.put_back(earlier)
+                raise
+        reply(earlier)
+
+
+class _RecordedWrite(_Recorded):
+    urgency = Urgency.WRITE
+
+
+class _RecordedInquiry(_Recorded):
+    urgency, lane = Inquiry.urgency, Inquiry.lane
+
+
+def recorded(request: Request[Any]) -> Request[Any]:
+    """Its replies are followed by a `Snapshot`."""
+    return (_RecordedWrite if isinstance(request, Write) else _RecordedInquiry)(request)
+
+
+@dataclass(frozen=True)
+class PutBack(Write[Snapshot]):
+    """Keeping what a request replaced, and putting that back.
+
+    Replies with what would take this back in turn.
+    """
+
+    earlier: Snapshot
+
+    def run(self, app: Application) -> Snapshot:
+        return app.put_back(self.earlier)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from photoseeker.agent.answer import Answer, Question, Reading, SetReport, Status
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.requests.about_answers import (
+from photoseeker.app.requests.answers import (
     ArrangePicks,
     Ask,
     ChangeStep,
@@ -21,10 +20,10 @@ from photoseeker.app.requests.about_answers import (
     UseReading,
 )
 from photoseeker.app.requests.kinds import Inquiry
-from photoseeker.app.session.history import History
 from photoseeker.app.session.link import Link
-from photoseeker.app.session.shelves import Shelves
-from photoseeker.app.views import InConversation, TurnKey
+from photoseeker.app.session.sidebar_state import Shelves
+from photoseeker.app.session.undo_history import History
+from photoseeker.app.views import InConversation, Rearrangement, TurnKey
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
 from photoseeker.library.user.journal import ADDED, Snapshot

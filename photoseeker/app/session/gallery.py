@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from photoseeker.agent.answer import SetReport
-from photoseeker.app.requests.about_albums import AlbumPhotos, IsAlbumLive, UpdateAlbum
-from photoseeker.app.requests.about_answers import Why
-from photoseeker.app.requests.about_photos import AllPhotos, HiddenPhotos, ThesePhotos
+from photoseeker.app.requests.albums import AlbumPhotos, IsAlbumLive, UpdateAlbum
+from photoseeker.app.requests.answers import Why
 from photoseeker.app.requests.kinds import Read
+from photoseeker.app.requests.photos import AllPhotos, HiddenPhotos, ThesePhotos
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.link import Link
 from photoseeker.app.views import Shown

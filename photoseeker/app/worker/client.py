@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from photoseeker.app.requests.about_library import IsOn
 from photoseeker.app.requests.kinds import Request, Urgency
+from photoseeker.app.requests.library import IsOn
 from photoseeker.app.worker.messages import Cancel, Finished, Numbered, Open, Pause, Reply, Working
 from photoseeker.child import Child, Ended
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from photoseeker.app.application import Application
 from photoseeker.app.engine import Engine
 from photoseeker.app.log import sentence_for, start_logging
-from photoseeker.app.model_choice import Encoders, NotDownloaded
+from photoseeker.app.model_choice import Encoders, NotDownloaded, upgrade_for
 from photoseeker.app.requests.kinds import SCAN_LANE, Urgency
 from photoseeker.app.settings import settings_problem
-from photoseeker.app.upgrade import upgrade_for
 from photoseeker.app.worker.messages import (
     Cancel,
     Finished,

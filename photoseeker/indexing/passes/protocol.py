@@ -11,6 +11,8 @@ from photoseeker.cooperation import aside
 from photoseeker.indexing.decoders import Cause, Failure
 from photoseeker.indexing.scan import Scan, batches
 from photoseeker.library.index.files import AT_HAND, FileRecord
+from photoseeker.library.index.worklists import Stage
+from photoseeker.models.ocr import THREADS
 from photoseeker.photos.identity import holding
 from photoseeker.progress import Meter, Progress
 
@@ -98,3 +100,41 @@ def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
                 work.save(done)
                 yield meter.advance(len(batch))
     yield from work.finish()
+
+
+class DetailPass:
+    """What the passes that the user may switch on have in common.
+
+    Each photo is its own transaction. A failure here never hides the photo.
+    """
+
+    stage: Stage
+    batch_size, decoders = 1, max(1, min(4, (os.cpu_count() or 2) // THREADS))
+
+    def __init__(self, scan: Scan) -> None:
+        self._scan, self._index = scan, scan.index
+        self._is_on = bool(scan.library.user.is_on(self.stage))
+
+    def _store(self, photo_id: str, found: Any) -> None:
+        raise NotImplementedError
+
+    def _waiting(self) -> list[str]:
+        waiting = self._index.work.unscanned(self.stage) if self._is_on else []
+        if self._is_on and not waiting:
+            self._index.work.settle(self.stage)
+        return waiting
+
+    def save(self, results: Mapping[str, Any]) -> None:
+        with self._index.db.transaction():
+            for photo_id, found in results.items():
+                self._store(photo_id, found)
+            self._index.work.mark_scanned(self.stage, results)
+
+    def fail(self, photo_id: str, file: FileRecord, failure: Failure) -> None:
+        if failure.cause is Cause.CONTENT:
+            self.save({photo_id: []})
+        elif failure.cause is Cause.DECODER:
+            self._index.work.mark_failed(self.stage, photo_id)
+
+    def finish(self) -> Iterator[Progress]:
+        return iter(())

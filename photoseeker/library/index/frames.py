@@ -8,9 +8,8 @@ import numpy as np
 
 from photoseeker.cooperation import checkpoint
 from photoseeker.library.database import Damaged, Database
-from photoseeker.library.index.region_codes import is_sound
-from photoseeker.library.index.vectors import Floats, are_unit, from_blobs
-from photoseeker.photos.video.stretches import Stretch, stretches
+from photoseeker.library.index.vectors import Floats, are_unit, from_blobs, is_sound
+from photoseeker.photos.video.sampling import Stretch, stretches
 
 
 class Frame(NamedTuple):

@@ -1,15 +1,34 @@
-"""Photos' vectors. Each belongs to a space, named after the model that made it."""
+"""Photos' vectors, whole and by region. Each belongs to a space, named after its model.
 
+A photo's regions take 11 KB: their mean, and two bits for each one's difference from it. They stay
+on disk, and are read only for the photos in play.
+"""
+
+import json
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.cooperation import checkpoint
-from photoseeker.library.database import Damaged, Database
+from photoseeker.library.database import Damaged, Database, Unwritable
+from photoseeker.library.index.state import State
+from photoseeker.photos.regions import GRID
 
 Floats = NDArray[np.float32]
 READ_AT_ONCE = 16_384
+CELLS = GRID**2
+# The four levels that suit a normal distribution best, and the edges between them.
+LEVELS = np.array([-1.51, -0.453, 0.453, 1.51], np.float32)
+EDGE = 0.982
+SHIFTS = np.arange(0, 8, 2, dtype=np.uint8)
+BYTE_VALUES = LEVELS[np.arange(256)[:, None] >> SHIFTS & 3]
+CHECK_BYTES = 4
+# So many photos' levels stay in the processor's cache.
+DECODED_AT_ONCE = 4
 
 
 def are_unit(vectors: Floats) -> bool:
@@ -105,3 +124,81 @@ class Vectors:
             if self.slot_of:
                 larger[: len(self.slot_of)] = self.matrix
             self._store = larger
+
+
+@cache
+def _layout(width: int) -> np.dtype[np.void]:
+    parts = [("mean", "<f2", width), ("scale", "<f2", CELLS), ("bits", "u1", (CELLS, width // 4))]
+    return np.dtype([*parts, ("check", "u1", CHECK_BYTES)])
+
+
+def _check(body: bytes | memoryview) -> bytes:
+    return zlib.crc32(body).to_bytes(CHECK_BYTES, "little")
+
+
+def is_sound(code: bytes) -> bool:
+    return (
+        len(code) > CHECK_BYTES and _check(memoryview(code)[:-CHECK_BYTES]) == code[-CHECK_BYTES:]
+    )
+
+
+def pack(regions: Floats) -> bytes:
+    """`regions` is cells x width."""
+    record = np.zeros((), _layout(regions.shape[1]))
+    record["mean"] = regions.mean(axis=0)
+    apart = regions - record["mean"]
+    edge = EDGE * apart.std(axis=1, keepdims=True)
+    level = (apart > -edge).astype(np.uint8) + (apart > 0) + (apart > edge)
+    # This scale keeps each difference's length along itself, which rounding would shorten.
+    record["scale"] = (apart**2).sum(axis=1) / ((apart * LEVELS[level]).sum(axis=1) + 1e-12)
+    record["bits"] = np.bitwise_or.reduce(level.reshape(CELLS, -1, 4) << SHIFTS, axis=2)
+    body = record.tobytes()[:-CHECK_BYTES]
+    return body + _check(body)
+
+
+def _levels(bits: NDArray[np.uint8]) -> Floats:
+    return np.asarray(BYTE_VALUES.take(bits, axis=0)).reshape(*bits.shape[:-1], -1)
+
+
+def products(codes: Sequence[bytes], vector: Floats) -> Floats:
+    """Photos x cells: each region's dot product with `vector`."""
+    records = np.frombuffer(b"".join(codes), _layout(len(vector)))
+    bits, apart = records["bits"], np.empty((len(records), CELLS), np.float32)
+    for start in range(0, len(records), DECODED_AT_ONCE):
+        some = slice(start, start + DECODED_AT_ONCE)
+        apart[some] = _levels(bits[some]) @ vector
+    return np.asarray(apart * records["scale"] + (records["mean"] @ vector)[:, None])
+
+
+class RegionTable:
+    """Photos' region codes. They stay on disk, and are read only for the photos in play."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def of(self, space: str, photo_ids: Iterable[str]) -> dict[str, bytes]:
+        rows = self._db.rows(
+            """SELECT photo_id, code FROM regions
+            WHERE model = ? AND photo_id IN (SELECT value FROM json_each(?))""",
+            *(space, json.dumps(list(photo_ids))),
+        )
+        codes = {key: code for key, code in rows if isinstance(code, bytes) and is_sound(code)}
+        if len(codes) < len(rows):
+            self._drop(space, [key for key, _ in rows if key not in codes])
+        return codes
+
+    def _drop(self, space: str, photo_ids: list[str]) -> None:
+        """The next scan makes them again. Until then those photos are judged as a whole."""
+        delete = "DELETE FROM regions WHERE model = ? AND photo_id = ?"
+        with suppress(Unwritable), self._db.transaction():
+            self._db.run_each(delete, ((space, photo_id) for photo_id in photo_ids))
+            State(self._db).settled = {}
+
+    def newest(self) -> int:
+        return self._db.value("SELECT max(number) FROM regions") or 0
+
+    def save(self, space: str, codes: Mapping[str, bytes]) -> None:
+        self._db.run_each(
+            "INSERT OR REPLACE INTO regions (model, photo_id, code) VALUES (?, ?, ?)",
+            ((space, photo_id, code) for photo_id, code in codes.items()),
+        )

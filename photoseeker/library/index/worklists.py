@@ -1,4 +1,4 @@
-"""Which photos each pass has yet to see."""
+"""Which photos each pass has yet to see, and when one that failed is tried again."""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -6,11 +6,21 @@ from typing import Literal, NamedTuple, get_args
 
 from photoseeker.library.database import Database
 from photoseeker.library.index.files import Files
-from photoseeker.library.index.retries import retry_time
 from photoseeker.library.index.state import State
 
+PROMPT_TRIES, FIRST_PAUSE_SECONDS, MOST_DOUBLINGS = 3, 86400, 6
 Stage = Literal["text", "faces"]
 FRAMES = "frames"
+
+
+def retry_time(tries: int) -> int:
+    """When to try again after a failure that may not be the photo's fault.
+
+    The next few scans, then ever more seldom: a file that always hangs is slow to fail.
+    """
+    if tries < PROMPT_TRIES:
+        return 0
+    return int(time.time()) + (FIRST_PAUSE_SECONDS << min(tries - PROMPT_TRIES, MOST_DOUBLINGS))
 
 
 class Lacking(NamedTuple):

@@ -1,8 +1,9 @@
-"""Offline place names, both ways."""
+"""Offline place names, both ways: from a point to its address, and from a name to its places."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,19 +17,68 @@ from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Damaged, Database, Unwritable
 from photoseeker.library.places import world
 from photoseeker.library.places.address import Address, Place
-from photoseeker.library.places.borders import Borders, Within
 from photoseeker.library.places.landmarks import Landmarks
 from photoseeker.library.places.name_keys import bare_key
 from photoseeker.paths import replacing
 from photoseeker.photos.coordinates import distance_km
 from photoseeker.remote import Remote
 
+# In degrees.
+UNSURE_EDGE, ANTARCTIC = 0.025, -60
 SEARCH_DEGREES = (0.25, 1.0, 4.0)
 NEAR_KM, COUNTY_KM = 5, 3
 ONE_SLIP_LETTERS, TWO_SLIP_LETTERS, CITY_PEOPLE = 5, 8, 100_000
 # A typed town with no country is the one that is this many times larger than its namesakes.
 CLEARLY_LARGEST = 4
 TOWN_COLUMNS = "towns.name, towns.country, region, county, lat, lon, population"
+
+
+@dataclass(frozen=True)
+class Within:
+    """`countries` is empty on the open sea, and has two where they share a zone."""
+
+    countries: tuple[str, ...] = ()
+    region: str = ""
+    is_near_edge: bool = False
+
+
+class Borders:
+    def __init__(self, rows: Callable[..., list[Any]]) -> None:
+        self._rows = rows
+        self._countries: dict[str, tuple[str, ...]] = {}
+        self._regions: dict[str, list[tuple[str, Any, Any]]] = {}
+
+    def countries_at(self, lat: float, lon: float) -> tuple[str, ...]:
+        import tzfpy
+
+        if lat < ANTARCTIC:  # Its stations keep the time of the countries that supply them.
+            return ("AQ",)
+        if (zone := tzfpy.get_tz(lon, lat)) not in self._countries:
+            found = self._rows("SELECT country FROM zones WHERE zone = ?", zone)
+            self._countries[zone] = tuple(country for (country,) in found)
+        return self._countries[zone]
+
+    def _regions_of(self, country: str) -> list[tuple[str, Any, Any]]:
+        """Each name, outline and edge."""
+        import shapely
+
+        if country not in self._regions:
+            query = "SELECT name, outline FROM shapes WHERE kind = 'region' AND country = ?"
+            outlines = [(name, shapely.from_wkb(wkb)) for name, wkb in self._rows(query, country)]
+            self._regions[country] = [(name, own, own.boundary) for name, own in outlines]
+            shapely.prepare([own for _, *both in self._regions[country] for own in both])
+        return self._regions[country]
+
+    def around(self, lat: float, lon: float) -> Within:
+        import shapely
+
+        countries, point = self.countries_at(lat, lon), shapely.Point(lon, lat)
+        for country in countries:
+            for name, outline, edge in self._regions_of(country):
+                if outline.contains(point):
+                    is_near_edge = bool(shapely.dwithin(edge, point, UNSURE_EDGE))
+                    return Within(countries if is_near_edge else (country,), name, is_near_edge)
+        return Within(countries)
 
 
 def _town(row: Sequence[Any], is_main_name: bool = True) -> Place:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from photoseeker.library.digests import digest
 from photoseeker.library.places.name_keys import bare_key
+from photoseeker.photos.identity import digest
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

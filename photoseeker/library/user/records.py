@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from photoseeker.events.boundaries import Action
 from photoseeker.events.clock import Level
+from photoseeker.events.timeline import Action
 from photoseeker.library.user.reference import Reference
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from photoseeker.library.user import journal
-from photoseeker.library.user.mirrored import Mirrored
+from photoseeker.library.user.backups import Mirrored
 from photoseeker.text import well_formed
 
 _LAST_TURN = 2**62

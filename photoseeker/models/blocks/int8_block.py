@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from photoseeker.models.blocks.plain_block import (
+from photoseeker.models.blocks.float_blocks import (
     Pair,
     Parts,
     PlainBlock,

@@ -10,9 +10,8 @@ from pathlib import Path
 import torch
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.blocks.fused_block import FusedBlock
+from photoseeker.models.blocks.float_blocks import FusedBlock, Parts, PlainBlock
 from photoseeker.models.blocks.int8_block import Int8Block, read_ranges
-from photoseeker.models.blocks.plain_block import Parts, PlainBlock
 
 PRECISIONS = ("fp32", "bf16", "int8")
 TRIED_BLOCK, TIMINGS = 1, 3

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from photoseeker.models.clip.clip_specs import Floats
+from photoseeker.models.clip.specs import Floats
 from photoseeker.paths import replacing
 from photoseeker.progress import Meter, Progress
 

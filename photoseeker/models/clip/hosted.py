@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.clip.clip_specs import Encoder, Floats, clip_spec
-from photoseeker.models.gpu.causes import cause_of
-from photoseeker.models.threads import spin_briefly
+from photoseeker.models.clip.specs import Encoder, Floats, clip_spec
+from photoseeker.models.gpu.devices import cause_of
+from photoseeker.models.hardware import spin_briefly
 from photoseeker.progress import Progress
 from photoseeker.remote import Remote
 

@@ -1,18 +1,71 @@
-"""The builds of llama.cpp, and the cards that they find."""
+"""The builds of llama.cpp and the cards that they find: what fits on one, and why one failed."""
 
+import ctypes
+import os
+import re
 import sys
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
 
-from photoseeker.models.gpu.cuda_runtime import load_cuda_runtime
 from photoseeker.setup import llama_builds
 
+CAUSES = {
+    r"no kernel image|no device code|not compatible with the current PyTorch": (
+        "this build has no code for that card"
+    ),
+    r"(libcudart|libcublas)[\w.]*: cannot open": "the CUDA runtime is missing",
+    r"libcuda\.so[\w.]*: cannot open|no NVIDIA driver|driver version is insufficient"
+    r"|driver on your system is too old": "NVIDIA's driver is missing or too old",
+    r"libvulkan[\w.]*: cannot open|ErrorIncompatibleDriver": "no Vulkan driver is installed",
+    r"Could not find module": "its driver or a runtime library is missing",
+    r"out of memory|OutOfDeviceMemory|failed to allocate": "the card ran out of memory",
+    r"DeviceLost|launch timed out": "the card's driver stopped responding",
+    r"Illegal instruction": "this build is for another kind of processor",
+}
+LONGEST_QUOTE = 120
+# Each needs those before it.
+LIBRARIES = ("libcudart", "libcublasLt", "libcublas")
 BACKENDS = {"cuda": "CUDA", "vulkan": "Vulkan", "metal": "Metal", "hip": "ROCm", "sycl": "SYCL"}
 # What macOS, other programs, the app and its search model need of a Mac's one memory.
 SHARED_RESERVE_BYTES = 10 * 2**30
+ALL_LAYERS = -1
+# For a batch of 512 tokens, and for encoding a picture.
+COMPUTE_BYTES = 500 * 2**20
+
+
+def cause_of(error: Exception, last_words: str = "") -> str:
+    """Why a graphics card could not be used, from what its libraries said.
+
+    A clause. `last_words` are what the process printed before the error.
+    """
+    said = f"{error}\n{last_words}"
+    for pattern, cause in CAUSES.items():
+        if re.search(pattern, said, re.IGNORECASE):
+            return cause
+    if str(error):
+        return str(error).partition("\n")[0][:LONGEST_QUOTE].rstrip(".")
+    quote = re.search(r"(?:CUDA error|Fatal Python error|fatal exception): ([^\n]+)", said)
+    return f"it crashed ({quote[1][:LONGEST_QUOTE].strip()})" if quote else "it crashed"
+
+
+def load_cuda_runtime() -> None:
+    """llama.cpp's CUDA builds leave out the CUDA runtime. torch's packages have it.
+
+    Without importing torch, which would take seconds and a share of the card.
+    """
+    for packages in map(Path, sys.path):
+        if sys.platform == "win32" and (folder := packages / "torch" / "lib").is_dir():
+            os.add_dll_directory(str(folder))
+            os.environ["PATH"] += f"{os.pathsep}{folder}"
+        for name in LIBRARIES:
+            for library in packages.glob(f"nvidia/*/lib/{name}.so.*"):
+                with suppress(OSError):
+                    ctypes.CDLL(str(library), os.RTLD_GLOBAL)
 
 
 @dataclass(frozen=True)
@@ -61,3 +114,34 @@ def builds_for_cards() -> list[Build]:
     """Best first."""
     fetched = [Build(*entry) for entry in llama_builds.gpu_builds().items()]
     return [build for build in (own_build(), *fetched) if build.kind != "CPU"]
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """How many of a model's layers fit on a card.
+
+    In bytes. The cache of keys and values lies wherever its layer does.
+    """
+
+    layers: int
+    weights: int
+    cache: int
+    projector: int
+
+    @classmethod
+    def of(cls, header: Mapping[str, str], sizes: list[int], context_tokens: int) -> "Footprint":
+        """`sizes` are the model's file and its projector's."""
+
+        def number(key: str, otherwise: int = 0) -> int:
+            text = header.get(f"{header['general.architecture']}.{key}", "")
+            return int(text) if text.isdigit() else otherwise
+
+        layers, heads = number("block_count", 1), number("attention.head_count", 1)
+        width = number("attention.key_length", number("embedding_length") // heads)
+        per_token = 2 * number("attention.head_count_kv", heads) * width * 2  # In half precision.
+        return cls(layers, sizes[0], layers * context_tokens * per_token, sum(sizes[1:]))
+
+    def layers_in(self, free_bytes: int) -> int:
+        """The search model is loaded first, so its share is not among the free bytes."""
+        room, needed = free_bytes - self.projector - COMPUTE_BYTES, self.weights + self.cache
+        return ALL_LAYERS if room >= needed else max(0, room * self.layers // needed)

@@ -7,8 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from photoseeker.cooperation import aside
-from photoseeker.models.gpu.causes import cause_of
-from photoseeker.models.gpu.devices import Build, Device, builds_for_cards
+from photoseeker.models.gpu.devices import Build, Device, builds_for_cards, cause_of
 from photoseeker.models.gpu.ggml_trial import try_largest_card
 from photoseeker.remote import Remote
 from photoseeker.setup import llama_builds

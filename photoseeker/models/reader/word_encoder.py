@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.models.clip.clip_specs import Floats
-from photoseeker.models.download import Bundle
-from photoseeker.models.hub import RemoteFile
+from photoseeker.models.clip.specs import Floats
+from photoseeker.models.download import Bundle, RemoteFile
 
 _REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"

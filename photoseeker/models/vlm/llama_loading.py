@@ -12,11 +12,10 @@ from PIL import Image
 from photoseeker.models import hardware
 from photoseeker.models.fitted import ranges_path
 from photoseeker.models.gpu import ggml_trial
-from photoseeker.models.gpu.devices import Device
-from photoseeker.models.gpu.fitting import ALL_LAYERS, Footprint
+from photoseeker.models.gpu.devices import ALL_LAYERS, Device, Footprint
 from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
+from photoseeker.models.vlm.specs import VisionSpec
 from photoseeker.models.vlm.vision import ModelFailed
-from photoseeker.models.vlm.vision_specs import VisionSpec
 
 
 def _footprint(spec: VisionSpec) -> Footprint:

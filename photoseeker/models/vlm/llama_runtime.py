@@ -1,11 +1,8 @@
-"""A GGUF model through llama.cpp's low-level calls.
-
-The stock chat handler clears its cache on every call and encodes every tile. This keeps what
-two prompts have in common, and encodes one view of each picture, once.
-"""
+"""A GGUF model through llama.cpp's low-level calls."""
 
 import ctypes
 import re
+import sys
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +19,6 @@ from PIL import Image
 from photoseeker.cooperation import checkpoint
 from photoseeker.models.gpu import ggml_trial
 from photoseeker.models.gpu.devices import Device
-from photoseeker.models.vlm.llama_messages import keep_only_problems
 from photoseeker.models.vlm.llama_sampling import Sampler
 from photoseeker.models.vlm.vision import (
     VERDICT_TOKENS,
@@ -34,6 +30,7 @@ from photoseeker.models.vlm.vision import (
 )
 from photoseeker.text import well_formed
 
+WARNING, ERROR = 3, 4  # From ggml_log_level.
 MARKER = "<__media__>"
 BATCH = 512
 NO_CARD = -1  # Else a build for a card would use it for prompts, even with no layers there.
@@ -44,6 +41,20 @@ FALLBACK_TEMPLATE = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "<|im_start|>assistant\n"
 )
+
+
+def _print_if_serious(level: int, text: bytes, _: ctypes.c_void_p) -> None:
+    if level in (WARNING, ERROR):
+        print(text.decode(errors="replace"), end="", file=sys.stderr, flush=True)
+
+
+_CALLBACK = llama_cpp.llama_log_callback(_print_if_serious)  # llama.cpp holds only its address.
+
+
+def keep_only_problems() -> None:
+    """Lets llama.cpp's warnings and errors reach stderr, and nothing else."""
+    llama_cpp.llama_log_set(_CALLBACK, ctypes.c_void_p())
+    mtmd_cpp.mtmd_helper_log_set(_CALLBACK, ctypes.c_void_p())
 
 
 @dataclass(frozen=True)

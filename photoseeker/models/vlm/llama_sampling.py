@@ -1,4 +1,4 @@
-"""Greedy decoding under a JSON schema."""
+"""Greedy decoding under a JSON schema, which is turned into llama.cpp's grammar."""
 
 import ctypes
 from collections.abc import Mapping
@@ -6,14 +6,34 @@ from typing import Any, Self
 
 import llama_cpp
 import numpy as np
+from llama_cpp.llama_grammar import SchemaConverter
 from numpy.typing import NDArray
 
-from photoseeker.models.vlm.llama_grammar import grammar_for
 from photoseeker.models.vlm.vision import ModelFailed
 
+# No raw control character, which JSON forbids, and no \u escape, which can spell half a letter.
+CHARACTER = r'[^"\\\x00-\x1F] | "\\" ["\\/nt]'
 TOKEN_DATA = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 # The grammar is slow on a whole vocabulary, and one of the likeliest tokens nearly always fits.
 SHORTLIST = 64
+
+
+class _Converter(SchemaConverter):  # type: ignore[misc]
+    """The binding nests a bracket for each character of a text, and llama.cpp stops at 256."""
+
+    def visit(self, schema: Mapping[str, Any], name: str) -> Any:
+        if schema.get("type") != "string" or schema.keys() & {"enum", "const"}:
+            return super().visit(schema, name)
+        character = self._add_rule("character", CHARACTER)
+        lengths = f"{{{schema.get('minLength', 0)},{schema.get('maxLength', '')}}}"
+        return self._add_rule(name or "root", rf'"\"" {character}{lengths} "\"" space')
+
+
+def grammar_for(schema: Mapping[str, Any]) -> str:
+    """A JSON schema as llama.cpp's grammar."""
+    converter = _Converter(prop_order={}, allow_fetch=False, dotall=False, raw_pattern=False)
+    converter.visit(schema, "")
+    return str(converter.format_grammar())
 
 
 class Sampler:

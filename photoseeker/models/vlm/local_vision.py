@@ -6,12 +6,11 @@ from typing import Any
 from photoseeker.child import ChildDied
 from photoseeker.errors import Cancelled
 from photoseeker.models.gpu import survey
-from photoseeker.models.gpu.causes import cause_of
-from photoseeker.models.gpu.devices import Device, own_build
+from photoseeker.models.gpu.devices import Device, cause_of, own_build
 from photoseeker.models.gpu.survey import Unusable
-from photoseeker.models.threads import spin_briefly
+from photoseeker.models.hardware import spin_briefly
+from photoseeker.models.vlm.specs import VisionSpec
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, NoVerdict, Picture
-from photoseeker.models.vlm.vision_specs import VisionSpec
 from photoseeker.remote import Remote
 from photoseeker.setup import llama_builds
 

@@ -14,7 +14,7 @@ from PIL import Image
 from torch.nn import functional
 
 from photoseeker.models import hardware
-from photoseeker.models.blocks.plain_block import Pair, Parts, normed
+from photoseeker.models.blocks.float_blocks import Pair, Parts, normed
 from photoseeker.models.blocks.trial import fastest_blocks, trial_pictures
 
 TRIED_TOKENS = 400

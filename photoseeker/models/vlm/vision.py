@@ -15,6 +15,12 @@ PICTURE_SIDE, GLIMPSE_SIDE = 512, 336
 VERDICT_TOKENS = 3
 
 
+def object_schema(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    """The JSON schemas that a model's reply is held to."""
+    closed = {"required": required, "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}
+
+
 class ModelFailed(PhotoSeekerError):
     """The model cannot be used; the built-in planner and CLIP still can."""
 

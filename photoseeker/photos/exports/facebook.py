@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from photoseeker.photos.dates.stamps import stamp_from_epoch
-from photoseeker.photos.exports.exported import (
+from photoseeker.photos.date_parsing import stamp_from_epoch
+from photoseeker.photos.sidecars import (
     ExportedJson,
     Record,
     Spot,
     dated,
+    file_key,
     filled,
     json_value,
 )
-from photoseeker.photos.sidecars import file_key
 
 SECTIONS = ("posts", "photos_and_videos")
 ARCHIVE_FOLDER = re.compile(r"facebook|^photos_and_videos$|^inbox$")

@@ -4,15 +4,8 @@ import html
 import re
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
-from photoseeker.photos.dates.stamps import as_utc, parse_stamp
-from photoseeker.photos.exports.exported import (
-    ExportedJson,
-    Record,
-    Spot,
-    dated,
-    filled,
-    json_value,
-)
+from photoseeker.photos.date_parsing import as_utc, parse_stamp
+from photoseeker.photos.sidecars import ExportedJson, Record, Spot, dated, filled, json_value
 
 RECORD_NAME = re.compile(r"photo_(\d{5,})\.json")
 # "title_ID_o.jpg", "ID_secret_o.jpg", and "title_ID.mov" for a video.

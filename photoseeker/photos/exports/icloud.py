@@ -6,11 +6,16 @@ import re
 from collections.abc import Mapping
 from itertools import dropwhile
 
-from photoseeker.photos.dates.month_names import MONTH, month_number
-from photoseeker.photos.dates.stamps import Stamp, as_utc, checked_time, parse_stamp
-from photoseeker.photos.exports.exported import Record, dated
+from photoseeker.photos.date_parsing import (
+    MONTH,
+    Stamp,
+    as_utc,
+    checked_time,
+    month_number,
+    parse_stamp,
+)
 from photoseeker.photos.facts import Visibility
-from photoseeker.photos.sidecars import file_key
+from photoseeker.photos.sidecars import Record, dated, file_key
 
 Row = Mapping[str, str]
 LIST_NAME = re.compile(r"photo details.*\.csv")

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from photoseeker.photos.dates.stamps import stamp_from_epoch
-from photoseeker.photos.exports.exported import (
+from photoseeker.photos.date_parsing import stamp_from_epoch
+from photoseeker.photos.facts import Visibility
+from photoseeker.photos.sidecars import (
     ExportedJson,
     Record,
     Spot,
     dated,
+    file_key,
     filled,
     json_value,
 )
-from photoseeker.photos.facts import Visibility
-from photoseeker.photos.sidecars import file_key
 
 NAME_LIMIT = 46
 EDITED = re.compile(

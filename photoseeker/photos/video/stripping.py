@@ -15,7 +15,7 @@ import av
 from av.bitstream import BitStreamFilterContext
 
 from photoseeker.photos.formats import UnreadablePhoto
-from photoseeker.photos.video.reel import Reel, opened
+from photoseeker.photos.video.decoder import Reel, opened
 
 MOST_SECONDS = 3600
 MUXERS = {".mov": "mov", ".qt": "mov", ".mp4": "mp4", ".m4v": "mp4", ".3gp": "3gp", ".avi": "avi"}

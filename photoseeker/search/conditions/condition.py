@@ -8,7 +8,7 @@ import numpy as np
 
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.search.context import Context
-from photoseeker.search.plan.step import Editor, Guard
+from photoseeker.search.plan import Editor, Guard
 from photoseeker.search.sets import PhotoSet
 from photoseeker.web.lookup import Lookup
 

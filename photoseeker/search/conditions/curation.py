@@ -8,7 +8,7 @@ from photoseeker.events.clock import Mask
 from photoseeker.library.likings import likings
 from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
 from photoseeker.search.context import Context
-from photoseeker.search.plan.step import manual
+from photoseeker.search.plan import manual
 from photoseeker.wording import quoted
 
 STARS = ((0, "Any"), *((stars, "★" * stars) for stars in range(1, 6)))

@@ -8,7 +8,7 @@ import numpy as np
 from photoseeker.events.clock import Mask
 from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
 from photoseeker.search.context import Context
-from photoseeker.search.plan.step import InvalidStep
+from photoseeker.search.plan import InvalidStep
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import count, quoted, running_time
 

@@ -9,13 +9,22 @@ from typing import Literal, get_args
 import numpy as np
 
 from photoseeker.events.clock import DAY, HOUR, Mask, Numbers, Rows
-from photoseeker.search import when
 from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
 from photoseeker.search.context import Context
+from photoseeker.search.dates import (
+    DateRange,
+    calendar_days,
+    days_or_guesses,
+    in_range,
+    in_season,
+    is_southern,
+    parse_day,
+    rough_spans,
+    wrapping,
+)
 from photoseeker.search.describe import how_many
-from photoseeker.search.plan.step import Editor, InvalidStep, manual
+from photoseeker.search.plan import Editor, InvalidStep, manual
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.when import DateRange
 from photoseeker.wording import count, listed, long_date, period
 
 Season = Literal["spring", "summer", "autumn", "winter"]
@@ -46,8 +55,8 @@ def _clock(hour: float) -> str:
 
 def _range_in_words(span: DateRange) -> tuple[str, str]:
     """A preposition that a heading can do without, and the rest."""
-    start, is_yearly = when.parse_day(span.start)
-    end, _ = when.parse_day(span.end)
+    start, is_yearly = parse_day(span.start)
+    end, _ = parse_day(span.end)
     if start == date.min:
         return "", f"up to {long_date(end)}"
     if end == date.max:
@@ -94,8 +103,8 @@ class Period(Condition):
         """Its days as ordinals, if it is one short range of dates and nothing else."""
         if len(self.dates) != 1 or self.season or self.weekdays or self.hours:
             return ()
-        start, is_yearly = when.parse_day(self.dates[0].start)
-        end, _ = when.parse_day(self.dates[0].end)
+        start, is_yearly = parse_day(self.dates[0].start)
+        end, _ = parse_day(self.dates[0].end)
         days = range(start.toordinal(), end.toordinal() + 1)
         return () if is_yearly or len(days) > LONGEST_OCCASION_DAYS else tuple(days)
 
@@ -117,9 +126,9 @@ class Period(Condition):
     def _covers(self, days: Numbers, is_south: Mask) -> Mask:
         covered = np.ones(len(days), bool)
         if self.dates:
-            covered &= np.logical_or.reduce([when.in_range(days, span) for span in self.dates])
+            covered &= np.logical_or.reduce([in_range(days, span) for span in self.dates])
         if self.season:
-            covered &= when.in_season(days, is_south, self.season)
+            covered &= in_season(days, is_south, self.season)
         if self.weekdays:
             covered &= np.isin((days - 1) % 7, self.weekdays)
         return covered
@@ -133,10 +142,10 @@ class Period(Condition):
         catalog, labels = context.catalog, context.labels
         surely, perhaps, is_south = np.zeros((3, len(catalog)), bool)
         if self.season:
-            is_south = when.is_southern(catalog)
-        surely[rows] = self._covers(when.days_or_guesses(catalog)[rows], is_south[rows])
-        perhaps[rows] = self._covers(when.calendar_days(catalog)[rows], is_south[rows])
-        for rough, days in when.rough_spans(catalog, rows):
+            is_south = is_southern(catalog)
+        surely[rows] = self._covers(days_or_guesses(catalog)[rows], is_south[rows])
+        perhaps[rows] = self._covers(calendar_days(catalog)[rows], is_south[rows])
+        for rough, days in rough_spans(catalog, rows):
             fits = self._covers(days, is_south[rough[:1]])
             surely[rough] = fits.all()
             perhaps[rough] = fits.any() and not self.weekdays
@@ -153,7 +162,7 @@ class Period(Condition):
             wanted = surely | perhaps
         if self.hours:
             hour = catalog.taken % DAY / HOUR
-            wanted &= catalog.hour_is_known & when.wrapping(hour, *self.hours)
+            wanted &= catalog.hour_is_known & wrapping(hour, *self.hours)
         return wanted
 
     def set_aside(self, photos: PhotoSet, context: Context) -> PhotoSet:

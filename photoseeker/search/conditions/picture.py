@@ -7,12 +7,12 @@ import numpy as np
 
 from photoseeker.errors import Remedy
 from photoseeker.events.clock import Mask
-from photoseeker.search import who
 from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
 from photoseeker.search.context import Context
-from photoseeker.search.picking.copies import copy_groups, identical_files
-from photoseeker.search.picking.merit import blurred
-from photoseeker.search.plan.step import InvalidStep
+from photoseeker.search.duplicates import copy_groups, identical_files
+from photoseeker.search.people import with_people
+from photoseeker.search.plan import InvalidStep
+from photoseeker.search.quality_score import blurred
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import listed, quoted
 
@@ -82,7 +82,7 @@ class WithPeople(Condition):
         return bool(self.people)
 
     def mask(self, context: Context) -> Mask:
-        return who.with_people(self.people, self.nobody_else, context)
+        return with_people(self.people, self.nobody_else, context)
 
     def phrase(self) -> str:
         return f"of {self.heading()}"

@@ -7,10 +7,9 @@ import numpy as np
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
 from photoseeker.search.context import Context
-from photoseeker.search.place_notes import caveat, ways_to_teach
-from photoseeker.search.plan.step import Editor, InvalidStep
+from photoseeker.search.places import caveat, locate, mapped_place, ways_to_teach
+from photoseeker.search.plan import Editor, InvalidStep
 from photoseeker.search.sets import PhotoSet
-from photoseeker.search.where import locate, mapped_place
 from photoseeker.web.lookup import Lookup
 
 

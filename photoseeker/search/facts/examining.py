@@ -1,25 +1,52 @@
-"""A question put to the few best photos of a set."""
+"""A question put to the few best photos of a set: what is seen in them, or what they say.
+
+With no vision model, the search model chooses among the likely answers.
+"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from photoseeker.cooperation import aside
 from photoseeker.events.clock import Rows
+from photoseeker.library.index.vectors import Floats
 from photoseeker.library.index.words import Line, plain_words
 from photoseeker.library.originals import load_picture
-from photoseeker.models.ocr import line_reader
+from photoseeker.models import ocr
 from photoseeker.photos.regions import widened
 from photoseeker.search.context import Context
-from photoseeker.search.facts import choices, writing
-from photoseeker.search.facts.findings import Finding, Quotation, Sighting, Sightings, Unanswered
-from photoseeker.search.scoring.close_ups import crop_vectors
-from photoseeker.search.text.noun_phrases import thing_named
+from photoseeker.search.findings import Finding, Quotation, Sighting, Sightings, Unanswered
+from photoseeker.search.matching.close_ups import crop_vectors
+from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.text.english import thing_named
 from photoseeker.wording import listed
 
+# From cosines to log odds, at about the scale that the model was trained with.
+SHARPNESS = 100.0
+NUMBER = r"\d+(?:[.,]\d+)*"
+# Words that ask for a sort of figure, and how such a figure is written.
+FIGURES = {
+    "price cost costs fine fee fare pay paid total charge penalty bill": (
+        rf"[£$€¥₹] ?{NUMBER}|{NUMBER} ?(?:[€$円元]|kr\b|eur\b|usd\b|gbp\b|yen\b|pounds\b)"
+    ),
+    "altitude height high tall elevation far distance deep depth length wide metres miles": (
+        rf"{NUMBER} ?(?:km|m|ft|feet|yds|yards|miles?|met(?:re|er)s?|米)(?![a-z])"
+    ),
+    "speed fast": rf"{NUMBER} ?(?:km/h|mph|kph)|^\d\d0?$",
+    "weight weigh heavy": rf"{NUMBER} ?(?:kg|g|t|tons?|tonnes?|lbs?)\b",
+    "temperature hot cold degrees": rf"-?{NUMBER} ?(?:°[cf]?|℃)",
+    "year built founded established": r"(?<!\d)(?:1\d|20)\d\d(?!\d)",
+    "time open opens close closes hours depart": r"\d\d?[:.]\d\d(?: ?[ap]m)?|\d\d? ?[ap]m\b",
+    "number": r"[a-z]{0,3}\d[\d ./-]*\d[a-z]{0,3}|\b\d\b",
+}
+SAME_LINE, MOST_QUOTED, LEAST_LETTERS = 80, 160, 3
 Sought = Literal["colour", "number", "text", "kind", "detail"]
 UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen".split()
@@ -30,6 +57,83 @@ NUMBERS = {word: n for n, word in enumerate(UNITS)} | {w: 20 + 10 * n for n, w i
 SHADES = {"gray": "grey", "silver": "grey", "gold": "yellow", "golden": "yellow", "beige": "brown"}
 CLEAR_CHOICE, LEAST_CHOICE, MOST_FIGURES = 0.5, 0.3, 3
 FRAMING = 0.05, 0.35
+
+
+@cache
+def _answers() -> dict[str, list[str]]:
+    lines = files(__package__).joinpath("likely.txt").read_text("utf-8").splitlines()[1:]
+    entries = (line.split(" = ") for line in lines)
+    return {word: own.split(", ") for words, own in entries for word in words.split(", ")}
+
+
+def colours() -> list[str]:
+    return _answers()["colour"]
+
+
+def likely_answers(question: str) -> list[str]:
+    """For the first sort of thing that the question's last sentence names, or else any."""
+    sentences = re.split(r"[.!;—]\s", question.lower())[::-1]
+    words = (word for sentence in sentences for word in re.findall(r"\w+", sentence))
+    return next((_answers()[word] for word in words if word in _answers()), [])
+
+
+def _chances(scorer: Scorer, views: Floats, texts: Sequence[str]) -> Floats:
+    """Of each text, given some views of one photo."""
+    vectors = scorer.encoder.embed_texts([f"a photo of {text}" for text in texts])
+    odds = SHARPNESS * (views @ vectors.T).mean(axis=0)
+    weights = np.exp(odds - odds.max())
+    return np.asarray(weights / weights.sum())
+
+
+def figure_pattern(question: str) -> re.Pattern[str] | None:
+    words = set(plain_words(question))
+    words |= {"price"} if "much" in words and not words & set(" ".join(FIGURES).split()) else set()
+    asked = (pattern for asking, pattern in FIGURES.items() if words & set(asking.split()))
+    return next((re.compile(pattern, re.IGNORECASE) for pattern in asked), None)
+
+
+def _height(line: Line) -> float:
+    return line[1][7] - line[1][1]
+
+
+def _is_reread(a: Line, b: Line) -> bool:
+    is_level = abs(a[1][1] - b[1][1]) < max(_height(a), _height(b)) / 2
+    return is_level and fuzz.ratio(a[0].lower(), b[0].lower()) >= SAME_LINE
+
+
+def _distinct(lines: Sequence[Line]) -> list[Line]:
+    """Tallest first. A photo is read at two sizes, which may each give the line."""
+    kept: list[Line] = []
+    for line in lines:
+        if not any(_is_reread(line, other) for other in kept):
+            kept.append(line)
+    return sorted(kept, key=_height, reverse=True)
+
+
+def _mended(text: str) -> str:
+    """The letter O beside a digit is a misread zero."""
+    return re.sub(r"(?<=\d)[Oo]+(?![A-Za-z])|(?<=\d)[Oo]+(?=m\b)", lambda m: "0" * len(m[0]), text)
+
+
+def figures_in(lines: Sequence[Line], question: str) -> list[tuple[str, str]]:
+    """Each with its line: first those that share a word with the question, then the tallest."""
+    pattern, asked = figure_pattern(question), {w for w in plain_words(question) if len(w) > 3}
+    texts = sorted((t for t, _ in _distinct(lines)), key=lambda t: not asked & set(plain_words(t)))
+    found = (
+        (figure, text) for text in texts if pattern for figure in pattern.findall(_mended(text))
+    )
+    return list({figure.strip(): text for figure, text in found}.items())
+
+
+def main_words(lines: Sequence[Line]) -> str:
+    """As many of the tallest lines as a sentence has room for, in reading order."""
+    kept, room = list[Line](), MOST_QUOTED
+    for line in _distinct([own for own in lines if len("".join(plain_words(own[0]))) > 1]):
+        if (room := room - len(line[0])) < 0 and kept:
+            break
+        kept.append(line)
+    text = " / ".join(text for text, _ in sorted(kept, key=lambda own: (own[1][1], own[1][0])))
+    return text[:MOST_QUOTED] * (len(text) >= LEAST_LETTERS)
 
 
 def number_told(reply: str) -> str:
@@ -59,7 +163,7 @@ class Examination:
 
     def _chosen(self, row: int) -> Sighting | None:
         scorer, is_colour = self.context.get_scorer(), self.sought == "colour"
-        answers = choices.colours() if is_colour else choices.likely_answers(self.question)
+        answers = colours() if is_colour else likely_answers(self.question)
         if not answers or self.sought not in ("colour", "kind"):
             return None
         views = scorer.photo_vectors(np.array([row]))
@@ -67,7 +171,7 @@ class Examination:
             views = np.concatenate([views, crop_vectors(self.context, row, (region,))])
         thing = re.sub(r"^an? ", "", thing_named(self.subject))
         texts = [f"a {own} {thing}" for own in answers] if is_colour else answers
-        chances = choices.chances(scorer, views, texts)
+        chances = _chances(scorer, views, texts)
         best = Sighting(answers[int(chances.argmax())], bool(chances.max() >= CLEAR_CHOICE))
         return best if chances.max() >= LEAST_CHOICE else None
 
@@ -79,7 +183,7 @@ class Examination:
     def _as_sought(self, reply: str) -> str:
         words = [SHADES.get(word, word) for word in re.findall(r"\w+", reply.lower())]
         if self.sought == "colour":
-            return listed(list(dict.fromkeys(w for w in words if w in choices.colours())))
+            return listed(list(dict.fromkeys(w for w in words if w in colours())))
         if self.sought == "number":
             return number_told(reply)
         return reply[:1].lower() + reply[1:]
@@ -99,23 +203,23 @@ class Examination:
         library, photo_id = self.context.library, self.context.catalog.ids[row]
         if lines := library.index.words.lines(photo_id):
             return lines
-        picture = load_picture(library, photo_id, line_reader.READING_SIDE)
+        picture = load_picture(library, photo_id, ocr.READING_SIDE)
         with aside():
-            return list(line_reader.read_lines(picture)) if picture else []
+            return list(ocr.read_lines(picture)) if picture else []
 
     def _read(self, rows: Rows) -> Finding:
         """Quotes the photo, since a small vision model makes words up."""
-        pattern, verifier, quote = writing.figure_pattern(self.question), self.context.verifier, ""
+        pattern, verifier, quote = figure_pattern(self.question), self.context.verifier, ""
         for row in rows.tolist():
             lines = self._lines(row)
-            words = writing.main_words(lines)
+            words = main_words(lines)
             if verifier and verifier.is_large:
                 hint = f"\nRead in the photo, perhaps with mistakes: {words}" * bool(words)
                 if told := self._told(row, self.question + hint):
                     read = set(plain_words(" ".join(text for text, _ in lines)))
                     is_read = set(plain_words(told)) <= read
                     return Sightings((Sighting(told, is_read),), has_one_answer=True)
-            if pattern and (found := writing.figures_in(lines, self.question)):
+            if pattern and (found := figures_in(lines, self.question)):
                 (figure, line), *others = found[:MOST_FIGURES]
                 return Quotation(line, figure, tuple(other for other, _ in others))
             quote = quote or words

@@ -10,9 +10,18 @@ from photoseeker.events.clock import NO_EVENT, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Profile
 from photoseeker.search import describe
-from photoseeker.search.facts import time_phrases
-from photoseeker.search.facts.aggregates import PLACE_FIELDS, days_spanned, occasions, tally
-from photoseeker.search.facts.findings import (
+from photoseeker.search.aggregates import PLACE_FIELDS, days_spanned, occasions, tally
+from photoseeker.search.describe import (
+    between,
+    clock_times,
+    dates,
+    duration,
+    how_long_ago,
+    how_often,
+    period_name,
+    periods,
+)
+from photoseeker.search.findings import (
     UNITS,
     Aggregate,
     Comparison,
@@ -92,23 +101,23 @@ def _busiest(catalog: Catalog, rows: Rows, what: What, extreme: Extreme) -> str:
     sizes = [days_spanned(catalog, one) if what == "duration" else len(one) for one in each]
     edge = (max if extreme == "most" else min)(sizes)
     level = (one for one, size in zip(each, sizes, strict=True) if size == edge)
-    found = Counter({time_phrases.period_name(catalog, one, unit): edge for one in level})
+    found = Counter({period_name(catalog, one, unit): edge for one in level})
     return _extreme(found, extreme, "day" if what == "duration" else "photo")
 
 
 def _of_time(catalog: Catalog, rows: Rows, what: What) -> str:
     match what:
         case "dates":
-            return time_phrases.dates(catalog, rows)
+            return dates(catalog, rows)
         case "hours":
-            return time_phrases.clock_times(catalog, rows)
+            return clock_times(catalog, rows)
         case "duration":
-            return time_phrases.duration(catalog, rows)
+            return duration(catalog, rows)
         case "ago":
-            return time_phrases.how_long_ago(catalog, rows, date.today())
+            return how_long_ago(catalog, rows, date.today())
         case "months" | "years":
-            return time_phrases.periods(catalog, rows, UNITS[what])
-    return time_phrases.how_often(catalog, rows, UNITS[what])
+            return periods(catalog, rows, UNITS[what])
+    return how_often(catalog, rows, UNITS[what])
 
 
 def _names_of(found: Counter[str], what: str) -> str:
@@ -199,7 +208,7 @@ def _aggregate(finding: Aggregate, catalog: Catalog) -> str:
 
 def _comparison(finding: Comparison, catalog: Catalog) -> str:
     earlier, later = finding.earlier, finding.later
-    gap = time_phrases.between(catalog, earlier.rows[0], later.rows[0])
+    gap = between(catalog, earlier.rows[0], later.rows[0])
     start, end = describe.when(catalog, earlier.rows), describe.when(catalog, later.rows)
     if finding.by == "order":
         told = f"{capitalised(earlier.title)} came first ({start}), by {gap.lower()}."

@@ -1,1 +1,1 @@
-"""From vectors and verdicts to the chance that a photo belongs."""
+"""How well each photo fits a text, by the search model and by the vision model."""

@@ -6,9 +6,9 @@ import numpy as np
 
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
-from photoseeker.library.index import region_codes
+from photoseeker.library.index import vectors
 from photoseeker.library.index.vectors import Floats
-from photoseeker.search.scoring.standing import LIBRARY_BEST, Usual, leading, mean_of_best
+from photoseeker.search.scoring.normalisation import LIBRARY_BEST, Usual, leading, mean_of_best
 
 # Gives the codes of those slots that have one.
 ReadCodes = Callable[[Rows], dict[int, bytes]]
@@ -26,12 +26,12 @@ SHORTLIST, FURTHER, CLEAR_MATCH, LEAST_CLEAR_MATCHES = 4000, 1000, 4.0, 5
 
 def read_cells(read: ReadCodes, slots: Rows, vector: Floats) -> tuple[Rows, Floats]:
     """The positions of the slots that have regions, and each of their cells' products."""
-    cells = np.full((len(slots), region_codes.CELLS), np.nan, np.float32)
+    cells = np.full((len(slots), vectors.CELLS), np.nan, np.float32)
     for start in range(0, len(slots), READ_AT_ONCE):
         checkpoint()
         codes = read(some := slots[start : start + READ_AT_ONCE])
         if found := {start + n: codes[s] for n, s in enumerate(some.tolist()) if s in codes}:
-            cells[list(found)] = region_codes.products(list(found.values()), vector)
+            cells[list(found)] = vectors.products(list(found.values()), vector)
     positions = np.flatnonzero(~np.isnan(cells[:, 0]))
     return positions, cells[positions]
 

@@ -10,13 +10,12 @@ import numpy as np
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.index.region_table import RegionTable
-from photoseeker.library.index.vectors import Floats, Vectors
-from photoseeker.models.clip.clip_specs import Encoder, clip_spec
+from photoseeker.library.index.vectors import Floats, RegionTable, Vectors
+from photoseeker.models.clip.specs import Encoder, clip_spec
 from photoseeker.photos.regions import matching_boxes
-from photoseeker.search.scoring.footage import Chosen, Footage
+from photoseeker.search.scoring.normalisation import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
 from photoseeker.search.scoring.region_scores import RegionScores
-from photoseeker.search.scoring.standing import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
+from photoseeker.search.scoring.video_frames import Chosen, Footage
 
 BANK_BEST, SAMPLE, BLOCK = 5, 4000, 8192
 REMEMBERED_TEXTS = 48

@@ -7,14 +7,24 @@ from typing import Literal
 import numpy as np
 
 from photoseeker.events.clock import NO_EVENT, Level, Rows
+from photoseeker.search import referents
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import InvalidStep, Step, manual, set_name
-from photoseeker.search.plan.step import EXCLUSION, LOOK_IN, Caller, Editor, Guard, by_name
-from photoseeker.search.referents import singling_out
-from photoseeker.search.scoring import clues
-from photoseeker.search.scoring.clues import Candidate
-from photoseeker.search.scoring.cut import Logits
-from photoseeker.search.scoring.standing import leading
+from photoseeker.search.matching import clues
+from photoseeker.search.matching.clues import Candidate
+from photoseeker.search.matching.cut import Logits
+from photoseeker.search.plan import (
+    EXCLUSION,
+    LOOK_IN,
+    Caller,
+    Editor,
+    Guard,
+    InvalidStep,
+    Step,
+    by_name,
+    manual,
+    set_name,
+)
+from photoseeker.search.scoring.normalisation import leading
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import heading, quoted
 
@@ -75,7 +85,7 @@ class Anchor(Step):
         photos = PhotoSet.certain(context.catalog.rows([self.photo_id]))
         if self.of == "moment":
             return photos
-        finder = singling_out.finder(self.of, self.clue, context)
+        finder = referents.finder(self.of, self.clue, context)
         return replace(photos, referent=finder.referent(int(photos.rows[0]), self.region))
 
     def candidates(self, sets: Sets, context: Context, level: Level) -> list[Candidate]:
@@ -92,8 +102,8 @@ class Anchor(Step):
         if self.of == "moment":
             found = _moments(self.clue, rows, strength, context, level)
         else:
-            finder = singling_out.finder(self.of, self.clue, context)
-            found = singling_out.candidates(finder, rows, strength, self.also)
+            finder = referents.finder(self.of, self.clue, context)
+            found = referents.candidates(finder, rows, strength, self.also)
         return sorted((c for c in found if c.chance >= LEAST_CHANCE), key=lambda c: -c.chance)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:

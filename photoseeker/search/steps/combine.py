@@ -1,12 +1,11 @@
-"""Union, intersection and difference."""
+"""The steps that only pass sets on: combined, or as they are, to have them reported on."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import Step, set_name
-from photoseeker.search.plan.step import EXCLUSION, Caller, Editor, Guard
+from photoseeker.search.plan import EXCLUSION, Caller, Editor, Guard, Step, by_name, set_name
 from photoseeker.search.sets import PhotoSet, combine
 
 PHRASES = {
@@ -45,3 +44,29 @@ class Combine(Step):
     def guards(self) -> Iterator[Guard]:
         if self.op == "difference":
             yield EXCLUSION
+
+
+@dataclass(frozen=True)
+class Metadata(Step):
+    """`source` again, with when and where it was taken."""
+
+    source: str = set_name()
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        return sets[self.source]
+
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"When and where {call(self.source)} was taken"
+
+
+@dataclass(frozen=True)
+class View(Step):
+    """Shows you up to 20 photos of `source`."""
+
+    source: str = set_name()
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        return sets[self.source]
+
+    def phrase(self, call: Caller = by_name) -> str:
+        return f"A look at {call(self.source)}"

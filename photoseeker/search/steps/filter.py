@@ -14,16 +14,7 @@ from photoseeker.search.conditions.file import Medium
 from photoseeker.search.conditions.period import Period
 from photoseeker.search.conditions.picture import WithPeople
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan.step import (
-    LOOK_IN,
-    Caller,
-    Editor,
-    Guard,
-    Step,
-    by_name,
-    inside,
-    set_name,
-)
+from photoseeker.search.plan import LOOK_IN, Caller, Editor, Guard, Step, by_name, inside, set_name
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import heading
 

@@ -9,13 +9,12 @@ import numpy as np
 from photoseeker.events.clock import DAY, NO_EVENT, Level, Mask, Numbers, Rows
 from photoseeker.library.index.vectors import Floats
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import Step, manual, manual_set_name, set_name
-from photoseeker.search.plan.step import LOOK_IN, Caller, Editor
+from photoseeker.search.matching.clues import clue_strength
+from photoseeker.search.matching.cut import MOST_MAYBE, sigmoid
+from photoseeker.search.matching.relevance import contrast
+from photoseeker.search.plan import LOOK_IN, Caller, Editor, Step, manual, manual_set_name, set_name
 from photoseeker.search.recurring import pairs
-from photoseeker.search.recurring.linking import confirmed_pairs
-from photoseeker.search.scoring.clues import clue_strength
-from photoseeker.search.scoring.cut import MOST_MAYBE, sigmoid
-from photoseeker.search.scoring.relevance import contrast
+from photoseeker.search.recurring.pairs import confirmed_pairs
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import listed
 

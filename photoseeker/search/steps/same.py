@@ -1,31 +1,93 @@
-"""One object, pet, person or spot, found again."""
+"""One object, pet, person or spot, found again.
+
+Someone whose face cannot be seen is known by their clothes, for that day only.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 
-from photoseeker.events.clock import Mask, Rows
+from photoseeker.events.clock import NO_EVENT, Mask, Rows
 from photoseeker.library.index.vectors import Floats
-from photoseeker.models.clip.calibration import Calibration
-from photoseeker.photos.regions import area, widened
-from photoseeker.search import who
+from photoseeker.library.originals import load_picture
+from photoseeker.library.people import Person
+from photoseeker.models.clip.specs import Calibration
+from photoseeker.photos.regions import MIDDLE, TORSO, area, around, closer_windows, crop, widened
+from photoseeker.search import people
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import Step, manual, set_name
-from photoseeker.search.plan.step import LOOK_IN, Caller, Editor, inside
-from photoseeker.search.referents.clothes import by_clothes
-from photoseeker.search.scoring.close_ups import crop_vectors, margins_in_crops
-from photoseeker.search.scoring.cut import sigmoid
-from photoseeker.search.scoring.likeness import cosines, example_vectors
+from photoseeker.search.matching.close_ups import crop_vectors, margins_in_crops, suspects
+from photoseeker.search.matching.cut import sigmoid
+from photoseeker.search.matching.likeness import cosines, example_vectors
+from photoseeker.search.plan import LOOK_IN, Caller, Editor, Step, inside, manual, set_name
 from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.wording import count
 
+HUES, GREYS, LEAST_SATURATION, LEAST_LIGHT = 12, 4, 50, 45
+MOST_DAYS, MOST_TRIED, COLOUR_SIDE = 3, 6, 256
+# In faces. Less of the torso than this is a collar.
+LEAST_TORSO = 4.0
+LEAST_SHARED_COLOUR = 0.5
 SHORTLIST, MAYBE, FRIENDS = 4000, 8, 3
 BY_CLOTHES = 0.6
 NO_FACE = "No face was found where that person is, so this goes by looks and may be wrong."
 # A thing that fills less of its photo than this is looked for by its crop.
 SMALL, FRAMING = 0.35, (0.07, 0.3)
+
+
+def palette(picture: Image.Image, region: tuple[float, ...]) -> NDArray[np.float32]:
+    """The share of each hue, and of each grey."""
+    pixels = np.asarray(crop(picture, region).convert("HSV"), np.intp).reshape(-1, 3)
+    hue, saturation, light = pixels.T
+    is_grey = (saturation < LEAST_SATURATION) | (light < LEAST_LIGHT)
+    bins = np.where(is_grey, HUES + light * GREYS // 256, (hue * HUES + 128) // 256 % HUES)
+    return (np.bincount(bins, minlength=HUES + GREYS) / len(bins)).astype(np.float32)
+
+
+def shared_share(a: NDArray[np.float32], b: NDArray[np.float32]) -> float:
+    return float(np.minimum(a, b).sum())
+
+
+def _colours(row: int, region: tuple[float, ...], context: Context) -> Floats | None:
+    """Of the region's middle, since its edges are background."""
+    picture = load_picture(context.library, context.catalog.ids[row], COLOUR_SIDE)
+    return palette(picture, closer_windows(region)[MIDDLE]) if picture else None
+
+
+def _wearing(row: int, torso: tuple[float, ...], rows: Rows, context: Context) -> list[int]:
+    """A match on someone whose face was found is someone else."""
+    queries, colours = crop_vectors(context, row, (torso,)), _colours(row, torso, context)
+    least, found = context.get_scorer().calibration.same_in_crop, []
+    for position, regions in list(suspects(queries, rows, context))[:MOST_TRIED]:
+        other, region = int(rows[position]), regions[0]
+        with_head = (region[0], 2 * region[1] - region[3], *region[2:])
+        if people.faces_at(other, with_head, context):
+            continue
+        theirs = _colours(other, region, context)
+        if colours is None or theirs is None or shared_share(colours, theirs) < LEAST_SHARED_COLOUR:
+            continue
+        if (crop_vectors(context, other, regions) @ queries.T).max() >= least:
+            found.append(other)
+    return found
+
+
+def by_clothes(person: Person, first_row: int, allowed: Rows, context: Context) -> Rows:
+    """Of `allowed`. Looks on the day of `first_row`, and on a few of the person's other days."""
+    catalog, outfits = context.catalog, dict[int, tuple[int, tuple[float, ...]]]()
+    rest = context.get_scorer().embedded(np.setdiff1d(allowed, context.get_people().rows(person)))
+    rest = rest[~catalog.lacks_day[rest]]
+    days = set(np.unique(catalog.day[rest]).tolist()) - {NO_EVENT}
+    for face in sorted(person.faces, key=lambda face: -face.area):
+        row, torso = catalog.row_of[face.photo_id], around(face.box, TORSO)
+        is_clear = torso and area(torso) >= LEAST_TORSO * face.area and not catalog.lacks_day[row]
+        if is_clear and catalog.day[row] in days:
+            outfits.setdefault(int(catalog.day[row]), (row, torso))
+    nearest = sorted(outfits, key=lambda day: abs(day - catalog.day[first_row]))[:MOST_DAYS]
+    found = (_wearing(*outfits[day], rest[catalog.day[rest] == day], context) for day in nearest)
+    return np.array(sorted(row for own in found for row in own), np.intp)
 
 
 def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
@@ -94,7 +156,7 @@ class Same(Step):
 
     def _person(self, source: PhotoSet, allowed: Mask, context: Context) -> PhotoSet:
         region = self.region or (source.referent.box if source.referent else ())
-        if not (present := who.present(source, region, context)):
+        if not (present := people.present(source, region, context)):
             return PhotoSet()
         found = PhotoSet.certain(context.get_people().rows(present[0])).keep(allowed)
         if context.is_trying_out or not self.crops or not len(source):

@@ -1,4 +1,4 @@
-"""Every photo that shows something."""
+"""The steps that find every photo which shows something."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -6,12 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.plan import InvalidStep, Step, set_name
-from photoseeker.search.plan.step import EXCLUSION, LOOK_IN, Caller, Editor, Guard, inside
-from photoseeker.search.scoring import likeness
-from photoseeker.search.scoring.cut import cut, sigmoid
-from photoseeker.search.scoring.finding import Finding, absent_belief, belief_in
-from photoseeker.search.scoring.relevance import contrast, relevance
+from photoseeker.search.matching import likeness
+from photoseeker.search.matching.cut import cut, logit, sigmoid
+from photoseeker.search.matching.relevance import Relevance, contrast, relevance
+from photoseeker.search.matching.search_state import Finding, absent_belief, belief_in
+from photoseeker.search.plan import (
+    EXCLUSION,
+    LOOK_IN,
+    Caller,
+    Editor,
+    Guard,
+    InvalidStep,
+    Step,
+    inside,
+    set_name,
+)
 from photoseeker.search.sets import PhotoSet
 from photoseeker.wording import heading, listed, quoted
 
@@ -112,3 +121,39 @@ class Search(Step):
             yield EXCLUSION
         if self.text:
             yield Guard("target", f"the subject {quoted(self.text)}", self.text)
+
+
+@dataclass(frozen=True)
+class Verify(Step):
+    """Photos of `source` for which `statement`, a short description, holds on a closer look."""
+
+    source: str = set_name()
+    statement: str = ""
+
+    required = ("statement",)
+    judges_content = True
+
+    @property
+    def subjects(self) -> list[tuple[str, ...]]:
+        return [(self.statement,)]
+
+    def run(self, sets: Sets, context: Context) -> PhotoSet:
+        """With no vision model, CLIP's own opinion of the statement stands."""
+        if not self.statement.strip():
+            raise InvalidStep("verify needs a statement.")
+        rows = context.searchable(sets, self.source)
+        if not len(rows):
+            return PhotoSet()
+        found = relevance(context.get_scorer(), context.labels, [self.statement], rows)
+        # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
+        prior = logit((found.presence * sigmoid(found.logits)).clip(0.15, 0.85))
+        belief = belief_in(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
+        Finding(rows, [belief], []).look_closer(context)
+        probability = belief.posterior()[0]
+        return cut(rows, probability, float(probability.max() > 0.5))
+
+    def which(self, call: Caller) -> str:
+        return f"in {call(self.source)} that show {quoted(self.statement)} on a closer look"
+
+    def editors(self) -> Mapping[str, Editor]:
+        return {"statement": Editor("Statement")}

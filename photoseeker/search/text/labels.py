@@ -14,7 +14,7 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.words import plain_words
 from photoseeker.library.library import Library
 from photoseeker.library.places.name_keys import MARKS, name_key
-from photoseeker.search.text.dictionary import is_english
+from photoseeker.search.text.english import is_english
 from photoseeker.search.text.signs import CLOSE, photos_saying, photos_spotted
 
 EMPTY_WORDS = frozenset(

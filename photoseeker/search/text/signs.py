@@ -15,10 +15,9 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.words import Line, Words, fold, plain_words
 from photoseeker.library.library import Library
 from photoseeker.library.originals import use_original
-from photoseeker.models.ocr.line_reader import READING_SIDE
-from photoseeker.models.ocr.spotting import misfit
+from photoseeker.models.ocr import READING_SIDE, misfit
 from photoseeker.photos import pixels
-from photoseeker.search.text.dictionary import is_english
+from photoseeker.search.text.english import is_english
 
 EXACT, CLOSE, LOOSE = 3, 2, 1
 SHORTEST_INEXACT, LETTERS_PER_MISTAKE, LETTERS_PER_LOOSE_MISTAKE = 5, 8, 3.5

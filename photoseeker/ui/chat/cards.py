@@ -1,21 +1,131 @@
-"""One card for each step of an answer."""
+"""One card for each step of an answer. Whatever a page said is plain text there."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame, QLayout, QWidget
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+)
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
 
 from photoseeker.agent.answer import RivalReport, SetReport
 from photoseeker.library.thumbnails import matching_frame
-from photoseeker.ui.chat.lookup_view import lookup_view
-from photoseeker.ui.chat.referent_view import ReferentView
 from photoseeker.ui.common.dragging import dragged_ids
-from photoseeker.ui.common.pixmap_cache import ThumbnailCache
+from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.widgets import Strip, button, column, label, row
+from photoseeker.web.lookup import Lookup, Region
 from photoseeker.wording import count, quoted, running_time
 
+BOX_COLOUR, LONGEST_TITLE = "#ffb020", 40
+Box = tuple[float, ...]
+SIZE, LEAST_SIDE, OUTLINE = QSize(176, 132), 14, "#ffb020"
 TAGS = {"answer": "ANSWER", "anchor": "CLUE", "set": "STEP"}
+
+
+def _boxed(preview: bytes, regions: Sequence[Region]) -> QLabel:
+    (picture := QPixmap()).loadFromData(preview)
+    width, height = picture.width() - 2, picture.height() - 2
+    with QPainter(picture) as painter:
+        for number, (left, top, right, bottom) in enumerate((r.box for r in regions), 1):
+            box = QRectF(
+                left * width, top * height, (right - left) * width, (bottom - top) * height
+            )
+            tab = QRectF(box.left() + 1, box.top() + 1, 18, 18)
+            painter.setPen(QPen(QColor(BOX_COLOUR), 2))
+            painter.drawRect(box.translated(1, 1))
+            painter.fillRect(tab, QColor(BOX_COLOUR))
+            painter.setPen(QColor("black"))
+            painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, str(number))
+    shown = QLabel()
+    shown.setPixmap(picture)
+    shown.setAccessibleName("The photo, with a box around each part that was looked at")
+    return shown
+
+
+def lookup_view(lookup: Lookup) -> QLayout:
+    """What a look-up sent and found. Whatever a page said is plain text here."""
+    body = column(spacing=4)
+    if lookup.preview:
+        body.addWidget(_boxed(bytes.fromhex(lookup.preview), lookup.regions))
+    for number, region in enumerate(lookup.regions, 1):
+        body.addWidget(label(f"{number}. {region.description}"))
+    lines = [f"Looked into: {question}" for question in lookup.sub_questions]
+    lines += [f"Sent to {query}" for query in lookup.sent]
+    lines += [f"Not sent: {query.text}" for query in lookup.queries if query.state == "declined"]
+    for line in lines:
+        body.addWidget(label(line, "quiet"))
+    if lookup.answer and not lookup.regions:
+        body.addWidget(label(lookup.answer))
+    for source in lookup.sources:
+        url = QUrl(source.url)
+        title = source.title[:LONGEST_TITLE] + "…" * (len(source.title) > LONGEST_TITLE)
+        link = button(f"{title} ↗", partial(QDesktopServices.openUrl, url), "link")
+        link.setEnabled(url.scheme() in ("http", "https"))
+        link.setMinimumWidth(1)
+        body.addLayout(row(link, None))
+        body.addWidget(label(" · ".join(filter(None, [url.host(), source.credit])), "quiet"))
+    return body
+
+
+class ReferentView(QWidget):
+    """An anchor's photo, with whoever was picked out outlined and the others there to click.
+
+    The first of `boxes` is the one that was picked out.
+    """
+
+    chosen = Signal(object)
+
+    def __init__(
+        self, thumbnails: ThumbnailCache, photo_id: str, boxes: Sequence[Box], may_choose: bool
+    ) -> None:
+        super().__init__()
+        self.boxes, self._thumbnails, self._photo_id = boxes, thumbnails, photo_id
+        self.setFixedSize(SIZE)
+        self.others = [
+            button("", partial(self.chosen.emit, box), "outline") for box in boxes[1:] if may_choose
+        ]
+        for other, box in zip(self.others, boxes[1:], strict=False):
+            where = f"{(box[0] + box[2]) / 2:.0%} from the left"
+            other.setAccessibleName(f"Follow the one {where} instead")
+            other.setToolTip("Follow this one instead")
+            other.setParent(self)
+        thumbnails.loaded.connect(self._place)
+        self._place()
+
+    def _picture_area(self) -> QRect:
+        pixmap = self._thumbnails.pixmap(self._photo_id)
+        size = pixmap.size().scaled(SIZE, Qt.AspectRatioMode.KeepAspectRatio) if pixmap else SIZE
+        return QRect(0, 0, size.width(), size.height())
+
+    def _rectangle(self, box: Box) -> QRect:
+        whole = self._picture_area()
+        sides = whole.width(), whole.height()
+        left, top, right, bottom = (round(a * b) for a, b in zip(box, sides * 2, strict=True))
+        grown = max(0, LEAST_SIDE - min(right - left, bottom - top)) // 2
+        own = QRect(left, top, right - left, bottom - top).adjusted(-grown, -grown, grown, grown)
+        return own.intersected(whole.adjusted(1, 1, -1, -1))
+
+    def _place(self) -> None:
+        self.setFixedSize(self._picture_area().size())
+        for other, box in zip(self.others, self.boxes[1:], strict=False):
+            other.setGeometry(self._rectangle(box))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._thumbnails.paint(painter, self._picture_area(), self._photo_id, self.palette())
+            painter.setPen(QPen(QColor(OUTLINE), 2))
+            painter.drawRect(self._rectangle(self.boxes[0]))
 
 
 class SetCard(QFrame):

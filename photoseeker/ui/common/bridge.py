@@ -9,10 +9,10 @@ from shiboken6 import isValid
 from photoseeker.app.requests.kinds import Request, Value
 from photoseeker.app.session.chat import Chat, Turn
 from photoseeker.app.session.gallery import Gallery, Selection
-from photoseeker.app.session.history import Edit, Forgotten
 from photoseeker.app.session.link import OnEnd
-from photoseeker.app.session.shelves import Shelves
-from photoseeker.app.session.window_session import Notice, Session
+from photoseeker.app.session.session import Notice, Session
+from photoseeker.app.session.sidebar_state import Shelves
+from photoseeker.app.session.undo_history import Edit, Forgotten
 from photoseeker.app.worker.client import WorkerClient
 from photoseeker.app.worker.messages import Finished, LibraryState, Working
 from photoseeker.library.user.journal import Snapshot

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QDrag, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from photoseeker.ui.common.plates import TOP_RIGHT, paint_plate
+from photoseeker.ui.common.badges import TOP_RIGHT, paint_plate
 
 OWN_TYPE, PICTURE_SIDE = "application/x-photoseeker-ids", 96
 

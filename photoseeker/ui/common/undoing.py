@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence, QUndoCommand, QUndoStack
 
-from photoseeker.app.session.history import Edit, History
+from photoseeker.app.session.undo_history import Edit, History
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.widgets import without_arguments
 

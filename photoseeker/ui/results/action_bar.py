@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QSlider, QSpinBox, QWidget
 
-from photoseeker.app.arranging import Rearrangement
 from photoseeker.app.session.chat import Turn
-from photoseeker.app.session.window_session import Session
-from photoseeker.ui.common.prompts import ask_in_dialog
+from photoseeker.app.session.session import Session
+from photoseeker.app.views import Rearrangement
+from photoseeker.ui.common.dialogs import ask_in_dialog
 from photoseeker.ui.common.widgets import (
     action_button,
     add_entry,

@@ -20,10 +20,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from photoseeker.ui.common import plates
+from photoseeker.ui.common import badges
 from photoseeker.ui.common.dragging import dragged_ids
-from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.results.justified import CHAPTER, GAP, HEADING
+from photoseeker.ui.common.thumbnails import ThumbnailCache
+from photoseeker.ui.results.layout import CHAPTER, GAP, HEADING
 from photoseeker.ui.results.rows_view import RowsView
 
 Key = Qt.Key
@@ -97,7 +97,7 @@ class PhotoGrid(RowsView):
     def _badge_at(self, point: QPoint) -> range | None:
         if (cell := self.cell_at(point)) is None or not (text := self.burst_badge(cell)):
             return None
-        plate = plates.plate_box(self.box(cell), text, plates.TOP_LEFT, self.fontMetrics())
+        plate = badges.plate_box(self.box(cell), text, badges.TOP_LEFT, self.fontMetrics())
         return self.cells.bursts[cell] if plate.adjusted(-4, -4, 4, 4).contains(point) else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

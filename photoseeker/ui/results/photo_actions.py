@@ -6,21 +6,77 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.requests.about_events import EventPhotos, SplitEvent
-from photoseeker.app.requests.about_photos import GetDetails, GetPaths, Like
+from photoseeker.app.requests.answers import ListRunnersUp
+from photoseeker.app.requests.events import EventPhotos, SplitEvent
+from photoseeker.app.requests.photos import GetDetails, GetPaths, Like
 from photoseeker.app.session.chat import Turn
-from photoseeker.app.session.gallery import SetOf
+from photoseeker.app.session.gallery import LOADING, SetOf
+from photoseeker.app.views import Rearrangement, Shown
 from photoseeker.ui.common.bridge import Bridge
-from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.prompts import open_folder
-from photoseeker.ui.common.widgets import add_entry, without_arguments
-from photoseeker.ui.results.keeping import Keeping
-from photoseeker.ui.results.swap_dialog import SwapDialog
-from photoseeker.ui.viewer.date_prompt import correct_date
+from photoseeker.ui.common.dialogs import correct_date, open_folder
+from photoseeker.ui.common.thumbnails import ThumbnailCache
+from photoseeker.ui.common.widgets import (
+    Strip,
+    add_entry,
+    button,
+    column,
+    label,
+    row,
+    without_arguments,
+)
+from photoseeker.ui.results.grid import PhotoGrid
+from photoseeker.ui.results.saving import Keeping
 from photoseeker.wording import heading, quoted
+
+
+class SwapDialog(QDialog):
+    """One of an answer's picks, and the runners-up that could take its place."""
+
+    def __init__(
+        self, bridge: Bridge, thumbnails: ThumbnailCache, turn: Turn, photo_id: str, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._session, self._turn, self._leaving = bridge.session, turn, photo_id
+        self.grid = PhotoGrid(thumbnails, "Runners-up", 120)
+        self.grid.empty_text = LOADING
+        self.grid.selected.connect(self._select)
+        self.grid.opened.connect(self.accept)
+        self.swap = button("Swap", self.accept, "primary")
+        self.swap.setEnabled(False)
+        words = (
+            label("Swap this photo for…", "title"),
+            label("The nearest in time and subject come first.", "quiet"),
+        )
+        top = row(Strip(thumbnails, [photo_id], 90), column(None, *words, None), spacing=14)
+        top.setStretch(1, 1)
+        layout = column(
+            top, self.grid, row(None, button("Cancel", self.reject), self.swap), margin=16
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setWindowTitle("Swap")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(760, 560)
+        assert turn.key
+        bridge.call(self, ListRunnersUp(turn.key, photo_id), self._show)
+
+    def _show(self, shown: Shown) -> None:
+        self.grid.empty_text = "Every photo of that set is already picked."
+        self.grid.show_photos(shown, is_same_subject=False)
+        self.grid.setFocus()
+
+    def _select(self, ids: frozenset[str]) -> None:
+        self.grid.selection = ids
+        self.swap.setEnabled(len(ids) == 1)
+
+    def accept(self) -> None:
+        if len(chosen := tuple(self.grid.selection)) == 1:
+            self._session.arrange(
+                self._turn, Rearrangement(chosen, (self._leaving,), self._leaving)
+            )
+            super().accept()
 
 
 class PhotoActions(QObject):

@@ -3,19 +3,58 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from photoseeker.app.views import Liked, Shown
+from photoseeker.app.views import Liked, Section, Shown
 from photoseeker.library.thumbnails import matching_frame
-from photoseeker.ui.common import plates
-from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.results import tiles
-from photoseeker.ui.results.justified import CHAPTER, GAP, HEADING, MARGIN, Cells, Rows
+from photoseeker.ui.common import badges
+from photoseeker.ui.common.badges import TOP_RIGHT, paint_plate
+from photoseeker.ui.common.thumbnails import ThumbnailCache
+from photoseeker.ui.results.layout import CHAPTER, GAP, HEADING, MARGIN, Cells, Rows
 from photoseeker.wording import running_time
 
 # A photo near the top, and how far below the top it is.
 Spot = tuple[str, int]
+
+
+def paint_frame(
+    painter: QPainter, box: QRect, is_selected: bool, has_focus: bool, palette: QPalette
+) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if is_selected:
+        for brush, width, inset in ((palette.base(), 2, 4), (palette.highlight(), 4, 1)):
+            painter.setPen(QPen(brush, width))
+            painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), 3, 3)
+        paint_plate(painter, box, "✓", TOP_RIGHT, palette.highlight().color())
+    if has_focus:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(palette.text(), 2, Qt.PenStyle.DotLine))
+        painter.drawRoundedRect(box.adjusted(-1, -1, 1, 1), 4, 4)
+
+
+def _write(painter: QPainter, line: QRect, text: str, font: QFont, colour: QColor) -> int:
+    """Returns where it ends."""
+    painter.setFont(font)
+    painter.setPen(colour)
+    short = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+    painter.drawText(line, Qt.AlignmentFlag.AlignBottom, short)
+    return line.left() + painter.fontMetrics().horizontalAdvance(short)
+
+
+def paint_heading(painter: QPainter, top: int, width: int, own: Section, palette: QPalette) -> None:
+    painter.save()
+    plain, strong, large = (QFont(painter.font()) for _ in range(3))
+    for font in (strong, large):
+        font.setWeight(QFont.Weight.DemiBold)
+    large.setPixelSize(19)
+    if own.chapter:
+        line = QRect(MARGIN, top, width - 2 * MARGIN, CHAPTER + 4)
+        _write(painter, line, f"{own.chapter}  ›", large, palette.text().color())
+    line = QRect(MARGIN, top + CHAPTER * bool(own.chapter), width - 2 * MARGIN, HEADING - 6)
+    line.setLeft(_write(painter, line, own.title, strong, palette.text().color()) + 12)
+    _write(painter, line, own.detail, plain, palette.placeholderText().color())
+    painter.restore()
 
 
 class RowsView(QAbstractScrollArea):
@@ -148,7 +187,7 @@ class RowsView(QAbstractScrollArea):
             return ""
         second, whole = next(iter(self.moments.get(key, ())), 0), running_time(max(1, length))
         both = f"▶ {running_time(second)} / {whole}"
-        fits = self.fontMetrics().horizontalAdvance(both) <= room - plates.AROUND_WORDS
+        fits = self.fontMetrics().horizontalAdvance(both) <= room - badges.AROUND_WORDS
         return both if second >= 1 and fits else f"▶ {whole}"
 
     def _paint_cell(self, painter: QPainter, cell: int, box: QRect) -> None:
@@ -159,16 +198,16 @@ class RowsView(QAbstractScrollArea):
                 box.left(), box.bottom() - 3, box.width() + GAP, 4, self.palette().link()
             )
         corner = str(cell + 1) if self.is_numbered else self.burst_badge(cell)
-        plates.paint_plate(painter, box, corner, plates.TOP_LEFT)
+        badges.paint_plate(painter, box, corner, badges.TOP_LEFT)
         stars = f"{liked.stars[key]}★" if key in liked.stars else ""
         liking = f"{'♥' * (key in liked.favourites)} {stars}".strip()
-        plates.paint_plate(painter, box, liking, plates.BOTTOM_LEFT)
+        badges.paint_plate(painter, box, liking, badges.BOTTOM_LEFT)
         remark = " · ".join(
             filter(None, [self.remarks.get(key), self.length_badge(key, box.width())])
         )
-        plates.paint_plate(painter, box, remark, plates.BOTTOM_RIGHT)
+        badges.paint_plate(painter, box, remark, badges.BOTTOM_RIGHT)
         has_focus = cell == self.current and self._shows_focus and self.hasFocus()
-        tiles.paint_frame(painter, box, key in self.selection, has_focus, self.palette())
+        paint_frame(painter, box, key in self.selection, has_focus, self.palette())
 
     def paint_on_top(self, painter: QPainter) -> None:
         """For what a gesture draws."""
@@ -189,7 +228,7 @@ class RowsView(QAbstractScrollArea):
             painter.translate(0, -(top := self.top))
             for number in self.rows.sections_between(top, top + view.height()):
                 at, section = self.rows.section_tops[number], self.cells.shown.sections[number]
-                tiles.paint_heading(painter, at, view.width(), section, self.palette())
+                paint_heading(painter, at, view.width(), section, self.palette())
             # The last to be asked for is the first to load.
             for cell, place in reversed(list(self.rows.between(top, top + view.height()))):
                 self._paint_cell(painter, cell, QRect(*place))

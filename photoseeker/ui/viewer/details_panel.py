@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QScrollArea
 
-from photoseeker.app.requests.about_people import NameThing
+from photoseeker.app.requests.people import NameThing
 from photoseeker.app.session.gallery import LOADING
-from photoseeker.app.session.window_session import Session
+from photoseeker.app.session.session import Session
 from photoseeker.app.views import PhotoDetails
 from photoseeker.library.thumbnails import frame_key
-from photoseeker.ui.common.pixmap_cache import ThumbnailCache
-from photoseeker.ui.common.prompts import ask_in_dialog
+from photoseeker.ui.common.dialogs import ask_in_dialog
+from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.widgets import button, column, label, panel
 from photoseeker.ui.results.photo_actions import PhotoActions
 

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from photoseeker.agent.reading.dates.periods import read_period
-from photoseeker.agent.reading.given import Knowledge
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.question.context import Knowledge
+from photoseeker.question.dates.periods import read_period
 
 KNOWLEDGE = Knowledge(date(2024, 3, 10), range(2018, 2025))
 

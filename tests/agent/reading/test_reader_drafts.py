@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from photoseeker.agent.planner import check_question, draft_plans
-from photoseeker.agent.reading import hints
-from photoseeker.agent.reading.drafts import NotUnderstood
-from photoseeker.agent.reading.given import Knowledge, Previous
-from photoseeker.agent.reading.meaning import Look
-from photoseeker.agent.retelling import retold
+from photoseeker.agent.plan_text import retold
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
+from photoseeker.question import tagging
+from photoseeker.question.context import Knowledge, Previous
+from photoseeker.question.drafts import NotUnderstood
+from photoseeker.question.meaning import Look
+from photoseeker.question.reader import check_question, draft_plans
 from tests.support.reader import LabelledReader, samples
 
 pytestmark = pytest.mark.slow
@@ -278,7 +278,7 @@ def test_the_quick_tests_questions_are_labelled_as_the_reader_would(monkeypatch)
         return [draft_plans(s.text, KNOWLEDGE, ["Madrid"], previous)[0].plan for s in samples()]
 
     real = plans()
-    monkeypatch.setattr(hints, "tagger", LabelledReader)
+    monkeypatch.setattr(tagging, "tagger", LabelledReader)
     assert plans() == real
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from photoseeker.app.requests.about_answers import DeleteConversation
-from photoseeker.app.requests.about_events import EventPhotos, NameEvent
+from photoseeker.app.requests.answers import DeleteConversation
+from photoseeker.app.requests.events import EventPhotos, NameEvent
 from photoseeker.app.session.chat import TURNS_AT_ONCE
-from photoseeker.app.session.history import Edit
-from photoseeker.app.session.window_session import Session
+from photoseeker.app.session.session import Session
+from photoseeker.app.session.undo_history import Edit
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply
 from photoseeker.errors import PhotoSeekerError
 from tests.support.pictures import save, unrelated

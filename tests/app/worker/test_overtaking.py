@@ -9,10 +9,9 @@ import pytest
 
 from photoseeker.agent.answer import Answer, Question
 from photoseeker.app.model_choice import Encoders
-from photoseeker.app.requests.about_answers import Ask, DeleteConversation, LookHarder, Mark
-from photoseeker.app.requests.about_library import ScanFolders
-from photoseeker.app.requests.about_models import UseSettings
-from photoseeker.app.requests.about_people import EraseFaces
+from photoseeker.app.requests.answers import Ask, DeleteConversation, LookHarder, Mark
+from photoseeker.app.requests.library import ScanFolders, UseSettings
+from photoseeker.app.requests.people import EraseFaces
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.views import TurnKey
 from photoseeker.app.worker.messages import Finished, LibraryState, Numbered, Reply

@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from photoseeker.app.requests.about_library import ForgetFolder, ScanFolders
-from photoseeker.app.worker import scanning, watching
+from photoseeker.app.requests.library import ForgetFolder, ScanFolders
+from photoseeker.app.worker import scanning
+from photoseeker.app.worker import scanning as watching
 from photoseeker.app.worker.messages import Finished, LibraryState, Numbered, Pause, Working
 from photoseeker.app.worker.serving import Worker
 from tests.support.pictures import marked, save

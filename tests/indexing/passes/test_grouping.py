@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from photoseeker.indexing.passes import grouping
+from photoseeker.indexing.passes import faces as grouping
 from photoseeker.library.index.faces import UNGROUPED
 from tests.support.running import finish
 

@@ -3,14 +3,13 @@
 import pytest
 from PIL import ImageFilter, ImageOps
 
-from photoseeker.app.browsing import Browser
 from photoseeker.app.engine import Engine
-from photoseeker.app.erasure import erase_faces
-from photoseeker.app.roster import Roster
+from photoseeker.app.services.browsing import Browser
+from photoseeker.app.services.erasure import erase_faces
+from photoseeker.app.services.people import Roster
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.faces import face_finder
-from photoseeker.models.ocr import line_reader
-from photoseeker.models.ocr.spotting import misfit
+from photoseeker.models import faces, ocr
+from photoseeker.models.ocr import misfit
 from photoseeker.search.text.signs import MOST_MISFIT
 from tests.photos.test_metadata import XMP
 from tests.support.pictures import HISTORY, sample, save, sign
@@ -40,7 +39,7 @@ def test_words_are_found_as_targets_and_as_clues(engine, tmp_path):
 
 def test_a_word_fits_its_own_line_and_no_other():
     picture = sign("Anniversary Sale").filter(ImageFilter.GaussianBlur(3))
-    ((_, corners),) = line_reader.read_lines(picture)
+    ((_, corners),) = ocr.read_lines(picture)
     assert (
         misfit(picture, corners, "anniversary")
         < MOST_MISFIT
@@ -110,7 +109,7 @@ def test_names_come_from_xmp_and_one_action_deletes_everything(family):
 
 
 def test_without_any_face_model_the_rest_still_works(engine, monkeypatch):
-    monkeypatch.setattr(face_finder, "dlib_folder", lambda: None)
+    monkeypatch.setattr(faces, "dlib_folder", lambda: None)
     engine.library.user.switch("faces", True)
     assert "Could not download the face finder" in finish(engine.index()).skipped[0]
     assert found(engine, "cats in Paris") == "c3"

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 from filelock import FileLock
 
-from photoseeker.library.index import region_codes
+from photoseeker.library.index.vectors import is_sound, pack, products
 from tests.support.pictures import save, unrelated
 
 
 def test_a_code_is_small_and_scores_like_the_vectors():
     random = np.random.default_rng(0)
     regions = (random.normal(size=768) + random.normal(size=(49, 768))).astype(np.float32)
-    code, query = region_codes.pack(regions), regions[17] - regions.mean(axis=0)
-    (scores,) = region_codes.products([code], query)
-    assert len(code) <= 13_000 and region_codes.is_sound(code)
+    code, query = pack(regions), regions[17] - regions.mean(axis=0)
+    (scores,) = products([code], query)
+    assert len(code) <= 13_000 and is_sound(code)
     assert scores == pytest.approx(regions @ query, abs=0.05 * float(query @ query))
-    assert not region_codes.is_sound(code[:99] + bytes([code[99] ^ 1]) + code[100:])
+    assert not is_sound(code[:99] + bytes([code[99] ^ 1]) + code[100:])
 
 
 @pytest.fixture

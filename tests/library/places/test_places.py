@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from photoseeker.app.requests.about_library import GetOverview
-from photoseeker.app.requests.about_people import DeleteThing
-from photoseeker.app.requests.about_places import FetchLandmarks, NameArea, OfferLandmarks
+from photoseeker.app.requests.library import GetOverview
+from photoseeker.app.requests.people import DeleteThing
+from photoseeker.app.requests.places import FetchLandmarks, NameArea, OfferLandmarks
 from photoseeker.cli.main import main
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.places import world

@@ -6,8 +6,8 @@ import torch
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.blocks import trial
+from photoseeker.models.blocks.float_blocks import Parts
 from photoseeker.models.blocks.int8_block import Int8Block, measure_ranges
-from photoseeker.models.blocks.plain_block import Parts
 
 WIDTH, HIDDEN = 32, 128
 

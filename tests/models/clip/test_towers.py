@@ -4,7 +4,7 @@ import torch
 
 from photoseeker.models.blocks.trial import has_native_bf16
 from photoseeker.models.clip.bank import bank_prompts
-from photoseeker.models.clip.clip_specs import CLIP_SPECS, DEFAULT_CLIP
+from photoseeker.models.clip.specs import CLIP_SPECS, DEFAULT_CLIP
 from photoseeker.models.clip.towers import Clip
 from photoseeker.photos.regions import GRID, square
 from tests.support.pictures import sample

@@ -12,11 +12,10 @@ from photoseeker.app import graphics, model_choice
 from photoseeker.app.settings import Settings
 from photoseeker.models.clip.hosted import HostedEncoder, open_here
 from photoseeker.models.gpu import devices, survey
-from photoseeker.models.gpu.devices import Build, Device
-from photoseeker.models.gpu.fitting import Footprint
+from photoseeker.models.gpu.devices import Build, Device, Footprint
 from photoseeker.models.vlm.local_vision import LocalVision
+from photoseeker.models.vlm.specs import VisionSpec, recommended
 from photoseeker.models.vlm.vision import Message, ModelFailed
-from photoseeker.models.vlm.vision_specs import VisionSpec, recommended
 from photoseeker.setup import llama_builds
 from photoseeker.setup.machine import Machine, NvidiaCard
 from tests.support.graphics import (

@@ -4,7 +4,7 @@ import torch
 from safetensors.numpy import load_file
 
 from photoseeker.models import fitted
-from photoseeker.models.reader.head import Head
+from photoseeker.models.reader.tagger import Head
 from photoseeker.models.reader.word_encoder import WordEncoder
 from training.reader import generate
 from training.reader.train import Network

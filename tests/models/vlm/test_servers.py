@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import pytest
 
-from photoseeker.agent.memory import SUMMARY_SCHEMA
+from photoseeker.agent.prompting import SUMMARY_SCHEMA
 from photoseeker.app.settings import Settings
-from photoseeker.models.vlm.server_api import privacy_warning
-from photoseeker.models.vlm.server_vision import ServerVision
+from photoseeker.models.vlm.server_vision import ServerVision, privacy_warning
 from photoseeker.models.vlm.vision import ContextFull, Message, ModelFailed, NoVerdict, Picture
 from photoseeker.search.scoring.verifier import QUESTION
 from tests.support.pictures import sample

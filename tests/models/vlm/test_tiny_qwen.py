@@ -10,12 +10,11 @@ import pytest
 from llama_cpp import mtmd_cpp
 
 from photoseeker.agent import prompting
-from photoseeker.agent.memory import SUMMARY_SCHEMA
+from photoseeker.agent.prompting import SUMMARY_SCHEMA
 from photoseeker.models.vlm.llama_runtime import BATCH, LlamaRuntime, LoadOptions
-from photoseeker.models.vlm.reply_shapes import object_schema
-from photoseeker.models.vlm.vision import Message, NoVerdict, Picture
+from photoseeker.models.vlm.vision import Message, NoVerdict, Picture, object_schema
 from photoseeker.search.steps import STEP_TYPES
-from photoseeker.web import field_prompt, grounding
+from photoseeker.web import assistant, mmsearch
 from tests.support.pictures import sample
 from tests.support.tiny_qwen import Steered
 
@@ -29,10 +28,10 @@ SCHEMAS = {
     "plan": prompting.reply_schema(STEP_TYPES, needs_steps=True),
     "review": prompting.reply_schema(STEP_TYPES, needs_steps=False),
     "summary": SUMMARY_SCHEMA,
-    "query": object_schema({"query": field_prompt.SHORT_TEXT}, ["query"]),
-    "conclusion": object_schema({"answer": field_prompt.LONG_TEXT}, ["answer"]),
+    "query": object_schema({"query": mmsearch.SHORT_TEXT}, ["query"]),
+    "conclusion": object_schema({"answer": mmsearch.LONG_TEXT}, ["answer"]),
     "choice": object_schema({"number": {"enum": [1, 2, 3]}}, ["number"]),
-    "boxes": object_schema({"boxes": grounding.BOXES}, ["boxes"]),
+    "boxes": object_schema({"boxes": assistant.BOXES}, ["boxes"]),
 }
 
 

@@ -6,11 +6,10 @@ from photoseeker.photos import pixels
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.metadata import read_facts
-from photoseeker.photos.video import reel
-from photoseeker.photos.video.sampling import samples
-from photoseeker.photos.video.stretches import stretches
+from photoseeker.photos.video import decoder
+from photoseeker.photos.video.decoder import HLG, PQ
+from photoseeker.photos.video.sampling import samples, stretches
 from photoseeker.photos.video.stripping import copy_without_position
-from photoseeker.photos.video.tone_mapping import HLG, PQ
 from tests.support.pictures import LISBON, is_upright, marked, unrelated
 from tests.support.videos import as_iphone, film
 
@@ -154,9 +153,9 @@ def test_what_is_no_video_gives_a_reason(tmp_path, spoil, reason):
 
 def test_the_limits_hold(tmp_path, monkeypatch):
     path = film(tmp_path / "a.mp4", [(marked(), 4)])
-    with reel.opened(path, seconds=-1) as late:
+    with decoder.opened(path, seconds=-1) as late:
         assert not list(late.runs(0))
-    monkeypatch.setattr(reel, "MAX_FRAME_PIXELS", 6000)
+    monkeypatch.setattr(decoder, "MAX_FRAME_PIXELS", 6000)
     with pytest.raises(UnreadablePhoto, match="over the limit"):
         read_facts(path)
 

@@ -3,8 +3,8 @@ from dataclasses import fields
 import pytest
 from PIL import ExifTags, Image
 
-from photoseeker.agent.constraints import dropped
-from photoseeker.app.requests.about_albums import UpdateAlbum
+from photoseeker.agent.loop import dropped
+from photoseeker.app.requests.albums import UpdateAlbum
 from photoseeker.library.user.records import Album
 from photoseeker.search.conditions import CONDITIONS
 from photoseeker.search.executor import Executor

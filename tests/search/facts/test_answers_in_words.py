@@ -6,9 +6,10 @@ from datetime import date
 import numpy as np
 import pytest
 
-from photoseeker.agent.reporting import report
+from photoseeker.agent.reports import report
+from photoseeker.search import describe
 from photoseeker.search.executor import Executor
-from photoseeker.search.facts import time_phrases, writing
+from photoseeker.search.facts import examining
 from photoseeker.search.facts.examining import number_told
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
@@ -66,10 +67,8 @@ def test_two_things_are_compared_in_either_order(engine):
 
 def test_spans_within_a_day_and_until_today(engine):
     catalog = engine.context().catalog
-    assert time_phrases.between(catalog, 0, 2) == "5 hours and 5 minutes"
-    assert time_phrases.how_long_ago(catalog, np.array([0]), date(2021, 6, 8)).startswith(
-        "3 days ago"
-    )
+    assert describe.between(catalog, 0, 2) == "5 hours and 5 minutes"
+    assert describe.how_long_ago(catalog, np.array([0]), date(2021, 6, 8)).startswith("3 days ago")
 
 
 def test_with_no_vision_model_the_search_model_chooses_or_says_that_it_cannot(engine):
@@ -118,7 +117,7 @@ def test_a_figure_is_read_from_the_photo_and_none_is_invented(engine, tmp_path):
 def test_figures(question, line, figure):
     lines = [("Subtotal 12.50 €", (0, 0.2, 1, 0.2, 1, 0.3, 0, 0.3))] * ("total" in question)
     lines.append((line, (0, 0, 1, 0, 1, 0.1, 0, 0.1)))
-    assert writing.figures_in(lines, question)[0] == (figure, line)
+    assert examining.figures_in(lines, question)[0] == (figure, line)
 
 
 @pytest.mark.parametrize(

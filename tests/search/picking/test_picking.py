@@ -3,7 +3,7 @@ import shutil
 import pytest
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
-from photoseeker.app.requests.about_photos import Like, ThesePhotos
+from photoseeker.app.requests.photos import Like, ThesePhotos
 from photoseeker.photos.identity import photo_id
 from tests.support.pictures import sample, save, sign, unrelated
 from tests.support.running import id_of

@@ -6,16 +6,18 @@ from itertools import islice
 
 from PIL import ImageDraw, ImageFont
 
-from photoseeker.app.requests.about_answers import FindRecurring, Suggest
-from photoseeker.app.requests.about_library import ForgetFolder
+from photoseeker.app.requests.answers import FindRecurring, Suggest
+from photoseeker.app.requests.library import ForgetFolder
 from photoseeker.library.neighbours import Graph
-from photoseeker.photos.keypoints import agreeing_points, keypoints
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
-from photoseeker.search.recurring.linking import link_photos
-from photoseeker.search.recurring.made_questions import made_questions
-from photoseeker.search.recurring.memory_graph import memory_graph
-from photoseeker.search.recurring.pairs import CONFIRMING_POINTS
+from photoseeker.search.recurring.made_questions import made_questions, memory_graph
+from photoseeker.search.recurring.pairs import (
+    CONFIRMING_POINTS,
+    agreeing_points,
+    keypoints,
+    link_photos,
+)
 from photoseeker.search.steps import Filter, Match, match
 from tests.support.pictures import LISBON, marked, sample, save, unrelated
 from tests.support.running import finish, found, json_lines, stems

@@ -4,11 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from photoseeker.app.requests.about_people import (
-    DescribePerson,
-    ListPeople,
-    SeparateFaces,
-)
+from photoseeker.app.requests.people import DescribePerson, ListPeople, SeparateFaces
 from photoseeker.errors import Remedy
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from photoseeker.app.requests.about_answers import WhereItMatched, Why
+from photoseeker.app.requests.answers import WhereItMatched, Why
 from photoseeker.app.views import TurnKey
 from photoseeker.photos.regions import overlap
 from photoseeker.search.scoring import region_scores

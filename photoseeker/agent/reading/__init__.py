@@ -1,1 +1,0 @@
-"""The built-in planner: a question's tags become typed conditions, and those a plan."""

@@ -1,0 +1,1 @@
+"""What the requests act on: a module for each part of the window."""

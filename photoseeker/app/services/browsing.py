@@ -1,0 +1,179 @@
+"""What the window shows about photos, as plain data."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from photoseeker.app.engine import Engine
+from photoseeker.app.services.grid import as_given, by_copies, by_day
+from photoseeker.app.views import Liked, PhotoDetails, Rearrangement, Shown
+from photoseeker.cooperation import aside
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.events.clock import date_of
+from photoseeker.indexing.decoders import Decoders, Failure
+from photoseeker.indexing.thumbnails import render
+from photoseeker.library.catalog import Catalog
+from photoseeker.library.hiding import set_hidden
+from photoseeker.library.library import Library
+from photoseeker.library.likings import like, likings
+from photoseeker.library.originals import load_picture, original_path
+from photoseeker.library.user.records import Liking
+from photoseeker.photos.facts import TimeSource
+from photoseeker.photos.identity import holding
+from photoseeker.search import describe
+from photoseeker.search.text.signs import matching_boxes
+from photoseeker.wording import heading, long_date, running_time
+
+VIEWER_SIDE = 3200
+
+
+def rearranged(catalog: Catalog, ids: Sequence[str], change: Rearrangement) -> tuple[str, ...]:
+    """Photos that have left the library keep their place, in case they come back."""
+    row_of = catalog.row_of
+
+    def current(keys: Sequence[str]) -> tuple[str, ...]:
+        return tuple(catalog.ids[row_of[key]] if key in row_of else key for key in keys)
+
+    change = replace(change, placing=current(change.placing), removing=current(change.removing))
+    return change.applied_to(current(ids), lambda key: row_of.get(key, len(catalog)))
+
+
+def row_of(catalog: Catalog, photo_id: str) -> int:
+    if photo_id not in catalog.row_of:
+        raise PhotoSeekerError("That photo is no longer in the library.")
+    return catalog.row_of[photo_id]
+
+
+class Browser:
+    """An id may be one from before an edit."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._library = engine, engine.library
+
+    def current_ids(self, ids: Sequence[str]) -> tuple[str, ...]:
+        catalog = self._engine.catalog()
+        return catalog.ids_of(catalog.rows(ids))
+
+    def everything(self) -> Shown:
+        catalog = self._engine.catalog()
+        return by_day(self._engine, catalog, np.arange(len(catalog)), newest_first=True)
+
+    def favourites(self) -> Shown:
+        catalog = self._engine.catalog()
+        rows = np.flatnonzero(likings(catalog, self._library.user).is_favourite)
+        return by_day(self._engine, catalog, rows, newest_first=True)
+
+    def _catalog(self, is_hidden: bool) -> Catalog:
+        return self._engine.hidden_catalog() if is_hidden else self._engine.catalog()
+
+    def hidden(self) -> Shown:
+        catalog = self._engine.hidden_catalog()
+        shown = by_day(self._engine, catalog, np.arange(len(catalog)), newest_first=True)
+        # These few photos make no trips of their own, and none may lie folded under another.
+        sections = tuple(section._replace(chapter="") for section in shown.sections)
+        return replace(shown, sections=sections, stacks={})
+
+    def hide(self, ids: Sequence[str], is_hidden: bool) -> None:
+        catalogs = self._engine.catalog(), self._engine.hidden_catalog()
+        set_hidden(*catalogs, self._library.user, ids, is_hidden)
+
+    def given(self, ids: Sequence[str], order: str) -> Shown:
+        catalog = self._engine.catalog()
+        if order == "given":
+            return as_given(catalog, catalog.rows(ids))
+        return (by_copies if order == "copies" else by_day)(
+            self._engine, catalog, catalog.rows(ids)
+        )
+
+    def liked(self) -> Liked:
+        catalog = self._engine.catalog()
+        own = likings(catalog, self._library.user)
+        rated = np.flatnonzero(own.stars > 0)
+        stars = dict(zip(catalog.ids_of(rated), own.stars[rated].tolist(), strict=True))
+        return Liked(frozenset(catalog.ids_of(np.flatnonzero(own.is_favourite))), stars)
+
+    def like(self, ids: Sequence[str], stars: int | None, is_favourite: bool | None) -> None:
+        like(self._engine.catalog(), self._library.user, ids, Liking(stars, is_favourite))
+
+    def details(self, photo_id: str, is_hidden: bool = False) -> PhotoDetails:
+        catalog = self._catalog(is_hidden)
+        row = row_of(catalog, photo_id)
+        taken, original = catalog.time(row), original_path(self._library, catalog.ids[row])
+        clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
+        facts = [
+            own.facts for own in self._library.index.files.of_photo(catalog.ids[row]) if own.facts
+        ]
+        source, remark = min((own.time_source for own in facts), default=None), ""
+        length = float(catalog.duration[row]) if catalog.is_video[row] else None
+        if catalog.is_guess[row]:
+            remark = " (a guess from the file's date)"
+        elif catalog.is_rough[row]:
+            remark = " (the day is not known)"
+        elif source == TimeSource.UPLOADED and not clock:
+            remark = " (when it was uploaded)"
+        elif (day := date_of(catalog.day[row])) != taken.date():
+            remark = f" (the night of {long_date(day, with_year=False)})"
+        lines = (
+            f"{heading(describe.own_date(catalog, row))}{clock}{remark}",
+            describe.where(catalog, np.array([row])),
+            next((own.typed_place[0] for own in facts if own.typed_place), ""),
+            catalog.cameras[row],
+            "" if length is None else f"Video, {running_time(length)}",
+            next((f"{own.width:,} × {own.height:,} pixels" for own in facts), ""),
+            catalog.captions[row],
+            ", ".join(catalog.keywords(row)),
+            next((f"{own.warning}." for own in facts if own.warning), ""),
+            "" if original else "The original is offline; this is its thumbnail.",
+        )
+        paths = tuple(dict.fromkeys([str(original or catalog.paths[row]), *catalog.all_paths(row)]))
+        at_hand = paths[0] if original else None
+        return PhotoDetails(
+            catalog.ids[row], paths, at_hand, taken, tuple(filter(None, lines)), length
+        )
+
+    def picture(self, photo_id: str, second: float = 0, is_hidden: bool = False) -> bytes:
+        """A JPEG, or nothing."""
+        encoded, catalog = io.BytesIO(), self._catalog(is_hidden)
+        for current in catalog.ids_of(catalog.rows([photo_id])):
+            if image := load_picture(self._library, current, VIEWER_SIDE, second):
+                with aside():
+                    image.save(encoded, "JPEG", quality=92)
+        return encoded.getvalue()
+
+    def highlights(self, photo_id: str, phrase: str) -> list[tuple[float, ...]]:
+        return matching_boxes(phrase, self._library.index.words.lines(photo_id)) if phrase else []
+
+    def paths(self, ids: Sequence[str]) -> list[str]:
+        """Of those that are at hand."""
+        found = (original_path(self._library, key) for key in self.current_ids(ids))
+        return [str(path) for path in found if path]
+
+
+def _preview(path: Path, photo_id: str) -> bytes | None:
+    with holding(path, photo_id):
+        return render(path, True, None).thumbnail
+
+
+class Previews:
+    """Thumbnails for the photos on screen that indexing has yet to reach. They are not stored.
+
+    For one caller at a time.
+    """
+
+    def __init__(self, library: Library) -> None:
+        self._files, self.decoders = library.index.files, Decoders(1)
+
+    def of(self, ids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        try:
+            for key in ids:
+                at_hand = [file for file in self._files.of_photo(key) if not file.absence]
+                tasks = [(Path(file.path), key) for file in at_hand[:1]]
+                for result in list(self.decoders.map(_preview, tasks)):
+                    if result and not isinstance(result, Failure):
+                        yield key, result
+        except BaseException:  # An abandoned result must not pass for the next one.
+            self.decoders.__exit__()
+            raise

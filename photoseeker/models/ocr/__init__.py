@@ -1,1 +1,0 @@
-"""Reading the words in a picture."""

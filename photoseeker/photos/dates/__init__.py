@@ -1,1 +1,0 @@
-"""When a picture was taken, as cameras, editors and people write it."""

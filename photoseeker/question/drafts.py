@@ -1,0 +1,45 @@
+"""What a planner gives back."""
+
+from dataclasses import dataclass
+
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.search.plan import AnswerType, Plan
+from photoseeker.search.steps import Web
+
+NOTHING_NAMED = (
+    "I did not understand what to look for; name something in the photos, a date or a place."
+)
+
+
+class NotUnderstood(PhotoSeekerError):
+    """The built-in planner has no plan, and says why."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One reading. `cost` is how unlikely it is; `unused` are the words that it leaves out.
+
+    One that is no search has only a `reply`, or makes an `album` of its answer.
+    """
+
+    plan: Plan
+    answer_type: AnswerType = "photos"
+    cost: float = 0.0
+    unused: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    is_unsure: bool = False
+    # Shown even beside a reading that is sure, as an album with the same name is.
+    is_offered: bool = False
+    is_foreign: bool = False
+    counted: str = "photo"
+    reply: str = ""
+    album: str = ""
+    unknown_places: tuple[str, ...] = ()
+
+    @property
+    def is_search(self) -> bool:
+        return not (self.reply or self.album)
+
+    @property
+    def sends_query(self) -> bool:
+        return any(isinstance(step, Web) for step in self.plan.steps)

@@ -1,0 +1,86 @@
+"""Mends a tagging where the words themselves show how its pieces belong together."""
+
+import re
+from dataclasses import replace
+
+from photoseeker.models.reader.tagger import Mention, Phrase, Tagging
+from photoseeker.question.lexicon import first_of, folded, table
+
+MOST_BRIDGED, WORD = 2, re.compile(r"\S+")
+
+
+def _is_little(gap: str) -> bool:
+    words = folded(gap).split()
+    return len(words) <= MOST_BRIDGED and all(word in table("little") for word in words)
+
+
+def _bridged(mention: Mention, text: str, filler: list[tuple[int, int]]) -> Mention:
+    """ "pumpkins", "the table" is "pumpkins on the table"."""
+    phrases = [mention.phrases[0]]
+    for own in mention.phrases[1:]:
+        last = phrases[-1]
+        gap = text[last.end : own.start]
+        is_free = sum(last.end <= start < own.start for start, _ in filler) == len(gap.split())
+        if last.kind == own.kind == "subject" and is_free and _is_little(gap):
+            own = Phrase(own.kind, phrases.pop().start, own.end)
+        phrases.append(own)
+    return replace(mention, phrases=tuple(phrases))
+
+
+def _words(mention: Mention, text: str) -> list[str]:
+    return folded(" ".join(text[own.start : own.end] for own in mention.phrases)).split()
+
+
+def _says_nothing(mention: Mention, text: str) -> bool:
+    is_plain = all(phrase.kind == "subject" for phrase in mention.phrases)
+    words = set(_words(mention, text))
+    return words <= table("links").keys() or (is_plain and words <= table("little").keys())
+
+
+def _runs_on(clue: Mention, later: Mention, text: str) -> bool:
+    """A description does not end in "of a", and "with blossom overhead" still belongs to it."""
+    is_next = not text[clue.phrases[-1].end : later.phrases[0].start].strip()
+    if not (is_next and clue.link in ("person", "thing") and later.side == "want"):
+        return False
+    ends = _words(clue, text)[-1], _words(later, text)[0]
+    return any(word in table("little") for word in ends)
+
+
+def _goes_on(earlier: Mention, later: Mention, text: str) -> bool:
+    """Two wanted things are alternatives only if "and", "or" or a comma stands between them."""
+    gap = text[earlier.phrases[-1].end : later.phrases[0].start]
+    if (earlier.side, earlier.link, earlier.unit) != (later.side, later.link, later.unit):
+        return False
+    is_listed = re.search(r"[,;/&+、，。.?!]", gap) or first_of("and", gap) or first_of("or", gap)
+    if later.side in ("clue", "without"):
+        return not is_listed and _is_little(gap)
+    return later.side == "want" and not is_listed
+
+
+def _shifted_once(mentions: list[Mention]) -> list[Mention]:
+    """In "the day after the parade we saw a ship", the ship is of the wanted day itself."""
+    links = [(own.link, own.unit) for own in mentions]
+    return [
+        replace(own, link="same")
+        if own.link in ("after", "before") and links[n] in links[:n]
+        else own
+        for n, own in enumerate(mentions)
+    ]
+
+
+def tidied(tagging: Tagging, text: str) -> Tagging:
+    mentions, filler = list[Mention](), list(tagging.filler)
+    is_compared = tagging.labels["about"] in ("gap", "sooner")
+    for own in tagging.mentions:
+        at = max((n for n, other in enumerate(mentions) if other.side == own.side), default=None)
+        if _says_nothing(own, text):
+            spans = (w.span() for p in own.phrases for w in WORD.finditer(text, p.start, p.end))
+            filler += spans
+        elif mentions and _runs_on(mentions[-1], own, text):
+            mentions[-1] = replace(mentions[-1], phrases=mentions[-1].phrases + own.phrases)
+        elif at is not None and not is_compared and _goes_on(mentions[at], own, text):
+            mentions[at] = replace(own, phrases=mentions[at].phrases + own.phrases)
+        else:
+            mentions.append(own)
+    mentions = [_bridged(own, text, filler) for own in _shifted_once(mentions)]
+    return replace(tagging, mentions=tuple(mentions), filler=tuple(filler))

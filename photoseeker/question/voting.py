@@ -1,0 +1,72 @@
+"""Which tries at a question mean the same, give or take a word at a phrase's edge."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from photoseeker.question.fact_steps import RECKONED
+from photoseeker.question.meaning import Clue, Meaning
+
+LEAST_OVERLAP = 0.5
+# These differ in how far they reach, which the answer's cards show.
+NEAR_LINKS = {"every": "same", "never": "except", "span": "between", "thing": "person"}
+NEAR_UNITS = dict.fromkeys(("morning", "afternoon", "evening", "night", "stop"), "day")
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    return set(re.findall(r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]{3,}|\d+", " ".join(texts)))
+
+
+def _overlap(a: Iterable[str], b: Iterable[str]) -> bool:
+    own, other = _words(a), _words(b)
+    return len(own & other) >= LEAST_OVERLAP * len(own | other)
+
+
+def _link(clue: Clue) -> tuple[object, ...]:
+    link = NEAR_LINKS.get(clue.link, clue.link)
+    unit = "" if link in ("person", "like") else NEAR_UNITS.get(clue.unit, clue.unit)
+    return link, unit, clue.points_back
+
+
+def _outline(meaning: Meaning) -> tuple[object, ...]:
+    conditions = {*meaning.conditions, *(c for clue in meaning.clues for c in clue.conditions)}
+    about = meaning.about if meaning.about in RECKONED and meaning.asks != "photos" else ""
+    labels = meaning.asks, about, meaning.intent, meaning.order, meaning.recurs, meaning.count
+    return labels, conditions, set(meaning.excluded), set(map(_link, meaning.clues))
+
+
+def _pooled(meaning: Meaning) -> Meaning:
+    """For a fact, a clue to the same stop leads to the same photos as what is asked about."""
+    if meaning.asks != "fact" or any(c.link != "same" or c.points_back for c in meaning.clues):
+        return meaning
+    texts = (*meaning.look.options, *(clue.text for clue in meaning.clues))
+    conditions = (*meaning.conditions, *(c for clue in meaning.clues for c in clue.conditions))
+    return replace(
+        meaning, look=replace(meaning.look, options=texts), conditions=conditions, clues=()
+    )
+
+
+def agree(a: Meaning, b: Meaning) -> bool:
+    a, b = _pooled(a), _pooled(b)
+    sides = (
+        [
+            (*m.look.options, *m.look.also),
+            (*m.look.without, m.look.unlike),
+            [c.text for c in (*m.clues, *m.compared)],
+        ]
+        for m in (a, b)
+    )
+    return _outline(a) == _outline(b) and all(map(_overlap, *sides))
+
+
+def camps(meanings: Sequence[Meaning]) -> list[tuple[int, int]]:
+    """The number of each camp's earliest meaning, and its size. Largest first."""
+    left, found = list(range(len(meanings))), []
+    while left:
+        firsts = {meanings[n]: n for n in reversed(left)}.values()
+        backers = {n: [m for m in left if agree(meanings[n], meanings[m])] for n in sorted(firsts)}
+        # The first try drops nothing, so it speaks for its camp unless it is clearly outvoted.
+        leader = max(backers, key=lambda n: len(backers[n]) + 3 * (n == 0))
+        found.append((leader, len(backers[leader])))
+        left = [n for n in left if n not in backers[leader]]
+    return found

@@ -1,0 +1,1 @@
+"""From scores and verdicts to the photos that belong in a set."""

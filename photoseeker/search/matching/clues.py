@@ -1,0 +1,77 @@
+"""How strongly each photo shows a clue, and the candidates that compete for it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoseeker.events.clock import Rows
+from photoseeker.search.context import Context
+from photoseeker.search.matching.cut import Logits, sigmoid
+from photoseeker.search.matching.relevance import contrast
+from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.sets import PhotoSet
+
+SHARPNESS, RIVALS = 4.0, 4
+SURE_CHANCE = 0.95
+PRESENCE_SHARPNESS = 3.0
+# Brings a matching region's score to about that of a matching photo.
+REGION_SCALE = 0.7
+TAGGED_STRENGTH, WRITTEN_STRENGTH = 6.0, 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """`chance` is against the other candidates; `photos.evidence` is that the clue exists."""
+
+    photos: PhotoSet
+    chance: float
+
+    @property
+    def row(self) -> int:
+        return int(self.photos.ranked()[0])
+
+    @property
+    def box(self) -> tuple[float, ...]:
+        return self.photos.referent.box if self.photos.referent else ()
+
+
+def clue_strength(scorer: Scorer, clue: str, rows: Rows) -> Logits:
+    """A clue is often small, so a photo's best regions count as much as the whole."""
+    scores, slots = scorer.scores(clue), scorer.slots[rows]
+    total = scores.among_subjects[slots] + scores.over_rivals[slots] + scores.among_photos[slots]
+    whole = total.astype(np.float64) / 3
+    if not (regions := scorer.regions(clue)):
+        return whole
+    best = regions.best(slots)
+    return np.where(np.isnan(best), whole, (whole + REGION_SCALE * best) / 2)
+
+
+def strength_with_labels(clue: str, unlike: str, rows: Rows, context: Context) -> Logits:
+    scorer = context.get_scorer()
+    strength = clue_strength(scorer, clue, rows)
+    if unlike:
+        strength += np.log(sigmoid(2 * contrast(scorer, clue, unlike, rows))) / SHARPNESS
+    named = np.union1d(context.labels.tagged(clue), context.labels.in_folder(clue))
+    if len(named):
+        strength[np.isin(rows, named)] += TAGGED_STRENGTH / 2
+    if len(written := context.labels.showing_name(clue)):
+        strength[np.isin(rows, written)] += WRITTEN_STRENGTH
+    return strength
+
+
+def presence_of_clue(strength: Logits, context: Context) -> float:
+    least = context.get_scorer().calibration.least_clue
+    return float(sigmoid(PRESENCE_SHARPNESS * (strength.max() - least)))
+
+
+def chances_of(odds: Logits) -> Logits:
+    weights = np.exp(odds - odds.max())
+    return np.asarray(weights / weights.sum())
+
+
+def checked_chances(clue: str, rows: Rows, odds: Logits, context: Context) -> Logits:
+    chances, odds = chances_of(odds), odds.copy()
+    if context.verifier and chances.max() < SURE_CHANCE:
+        for number in np.flatnonzero(chances > 1 - SURE_CHANCE - 0.03):
+            odds[number] += context.verifier.weight(rows[number], clue, "anchor") or 0
+    return chances_of(odds)

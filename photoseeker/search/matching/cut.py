@@ -1,0 +1,66 @@
+"""Where a set ends: probabilities from scores, then the cut with the best expected F1."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photoseeker.events.clock import Rows
+from photoseeker.models.clip.specs import Calibration
+from photoseeker.search.sets import PhotoSet, Probabilities
+
+Logits = NDArray[np.float64]
+# A scope this small is an event that the user named; this large, a library.
+NARROW_SCOPE, WIDE_SCOPE = 30, 400
+NEGLIGIBLE = 0.01
+# A rough answer is still worth more to a person than "none" when something is probably there.
+LEAST_EXPECTED = 0.45
+MAYBE_SHARE, LEAST_MAYBE, MOST_MAYBE = 0.3, 0.06, 60
+
+
+def sigmoid(logits: Logits) -> Probabilities:
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+def logit(probability: Probabilities) -> Logits:
+    bounded = np.clip(probability, 1e-9, 1 - 1e-9)
+    return np.asarray(np.log(bounded / (1 - bounded)))
+
+
+def narrowness(scope_size: int) -> float:
+    share = np.log(WIDE_SCOPE / max(scope_size, 1)) / np.log(WIDE_SCOPE / NARROW_SCOPE)
+    return float(np.clip(share, 0, 1))
+
+
+def weighed(calibration: Calibration, kind: str, columns: Mapping[str, Any], size: int) -> Logits:
+    """The logits for a scope of that size, between those for an event and for a library."""
+    narrow, total = narrowness(size), np.zeros(())
+    for scope, share in (("wide", 1 - narrow), ("narrow", narrow)):
+        for name, weight in calibration.cut[f"{kind}_{scope}"].items():
+            total = total + share * weight * columns[name]
+    return total
+
+
+def expected_f1_size(probability: Probabilities) -> int:
+    """How many of these, sorted best first, to keep. None of them may be best."""
+    if not len(probability):
+        return 0
+    sizes = np.arange(1, len(probability) + 1)
+    expected = 2 * np.cumsum(probability) / (sizes + probability.sum())
+    return int(np.argmax(expected)) + 1
+
+
+def cut(rows: Rows, probability: Probabilities, presence: float = 1.0) -> PhotoSet:
+    """`probability` assumes that something matches; `presence` is the chance that it does."""
+    order = np.flatnonzero(probability > NEGLIGIBLE)
+    order = order[np.argsort(-probability[order], kind="stable")]
+    ranked = probability[order]
+    size = expected_f1_size(ranked)
+    expected = 2 * ranked[:size].sum() / (size + max(1.0, ranked.sum())) if size else 0.0
+    if presence * max(expected, LEAST_EXPECTED) <= 1 - presence:
+        size = 0
+    floor = max(LEAST_MAYBE, MAYBE_SHARE * float(ranked[max(size, 1) - 1 :][:1].sum()))
+    near = order[size:][ranked[size:] >= floor][:MOST_MAYBE]
+    kept = np.sort(order[:size])
+    return PhotoSet(rows[kept], probability[kept], rows[near], presence * float(ranked[:1].sum()))

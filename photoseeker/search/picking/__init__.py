@@ -1,1 +1,0 @@
-"""Choosing among photos by how good they are, not by what they show."""

@@ -1,1 +1,0 @@
-"""Examples, keys, the guide and About."""

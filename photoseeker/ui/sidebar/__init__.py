@@ -1,1 +1,0 @@
-"""The list of conversations, albums and events."""

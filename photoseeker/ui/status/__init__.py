@@ -1,1 +1,0 @@
-"""The status bar, and the reports that it opens."""
