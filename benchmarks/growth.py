@@ -18,7 +18,7 @@ from PIL import ExifTags, Image
 
 from photoseeker.agent.answer import Question
 from photoseeker.agent.conversation import Conversation
-from photoseeker.app.services.timeline import Outline
+from photoseeker.app.services.timeline import TimelineService
 from photoseeker.indexing.indexer import Indexer
 from photoseeker.indexing.passes.faces import regroup
 
@@ -67,7 +67,7 @@ def faces(engine):
 
 
 def after_changes(engine, folder):
-    outline, added = Outline(engine), []
+    outline, added = TimelineService(engine), []
 
     def any_photo():
         return engine.catalog().ids[random.integers(len(engine.catalog()))]

@@ -17,7 +17,7 @@ POLL_SECONDS = 0.1
 
 class Runner(Protocol):
     def checkpoint(self) -> None: ...
-    def aside(self) -> AbstractContextManager[None]: ...
+    def unlocked(self) -> AbstractContextManager[None]: ...
 
 
 _runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
@@ -44,10 +44,10 @@ def checkpoint() -> None:
 
 
 @contextmanager
-def aside() -> Iterator[None]:
+def unlocked() -> Iterator[None]:
     """For waiting on a disk, a server or a child. The block must not touch the library."""
     runner = _runner.get()
-    with runner.aside() if runner else nullcontext(), running_under(None):
+    with runner.unlocked() if runner else nullcontext(), running_under(None):
         yield
 
 
@@ -57,7 +57,7 @@ def take(inbox: "queue.Queue[Item]", seconds: float | None = None) -> Item:
     while True:
         is_last_try = deadline is not None and time.monotonic() >= deadline
         try:
-            with aside():
+            with unlocked():
                 return inbox.get(timeout=POLL_SECONDS)
         except queue.Empty:
             if is_last_try:

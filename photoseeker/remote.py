@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from photoseeker.child import Child, ChildDied, Ended, Parent
-from photoseeker.cooperation import aside, running_under, take
+from photoseeker.cooperation import running_under, take, unlocked
 from photoseeker.errors import Cancelled
 
 Item = TypeVar("Item")
@@ -65,7 +65,7 @@ class Remote:
         try:
             if self._has_ended:
                 raise ChildDied
-            with aside():
+            with unlocked():
                 self._child.send(_Call(number, method, arguments))
             while not is_over:
                 if isinstance(result := take(inbox), Ended):
@@ -113,7 +113,7 @@ class _CallRunner:
         if self.number in self.given_up:
             raise Cancelled
 
-    def aside(self) -> AbstractContextManager[None]:
+    def unlocked(self) -> AbstractContextManager[None]:
         return nullcontext()
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from photoseeker.agent import reports as reporting
+from photoseeker.agent import reports
 from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.draft_ranking import as_reading, best_draft, others, plan_of
-from photoseeker.agent.feedback import taught
+from photoseeker.agent.feedback import with_feedback
 from photoseeker.agent.knowledge import (
     ENGLISH_ONLY,
     background,
@@ -23,7 +23,7 @@ from photoseeker.agent.knowledge import (
 )
 from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.names import Names, check_none_deleted
-from photoseeker.agent.plan_text import opening, retold
+from photoseeker.agent.plan_text import opening, plan_in_words
 from photoseeker.agent.replies import summing_up
 from photoseeker.agent.shown_answers import with_current_names
 from photoseeker.cooperation import checkpoint
@@ -182,7 +182,7 @@ class Asker:
         return replace(answer, sentence=sentence, new_album=key)
 
     def _with_reading(self, answer: Answer) -> Answer:
-        words = retold(answer.plan, answer.answer_type, answer.counted)
+        words = plan_in_words(answer.plan, answer.answer_type, answer.counted)
         plans = answer.plan, *map(plan_of, answer.other_readings)
         references = (own for plan in plans for own in self._names.references(plan.steps))
         return replace(
@@ -191,8 +191,8 @@ class Asker:
             references=tuple(dict.fromkeys(references)),
         )
 
-    def _taught(self, context: Context, plan: Plan, marks: Mapping[str, bool]) -> Context:
-        return taught(context, plan, marks, self._names.references(plan.steps))
+    def _with_feedback(self, context: Context, plan: Plan, marks: Mapping[str, bool]) -> Context:
+        return with_feedback(context, plan, marks, self._names.references(plan.steps))
 
     def _with_all_queries(self, answer: Answer) -> Answer:
         """A reading or a plan that was given up may have sent some too."""
@@ -295,17 +295,17 @@ class Asker:
     def _run(
         self, start: Answer, plan: Plan, sets: Sets, context: Context, quiet: bool = False
     ) -> Generator[SetReport, None, Answer]:
-        reports, corrected = [], set[int]()
-        context = self._taught(context, plan, start.marks)
+        made, corrected = [], set[int]()
+        context = self._with_feedback(context, plan, start.marks)
         for result in Executor(context, sets).run(plan):
-            reports.append(reporting.report(result, context.catalog))
+            made.append(reports.report(result, context.catalog))
             corrected |= set(result.corrected) - context.marks.keys()
             if not quiet:
-                yield reports[-1]
+                yield made[-1]
         answer = replace(
-            start, sets=tuple(reports), answer_name=plan.answer_name, lessons_used=len(corrected)
+            start, sets=tuple(made), answer_name=plan.answer_name, lessons_used=len(corrected)
         )
-        return self._finish(reporting.as_arranged(answer, context.catalog), context)
+        return self._finish(reports.as_arranged(answer, context.catalog), context)
 
     def follow(self, question: Question, plan: Plan) -> Generator[Event, None, None]:
         """A new turn whose plan came from a button, and so needs no reading."""
@@ -317,7 +317,7 @@ class Asker:
 
     def arrange(self, answer: Answer, ids: tuple[str, ...]) -> Answer:
         """Its picks become those, in that order. Nothing runs again."""
-        answer = reporting.as_arranged(replace(answer, arranged=ids), self._context.catalog)
+        answer = reports.as_arranged(replace(answer, arranged=ids), self._context.catalog)
         sentence = summing_up(answer, self._context.catalog)
         return self._conversation.record(replace(answer, sentence=sentence))
 
@@ -339,7 +339,9 @@ class Asker:
         used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
         kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
         made = replace(agent.answer, sets=kept)
-        own = self._taught(replace(context, recalled=_recalled(made, made.plan)), made.plan, {})
+        own = self._with_feedback(
+            replace(context, recalled=_recalled(made, made.plan)), made.plan, {}
+        )
         if own.lessons or own.chosen_anchors:
             finished = yield from self._run(made, made.plan, sets, own, quiet=True)
         else:
@@ -368,7 +370,7 @@ class Asker:
         notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
         notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
         advice = dict(hints(answer, context, self._options.today))
-        answer = reporting.with_moments(answer, context)
+        answer = reports.with_moments(answer, context)
         if needs_vectors and (waiting := unfinished_videos(answer, context)):
             notes.append(f"I have yet to look through all of {count(waiting, 'video')}.")
         wants_faces = any(step.uses_faces for step in answer.plan.steps)
@@ -390,7 +392,7 @@ class Asker:
             answer,
             sentence=summing_up(answer, context.catalog),
             notes=tuple(notes),
-            library_days=reporting.library_days(catalog),
+            library_days=reports.library_days(catalog),
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,

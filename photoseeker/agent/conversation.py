@@ -14,7 +14,7 @@ from photoseeker.agent.prompting import Summary
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.database import Unwritable
-from photoseeker.library.user.records import Shape
+from photoseeker.library.user.records import RecordSchema
 from photoseeker.library.user.store import UserData
 from photoseeker.question.context import Previous
 from photoseeker.question.meaning import Look
@@ -49,8 +49,8 @@ def _turn_2(old: Any) -> dict[str, Any]:
     return dict(old) | {"sets": list(map(_set_2, old["sets"]))}
 
 
-TURNS = Shape("turn", Answer, (_turn_2,))
-SUMMARIES = Shape("summary", Summary)
+TURNS = RecordSchema("turn", Answer, (_turn_2,))
+SUMMARIES = RecordSchema("summary", Summary)
 STORED_ANSWER_TYPE = "wish"
 UNREADABLE = "This answer was saved in a form that cannot be read; it is left as it is."
 
@@ -182,7 +182,7 @@ class Conversation:
             last.answer_name, steps=steps, answer_type=last.answer_type, counted=last.counted
         )
         if steps[-1].tells and len(steps[-1].inputs) == 1:
-            bare = replace(bare, steps=steps[:-1], telling=steps[-1])
+            bare = replace(bare, steps=steps[:-1], fact_step=steps[-1])
         searches = [step for step in steps if isinstance(step, Search) and step.text]
         if not searches:
             is_event = last.final and isinstance(last.final.step, Expand)

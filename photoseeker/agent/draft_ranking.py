@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from photoseeker.agent.answer import Reading
 from photoseeker.agent.conversation import saved_step
-from photoseeker.agent.plan_text import retold
+from photoseeker.agent.plan_text import plan_in_words
 from photoseeker.question.drafts import Draft
 from photoseeker.search.executor import EMPTY_EVIDENCE, Executor
 from photoseeker.search.plan import Plan
@@ -32,7 +32,7 @@ def best_draft(drafts: Sequence[Draft], executor: Executor) -> Draft:
 def as_reading(draft: Draft) -> Reading:
     plan = draft.plan
     steps = json.dumps(list(map(step_to_json, plan.steps)))
-    words = retold(plan, draft.answer_type, draft.counted)
+    words = plan_in_words(plan, draft.answer_type, draft.counted)
     return Reading(words, steps, plan.answer_name, draft.answer_type, draft.counted, draft.notes)
 
 
@@ -44,6 +44,7 @@ def others(drafts: Sequence[Draft], chosen: Draft) -> tuple[Reading, ...]:
     shown = (d for d in drafts if d.is_search and (chosen.is_unsure or d.is_offered))
     by_words = {(own := as_reading(d)).words: own for d in shown}
     by_words.pop(
-        retold(chosen.plan, chosen.answer_type, chosen.counted) if chosen.plan.steps else "", None
+        plan_in_words(chosen.plan, chosen.answer_type, chosen.counted) if chosen.plan.steps else "",
+        None,
     )
     return tuple(by_words.values())[:MOST_OFFERED]

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
-from photoseeker.agent.plan_text import retold
+from photoseeker.agent.plan_text import plan_in_words
 from photoseeker.library.database import Unwritable
 from photoseeker.library.places.name_keys import bare_key
 from photoseeker.library.user.records import ChosenAnchor, FormerName, Lesson
@@ -129,7 +129,7 @@ class Subject:
             return step.changed(people=names, place=area.name if area else place)
 
         steps = tuple(map(as_it_was, self._plan.steps))
-        return digest(retold(Plan(steps, self._whole.name)).lower())
+        return digest(plan_in_words(Plan(steps, self._whole.name)).lower())
 
     def _keyed_by(self, key_for: Callable[[Mapping[str, str]], str]) -> list[str]:
         steps, whole = self._plan.steps, self._whole
@@ -183,7 +183,7 @@ class Subject:
             lessons.save({key: Lesson({**(lessons.get(key) or Lesson({})).marks, **marks})})
 
     def forget(self) -> Plan:
-        """Forgets all that the plan's subjects were taught, and gives it without chosen anchors."""
+        """Forgets all feedback on the plan's subjects, and gives it without chosen anchors."""
         user, plan = self._context.library.user, self._plan
         anchors = [step for step in plan.steps if isinstance(step, Anchor)]
         keys = [*self.keys(), *map(_look_key, plan.steps)]
@@ -195,7 +195,7 @@ class Subject:
         return plan
 
 
-def taught(
+def with_feedback(
     context: Context, plan: Plan, marks: Mapping[str, bool], references: Sequence[Reference]
 ) -> Context:
     """For running that plan, whose answer has those `marks` of its own."""

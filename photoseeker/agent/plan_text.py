@@ -37,7 +37,7 @@ def _as_typed(name: str) -> str:
     return by_name(name) if re.fullmatch(r"[^A-Z\s\d][^A-Z\s]*", name) else quoted(name)
 
 
-class _Teller:
+class _PlanText:
     """`call` names the sets that the plan does not make itself."""
 
     def __init__(self, plan: Plan, call: Caller) -> None:
@@ -103,10 +103,10 @@ class _Teller:
         return " ".join(filter(None, parts))[:LONGEST]
 
 
-def retold(
+def plan_in_words(
     plan: Plan, answer_type: str = "photos", counted: str = "photo", call: Caller = _as_typed
 ) -> str:
-    photos = _Teller(plan, call).noun(plan.answer_name)
+    photos = _PlanText(plan, call).noun(plan.answer_name)
     if any(step.tells and step.name == plan.answer_name for step in plan.steps):
         return photos
     if answer_type == "count" and counted in COUNTED:

@@ -7,7 +7,7 @@ import numpy as np
 from photoseeker.agent.answer import Answer, SetReport
 from photoseeker.agent.reports import picked_by_hand
 from photoseeker.library.catalog import Catalog
-from photoseeker.question.fact_steps import usual_reckoning
+from photoseeker.question.fact_steps import usual_aggregate
 from photoseeker.search import describe, steps
 from photoseeker.search.context import Context
 from photoseeker.search.facts.sentences import in_words
@@ -65,7 +65,7 @@ def _about_photos(answer: Answer, catalog: Catalog, call: Caller) -> str:
         why = _why_empty(answer, call)
         wants_words = answer.answer_type in ("when", "where", "fact") and not answer.question.photo
         return f"I cannot tell. {why}" if wants_words else why
-    if what := usual_reckoning(answer.answer_type, answer.counted):
+    if what := usual_aggregate(answer.answer_type, answer.counted):
         return in_words(Aggregate(what, rows), catalog)
     found = describe.how_many(catalog, rows)
     if when := describe.when(catalog, rows):

@@ -9,7 +9,7 @@ from photoseeker.agent import reports
 from photoseeker.agent.answer import ATTACHED, Answer, Reading, SetReport
 from photoseeker.agent.draft_ranking import plan_of
 from photoseeker.agent.names import Names, Renaming
-from photoseeker.agent.plan_text import opening, retold
+from photoseeker.agent.plan_text import opening, plan_in_words
 from photoseeker.agent.replies import summing_up
 from photoseeker.agent.reports import picked_by_hand
 from photoseeker.library.catalog import Catalog
@@ -41,7 +41,7 @@ def with_current_names(answer: Answer, names: Names) -> Answer:
     )
     if not answer.final:
         return answer
-    words = retold(answer.plan, answer.answer_type, answer.counted)
+    words = plan_in_words(answer.plan, answer.answer_type, answer.counted)
     return replace(answer, reading=opening(words, answer.is_unsure))
 
 
@@ -60,14 +60,14 @@ def with_titles(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
         else:
             sets.append(report_with_titles(report, call))
     readings = (
-        replace(other, words=retold(plan_of(other), other.answer_type, other.counted, call))
+        replace(other, words=plan_in_words(plan_of(other), other.answer_type, other.counted, call))
         for other in answer.other_readings
     )
     answer = replace(answer, sets=tuple(sets), other_readings=tuple(readings))
     if not answer.final:
         return answer
     if answer.reading:
-        words = retold(answer.plan, answer.answer_type, answer.counted, call)
+        words = plan_in_words(answer.plan, answer.answer_type, answer.counted, call)
         answer = replace(answer, reading=opening(words, answer.is_unsure))
     # Only the reason for an empty answer names sets. One about an attached photo may be erased.
     if answer.ids or any(ATTACHED in report.step.inputs for report in answer.sets):

@@ -10,12 +10,12 @@ from photoseeker.app.exporting.spreadsheet import write_list
 from photoseeker.app.services import places
 from photoseeker.app.services.albums import Albums
 from photoseeker.app.services.browsing import Browser, Previews
-from photoseeker.app.services.chat import Dialogue
+from photoseeker.app.services.chat import ChatService
 from photoseeker.app.services.erasure import erase_conversation, erase_faces
 from photoseeker.app.services.onboarding import outlook, suggestions
-from photoseeker.app.services.people import Roster
-from photoseeker.app.services.places import Mapper
-from photoseeker.app.services.timeline import Outline
+from photoseeker.app.services.people import PeopleService
+from photoseeker.app.services.places import PlacesService
+from photoseeker.app.services.timeline import TimelineService
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.views import (
     ENGINE,
@@ -55,8 +55,16 @@ class Application:
     ) -> None:
         self._stop_inquiry = stop_inquiry
         self.engine, self.rescan, self.library = engine, rescan, engine.library
-        self.browser, self.outline, self.roster = Browser(engine), Outline(engine), Roster(engine)
-        self.dialogue, self.albums, self.mapper = Dialogue(engine), Albums(engine), Mapper(engine)
+        self.browser, self.timeline, self.people = (
+            Browser(engine),
+            TimelineService(engine),
+            PeopleService(engine),
+        )
+        self.chat, self.albums, self.places = (
+            ChatService(engine),
+            Albums(engine),
+            PlacesService(engine),
+        )
         self.previews = Previews(self.library)
 
     def overview(self) -> Overview:
@@ -126,7 +134,7 @@ class Application:
 
     def forget(self, folder: Path, only_offline: bool) -> Iterator[Progress]:
         forget = removal.forget_offline if only_offline else removal.forget_folders
-        return self.library.mending_each(lambda: forget(self.library, [folder]))
+        return self.library.each_with_repair(lambda: forget(self.library, [folder]))
 
     def switch(self, switch: Switch, is_on: bool) -> None:
         if bool(self.library.user.is_on(switch)) != is_on:
@@ -137,7 +145,7 @@ class Application:
         self.rescan()
         self._stop_inquiry()
         erase_faces(self.library)
-        self.dialogue.forget_unsaved()
+        self.chat.forget_unsaved()
 
     def export_copies(self, ids: Sequence[str], folder: Path, how: ExportOptions) -> Iterator[str]:
         catalog = self.engine.catalog()

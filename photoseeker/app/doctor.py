@@ -16,7 +16,7 @@ from photoseeker.agent.loop import REPLY_TOKENS
 from photoseeker.app import graphics
 from photoseeker.app.model_choice import Encoders, installed_search_models, open_vision
 from photoseeker.app.plain_names import plain_name
-from photoseeker.app.self_test import rehearse
+from photoseeker.app.self_test import self_test
 from photoseeker.app.settings import Settings
 from photoseeker.errors import Cancelled, PhotoSeekerError, explain
 from photoseeker.models import hardware
@@ -111,7 +111,7 @@ def _rehearsed(name: str, model: VisionModel, encoders: Encoders) -> Iterator[Fi
         model.load()
         search_model, *_ = installed_search_models() or [DEFAULT_CLIP]
         encoders.for_asking(search_model)  # Or the drawings' index would download it.
-        for stage in rehearse(model, encoders, search_model):
+        for stage in self_test(model, encoders, search_model):
             shown = f", shown {count(stage.pictures, 'picture')}" * bool(stage.pictures)
             detail = stage.problem or f"{stage.seconds:.1f} s{shown}."
             place = model.device_label

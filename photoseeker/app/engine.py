@@ -90,10 +90,10 @@ class Engine:
     ) -> Generator[Progress, None, IndexReport]:
         """Adds and refreshes `folders`; with none, refreshes all. `afresh` rebuilds the index."""
         own = scan or self.new_scan()
-        return self.library.mending_each(lambda: self._index(folders, afresh, own))
+        return self.library.each_with_repair(lambda: self._index(folders, afresh, own))
 
     def check_folders(self, folders: Sequence[Path]) -> None:
-        checked_folders(self.library.mending(self.library.user.folders), folders)
+        checked_folders(self.library.with_repair(self.library.user.folders), folders)
 
     def choose_search_model(self, name: str) -> None:
         """The next scan embeds with it; the old vectors answer until that is complete."""
@@ -103,11 +103,11 @@ class Engine:
 
     def catalog(self) -> Catalog:
         self.library.follow()
-        return self.library.mending(self.cataloguer.current)
+        return self.library.with_repair(self.cataloguer.current)
 
     def hidden_catalog(self) -> Catalog:
         self.library.follow()
-        return self.library.mending(self.cataloguer.hidden)
+        return self.library.with_repair(self.cataloguer.hidden)
 
     def hidden_files(self) -> tuple[int, int]:
         """How many of the index's photo files, and of its videos, no count may include."""
@@ -240,7 +240,7 @@ class Engine:
         """Answers with an `asker`, and starts again after repairing a damaged store."""
         check_question(question.text)
         conversation = conversation or Conversation()
-        return self.library.mending_each(
+        return self.library.each_with_repair(
             lambda: self.asker(conversation, on_status, consent=consent).ask(question)
         )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from photoseeker.app.views import Graphics
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.gpu import survey
 from photoseeker.models.gpu.devices import Device
@@ -55,7 +55,7 @@ def set_up_again() -> Iterator[Progress]:
     process = llama_builds.start(Path(sys.executable))
     while process.poll() is None or llama_builds.is_under_way():
         yield PREPARING
-        with aside():
+        with unlocked():
             time.sleep(POLL_SECONDS)
     survey.forget()
     if failures := llama_builds.failures():

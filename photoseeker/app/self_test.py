@@ -109,7 +109,7 @@ def _draw(folder: Path) -> Path:
     return folder
 
 
-def rehearse(model: VisionModel, encoders: Encoders, search_model: str) -> Iterator[Stage]:
+def self_test(model: VisionModel, encoders: Encoders, search_model: str) -> Iterator[Stage]:
     """Nothing is looked up, whatever the settings allow."""
     prompted: Any = _Prompted(model)
     with (

@@ -11,7 +11,7 @@ from photoseeker.library.neighbours import Graph
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.progress import Meter, Progress
 from photoseeker.search.scoring.scorer import Scorer
-from photoseeker.search.scoring.video_frames import Footage
+from photoseeker.search.scoring.video_frames import VideoFrames
 
 # Below this an exact scan is as quick as the graph.
 GRAPH_FROM, GRAPH_BATCH = 20_000, 200
@@ -32,11 +32,11 @@ class VectorSpace:
         if self._scorer is None or self._source != source:
             encoder = self._encoders.for_asking(model)
             self._scorer = Scorer(
-                encoder, Vectors(model), index.regions, Footage(model, index.frames)
+                encoder, Vectors(model), index.regions, VideoFrames(model, index.frames)
             )
             self._source, self._graph, self._attached = source, None, None
         scorer = self._scorer
-        revision = scorer.vectors.refresh(index.vectors) + scorer.footage.refresh()
+        revision = scorer.vectors.refresh(index.vectors) + scorer.video_frames.refresh()
         return scorer, revision + index.regions.newest()
 
     def scorer(self, catalog: Catalog) -> Scorer:

@@ -45,7 +45,7 @@ def index(args: Namespace) -> int:
         library, removed = engine.library, 0
         if args.forget or args.forget_offline:
             forget = removal.forget_folders if args.forget else removal.forget_offline
-            removed = with_bars(library.mending_each(partial(forget, library, folders)))
+            removed = with_bars(library.each_with_repair(partial(forget, library, folders)))
             folders = []
         engine.check_folders(folders)
         if args.model:
@@ -110,8 +110,8 @@ def _record(
 def photos(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         library, index = engine.library, engine.library.index
-        files = library.mending(index.files.failed if args.failed else index.files.everything)
-        finished, catalog = library.mending(index.work.thumbnail_sizes), engine.catalog()
+        files = library.with_repair(index.files.failed if args.failed else index.files.everything)
+        finished, catalog = library.with_repair(index.work.thumbnail_sizes), engine.catalog()
         hidden = catalog.hidden_ids
         files = [f for f in files if bool(f.facts and f.facts.photo_id in hidden) == args.hidden]
         catalog = engine.hidden_catalog() if args.hidden else catalog
@@ -144,11 +144,11 @@ def photos(args: Namespace) -> int:
 def people(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         if args.forget:
-            engine.library.mending(lambda: erase_faces(engine.library))
+            engine.library.with_repair(lambda: erase_faces(engine.library))
             show_notices(engine.library)
             remark("All face data is deleted.")
             return 0
-        engine.library.mending(lambda: engine.context().get_people())
+        engine.library.with_repair(lambda: engine.context().get_people())
         show_notices(engine.library)
         context = engine.context()
         if args.name:

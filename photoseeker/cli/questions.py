@@ -9,7 +9,7 @@ from typing import Any
 
 from photoseeker.agent.answer import Answer, Question, SetReport, Status
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.plan_text import opening, retold
+from photoseeker.agent.plan_text import opening, plan_in_words
 from photoseeker.app.engine import Engine
 from photoseeker.cli.terminal import (
     each_question,
@@ -192,7 +192,7 @@ def _any_library(today: date, gazetteer: Gazetteer) -> Knowledge:
 def _record(question: str, draft: Draft) -> dict[str, Any]:
     return {
         "question": question,
-        "reading": draft.reply or retold(draft.plan, draft.answer_type, draft.counted),
+        "reading": draft.reply or plan_in_words(draft.plan, draft.answer_type, draft.counted),
         "steps": list(map(step_to_json, draft.plan.steps)),
         "answer": draft.plan.answer_name if draft.plan.steps else "",
         "asks": draft.answer_type,

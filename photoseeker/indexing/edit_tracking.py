@@ -138,7 +138,7 @@ def read_file(
         return facts, evidence, signature(path.stat())
 
 
-class Succession:
+class EditTracker:
     """Deciding, from the evidence and the rest of the library, which edits take a photo's place."""
 
     def __init__(self, index: Index, user: UserData) -> None:
@@ -155,7 +155,7 @@ class Succession:
             old = sign.former.photo_id
             if (heir := self._user.successors().get(old)) and self._is_elsewhere(heir, path):
                 continue  # Another copy was edited first.
-            if self._is_elsewhere(photo_id, path) or index.departures.was_elsewhere(photo_id, path):
+            if self._is_elsewhere(photo_id, path) or index.tombstones.was_elsewhere(photo_id, path):
                 self._doubtful |= {old: photo_id} if sign.is_near else {}
             elif sign.is_near or index.files.photos_at(to_seconds(facts.taken)) <= MOST_AT_ONE_TIME:
                 found[old] = photo_id

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from photoseeker.library.index.file_groups import shots_around
+from photoseeker.library.index.file_groups import groups_around
 from photoseeker.library.index.store import Index
 from photoseeker.library.user.records import Album, ImportedAlbum
 from photoseeker.library.user.store import UserData, new_id, unused_name
@@ -25,7 +25,7 @@ def _not_yet_in(ids: Iterable[str], done: Iterable[str], index: Index, user: Use
     known |= {successors[key] for key in known if key in successors}
     if not (new := [key for key in ids if key not in known]) or not known:
         return new
-    twins = shots_around(index.db, new, ())[0].twins
+    twins = groups_around(index.db, new, ())[0].twins
     known = {twins.get(key, key) for key in known}
     return [key for key in new if twins.get(key, key) not in known]
 

@@ -9,12 +9,12 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from photoseeker.cooperation import aside, checkpoint
+from photoseeker.cooperation import checkpoint, unlocked
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing.edit_tracking import Succession
+from photoseeker.indexing.edit_tracking import EditTracker
 from photoseeker.indexing.exported_albums import import_albums
-from photoseeker.indexing.metadata_reader import Intake
-from photoseeker.indexing.offline_files import Absences
+from photoseeker.indexing.metadata_reader import MetadataReader
+from photoseeker.indexing.offline_files import OfflineFiles
 from photoseeker.indexing.passes.faces import FacePass, regroup
 from photoseeker.indexing.passes.protocol import run_pass
 from photoseeker.indexing.passes.video_frames import FramePass
@@ -58,7 +58,7 @@ def checked_folders(known: Sequence[Path], folders: Sequence[Path]) -> list[Path
 def add_folders(library: Library, folders: Sequence[Path]) -> list[Path]:
     """All of them, or none."""
     known = library.user.folders()
-    with aside():
+    with unlocked():
         resolved = checked_folders(known, folders)
     for folder in resolved:
         library.user.add_folder(folder)
@@ -74,7 +74,7 @@ class Indexer:
     def __init__(self, scan: Scan) -> None:
         self._scan, self._index, self._user = scan, scan.index, scan.library.user
         self._is_live, self._rounds_left = scan.index is scan.library.index, MOST_ROUNDS
-        self._succession = Succession(self._index, self._user)
+        self._edit_tracker = EditTracker(self._index, self._user)
 
     @property
     def _goes_round_again(self) -> bool:
@@ -90,7 +90,7 @@ class Indexer:
         listing = walker.listing
         skipped = []
         for root in roots:
-            with aside():
+            with unlocked():
                 if only and not any(map(root.is_relative_to, only)) and root.is_dir():
                     skipped.append(root)
         for root in sorted(roots, key=skipped.__contains__):
@@ -117,27 +117,27 @@ class Indexer:
         follow_sources(files, self._user)  # The last scan may have been cut short.
         listing = yield from self._list(() if files.is_empty() else only)
         roots, change = self._index.state.roots, files.last_change()
-        absences, known = Absences(self._index, listing, roots), files.marks()
-        yield from (COMPARING for _ in absences.before_reading(known))
+        offline, known = OfflineFiles(self._index, listing, roots), files.marks()
+        yield from (COMPARING for _ in offline.before_reading(known))
         known = known if files.last_change() == change else files.marks()
         wanted = {p for p, mark in listing.marks.items() if reads_all or known.get(p) != mark}
         wanted |= listing.marks.keys() & {*files.due_for_retry(), *files.read_by_earlier_release()}
-        intake = Intake(scan, listing, known.keys())
-        yield from intake.read(sorted(wanted), self._succession)
+        reader = MetadataReader(scan, listing, known.keys())
+        yield from reader.read(sorted(wanted), self._edit_tracker)
         follow_sources(files, self._user)
-        for _ in absences.after_reading(self._user.successors(), intake.arrivals):
+        for _ in offline.after_reading(self._user.successors(), reader.arrivals):
             yield COMPARING
         if not self._goes_round_again:  # Else a photo that seems gone may only be unread.
-            self._succession.settle()
+            self._edit_tracker.settle()
             yield from sweep(scan.library, self._index)
         import_albums(self._index, self._user)
         missing = (r for r in roots if r not in listing.folders and r not in listing.unseen)
         scan.report.offline = sorted({*missing, *files.absences().values()})
-        scan.report.removed += absences.removed
+        scan.report.removed += offline.removed
 
     def _save_ledger(self) -> None:
         if self._is_live:
-            self._scan.library.ledger.update(self._index)
+            self._scan.library.files_backup.update(self._index)
         self._index.files.trim_changes()
 
     def run_passes(self) -> Iterator[Progress]:

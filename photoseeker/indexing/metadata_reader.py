@@ -7,7 +7,7 @@ from typing import Any
 
 from photoseeker.events.clock import to_seconds
 from photoseeker.indexing.decoders import Cause, Failure
-from photoseeker.indexing.edit_tracking import Evidence, Succession, read_file
+from photoseeker.indexing.edit_tracking import EditTracker, Evidence, read_file
 from photoseeker.indexing.scan import Scan, batches, failed
 from photoseeker.indexing.walk import Listing, size_and_date
 from photoseeker.library.address_book import AddressBook
@@ -25,7 +25,7 @@ def _as_former(facts: Facts, volume: str) -> Former:
     return Former(facts.photo_id, volume, taken, facts.camera)
 
 
-class Intake:
+class MetadataReader:
     """`known` are the paths at hand that the index has.
 
     While some file is away, `arrivals` collects the photo and the volume of each new path.
@@ -34,7 +34,7 @@ class Intake:
     def __init__(self, scan: Scan, listing: Listing, known: Set[str]) -> None:
         self._scan, self._index, self._listing, self._known = scan, scan.index, listing, known
         self.arrivals: set[tuple[str | None, str]] = set()
-        self._departed = scan.index.departures.by_path_digest()
+        self._departed = scan.index.tombstones.by_path_digest()
         self._roots = scan.library.user.folders()
         self._has_absences = bool(scan.index.files.absences())
 
@@ -78,7 +78,7 @@ class Intake:
         self._scan.report.warnings += [facts.warning] if facts.warning else []
         return replace(record, facts=facts)
 
-    def read(self, paths: Sequence[str], succession: Succession) -> Iterator[Progress]:
+    def read(self, paths: Sequence[str], edit_tracker: EditTracker) -> Iterator[Progress]:
         scan, index = self._scan, self._index
         addresses = AddressBook(index, scan.gazetteer)
         meter = Meter("reading", "Reading dates and places", len(paths))
@@ -92,7 +92,7 @@ class Intake:
                     continue
                 records.append(record)
                 if not isinstance(result, Failure):
-                    edits |= succession.edits(path, result[0], result[1])
+                    edits |= edit_tracker.edits(path, result[0], result[1])
                     if self._has_absences and path not in self._known:
                         self.arrivals.add((result[0].photo_id, record.volume))
             facts = [record.facts for record in records if record.facts]

@@ -78,7 +78,7 @@ def _being_saved(missing: Iterable[str]) -> Iterator[str]:
             yield path
 
 
-class Absences:
+class OfflineFiles:
     """Call `before_reading`, read what it leaves to read, then call `after_reading`.
 
     Both work from what is stored and listed alone, so a scan may be stopped anywhere. They yield

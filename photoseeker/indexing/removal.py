@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.indexing.exported_albums import drop_titles
 from photoseeker.library.index.files import FileKey
@@ -41,19 +41,19 @@ def _erase_from_user_file(
 def sweep(library: Library, index: Index, may_be_edits: bool = True) -> Iterator[Progress]:
     """Erases what the library holds of the files that have left it.
 
-    Their departures go last, so the next scan finishes a sweep that was cut short.
+    Their tombstones go last, so the next scan finishes a sweep that was cut short.
     """
-    thumbnails, departures = library.thumbnails, index.departures
-    gone = departures.gone_photos()
-    if (paths := departures.gone_paths()) or gone:
+    thumbnails, tombstones = library.thumbnails, index.tombstones
+    gone = tombstones.gone_photos()
+    if (paths := tombstones.gone_paths()) or gone:
         _erase_from_user_file(library, index, set(gone), paths)
     if gone:
-        with aside():
+        with unlocked():
             erase_vectors(library.graph_path, set(gone))
     if may_be_edits:
         in_editing = gone if len(gone) <= MOST_IN_EDITING else ()
         fingerprints = {key: _fingerprint(thumbnails.path(key)) for key in in_editing}
-        departures.leave_tombstones(dict.fromkeys(gone) | fingerprints)
+        tombstones.keep_fingerprints(dict.fromkeys(gone) | fingerprints)
     meter = Meter("preparing", "Tidying up", len(gone))
     for start in range(0, len(gone), BATCH):
         batch = gone[start : start + BATCH]
@@ -61,7 +61,7 @@ def sweep(library: Library, index: Index, may_be_edits: bool = True) -> Iterator
         thumbnails.remove(batch)
         library.cache.forget(batch)
         yield meter.advance(len(batch))
-    departures.clear()
+    tombstones.clear()
     if index is library.index:  # A rebuild does this once it has taken the index's place.
         library.erase_traces()
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.library.index.files import FileKey
 from photoseeker.library.library import Library
 from photoseeker.library.user.records import Drive
@@ -157,7 +157,7 @@ def _move(library: Library, key: str, old: Drive, new: Drive) -> None:
         user.add_folder(Path(new.folder))
         note_drives(user, [new])
     files.move(old.volume, old.folder, new.folder, time.time_ns())
-    library.ledger.update(library.index)
+    library.files_backup.update(library.index)
     with user.file.changing():
         user.drives.save({key: None})
         # A letter that other cards are read at stays one of the library's folders.
@@ -169,12 +169,12 @@ def follow_drives(library: Library, volumes: Volumes) -> dict[Path, Path]:
     """Returns each folder's new place."""
     user, files, moved = library.user, library.index.files, {}
     for key, drive in sorted(user.drives.all().items(), key=lambda item: item[1].folder):
-        with aside():
+        with unlocked():
             is_in_place = volumes.is_mounted_at(drive.volume, drive.mount)
             if is_in_place or not volumes.points_of(drive.volume):
                 continue
         known, roots = files.keys_on(drive.volume, drive.folder, FILES_TRIED), user.folders()
-        with aside():
+        with unlocked():
             now = _new_place(drive, known, roots, volumes)
         if now:
             _move(library, key, drive, now)

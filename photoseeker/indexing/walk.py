@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.indexing.pairing import Folder, Pairing, is_bin
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.library import apple_photos
@@ -59,7 +59,7 @@ class Listing:
         """The first call for a folder of an export reads its lists."""
         around = self.surroundings.get(path, Surroundings())
         for lists in self.lists.get(os.path.dirname(path), ()):
-            with aside():
+            with unlocked():
                 around = lists.added_to(around, Path(path))
         return around
 
@@ -111,7 +111,7 @@ class Walker:
         """Yields the running count after each folder."""
         folders, links = [str(root)], list[str]()
         while folders or links:
-            with aside():
+            with unlocked():
                 subfolders = self._visit((folders or links).pop())
             for entry in sorted(subfolders, key=lambda entry: entry.name, reverse=True):
                 (links if entry.is_symlink() else folders).append(entry.path)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.events.clock import Level, Mask, Numbers, Positions, Rows, from_seconds
-from photoseeker.library.index.file_groups import Shot
+from photoseeker.library.index.file_groups import FileRow
 from photoseeker.library.places.address import Address
 from photoseeker.photos.facts import Precision, TimeSource, Visibility
 
@@ -156,7 +156,7 @@ _BY_ROW = [field.name for field in fields(Photos) if field.name not in _OF_ALL]
 
 
 def as_columns(
-    records: Sequence[Shot],
+    records: Sequence[FileRow],
     first_serial: int,
     other_paths: Mapping[str, list[str]],
     aliases: Mapping[str, str],
@@ -168,7 +168,7 @@ def as_columns(
         return list(map(attrgetter(name), ordered))
 
     columns: dict[str, Any] = {}
-    for column in fields(Shot):
+    for column in fields(FileRow):
         name, dtype = column.metadata["in_catalog"], column.metadata["dtype"]
         if name:
             columns[name] = np.array(values(column.name), dtype) if dtype else values(column.name)

@@ -60,8 +60,8 @@ def _actions(
 
 
 def _corrected(
-    found: file_groups.Shots, aliases: Mapping[str, str], sources: _Sources
-) -> file_groups.Shots:
+    found: file_groups.FileGroups, aliases: Mapping[str, str], sources: _Sources
+) -> file_groups.FileGroups:
     """A corrected time passes to the photo's edit, unless that has one of its own."""
     times = {aliases[key]: time for key, time in sources.times.items() if key in aliases}
     for photo_id, time in (times | dict(sources.times)).items():
@@ -109,7 +109,7 @@ class Cataloguer:
     def _hidden_photos(self, shown: Photos, sources: _Sources) -> Photos:
         with (db := self._library.index.db).decoding():
             found = _corrected(
-                file_groups.shots_around(db, shown.hidden, ())[0], shown.aliases, sources
+                file_groups.groups_around(db, shown.hidden, ())[0], shown.aliases, sources
             )
             own = [shot for key, shot in found.by_id.items() if key in shown.hidden]
             return as_columns(own, 0, found.other_paths, shown.aliases, frozenset())
@@ -131,7 +131,7 @@ class Cataloguer:
 
     def _columns(
         self,
-        found: file_groups.Shots,
+        found: file_groups.FileGroups,
         other_paths: Mapping[str, list[str]],
         twins: dict[str, str],
         sources: _Sources,
@@ -147,7 +147,7 @@ class Cataloguer:
         return photos
 
     def _loaded(self, sources: _Sources) -> tuple[Photos, dict[str, str], None]:
-        found, self._serials = file_groups.all_shots(self._library.index.db), 0
+        found, self._serials = file_groups.all_groups(self._library.index.db), 0
         return self._columns(found, found.other_paths, found.twins, sources), found.twins, None
 
     def _updated(
@@ -164,7 +164,7 @@ class Cataloguer:
         noted = {*before.times, *sources.times, *before.hidings, *sources.hidings}
         ids |= edited
         while True:
-            found, seen = file_groups.shots_around(index.db, ids, (path for _, path in changes))
+            found, seen = file_groups.groups_around(index.db, ids, (path for _, path in changes))
             twins = {k: v for k, v in known.twins.items() if k not in seen} | found.twins
             # A note also reaches the photo that its own now stands for, or stood for.
             aliases = _aliases(sources, twins)

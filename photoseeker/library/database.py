@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from photoseeker.cooperation import aside, uninterrupted
+from photoseeker.cooperation import uninterrupted, unlocked
 from photoseeker.errors import DISK_FULL, PhotoSeekerError
 from photoseeker.library.migrations import Migration, has_its_tables, migrate, version_of
 from photoseeker.paths import PRIVATE_FILE, make_private_folder
@@ -307,7 +307,7 @@ class Database:
         """Reads every page, past this connection's cache. Raises Damaged."""
         self.value("PRAGMA user_version")
         other = Database(self.path, self._migrations, is_copy=self._is_copy)
-        with aside(), closing(other):
+        with unlocked(), closing(other):
             # The thorough one also compares each table with its indexes.
             kind = "integrity" if self._durable else "quick"
             is_whole = other.value(f"PRAGMA {kind}_check(1)") == "ok"
@@ -330,7 +330,7 @@ class Database:
     def compact(self) -> bool:
         """Writes the file anew, since a row that SQLite once moved can outlive its deletion.
 
-        It has a connection of its own, so it may run aside. False if the log could not be emptied.
+        It has its own connection, so it may run unlocked. False if the log could not be emptied.
         """
         with closing(Database(self.path, self._migrations, self._durable, self._is_copy)) as other:
             other.rows("VACUUM")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.index.file_groups import Shot
+from photoseeker.library.index.file_groups import FileRow
 from photoseeker.library.index.files import Files
 from photoseeker.library.user.records import Hiding
 from photoseeker.library.user.store import UserData
@@ -12,7 +12,7 @@ from photoseeker.photos.identity import digest
 
 
 def hidden_among(
-    photos: Mapping[str, Shot], aliases: Mapping[str, str], hidings: Mapping[str, Hiding]
+    photos: Mapping[str, FileRow], aliases: Mapping[str, str], hidings: Mapping[str, Hiding]
 ) -> frozenset[str]:
     """The user's word passes to a photo's edit or twin, unless that has one of its own."""
     hiding_last = sorted(hidings.items(), key=lambda entry: entry[1].is_hidden)

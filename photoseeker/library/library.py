@@ -9,11 +9,11 @@ from typing import Self, TypeVar
 
 from filelock import FileLock, Timeout
 
-from photoseeker.cooperation import aside, uninterrupted
+from photoseeker.cooperation import uninterrupted, unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library import recovery
 from photoseeker.library.database import CANNOT_WRITE, Damaged, Unwritable
-from photoseeker.library.index.files_backup import Ledger
+from photoseeker.library.index.files_backup import FilesBackup
 from photoseeker.library.index.store import Index
 from photoseeker.library.model_cache import ModelCache, Qualities
 from photoseeker.library.thumbnails import Thumbnails
@@ -79,15 +79,15 @@ class Library:
         self.qualities = Qualities(self.thumbnails, self.cache)
         self.index = Index(folder / "index.sqlite")
         self.user = UserData(folder, self.notices.append, self._was_in_use)
-        self.ledger = Ledger(folder / "backups" / "files.sqlite")
+        self.files_backup = FilesBackup(folder / "backups" / "files.sqlite")
         self.rebuild_path = folder / "index.rebuild.sqlite"
         self.graph_path = folder / "neighbours.graph"
         self._writer = FileLock(folder / "writer.lock", mode=PRIVATE_FILE, thread_local=False)
         self._repairer = FileLock(folder / "repair.lock", mode=PRIVATE_FILE, thread_local=False)
         try:
-            self.mending(self._check_user_file)
+            self.with_repair(self._check_user_file)
             with suppress(LibraryBusy):
-                self.mending(self._open_index)
+                self.with_repair(self._open_index)
         except BaseException:
             self._close_files()
             raise
@@ -105,7 +105,7 @@ class Library:
         backups.check(self.user.file.db)
 
     def _open_index(self) -> None:
-        if self.ledger.is_ahead_of(self.index):
+        if self.files_backup.is_ahead_of(self.index):
             raise Damaged(self.index.db.path)
 
     def follow(self) -> None:
@@ -125,12 +125,12 @@ class Library:
                         self.notices.append(recovery.repair_user_file(self.user, self.index))
             elif error.path == self.index.db.path:
                 with _holding(self._writer, 0.2):
-                    self.notices.append(recovery.repair_index(self.index, self.ledger))
+                    self.notices.append(recovery.repair_index(self.index, self.files_backup))
                 self.needs_scan = True
             else:
                 raise error
 
-    def mending(self, work: Callable[[], Result]) -> Result:
+    def with_repair(self, work: Callable[[], Result]) -> Result:
         """Does the work again after repairing what it found damaged."""
         for _ in range(MOST_REPAIRS):
             try:
@@ -139,10 +139,10 @@ class Library:
                 self.repair(error)
         return work()
 
-    def mending_each(
+    def each_with_repair(
         self, work: Callable[[], Generator[Item, None, Result]]
     ) -> Generator[Item, None, Result]:
-        """As `mending`, for work that yields. It starts again from its beginning."""
+        """As `with_repair`, for work that yields. It starts again from its beginning."""
         for _ in range(MOST_REPAIRS):
             try:
                 return (yield from work())
@@ -160,14 +160,14 @@ class Library:
 
     def check_index(self) -> None:
         """Raises Damaged."""
-        index, ledger, now = self.index, self.ledger.db, int(time.time())
+        index, files_backup, now = self.index, self.files_backup.db, int(time.time())
         is_small = index.db.path.stat().st_size < ALWAYS_CHECKED_BYTES
         if is_small or abs(now - index.state.checked_at) > CHECK_SECONDS:
             index.db.check()
             try:
-                ledger.check()
+                files_backup.check()
             except Damaged:
-                ledger.set_aside()
+                files_backup.set_aside()
             index.state.checked_at = 0 if is_small else now
 
     def chosen_model(self) -> str | None:
@@ -191,7 +191,7 @@ class Library:
     def erase_traces(self) -> None:
         """Of the files that have left the index. The caller is the writer."""
         index, state = self.index, self.index.state
-        self.ledger.update(index)
+        self.files_backup.update(index)
         if (last_change := index.files.last_change()) != state.blanked_change:
             with index.db.transaction():
                 state.has_traces |= index.files.blank_missing_paths(state.blanked_change)
@@ -202,11 +202,11 @@ class Library:
             self._delete_copies()
             self.cache.compact()
             state.needs_compacting = True
-            state.has_traces = not (self.ledger.compact() and index.db.empty_log())
+            state.has_traces = not (self.files_backup.compact() and index.db.empty_log())
         is_small, now = index.db.path.stat().st_size < ALWAYS_COMPACTED_BYTES, int(time.time())
         if state.needs_compacting and (is_small or abs(now - state.compacted_at) > CHECK_SECONDS):
             with suppress(Unwritable):  # It needs room for a second copy.
-                with aside():
+                with unlocked():
                     is_done = index.db.compact()
                 state.needs_compacting, state.compacted_at = not is_done, now
 
@@ -220,7 +220,7 @@ class Library:
             )
 
     def _close_files(self) -> None:
-        for db in (self.cache.db, self.index.db, self.ledger.db):
+        for db in (self.cache.db, self.index.db, self.files_backup.db):
             db.close()
         self.user.close()
 

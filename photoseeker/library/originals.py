@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PIL import Image
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
@@ -24,7 +24,7 @@ def use_original(library: Library, photo_id: str, use: Callable[[Path], Result])
     """None when no file holds the photo. `use` must not touch the library."""
     for file in library.index.files.of_photo(photo_id):
         try:
-            with aside(), holding(Path(file.path), photo_id):
+            with unlocked(), holding(Path(file.path), photo_id):
                 return use(Path(file.path))
         except FileChanged:
             if not file.absence:

@@ -8,7 +8,7 @@ from typing import Any
 
 from photoseeker.library import transfer
 from photoseeker.library.database import Damaged, Database, Unwritable
-from photoseeker.library.index.files_backup import Ledger
+from photoseeker.library.index.files_backup import FilesBackup
 from photoseeker.library.index.store import Index
 from photoseeker.library.transfer import numbered_rows, readable, rows_from_both_ends
 from photoseeker.library.user.backups import Backups, check, counters
@@ -90,7 +90,7 @@ def repair_user_file(user: UserData, index: Index) -> str:
     return f"Your albums and names were damaged and had no good backup; some may be lost.{kept}"
 
 
-def repair_index(index: Index, ledger: Ledger) -> str:
+def repair_index(index: Index, files_backup: FilesBackup) -> str:
     """Keeps every row that can be read, so that the next scan has little to compute again."""
     mended = Index(index.db.path.with_name("index.repair.sqlite"))
     mended.db.delete()
@@ -99,9 +99,9 @@ def repair_index(index: Index, ledger: Ledger) -> str:
         with readable(index.db) as path, closing((remains := Index(path)).db):
             transfer.copy_files(remains.db, mended)
             transfer.copy_bookkeeping(remains, mended)
-            if ledger.db.path.exists():
-                transfer.copy_files(ledger.db, mended)
-                mended.state.model = mended.state.model or ledger.search_model()
+            if files_backup.db.path.exists():
+                transfer.copy_files(files_backup.db, mended)
+                mended.state.model = mended.state.model or files_backup.search_model()
             transfer.copy_computed(remains, mended)
         mended.state.model = mended.state.model or next(iter(mended.vectors.spaces()), None)
         kept = _swap_in(mended.db, index.db)

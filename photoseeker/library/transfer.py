@@ -109,7 +109,7 @@ def _sound(rows: Iterable[Any], is_sound: Callable[..., object]) -> Iterator[Any
 
 
 def copy_files(source: Database, target: Index) -> None:
-    """From an index or the ledger. Rows that the target has already stay."""
+    """From an index or the files backup. Rows that the target has already stay."""
     rows = rows_from_both_ends(source, f"SELECT {ALL_COLUMNS} FROM files", "path, absence")
     insert = f"INSERT OR IGNORE INTO files ({ALL_COLUMNS}) VALUES ({MARKS})"
     target.db.run_each(insert, _sound(rows, lambda *row: from_row(row)))

@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from photoseeker import __version__
 from photoseeker.child import ChildDied
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.network import http_client, is_about_certificate, seconds_to_wait
 from photoseeker.paths import models_folder
@@ -191,7 +191,7 @@ def _locked(folder: Path, title: str) -> AbstractContextManager[object]:
     for _ in range(int(PATIENCE_SECONDS / REPORT_SECONDS)):
         with suppress(Timeout):
             return FileLock(folder / "download.lock", thread_local=False).acquire(timeout=0)
-        with aside():
+        with unlocked():
             time.sleep(REPORT_SECONDS)
     raise DownloadFailed(f"PhotoSeeker is already downloading {title}.")
 

@@ -1,4 +1,4 @@
-"""One file's facts and what people wrote about it, each from the most trusted source that has it."""
+"""One file's facts and what people wrote about it, each from its most trusted source."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The files beside a photo that say something about it, and the record that an export keeps of it."""
+"""The files beside a photo that tell of it, and the record that an export keeps of it."""
 
 import json
 import os
@@ -39,7 +39,7 @@ class Record:
     def __or__(self, other: "Record") -> "Record":
         """Lists are joined, the more private counts, and of anything else the first."""
         values: dict[str, Any] = {}
-        for name in (field.name for field in fields(self)):
+        for name in (entry.name for entry in fields(self)):
             own, theirs = getattr(self, name), getattr(other, name)
             values[name] = (
                 own + theirs if isinstance(own, tuple) and name != "point" else own or theirs

@@ -90,15 +90,15 @@ def _without_zulu(text: str) -> Stamp | None:
 
 
 def video_header(path: Path) -> Header:
-    with opened(path, HEADER_SECONDS) as reel:
+    with opened(path, HEADER_SECONDS) as video:
         size, duration, kind = (
-            reel.size(reel.first_frame()),
-            reel.duration(),
-            reel.container.format.name,
+            video.size(video.first_frame()),
+            video.duration(),
+            video.container.format.name,
         )
         tags = {
             key.lower(): text.encode(errors="surrogateescape").decode(errors="replace")
-            for key, text in (reel.stream.metadata | reel.container.metadata).items()
+            for key, text in (video.stream.metadata | video.container.metadata).items()
         }
     with path.open("rb") as file:
         extras = _extras(file, path.stat().st_size) if kind.startswith("mov") else {}

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from photoseeker.question.fact_steps import NAME, telling
+from photoseeker.question.fact_steps import NAME, fact_step
 from photoseeker.question.meaning import DAY_PARTS, Clue, Demand, InSet, Look, Meaning
 from photoseeker.question.step_list import StepList, narrow, slug
 from photoseeker.search.conditions.file import Medium
@@ -259,7 +259,7 @@ class Compiler(StepList):
                 Match("seen_again", answer, answer, across, thing, scope if thing else None)
             )
         answer = self._picked(meaning, answer)
-        if told := telling(meaning, answer):
+        if told := fact_step(meaning, answer):
             answer = self.add(told)
         if all(step.name != answer for step in self.steps):  # The question only names a set.
             answer = self.add(Filter("photos", answer))

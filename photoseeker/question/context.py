@@ -49,6 +49,6 @@ class Previous:
     look: Look = field(default_factory=Look)
     is_attached: bool = False
     steps: tuple[Step, ...] = ()
-    telling: Step | None = None
+    fact_step: Step | None = None
     answer_type: str = "photos"
     counted: str = "photo"

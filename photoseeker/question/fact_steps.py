@@ -7,7 +7,7 @@ from photoseeker.question.meaning import Meaning
 from photoseeker.search.facts.examining import Sought
 from photoseeker.search.steps import Examine, Reckon
 
-RECKONED = {
+AGGREGATES = {
     "country": "countries",
     "region": "regions",
     "town": "towns",
@@ -26,7 +26,7 @@ COUNTED = {"photo": "photos", "stop": "times", "day": "days", "trip": "trips"}
 NAME = "in_words"
 
 
-def usual_reckoning(answer_type: str, counted: str) -> Any:
+def usual_aggregate(answer_type: str, counted: str) -> Any:
     return {"when": "dates", "where": "places", "count": COUNTED.get(counted, "photos")}.get(
         answer_type
     )
@@ -41,15 +41,15 @@ def _definite(meaning: Meaning) -> str:
     return subject if is_one else ""
 
 
-def telling(meaning: Meaning, source: str) -> Reckon | Examine | None:
+def fact_step(meaning: Meaning, source: str) -> Reckon | Examine | None:
     """None when photos are wanted, or when no photo can tell."""
     about: Any = meaning.about
     extreme: Any = meaning.extreme if meaning.extreme != "none" else None
     if meaning.asks == "photos" or about == "beyond":
         return None
-    what: Any = ("days" if extreme else "dates") if about == "day" else RECKONED.get(about)
+    what: Any = ("days" if extreme else "dates") if about == "day" else AGGREGATES.get(about)
     if about not in get_args(Sought):
-        what = what or usual_reckoning(meaning.asks, meaning.by)
+        what = what or usual_aggregate(meaning.asks, meaning.by)
     if what:
         the_one = _definite(meaning) if what in ("dates", "places", "hours") else ""
         return Reckon(NAME, source, what, extreme if about != "none" else None, the_one)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from photoseeker.question.compiler import POSITIONS, REFERENTS, Compiler, search_for, widening
 from photoseeker.question.context import Previous
 from photoseeker.question.drafts import NotUnderstood
-from photoseeker.question.fact_steps import telling
+from photoseeker.question.fact_steps import fact_step
 from photoseeker.question.meaning import Clue, Demand, InSet, Look, Meaning
 from photoseeker.question.step_list import narrow, slug
 from photoseeker.search.conditions.condition import Condition
@@ -48,7 +48,7 @@ def _ruling_out(steps: Sequence[Step]) -> set[str]:
     return names
 
 
-class _Repair:
+class _ChangedPlan:
     def __init__(self, meaning: Meaning, previous: Previous, compiler: Compiler) -> None:
         self._meaning, self._compiler, old = meaning, compiler, previous.steps
         albums = compiler.albums
@@ -66,7 +66,7 @@ class _Repair:
         self._clue = meaning.clues[0] if meaning.clues and self._link else None
         self._look = meaning.look
         if not (self._target or self._clue) and self._link and self._look.options:
-            # With no subject to repair, "I meant the ferry" is about the clue.
+            # With no subject to change, "I meant the ferry" is about the clue.
             self._clue, self._look = Clue(self._look.options[0], link=""), Look()
         self._names: dict[str, str] = {}
         read = [name for step in open_to_change for name in step.inputs if name in albums]
@@ -136,13 +136,13 @@ class _Repair:
         return replace(self._meaning, look=self._look, conditions=tuple(self._added), clues=clues)
 
 
-def repaired(meaning: Meaning, previous: Previous, compiler: Compiler) -> Plan:
+def changed_plan(meaning: Meaning, previous: Previous, compiler: Compiler) -> Plan:
     """The last plan again, with a part changed: "no, I meant Iceland", "what about 2019?"."""
-    repair = _Repair(meaning, previous, compiler)
-    made = [repair.again(step) for step in previous.steps]
-    plan = compiler.plan(repair.rest, made[-1] if made else previous.answer)
-    if previous.telling and meaning.asks == "photos":
-        told = previous.telling.reading({previous.telling.inputs[0]: plan.answer_name})
+    change = _ChangedPlan(meaning, previous, compiler)
+    made = [change.again(step) for step in previous.steps]
+    plan = compiler.plan(change.rest, made[-1] if made else previous.answer)
+    if previous.fact_step and meaning.asks == "photos":
+        told = previous.fact_step.reading({previous.fact_step.inputs[0]: plan.answer_name})
         if isinstance(told, Examine) and told.subject and meaning.look.options:
             subject = meaning.look.options[0]
             question = told.question.lower().replace(told.subject, subject)
@@ -196,7 +196,7 @@ def plan_in_context(meaning: Meaning, previous: Previous | None, compiler: Compi
     if meaning.asks in ("when", "where") and previous.is_attached:
         pointers = (clue.points_back and clue.link in REFERENTS for clue in meaning.clues)
         is_bare = meaning.look == Look() and not meaning.conditions and not any(pointers)
-    if previous.is_attached and isinstance(told := telling(meaning, previous.answer), Examine):
+    if previous.is_attached and isinstance(told := fact_step(meaning, previous.answer), Examine):
         return Plan((replace(told, name=compiler.free_name(told.name)),))
     if is_bare and previous.is_attached and meaning.asks != "photos":
         return Plan((Metadata(compiler.free_name("details"), previous.answer),))
@@ -205,7 +205,7 @@ def plan_in_context(meaning: Meaning, previous: Previous | None, compiler: Compi
     if any(clue.points_back for clue in meaning.clues):
         return _with_pointer(meaning, previous, compiler)
     if meaning.intent == "switch":
-        return repaired(meaning, previous, compiler)
+        return changed_plan(meaning, previous, compiler)
     is_of_last = meaning.intent == "album" and (meaning.names_nothing or meaning.says_those)
     keeps_last = meaning.intent == "narrow" or is_of_last
     return compiler.plan(meaning, previous.answer if keeps_last else None)

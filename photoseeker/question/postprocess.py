@@ -68,7 +68,7 @@ def _shifted_once(mentions: list[Mention]) -> list[Mention]:
     ]
 
 
-def tidied(tagging: Tagging, text: str) -> Tagging:
+def postprocessed(tagging: Tagging, text: str) -> Tagging:
     mentions, filler = list[Mention](), list(tagging.filler)
     is_compared = tagging.labels["about"] in ("gap", "sooner")
     for own in tagging.mentions:

@@ -186,7 +186,7 @@ def _looks_up_place(draft: Draft, setting: _Setting) -> bool:
 def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Iterator[Draft]:
     by_tagging = {own: _meaning(text, own, setting) for own in set(taggings)}
     meanings = [by_tagging[own] for own in taggings]
-    (first, most), *rivals = voting.camps(meanings)
+    (first, most), *rivals = voting.votes(meanings)
     if error := meanings[first].error:
         raise error
     is_unsure = most < SURE_SHARE * TRIES or _has_loose_ends(text, taggings, first, meanings[first])
@@ -195,7 +195,7 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
     ]
     chosen = [(first, most), *rivals[:MOST_RIVALS] * is_unsure]
     # A doubtful "thank you card" is better searched for than answered.
-    chosen.sort(key=lambda camp: meanings[camp[0]].intent in REPLIES)
+    chosen.sort(key=lambda vote: meanings[vote[0]].intent in REPLIES)
     for number, size in chosen:
         variants = with_respellings(meanings[number], text.text)
         skipped = _skipped(text, taggings[number], taggings)
@@ -210,13 +210,17 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
             )
 
 
-def reader_drafts(
-    question: str, knowledge: Knowledge, sets: Collection[str], previous: Previous | None
+def draft_plans(
+    question: str,
+    knowledge: Knowledge,
+    sets: Collection[str] = (),
+    previous: Previous | None = None,
 ) -> list[Draft]:
-    """The learned reader's drafts: its likeliest reading, the rivals, and whether it is sure.
-
-    Likeliest first, and never empty.
-    """
+    """The readings of a question, likeliest first. There is at least one."""
+    if previous and previous.is_attached:
+        name = StepList(sets).free_name
+        if plan := plan_about_photo(question, previous.answer, name):
+            return [Draft(plan)]
     question, media = read_media(question, knowledge)
     setting = _Setting(knowledge, sets, previous, media)
     names = names_in(question, knowledge, sets, filler_words())
@@ -245,17 +249,3 @@ def check_question(question: str) -> str:
             f"The question is too long; keep it under {LONGEST_QUESTION} characters."
         )
     return well_formed(question)
-
-
-def draft_plans(
-    question: str,
-    knowledge: Knowledge,
-    sets: Collection[str] = (),
-    previous: Previous | None = None,
-) -> list[Draft]:
-    """The readings of a question, likeliest first. There is at least one."""
-    if previous and previous.is_attached:
-        name = StepList(sets).free_name
-        if plan := plan_about_photo(question, previous.answer, name):
-            return [Draft(plan)]
-    return reader_drafts(question, knowledge, sets, previous)

@@ -11,7 +11,7 @@ from photoseeker.question.drafts import NOTHING_NAMED, NotUnderstood
 from photoseeker.question.lexicon import spans_of, table
 from photoseeker.question.masking import QUOTED, Masked, Name, Span, masked
 from photoseeker.question.place_names import named_as_place
-from photoseeker.question.postprocess import tidied
+from photoseeker.question.postprocess import postprocessed
 from photoseeker.search.text.english import is_english, is_rare
 
 NUMERIC_DATE = re.compile(
@@ -102,4 +102,4 @@ def tagged(
     taggings = tagger().taggings(text.text, hints_for(text, filler_words(), knowledge))
     if not taggings or not re.search(r"\w", text.text):
         raise NotUnderstood(NOTHING_NAMED)
-    return text, [tidied(tagging, text.text) for tagging in taggings]
+    return text, [postprocessed(tagging, text.text) for tagging in taggings]

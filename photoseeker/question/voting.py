@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from photoseeker.question.fact_steps import RECKONED
+from photoseeker.question.fact_steps import AGGREGATES
 from photoseeker.question.meaning import Clue, Meaning
 
 LEAST_OVERLAP = 0.5
@@ -30,7 +30,7 @@ def _link(clue: Clue) -> tuple[object, ...]:
 
 def _outline(meaning: Meaning) -> tuple[object, ...]:
     conditions = {*meaning.conditions, *(c for clue in meaning.clues for c in clue.conditions)}
-    about = meaning.about if meaning.about in RECKONED and meaning.asks != "photos" else ""
+    about = meaning.about if meaning.about in AGGREGATES and meaning.asks != "photos" else ""
     labels = meaning.asks, about, meaning.intent, meaning.order, meaning.recurs, meaning.count
     return labels, conditions, set(meaning.excluded), set(map(_link, meaning.clues))
 
@@ -59,13 +59,13 @@ def agree(a: Meaning, b: Meaning) -> bool:
     return _outline(a) == _outline(b) and all(map(_overlap, *sides))
 
 
-def camps(meanings: Sequence[Meaning]) -> list[tuple[int, int]]:
-    """The number of each camp's earliest meaning, and its size. Largest first."""
+def votes(meanings: Sequence[Meaning]) -> list[tuple[int, int]]:
+    """For each group that agrees: its earliest meaning's number, and its size. Largest first."""
     left, found = list(range(len(meanings))), []
     while left:
         firsts = {meanings[n]: n for n in reversed(left)}.values()
         backers = {n: [m for m in left if agree(meanings[n], meanings[m])] for n in sorted(firsts)}
-        # The first try drops nothing, so it speaks for its camp unless it is clearly outvoted.
+        # The first try drops nothing, so it speaks for its group unless it is clearly outvoted.
         leader = max(backers, key=lambda n: len(backers[n]) + 3 * (n == 0))
         found.append((leader, len(backers[leader])))
         left = [n for n in left if n not in backers[leader]]

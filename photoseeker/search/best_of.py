@@ -14,7 +14,7 @@ from photoseeker.library.index.vectors import Floats
 from photoseeker.library.likings import likings
 from photoseeker.search.bursts import bursts
 from photoseeker.search.context import Context
-from photoseeker.search.quality_score import merit
+from photoseeker.search.quality_score import quality_score
 from photoseeker.search.sets import PhotoSet
 
 Scores = NDArray[np.float64]
@@ -67,20 +67,22 @@ def _interest(looks: Floats) -> Scores:
     return np.asarray(np.log(alike.clip(1, MOST_INTEREST)), float)
 
 
-class Jury:
-    """Works on positions in `rows`. `standing` are rows that are already picked."""
+class BestPicker:
+    """Works on positions in `rows`. `already_picked` are rows that are already picked."""
 
     def __init__(
-        self, source: PhotoSet, wanted: int, context: Context, standing: Sequence[int] = ()
+        self, source: PhotoSet, wanted: int, context: Context, already_picked: Sequence[int] = ()
     ) -> None:
         catalog, library = context.catalog, context.library
         self.rows = rows = np.union1d(
-            _considered(source, wanted, context), np.array(standing, np.intp)
+            _considered(source, wanted, context), np.array(already_picked, np.intp)
         )
         self._own, self._apart, appeal = _looks(rows, context)
         doubt = 1 - source.spread(len(catalog))[rows]
-        self._merit = merit(rows, catalog, library) + APPEAL_WORTH * appeal - DOUBT_COST * doubt
-        self._merit += INTEREST_WORTH * _interest(self._apart)
+        self._quality = (
+            quality_score(rows, catalog, library) + APPEAL_WORTH * appeal - DOUBT_COST * doubt
+        )
+        self._quality += INTEREST_WORTH * _interest(self._apart)
         known = library.qualities.of(())
         prints = [known[key].fingerprint if key in known else 0 for key in catalog.ids_of(rows)]
         self._prints = np.array(prints, np.int64).view(np.uint64)
@@ -107,7 +109,7 @@ class Jury:
 
     def _gains(self) -> Scores:
         repeats = SAME_SUBJECT_COST * (self._likeness - RELATED).clip(min=0)
-        gains = self._merit - self._crowding - repeats - NEAR_DUPLICATE_COST * self._is_twin
+        gains = self._quality - self._crowding - repeats - NEAR_DUPLICATE_COST * self._is_twin
         return np.where(self._is_picked, -np.inf, gains)
 
     def pick(self, count: int) -> tuple[Rows, int]:

@@ -1,4 +1,4 @@
-"""Shots that one camera took in quick succession, and the best of each such burst."""
+"""FileGroups that one camera took in quick edit_tracker, and the best of each such burst."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
-from photoseeker.search.quality_score import merit
+from photoseeker.search.quality_score import quality_score
 
 BURST_SECONDS, SHORTEST_BURST, LONGEST_STACK, MOST_SHOTS_A_SECOND = 2, 3, 100, 30
 # The rest are measured while idle, and until then a burst's first shot may stand for it.
@@ -39,7 +39,7 @@ def best_shots(rows: Rows, catalog: Catalog, library: Library) -> dict[int, rang
     """Each burst among `rows`, by the position of the shot that stands for it."""
     if not (found := list(bursts(catalog, rows))):
         return {}
-    members, merits = np.concatenate(found), np.zeros(len(rows))
-    merits[members] = merit(rows[members], catalog, library, MEASURED_AT_ONCE)
-    merits[catalog.is_archived[rows]] = -np.inf
-    return {burst[int(merits[burst.start : burst.stop].argmax())]: burst for burst in found}
+    members, scores = np.concatenate(found), np.zeros(len(rows))
+    scores[members] = quality_score(rows[members], catalog, library, MEASURED_AT_ONCE)
+    scores[catalog.is_archived[rows]] = -np.inf
+    return {burst[int(scores[burst.start : burst.stop].argmax())]: burst for burst in found}

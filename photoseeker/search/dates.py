@@ -1,4 +1,4 @@
-"""Where each photo lies in time: which ones a date or a season covers, and their events' numbers."""
+"""Where each photo lies in time: which a date or a season covers, and their events' numbers."""
 
 import re
 from collections.abc import Iterator

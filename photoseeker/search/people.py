@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.events.clock import Mask
 from photoseeker.library.index.faces import Face
 from photoseeker.library.people import People, Person
@@ -51,7 +51,7 @@ def _stranger(source: PhotoSet, people: People, context: Context) -> Person | No
     assert source.outside
     if not (model := context.library.index.state.face_model):
         return None
-    with aside():
+    with unlocked():
         picture = pixels.load(source.outside.path, FINDING_SIDE)
         found = find_faces(picture, model)
     found = [face for face in found if _is_in(face[0], source.outside.region)]

@@ -15,7 +15,7 @@ CRISP = 0.72
 BLUR_COST, EXPOSURE_COST, SCREENSHOT_COST, LIKING_WORTH = 2.0, 2.0, 4.0, 0.6
 
 
-def merit(
+def quality_score(
     rows: Rows, catalog: Catalog, library: Library, most_new: int | None = None
 ) -> NDArray[np.float64]:
     """0 for a flawless photo that is not rated. At most `most_new` are measured for it."""

@@ -17,10 +17,10 @@ Entry = tuple[str, str, Callable[[], object]] | QAction | None
 
 
 def _entries(window: MainWindow) -> dict[str, list[Entry]]:
-    session, gallery, keeping = (
+    session, gallery, saving = (
         window.session,
         window.session.gallery,
-        window.actions_on_photos.keeping,
+        window.actions_on_photos.saving,
     )
     slider = window.results.bar.slider
     return {
@@ -28,9 +28,9 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
             ("Add Folder…", "Ctrl+O", window.choose_folder),
             ("Look for Changes", "F5", session.scan),
             None,
-            ("Save as a New Album…", "Ctrl+S", keeping.save),
-            ("Export…", "Ctrl+E", keeping.export),
-            ("Write a List for a Spreadsheet…", "", keeping.export_list),
+            ("Save as a New Album…", "Ctrl+S", saving.save),
+            ("Export…", "Ctrl+E", saving.export),
+            ("Write a List for a Spreadsheet…", "", saving.export_list),
             None,
             ("Settings…", "Ctrl+,", window.open_settings),
             ("Quit", "Ctrl+Q", window.close),

@@ -119,16 +119,16 @@ class EventItems(QObject):
     ) -> None:
         super().__init__(tree := section.treeWidget())
         self._section, self._tree, self._thumbnails = section, tree, thumbnails
-        self._session, self._shelves = bridge.session, bridge.session.shelves
+        self._session, self._state = bridge.session, bridge.session.sidebar
         tree.verticalScrollBar().valueChanged.connect(self._on_scroll)
         tree.itemExpanded.connect(self._on_expanded)
         tree.itemCollapsed.connect(self._on_collapsed)
-        bridge.shelves_changed.connect(self._redraw)
+        bridge.sidebar_changed.connect(self._redraw)
         bridge.state_changed.connect(self._redraw)  # Trips are known before their thumbnails.
 
     def _redraw(self) -> None:
-        self._match(self._section, self._shelves.timeline)
-        self._section.setHidden(not self._shelves.timeline)
+        self._match(self._section, self._state.timeline)
+        self._section.setHidden(not self._state.timeline)
 
     def _item(self, entry: EventEntry) -> Item:
         photos = EventPhotos(entry.level, entry.first)
@@ -161,23 +161,23 @@ class EventItems(QObject):
                 row.setIcon(0, QIcon())
                 if entry.level != "stop":
                     row.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-                row.setExpanded(entry.key in self._shelves.children)
+                row.setExpanded(entry.key in self._state.children)
             if row.icon(0).isNull() and (path := self._thumbnails.files.path(entry.cover)).exists():
                 (icon := QIcon()).addFile(str(path), self._tree.iconSize())  # Read when shown.
                 row.setIcon(0, icon)
-            self._match(row, self._shelves.children.get(entry.key, ()))
+            self._match(row, self._state.children.get(entry.key, ()))
 
     def _on_scroll(self, position: int) -> None:
         if position >= self._tree.verticalScrollBar().maximum() - 2:
-            self._shelves.show_more()
+            self._state.show_more()
 
     def _on_expanded(self, row: QTreeWidgetItem) -> None:
         if entry := entry_of(row):
-            self._shelves.open_out(entry)
+            self._state.open_out(entry)
 
     def _on_collapsed(self, row: QTreeWidgetItem) -> None:
         if entry := entry_of(row):
-            self._shelves.fold(entry)
+            self._state.fold(entry)
 
     def _rename(self, old: NameEvent) -> None:
         def save(name: str) -> None:
@@ -232,7 +232,7 @@ class Sidebar(QWidget):
         buttons = row(button("Add Folder…", add_folder), self.chat_button, margin=8, spacing=5)
         panel("sidebar", column(buttons, self.tree, spacing=0), self)
         self.setMinimumWidth(215)
-        bridge.shelves_changed.connect(self._redraw)
+        bridge.sidebar_changed.connect(self._redraw)
         bridge.gallery_changed.connect(self._highlight)
 
     def _section(self, title: str) -> QTreeWidgetItem:
@@ -259,7 +259,7 @@ class Sidebar(QWidget):
         done = f"Deleted the album {quoted(name)}. Its photos are still in the library."
 
         def rename() -> None:
-            others = [own.name for own in session.shelves.overview.albums if own.id != key]
+            others = [own.name for own in session.sidebar.overview.albums if own.id != key]
             about = "The album's new name:"
             ask_for_name(
                 self,
@@ -301,7 +301,7 @@ class Sidebar(QWidget):
         )
 
     def _redraw(self) -> None:
-        if (overview := self._session.shelves.overview) != self._overview:
+        if (overview := self._session.sidebar.overview) != self._overview:
             self._overview = overview
             conversations = [self._conversation(*own) for own in overview.conversations]
             self._fill(self.albums, [*map(self._album, overview.albums), self._new_album])

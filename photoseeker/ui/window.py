@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         self.chat_switch = QAction("Hide Chat", self)
         self.chat_switch.setShortcut("Ctrl+J")
         self.sidebar = Sidebar(
-            bridge, thumbnails, self.chat_switch, self.choose_folder, actions.keeping.new_album
+            bridge, thumbnails, self.chat_switch, self.choose_folder, actions.saving.new_album
         )
         self.chat = ChatPane(bridge, thumbnails, self.new_conversation)
         self.welcome = Welcome(bridge, self.choose_folder)

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from defusedxml import ElementTree
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.web.fetch import Fetcher
 from photoseeker.web.lookup import LookupFailed, Source
 
@@ -148,7 +148,7 @@ class Ddgs:
         if DDGS_ENGINE not in ENGINES["text"]:
             raise LookupFailed("This release of ddgs cannot search DuckDuckGo.")
         try:
-            with aside():
+            with unlocked():
                 # The engine itself, since DDGS reports being blocked as finding nothing.
                 proxy = os.environ.get("DDGS_PROXY")
                 proxy = "socks5h://127.0.0.1:9150" if proxy == "tb" else proxy  # Tor Browser's.

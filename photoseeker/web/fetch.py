@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 import httpx2
 
 from photoseeker import __version__
-from photoseeker.cooperation import aside, checkpoint
+from photoseeker.cooperation import checkpoint, unlocked
 from photoseeker.network import http_client, is_about_certificate, seconds_to_wait
 from photoseeker.web.guard import Guard, Origin, origin
 from photoseeker.web.lookup import LookupFailed
@@ -56,9 +56,9 @@ class Fetcher:
         for _ in range(MOST_HOPS):
             host = origin(url).host
             checkpoint()
-            with aside():
+            with unlocked():
                 self._wait_for(host)
-            with aside():
+            with unlocked():
                 reply = self._request(url, deadline)
             if reply.status in REDIRECTS and "location" in reply.headers:
                 with suppress(ValueError):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.network import is_this_machine, trusted
 from photoseeker.paths import replacing
 from photoseeker.photos.identity import digest
@@ -40,7 +40,7 @@ class Geocoder:
     def bounds(self, name: str) -> list[float]:
         """South, north, west and east; empty when there is no such place."""
         if not self.knows(name):
-            with aside():
+            with unlocked():
                 self._known[_key(name)] = self._ask(name)
             with suppress(OSError), replacing(self._cache, is_private=True) as scratch:
                 scratch.write_text(json.dumps(self._known))

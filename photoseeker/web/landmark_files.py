@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx2
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.network import http_client
 from photoseeker.progress import Meter, Progress
@@ -33,7 +33,7 @@ def download(country: str, title: str, target: Path) -> Iterator[Progress]:
             headers={"User-Agent": user_agent()}, timeout=SILENT_SECONDS, follow_redirects=True
         )
         with client, target.open("wb") as file:
-            with aside():
+            with unlocked():
                 request = client.build_request("GET", f"{server()}/{country}.zip")
                 reply = client.send(request, stream=True)
             if not reply.is_success:
@@ -43,7 +43,7 @@ def download(country: str, title: str, target: Path) -> Iterator[Progress]:
             size, chunks = reply.headers.get("content-length", ""), reply.iter_bytes(CHUNK_BYTES)
             meter = Meter("downloading", f"Downloading {title}", int(size) if size.isdigit() else 0)
             while file.tell() <= MOST_BYTES:
-                with aside():
+                with unlocked():
                     chunk = next(chunks, b"")
                 if not chunk:
                     return

@@ -70,12 +70,12 @@ def test_a_mark_teaches_no_other_subject(asker):
 
 
 @pytest.mark.parametrize(
-    ("taught", "other"),
+    ("with_feedback", "other"),
     [("glasses", "a glass"), ("a plane", "a plan"), ("a dog on a cat", "a cat on a dog")],
 )
-def test_subjects_that_are_spelled_alike_stay_apart(owner, taught, other):
+def test_subjects_that_are_spelled_alike_stay_apart(owner, with_feedback, other):
     user = owner.engine.library.user
-    for text in (taught, other):
+    for text in (with_feedback, other):
         Subject(owner.engine.context(), Plan((Search("it", text),)), ()).remember({"photo": True})
     assert len(user.lessons.all()) == 2
 

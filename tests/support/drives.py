@@ -181,6 +181,6 @@ class Drives(RuleBasedStateMachine):
             is_known = self.knows_volumes and self.certain[card]
             self.plug(card, letter if is_known else "E")
             if not is_known:
-                self.owner.engine.library.mending(
+                self.owner.engine.library.with_repair(
                     lambda: self.owner.engine.library.user.add_folder(self.top / "E")
                 )

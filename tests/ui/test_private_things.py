@@ -75,9 +75,9 @@ def test_a_query_waits_on_a_card_where_it_can_be_changed(traveller, monkeypatch)
 def test_an_album_that_was_made_in_the_chat_can_be_undone(traveller):
     traveller.ask("photos from Porto")
     traveller.ask("save them as an album called Trip")
-    assert [album.name for album in traveller.session.shelves.overview.albums] == ["Trip"]
+    assert [album.name for album in traveller.session.sidebar.overview.albums] == ["Trip"]
     traveller.undo()
-    assert traveller.session.shelves.overview.albums == ()
+    assert traveller.session.sidebar.overview.albums == ()
 
 
 def test_the_next_export_leaves_out_the_position_too(traveller, tmp_path):

@@ -66,7 +66,7 @@ def test_the_best_twenty_become_a_book_and_each_edit_can_be_undone(asker, visit,
     assert user.highlighted == ["Iceland book (21)"]
 
     user.undo()
-    assert user.session.shelves.overview.albums == ()
+    assert user.session.sidebar.overview.albums == ()
     user.click(user.window.chat.widgets[user.session.chat.turns[0]].cards[-1], QPoint(20, 8))
     for state in reversed(states[:-1]):
         user.undo()

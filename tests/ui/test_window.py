@@ -276,7 +276,7 @@ def test_a_reading_is_shown_another_is_clicked_and_an_album_appears(user):
     session = user.window.session
     user.ask("motorcycles")
     user.ask("make that an album called 2021")
-    user.wait(lambda: [album[1:] for album in session.shelves.overview.albums] == [("2021", 2)])
+    user.wait(lambda: [album[1:] for album in session.sidebar.overview.albums] == [("2021", 2)])
     turn = user.ask("photos from 2021")
     assert turn.reading.text() == "Read as: photos in 2021." and len(user.shown) == 8
     user.bot.mouseClick(turn.other_readings[0], LEFT)

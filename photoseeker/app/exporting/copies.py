@@ -22,7 +22,7 @@ from PIL import ExifTags, Image
 from photoseeker.app.exporting.companions import Companions, Files, Given
 from photoseeker.app.exporting.spreadsheet import known_time
 from photoseeker.app.views import ExportOptions
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
@@ -193,7 +193,7 @@ class _Export:
         self._catalog = catalog
         self._options = options
         self._companions = Companions(library, catalog)
-        with aside():
+        with unlocked():
             self._destination = Destination(folder)
         self.done: list[int] = []
         self._own_files = 0
@@ -262,7 +262,7 @@ class _Export:
                 if not (made := use_original(self._library, self._catalog.ids[row], make)):
                     self.failures[UNREACHED].append(name)
                     return
-                with aside():
+                with unlocked():
                     self._place(made, scratch)
             self.done.append(row)
             self.earlier += bool(made.earlier)
@@ -292,10 +292,10 @@ def copy_photos(
     library: Library, catalog: Catalog, rows: Rows, folder: Path, options: ExportOptions
 ) -> Iterator[str]:
     """Yields sentences about how far it has come."""
-    export = library.mending(partial(_Export, library, catalog, folder, options))
+    export = library.with_repair(partial(_Export, library, catalog, folder, options))
     digits = max(2, len(str(len(rows))))
     for number, row in enumerate(rows.tolist(), start=1):
         prefix = f"{number:0{digits}} " if options.is_numbered else ""
-        library.mending(partial(export.add, row, prefix))
+        library.with_repair(partial(export.add, row, prefix))
         yield f"Exporting: {number:,} of {len(rows):,}…"
     yield export.summary()

@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.paths import replacing
@@ -23,7 +23,7 @@ def known_time(catalog: Catalog, row: int) -> str:
 
 def write_list(catalog: Catalog, rows: Rows, target: Path) -> None:
     with (
-        aside(),
+        unlocked(),
         replacing(target) as scratch,
         scratch.open("w", newline="", encoding="utf-8-sig", errors="replace") as file,
     ):

@@ -34,7 +34,7 @@ class UpdateAlbum(Inquiry[Shown]):
     key: str
 
     def run(self, app: Application, reply: Callable[[Shown], None]) -> Iterator[Shown]:
-        yield app.library.mending(lambda: app.albums.bring_up_to_date(self.key))
+        yield app.library.with_repair(lambda: app.albums.bring_up_to_date(self.key))
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class SaveAlbum(Write[str]):
         return "Save Album"
 
     def run(self, app: Application) -> str:
-        answer = app.dialogue.answer(self.turn) if self.turn else None
+        answer = app.chat.answer(self.turn) if self.turn else None
         return app.albums.save(self.name, self.ids, answer, self.set_name)
 
 

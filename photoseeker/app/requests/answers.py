@@ -26,7 +26,7 @@ class Ask(Inquiry[News]):
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
         if not app.engine.encoders.loaded:
             yield Status("Starting the search model…")
-        yield from app.dialogue.respond(
+        yield from app.chat.respond(
             self.conversation, lambda asker: asker.ask(self.question), reply
         )
 
@@ -36,7 +36,7 @@ class LookHarder(Inquiry[News]):
     turn: TurnKey
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.redo(
+        return app.chat.redo(
             self.turn, lambda asker, old: asker.revise(old, old.plan, look_closer=True), reply
         )
 
@@ -53,7 +53,7 @@ class Mark(Inquiry[News]):
         return f"Mark {count(len(self.marks), 'Photo')}" if self.marks else "Forget Corrections"
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.mark(self.turn, self.marks, reply)
+        return app.chat.mark(self.turn, self.marks, reply)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class ChangeStep(Inquiry[News]):
         return "Choose Anchor" if self.changes.get("photo_id") else "Change Step"
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.change_step(self.turn, self.name, self.changes, reply)
+        return app.chat.change_step(self.turn, self.name, self.changes, reply)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class UseReading(Inquiry[News]):
         return "Choose Reading"
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.redo(
+        return app.chat.redo(
             self.turn, lambda asker, old: asker.use_reading(old, self.reading), reply
         )
 
@@ -95,7 +95,7 @@ class ArrangePicks(Inquiry[News]):
         return self.change.undo_text
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.arrange(self.turn, self.change)
+        return app.chat.arrange(self.turn, self.change)
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class DecideOnQuery(Inquiry[News]):
     query: Query
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.decide_on_query(self.turn, self.query, reply)
+        return app.chat.decide_on_query(self.turn, self.query, reply)
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class RunAgain(Inquiry[News]):
     turn: TurnKey
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.redo(self.turn, lambda asker, old: asker.revise(old, old.plan), reply)
+        return app.chat.redo(self.turn, lambda asker, old: asker.revise(old, old.plan), reply)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class TakeUp(Inquiry[News]):
     best: int = 0
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
-        return app.dialogue.take_up(self.conversation, self.title, self.ids, self.best)
+        return app.chat.take_up(self.conversation, self.title, self.ids, self.best)
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ class ListRunnersUp(Inquiry[Shown]):
     photo_id: str
 
     def run(self, app: Application, reply: Callable[[Shown], None]) -> Iterator[Shown]:
-        yield app.library.mending(lambda: app.dialogue.runners_up(self.turn, self.photo_id))
+        yield app.library.with_repair(lambda: app.chat.runners_up(self.turn, self.photo_id))
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Why(Read[str]):
     set_name: str = ""
 
     def run(self, app: Application) -> str:
-        return app.dialogue.why(self.turn, self.photo_id, self.set_name)
+        return app.chat.why(self.turn, self.photo_id, self.set_name)
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ class WhereItMatched(Job[list[tuple[float, ...]]]):
 
     def run(self, app: Application) -> Iterator[list[tuple[float, ...]]]:
         asked = self.why.turn, self.why.photo_id, self.why.set_name
-        yield app.library.mending(lambda: app.dialogue.where(*asked))
+        yield app.library.with_repair(lambda: app.chat.where(*asked))
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ class ListAnswers(Read[list[Answer]]):
     before: int | None = None
 
     def run(self, app: Application) -> list[Answer]:
-        return app.dialogue.answers(self.conversation, self.most, self.before)
+        return app.chat.answers(self.conversation, self.most, self.before)
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class Suggest(Job[list[str]]):
     is_heavy = True
 
     def run(self, app: Application) -> Iterator[list[str]]:
-        yield app.library.mending(app.suggestions)
+        yield app.library.with_repair(app.suggestions)
 
 
 @dataclass(frozen=True)
@@ -193,4 +193,4 @@ class FindRecurring(Job[int]):
     is_heavy, lane = True, IDLE_LANE
 
     def run(self, app: Application) -> Iterator[int]:
-        yield app.library.mending(app.find_recurring)
+        yield app.library.with_repair(app.find_recurring)

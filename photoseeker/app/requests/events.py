@@ -20,7 +20,7 @@ class ListEvents(Read[list[EventEntry]]):
     most: int | None = None
 
     def run(self, app: Application) -> list[EventEntry]:
-        return app.outline.entries(self.parent, self.most)
+        return app.timeline.entries(self.parent, self.most)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class EventPhotos(Read[Shown]):
     photo_id: str
 
     def run(self, app: Application) -> Shown:
-        return app.outline.photos(self.level, self.photo_id)
+        return app.timeline.photos(self.level, self.photo_id)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class NameEvent(Write[None]):
         return f"Rename {self.level.title()}"
 
     def run(self, app: Application) -> None:
-        app.outline.rename(self.level, self.photo_id, self.name)
+        app.timeline.rename(self.level, self.photo_id, self.name)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class SplitEvent(Write[None]):
         return f"Split {self.level.title()}"
 
     def run(self, app: Application) -> None:
-        app.outline.split(self.level, self.photo_id)
+        app.timeline.split(self.level, self.photo_id)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class MergeEvent(Write[None]):
         return f"Merge {self.level.title()}s"
 
     def run(self, app: Application) -> None:
-        app.outline.merge(self.level, self.photo_id)
+        app.timeline.merge(self.level, self.photo_id)
 
 
 @dataclass(frozen=True)
@@ -83,4 +83,4 @@ class CorrectTime(Write[None]):
         return "Correct Date"
 
     def run(self, app: Application) -> None:
-        app.outline.correct_time(self.photo_id, self.taken, self.whole_camera)
+        app.timeline.correct_time(self.photo_id, self.taken, self.whole_camera)

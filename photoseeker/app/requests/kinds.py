@@ -44,16 +44,16 @@ class Request(Generic[Value]):
         """What follows "Undo", if it can be undone."""
         return ""
 
-    def serve(self, app: "Application", reply: Callable[[Value], None]) -> None:
+    def serve(self, app: Application, reply: Callable[[Value], None]) -> None:
         raise NotImplementedError
 
 
 class _Single(Request[Value]):
-    def run(self, app: "Application") -> Value:
+    def run(self, app: Application) -> Value:
         raise NotImplementedError
 
-    def serve(self, app: "Application", reply: Callable[[Value], None]) -> None:
-        reply(app.library.mending(lambda: self.run(app)))
+    def serve(self, app: Application, reply: Callable[[Value], None]) -> None:
+        reply(app.library.with_repair(lambda: self.run(app)))
 
 
 class Read(_Single[Value]):
@@ -73,10 +73,10 @@ class Inquiry(Request[Value]):
 
     urgency, lane = Urgency.INQUIRY, "inquiry"
 
-    def run(self, app: "Application", reply: Callable[[Value], None]) -> Iterator[Value]:
+    def run(self, app: Application, reply: Callable[[Value], None]) -> Iterator[Value]:
         raise NotImplementedError
 
-    def serve(self, app: "Application", reply: Callable[[Value], None]) -> None:
+    def serve(self, app: Application, reply: Callable[[Value], None]) -> None:
         for value in self.run(app, reply):
             reply(value)
             checkpoint()
@@ -87,10 +87,10 @@ class Job(Request[Value]):
 
     urgency = Urgency.JOB
 
-    def run(self, app: "Application") -> Iterator[Value]:
+    def run(self, app: Application) -> Iterator[Value]:
         raise NotImplementedError
 
-    def serve(self, app: "Application", reply: Callable[[Value], None]) -> None:
+    def serve(self, app: Application, reply: Callable[[Value], None]) -> None:
         for value in self.run(app):
             reply(value)
             checkpoint()
@@ -127,7 +127,7 @@ def recorded(request: Request[Any]) -> Request[Any]:
 
 @dataclass(frozen=True)
 class PutBack(Write[Snapshot]):
-    """Keeping what a request replaced, and putting that back.
+    """Saving what a request replaced, and putting that back.
 
     Replies with what would take this back in turn.
     """

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ListPeople(Read[list[PersonEntry]]):
     def run(self, app: Application) -> list[PersonEntry]:
-        return app.roster.entries()
+        return app.people.entries()
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class ListFaces(Read[list[FaceEntry]]):
     most: int
 
     def run(self, app: Application) -> list[FaceEntry]:
-        return app.roster.faces(self.key, self.most)
+        return app.people.faces(self.key, self.most)
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class PersonPhotos(Read[Shown]):
     key: str
 
     def run(self, app: Application) -> Shown:
-        return app.roster.photos(self.key)
+        return app.people.photos(self.key)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class DescribePerson(Write[str]):
         return "Describe Person"
 
     def run(self, app: Application) -> str:
-        return app.roster.describe(self.key, self.name, self.birthday, self.is_me, self.is_hidden)
+        return app.people.describe(self.key, self.name, self.birthday, self.is_me, self.is_hidden)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class MergePeople(Write[str]):
         return "Merge People"
 
     def run(self, app: Application) -> str:
-        return app.roster.people.merge(self.key, self.into)
+        return app.people.people.merge(self.key, self.into)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class SeparateFaces(Write[str]):
         return "Take Out Faces"
 
     def run(self, app: Application) -> str:
-        return app.roster.people.separate(self.key, self.numbers, self.as_new_person)
+        return app.people.people.separate(self.key, self.numbers, self.as_new_person)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class NameThing(Write[None]):
         return "Give Name"
 
     def run(self, app: Application) -> None:
-        app.roster.name_thing(self.name, self.photo_id, self.region, self.is_place)
+        app.people.name_thing(self.name, self.photo_id, self.region, self.is_place)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class RenameThing(Write[None]):
         return "Rename"
 
     def run(self, app: Application) -> None:
-        app.roster.rename_thing(self.key, self.name)
+        app.people.rename_thing(self.key, self.name)
 
 
 @dataclass(frozen=True)
@@ -121,4 +121,4 @@ class DeleteThing(Write[None]):
         return "Delete Name"
 
     def run(self, app: Application) -> None:
-        app.roster.delete_thing(self.key)
+        app.people.delete_thing(self.key)

@@ -132,7 +132,7 @@ class MeasurePhotos(Job[None]):
     is_heavy, lane = True, IDLE_LANE
 
     def run(self, app: Application) -> Iterator[None]:
-        app.library.mending(app.measure_photos)
+        app.library.with_repair(app.measure_photos)
         yield
 
 

@@ -19,7 +19,7 @@ class ListPlaces(Read[PlaceEntry | None]):
     ids: tuple[str, ...] | None
 
     def run(self, app: Application) -> PlaceEntry | None:
-        return app.mapper.places(self.ids)
+        return app.places.places(self.ids)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class GetMarkers(Read[MapData]):
     scale: float
 
     def run(self, app: Application) -> MapData:
-        return app.mapper.markers(self.ids, self.view, self.scale)
+        return app.places.markers(self.ids, self.view, self.scale)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class AreaPhotos(Read[Shown]):
     area: tuple[Polygon, ...]
 
     def run(self, app: Application) -> Shown:
-        return app.mapper.in_area(self.ids, self.area)
+        return app.places.in_area(self.ids, self.area)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class TownPhotos(Read[Shown]):
     key: tuple[str, ...]
 
     def run(self, app: Application) -> Shown:
-        return app.mapper.in_town(self.ids, self.key)
+        return app.places.in_town(self.ids, self.key)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class NameArea(Write[None]):
         return "Draw Place"
 
     def run(self, app: Application) -> None:
-        app.mapper.name_area(self.name, self.area)
+        app.places.name_area(self.name, self.area)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from photoseeker.agent.answer import Answer
 from photoseeker.agent.conversation import saved_step
-from photoseeker.agent.feedback import by_row, taught
+from photoseeker.agent.feedback import by_row, with_feedback
 from photoseeker.agent.names import Names, check_none_deleted
 from photoseeker.app.engine import Engine
 from photoseeker.app.services.browsing import rearranged
@@ -80,7 +80,7 @@ class Albums:
 
     def _context_for(self, album: Album, plan: Plan, references: Sequence[Reference]) -> Context:
         """With the verdicts that are known, and the anchors that the album was saved with."""
-        context = taught(self._engine.context(), plan, album.marks, references)
+        context = with_feedback(self._engine.context(), plan, album.marks, references)
         context = replace(context, chosen_anchors={})
         if (model := self._engine.open_vision()) and model.info.can_see:
             return replace(context, verifier=Verifier(model, context.library, context.catalog, 0))

@@ -10,7 +10,7 @@ import numpy as np
 from photoseeker.app.engine import Engine
 from photoseeker.app.services.grid import as_given, by_copies, by_day
 from photoseeker.app.views import Liked, PhotoDetails, Rearrangement, Shown
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import date_of
 from photoseeker.indexing.decoders import Decoders, Failure
@@ -139,7 +139,7 @@ class Browser:
         encoded, catalog = io.BytesIO(), self._catalog(is_hidden)
         for current in catalog.ids_of(catalog.rows([photo_id])):
             if image := load_picture(self._library, current, VIEWER_SIDE, second):
-                with aside():
+                with unlocked():
                     image.save(encoded, "JPEG", quality=92)
         return encoded.getvalue()
 

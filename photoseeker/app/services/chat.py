@@ -21,7 +21,7 @@ from photoseeker.app.views import InConversation, Rearrangement, Shown, TurnKey
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Unwritable
 from photoseeker.question.step_list import slug
-from photoseeker.search.best_of import Jury
+from photoseeker.search.best_of import BestPicker
 from photoseeker.search.conditions.curation import Selection
 from photoseeker.search.matching.likeness import look_alikes
 from photoseeker.search.plan import Caller, Plan, StepForm
@@ -48,7 +48,7 @@ def _to_be_asked_again(report: SetReport, query: Query) -> SetReport:
     return replace(report, lookup=None) if is_its else report
 
 
-class Dialogue:
+class ChatService:
     """A conversation that could not be saved at all gets a negative number."""
 
     def __init__(self, engine: Engine) -> None:
@@ -99,7 +99,9 @@ class Dialogue:
                 if not conversation.is_saved:
                     self._unsaved[number] = conversation
                 yield InConversation(number)
-                yield self._engine.library.mending(partial(self._for_window, event, conversation))
+                yield self._engine.library.with_repair(
+                    partial(self._for_window, event, conversation)
+                )
             elif isinstance(event, SetReport):
                 reports.append(event)
                 call = self._titles(conversation, reports, None)
@@ -137,8 +139,8 @@ class Dialogue:
     ) -> Iterator[Event | InConversation]:
         """Has the asker of that conversation, or of a new one, `act`; and relays what comes."""
         library = self._engine.library
-        conversation = library.mending(partial(self._conversation, number))
-        events = library.mending_each(
+        conversation = library.with_repair(partial(self._conversation, number))
+        events = library.each_with_repair(
             lambda: act(self._engine.asker(conversation, on_status, consent=consent))
         )
         return self._relayed(events, conversation)
@@ -167,7 +169,7 @@ class Dialogue:
 
         if not (query := replace(query, text=" ".join(query.text.split()))).text:
             raise PhotoSeekerError("Type the words that are to be sent.")
-        earlier = self._engine.library.mending(partial(self.answer, key)).queries
+        earlier = self._engine.library.with_repair(partial(self.answer, key)).queries
         decided = (query, *(own for own in earlier if own.state != "waiting"))
         return self.redo(key, redo, on_status, Consent(decided=decided))
 
@@ -229,8 +231,8 @@ class Dialogue:
             makers = names_for(context, conversation).set_makers
             source = (makers | conversation.sets(catalog, key.turn)).get(name, PhotoSet)()
         picked, leaving = catalog.rows(answer.ids).tolist(), row_of(catalog, photo_id)
-        jury = Jury(source, len(picked), context, [*picked, leaving])
-        return as_given(catalog, jury.runners_up(picked, RUNNERS_UP, leaving))
+        picker = BestPicker(source, len(picked), context, [*picked, leaving])
+        return as_given(catalog, picker.runners_up(picked, RUNNERS_UP, leaving))
 
     def take_up(
         self, number: int | None, title: str, ids: tuple[str, ...], best: int

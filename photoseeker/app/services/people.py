@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from photoseeker.app.engine import Engine
 from photoseeker.app.services.grid import by_day
 from photoseeker.app.views import FaceEntry, PersonEntry, Shown
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.index.faces import Face
 from photoseeker.library.people import People
@@ -24,7 +24,7 @@ from photoseeker.wording import quoted
 PORTRAIT_SIDE, PORTRAIT_MARGIN, STRANGERS_SHOWN = 96, 0.25, 300
 
 
-class Roster:
+class PeopleService:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._things = engine.library.user.things
@@ -39,14 +39,14 @@ class Roster:
         margins = (-margin_x, -margin_y, margin_x, margin_y)
         box = tuple(min(1.0, max(0.0, a + b)) for a, b in zip(face.box, margins, strict=True))
         encoded, path = io.BytesIO(), self._engine.library.thumbnails.path(face.photo_id)
-        with aside(), suppress(OSError), Image.open(path) as thumbnail:
+        with unlocked(), suppress(OSError), Image.open(path) as thumbnail:
             crop(thumbnail, box).resize((PORTRAIT_SIDE, PORTRAIT_SIDE)).save(encoded, "JPEG")
         return encoded.getvalue()
 
     def _cover(self, photo_id: str) -> bytes:
         """For someone whom only the files name."""
         encoded, path = io.BytesIO(), self._engine.library.thumbnails.path(photo_id)
-        with aside(), suppress(OSError), Image.open(path) as thumbnail:
+        with unlocked(), suppress(OSError), Image.open(path) as thumbnail:
             ImageOps.fit(thumbnail, (PORTRAIT_SIDE, PORTRAIT_SIDE)).save(encoded, "JPEG")
         return encoded.getvalue()
 

@@ -80,7 +80,7 @@ def _towns(catalog: Catalog, rows: Rows) -> dict[tuple[str, ...], Rows]:
     return {key: np.concatenate(own) for key, own in parts.items()}
 
 
-class Mapper:
+class PlacesService:
     """Where photos lie on the map. Its points are Mercator's, from 0 to 1 across and down.
 
     `ids` are the photos on the map; None is all of them.

@@ -72,7 +72,7 @@ def _merges_with(catalog: Catalog, level: EventLevel, first: int, titles: Titles
     return _entry(catalog, level, np.flatnonzero(events == before), titles).title
 
 
-class Outline:
+class TimelineService:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._user = engine, engine.library.user
 

@@ -21,7 +21,7 @@ from photoseeker.app.requests.answers import (
 )
 from photoseeker.app.requests.kinds import Inquiry
 from photoseeker.app.session.link import Link
-from photoseeker.app.session.sidebar_state import Shelves
+from photoseeker.app.session.sidebar_state import SidebarState
 from photoseeker.app.session.undo_history import History
 from photoseeker.app.views import InConversation, Rearrangement, TurnKey
 from photoseeker.app.worker.messages import Finished
@@ -69,7 +69,7 @@ class Chat:
         history: History,
         changed: Callable[[object], None],
         answered: Callable[[Turn], None],
-        shelves: Shelves,
+        sidebar: SidebarState,
         visits: Callable[[], int],
     ) -> None:
         self.conversation: int | None = None
@@ -78,7 +78,7 @@ class Chat:
         self.suggestions: list[str] = []
         self.attached: tuple[str, tuple[float, ...]] = ("", ())
         self._link, self._changed, self._answered = link, changed, answered
-        self._history, self._shelves, self._visits = history, shelves, visits
+        self._history, self._sidebar, self._visits = history, sidebar, visits
         self._opened_at = 0
         self._requests: list[int] = []
         self._loading, self._suggesting, self._may_be_cut_short = 0, 0, True
@@ -234,7 +234,7 @@ class Chat:
         if isinstance(news, InConversation):
             if news.number != self.conversation:
                 self.conversation = news.number
-                self._shelves.refresh_overview()
+                self._sidebar.refresh_overview()
             return
         if isinstance(news, Answer):
             was_renamed = turn.answer and {r.name for r in turn.answer.sets} != {
@@ -242,7 +242,7 @@ class Chat:
             }
             if news.new_album and not turn.answer:
                 self._history.add("Save Album", Snapshot({"album": {news.new_album: ADDED}}))
-                self._shelves.refresh_overview()
+                self._sidebar.refresh_overview()
             turn.answer, turn.arrivals = news, []
             turn.key = TurnKey(self.conversation or 0, news.turn or 0)
             if was_renamed and turn is not self.turns[-1]:

@@ -14,7 +14,7 @@ from photoseeker.app.requests.photos import Hide, Like, MeasurePhotos
 from photoseeker.app.session.chat import Chat, Turn
 from photoseeker.app.session.gallery import Collection, Everyone, Gallery, SetOf
 from photoseeker.app.session.link import Link, OnEnd, Transport
-from photoseeker.app.session.sidebar_state import Shelves
+from photoseeker.app.session.sidebar_state import SidebarState
 from photoseeker.app.session.undo_history import History
 from photoseeker.app.views import Overview, Rearrangement
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply, Working
@@ -42,7 +42,7 @@ class Notice:
 
 class Session:
     """Give `receive` each of the worker's messages. `changed` is called with what has changed:
-    the gallery or its selection, the chat or one turn, the shelves, the user's notes (a
+    the gallery or its selection, the chat or one turn, the sidebar, the user's notes (a
     `Snapshot`), or a new state, work report, notice or edit."""
 
     def __init__(self, transport: Transport, changed: Callable[[object], None]) -> None:
@@ -53,13 +53,13 @@ class Session:
         self.link = Link(transport, lambda ending: self.tell(ending.error, remedy=ending.remedy))
         self.history = History(self.link, changed, self._follow_change)
         self.gallery = Gallery(self.link, changed, self.title_of)
-        self.shelves = Shelves(self.link, self._take_shelves)
+        self.sidebar = SidebarState(self.link, self._take_sidebar)
         self.chat = Chat(
             self.link,
             self.history,
             changed,
             self._show_answer,
-            self.shelves,
+            self.sidebar,
             lambda: self.gallery.visits,
         )
 
@@ -84,7 +84,7 @@ class Session:
             self.tell(" ".join(state.notices))
         if self.gallery.exhibit.subject is None:
             self.gallery.show_everything()
-            self.shelves.refresh()
+            self.sidebar.refresh()
         elif state.revision != before.revision:
             self.refresh()
 
@@ -96,7 +96,7 @@ class Session:
         if work.is_error:
             self.tell(work.message, remedy=work.remedy)
         elif work.progress is None and not work.pause:
-            self.shelves.refresh_overview()
+            self.sidebar.refresh_overview()
             self._suggest()
             self._idle_jobs = [
                 self.link.send(MeasurePhotos(), end=lambda ending: None),
@@ -107,12 +107,12 @@ class Session:
         if has_news and not self.chat.turns:
             self.chat.suggest()
 
-    def _take_shelves(self, shelves: Shelves) -> None:
-        before, self._overview = self._overview, shelves.overview
-        if before and before.hidden_revision != shelves.overview.hidden_revision:
+    def _take_sidebar(self, sidebar: SidebarState) -> None:
+        before, self._overview = self._overview, sidebar.overview
+        if before and before.hidden_revision != sidebar.overview.hidden_revision:
             self._follow_hiding()
-        self._follow_albums(before or Overview(), shelves.overview)
-        self._changed(shelves)
+        self._follow_albums(before or Overview(), sidebar.overview)
+        self._changed(sidebar)
 
     def _follow_albums(self, before: Overview, now: Overview) -> None:
         """One that is shown takes its new name, or is left if it is gone."""
@@ -156,13 +156,13 @@ class Session:
         if replaced.notes.keys() - {"liking", "lesson", "anchor"}:
             self.refresh()
         elif "liking" in replaced.notes:
-            self.shelves.refresh_liked()
+            self.sidebar.refresh_liked()
             self.gallery.refresh()
         self._changed(replaced)
 
     def refresh(self) -> None:
         self.gallery.refresh()
-        self.shelves.refresh()
+        self.sidebar.refresh()
 
     def change(
         self,
@@ -188,7 +188,7 @@ class Session:
 
     def title_of(self, collection: Collection) -> str:
         if isinstance(collection, str):
-            return self.shelves.overview.album_name(collection)
+            return self.sidebar.overview.album_name(collection)
         return collection.picks.step.title if collection.picks else collection.question
 
     def arrange(self, collection: Collection, change: Rearrangement) -> None:
@@ -226,8 +226,8 @@ class Session:
         self.chat.mark(turn, dict.fromkeys(ids, is_right), tell)
 
     def toggle_favourite(self, ids: Sequence[str]) -> None:
-        are_all = self.shelves.liked.favourites.issuperset(ids)
-        self.shelves.expect_favourites(ids, not are_all)
+        are_all = self.sidebar.liked.favourites.issuperset(ids)
+        self.sidebar.expect_favourites(ids, not are_all)
         self.change(Like(tuple(ids), is_favourite=not are_all), end=self._end_liking)
 
     def hide(self, ids: Sequence[str], is_hidden: bool = True) -> None:
@@ -238,7 +238,7 @@ class Session:
 
     def _end_liking(self, ending: Finished) -> None:
         self.link.report(ending)
-        self.shelves.refresh_liked()
+        self.sidebar.refresh_liked()
 
     def scan(self, new_folders: Sequence[Path] = ()) -> None:
         self.link.send(ScanFolders(tuple(new_folders)))

@@ -13,10 +13,10 @@ from photoseeker.app.views import EventEntry, Liked, Overview
 EVENTS_AT_ONCE = 60
 
 
-class Shelves:
+class SidebarState:
     """`children` has the days or stops of each entry that has been opened out."""
 
-    def __init__(self, link: Link, changed: Callable[["Shelves"], None]) -> None:
+    def __init__(self, link: Link, changed: Callable[["SidebarState"], None]) -> None:
         self.overview, self.timeline = Overview(), list[EventEntry]()
         self.liked, self._liking = Liked(), 0
         self.children: dict[tuple[str, str], list[EventEntry]] = {}

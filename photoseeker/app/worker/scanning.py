@@ -1,4 +1,4 @@
-"""Keeping the library up to date in the background: watching its folders, and scanning them."""
+"""Saving the library up to date in the background: watching its folders, and scanning them."""
 
 import os
 import sys
@@ -18,7 +18,7 @@ from photoseeker.app.log import sentence_for
 from photoseeker.app.requests.kinds import SCAN_LANE, Urgency
 from photoseeker.app.worker.messages import Working
 from photoseeker.app.worker.scheduler import Scheduler, Task
-from photoseeker.cooperation import aside, checkpoint
+from photoseeker.cooperation import checkpoint, unlocked
 from photoseeker.errors import Cancelled, remedy_for
 from photoseeker.indexing.scan import IndexReport, index_remarks, index_sentence
 from photoseeker.indexing.volumes import mounts
@@ -198,8 +198,8 @@ class Scanner:
 
     def _run(self) -> IndexReport:
         engine, reported_at = self._engine, 0.0
-        self._folders = engine.library.mending(engine.library.user.folders)
-        with aside():  # First, so that no change falls between the listing and the watching.
+        self._folders = engine.library.with_repair(engine.library.user.folders)
+        with unlocked():  # First, so that no change falls between the listing and the watching.
             self._watcher.watch(self._folders)
         scan = replace(engine.new_scan(), folders=self._watcher.known_folders)
         with closing(engine.index(scan=scan)) as work:

@@ -124,7 +124,7 @@ class _Turns:
         self._resume()
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
+    def unlocked(self) -> Iterator[None]:
         self.checkpoint()  # Work that was cancelled must not begin anything new.
         self.scheduler._end_turn(self.task, is_ready=False)
         try:

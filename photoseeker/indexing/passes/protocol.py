@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.indexing.decoders import Cause, Failure
 from photoseeker.indexing.scan import Scan, batches
 from photoseeker.library.index.files import AT_HAND, FileRecord
@@ -69,7 +69,7 @@ def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
                 continue
             photo_id = task.photo_id or key
             usable = [f for f in files.of_photo(photo_id) if f.absence == AT_HAND and not f.error]
-            with aside():
+            with unlocked():
                 file = next((file for file in usable if os.path.isfile(file.path)), None)
             if file:
                 sent.append((key, file))

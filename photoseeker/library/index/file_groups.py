@@ -36,7 +36,7 @@ def _column(in_catalog: str = "", dtype: type | None = None, sql: str = "") -> A
 
 
 @dataclass(slots=True)
-class Shot:
+class FileRow:
     """One file's row, and then its photo's. This is the table of the catalog's columns."""
 
     photo_id: str = _column("ids")
@@ -63,19 +63,19 @@ class Shot:
     visibility: int = _column("visibility", np.int8, "coalesce(visibility, 0)")
 
 
-_SELECT = f"SELECT {', '.join(f.metadata['sql'] or f.name for f in fields(Shot))} FROM files"
+_SELECT = f"SELECT {', '.join(f.metadata['sql'] or f.name for f in fields(FileRow))} FROM files"
 
 
 @dataclass(frozen=True)
-class Shots:
+class FileGroups:
     """`twins` leads from a RAW file or a smaller copy to the photo that is shown for it."""
 
-    by_id: dict[str, Shot]
+    by_id: dict[str, FileRow]
     other_paths: dict[str, list[str]]
     twins: dict[str, str]
 
 
-def _are_one_shot(shown: Shot, other: Shot, is_raw: bool) -> bool:
+def _are_one_shot(shown: FileRow, other: FileRow, is_raw: bool) -> bool:
     if shown.photo_id == other.photo_id or shown.absence != other.absence:
         return False
     if max(shown.time_source, other.time_source) >= TimeSource.ROUGH_NAME:
@@ -83,8 +83,8 @@ def _are_one_shot(shown: Shot, other: Shot, is_raw: bool) -> bool:
     return bool(abs(shown.taken - other.taken) <= TWIN_SECONDS)
 
 
-def _twins(files: list[Shot]) -> dict[str, str]:
-    by_stem: dict[bytes, list[tuple[int, Shot]]] = {}
+def _twins(files: list[FileRow]) -> dict[str, str]:
+    by_stem: dict[bytes, list[tuple[int, FileRow]]] = {}
     for file in files:
         stem, _, extension = file.path.lower().rpartition(b".")
         if (kind := FORMATS.get(extension)) is not None:
@@ -100,7 +100,7 @@ def _twins(files: list[Shot]) -> dict[str, str]:
     return twins
 
 
-def _is_timed(file: Shot) -> bool:
+def _is_timed(file: FileRow) -> bool:
     """By its camera. A whole box of scans is stamped with one hour, most often noon or midnight."""
     is_own = file.hour_is_known and file.time_source < TimeSource.EXPORT
     is_stamp = not file.taken % (DAY // 2 if file.camera else HOUR)
@@ -111,7 +111,7 @@ def _shot_name(path: bytes) -> bytes:
     return SIZE_WORDS.sub(b"", os.path.basename(path).lower().rpartition(b".")[0])
 
 
-def _is_smaller_copy(file: Shot, of: Shot) -> bool:
+def _is_smaller_copy(file: FileRow, of: FileRow) -> bool:
     """Given the same name and time. A crop has another shape, and is a picture of its own."""
     is_same_camera = file.camera == of.camera or not file.camera
     is_same_shape = abs(file.aspect / of.aspect - 1) <= SAME_SHAPE
@@ -120,12 +120,12 @@ def _is_smaller_copy(file: Shot, of: Shot) -> bool:
     return bool(is_smaller and is_same_camera and is_same_shape and is_as_handy)
 
 
-def _smaller_copies(files: list[Shot]) -> dict[str, str]:
+def _smaller_copies(files: list[FileRow]) -> dict[str, str]:
     copies: dict[str, str] = {}
     for _, at_once in groupby(sorted(files, key=lambda f: f.taken), lambda f: f.taken):
         if len(group := list(at_once)) == 1:
             continue
-        largest: dict[bytes, Shot] = {}
+        largest: dict[bytes, FileRow] = {}
         for file in sorted(filter(_is_timed, group), key=lambda f: (-f.pixels, f.photo_id)):
             original = largest.setdefault(_shot_name(file.path), file)
             if _is_smaller_copy(file, original):
@@ -134,14 +134,14 @@ def _smaller_copies(files: list[Shot]) -> dict[str, str]:
     return copies
 
 
-def _stand_ins(files: list[Shot]) -> dict[str, str]:
+def _stand_ins(files: list[FileRow]) -> dict[str, str]:
     """A JPEG is shown for its RAW file, even where that is larger."""
     twins = _twins(files)
     smaller = _smaller_copies([file for file in files if file.photo_id not in twins])
     return {twin: smaller.get(shown, shown) for twin, shown in twins.items()} | smaller
 
 
-def _take_words(shown: Shot, other: Shot) -> None:
+def _take_words(shown: FileRow, other: FileRow) -> None:
     """What was written on any copy holds for the photo."""
     shown.rating = max(filter(None, (shown.rating, other.rating)), default=0)
     shown.is_favourite = shown.is_favourite or other.is_favourite
@@ -156,9 +156,9 @@ def _take_words(shown: Shot, other: Shot) -> None:
         shown.lat, shown.lon = other.lat, other.lon
 
 
-def _merged(files: list[Shot]) -> Shots:
+def _merged(files: list[FileRow]) -> FileGroups:
     """The copy with the best-sourced facts speaks for all; one at hand gives the path."""
-    twins, photos, copies = _stand_ins(files), dict[str, Shot](), dict[str, list[Shot]]()
+    twins, photos, copies = _stand_ins(files), dict[str, FileRow](), dict[str, list[FileRow]]()
     for file in files:
         file.path = os.fsdecode(file.path)
         if (first := photos.setdefault(file.photo_id, file)) is not file:
@@ -177,16 +177,16 @@ def _merged(files: list[Shot]) -> Shots:
         _take_words(photos[shown], twin := photos.pop(key))
         other_paths.setdefault(shown, []).append(twin.path)
         other_paths.pop(key, None)
-    return Shots(photos, other_paths, twins)
+    return FileGroups(photos, other_paths, twins)
 
 
-def all_shots(db: Database) -> Shots:
-    return _merged(list(starmap(Shot, db.rows(f"{_SELECT} WHERE photo_id IS NOT NULL"))))
+def all_groups(db: Database) -> FileGroups:
+    return _merged(list(starmap(FileRow, db.rows(f"{_SELECT} WHERE photo_id IS NOT NULL"))))
 
 
-def shots_around(
+def groups_around(
     db: Database, ids: Iterable[str], paths: Iterable[bytes]
-) -> tuple[Shots, set[str]]:
+) -> tuple[FileGroups, set[str]]:
     """Those photos, and all that a copy, a shared name or a time ties to them or to those paths.
 
     Also returns every id that was looked at, whether or not it is still a photo.
@@ -196,14 +196,14 @@ def shots_around(
         WHERE taken = ? AND hour_is_known
         AND time_source < {TimeSource.EXPORT:d} AND +photo_id IS NOT NULL"""
     by_time: dict[int, dict[bytes, set[str]]] = {}
-    seen, stems, files = set[str](), set[bytes](), list[Shot]()
+    seen, stems, files = set[str](), set[bytes](), list[FileRow]()
     new_ids, new_paths = set(ids), list(paths)
     while new_ids or new_paths:
         for stem in {path.lower().rpartition(b".")[0] for path in new_paths} - stems:
             stems.add(stem)
             new_ids.update(filter(None, db.column(beside, stem + b".", stem + b"/")))
         query = f"{_SELECT} WHERE photo_id = ?"
-        found = [Shot(*file) for key in new_ids - seen for file in db.rows(query, key)]
+        found = [FileRow(*file) for key in new_ids - seen for file in db.rows(query, key)]
         seen |= new_ids
         files += found
         new_ids, new_paths = set(), [file.path for file in found]

@@ -307,7 +307,7 @@ class Files:
         return rows if len(rows) == missed else None
 
     def blank_missing_paths(self, after: int) -> bool:
-        """In the log of changes, which the ledger must have followed. Whether there were any."""
+        """In the log of changes, which the backup must have followed. Whether there were any."""
         missing = """SELECT path FROM changes WHERE number > ? AND path != x''
             AND NOT EXISTS (SELECT 1 FROM files WHERE files.path = changes.path)"""
         if found := self._db.rows(f"{missing} LIMIT 1", after):

@@ -13,7 +13,7 @@ _SELECT = f"SELECT {ALL_COLUMNS} FROM files"
 _INSERT = f"INSERT OR REPLACE INTO files ({ALL_COLUMNS}) VALUES ({MARKS})"
 
 
-class Ledger:
+class FilesBackup:
     def __init__(self, path: Path) -> None:
         self.db = Database(path, LEDGER_MIGRATIONS, is_copy=True)
         self._state = State(self.db)

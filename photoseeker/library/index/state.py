@@ -52,7 +52,7 @@ class State:
     has_traces = _Stored(False)
     needs_compacting = _Stored(False)
     compacted_at = _Stored(0)
-    # In the ledger: the index's last change that it holds.
+    # In the files backup: the index's last change that it holds.
     copied_change = _Stored(-1)
 
     def __init__(self, db: Database) -> None:

@@ -10,7 +10,7 @@ from photoseeker.library.index.files import Files
 from photoseeker.library.index.frames import FrameTable
 from photoseeker.library.index.schema import INDEX_MIGRATIONS
 from photoseeker.library.index.state import State
-from photoseeker.library.index.tombstones import Departures
+from photoseeker.library.index.tombstones import Tombstones
 from photoseeker.library.index.vectors import RegionTable, VectorTable
 from photoseeker.library.index.words import Words
 from photoseeker.library.index.worklists import Worklists
@@ -43,7 +43,7 @@ class Index:
 
     def __init__(self, path: Path) -> None:
         self.db = db = Database(path, INDEX_MIGRATIONS)
-        self.state, self.files, self.departures = State(db), Files(db), Departures(db)
+        self.state, self.files, self.tombstones = State(db), Files(db), Tombstones(db)
         self.vectors, self.words, self.faces = VectorTable(db), Words(db), FaceTable(db)
         self.regions, self.frames, self.work = RegionTable(db), FrameTable(db), Worklists(db)
         self.folders = KnownFolders(db)

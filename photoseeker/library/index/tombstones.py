@@ -35,7 +35,7 @@ def time_digest(taken: int, time_source: int) -> str:
     return digest(taken) if time_source in OWN_TIMES else ""
 
 
-class Departures:
+class Tombstones:
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -73,7 +73,7 @@ class Departures:
             FROM departures WHERE path NOT IN (SELECT path FROM files)"""
         return {os.fsdecode(old): os.fsdecode(new or b"") for old, new in self._db.rows(query)}
 
-    def leave_tombstones(self, fingerprints: Mapping[str, int | None]) -> None:
+    def keep_fingerprints(self, fingerprints: Mapping[str, int | None]) -> None:
         self._db.run_each(
             "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?, ?, ?, strftime('%s'))",
             [

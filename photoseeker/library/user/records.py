@@ -19,7 +19,7 @@ Upgrade = Callable[[Any], dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class Shape(Generic[Record]):
+class RecordSchema(Generic[Record]):
     """To change a record, append a function from the last version's JSON to the new one's.
 
     JSON that names no version is version 1.
@@ -206,24 +206,24 @@ def _album_3(old: Any) -> dict[str, Any]:
     return album
 
 
-CHOICES = Shape("setting", Choice, (lambda value: {"value": value},))
-ALBUMS = Shape("album", Album, (_album_2, _album_3))
-IMPORTED_ALBUMS = Shape("imported_album", ImportedAlbum)
-AREAS = Shape("area", Area)
-LIKINGS = Shape("liking", Liking)
-HIDINGS = Shape("hiding", Hiding)
-LESSONS = Shape("lesson", Lesson)
-ANCHORS = Shape("anchor", ChosenAnchor)
-THINGS = Shape("thing", Thing)
-EVENT_NAMES = Shape("event_name", EventName, (lambda name: {"name": name},))
-BOUNDARIES = Shape(
+CHOICES = RecordSchema("setting", Choice, (lambda value: {"value": value},))
+ALBUMS = RecordSchema("album", Album, (_album_2, _album_3))
+IMPORTED_ALBUMS = RecordSchema("imported_album", ImportedAlbum)
+AREAS = RecordSchema("area", Area)
+LIKINGS = RecordSchema("liking", Liking)
+HIDINGS = RecordSchema("hiding", Hiding)
+LESSONS = RecordSchema("lesson", Lesson)
+ANCHORS = RecordSchema("anchor", ChosenAnchor)
+THINGS = RecordSchema("thing", Thing)
+EVENT_NAMES = RecordSchema("event_name", EventName, (lambda name: {"name": name},))
+BOUNDARIES = RecordSchema(
     "boundary", Boundary, (lambda begins: {"action": "split" if begins else "join_if_first"},)
 )
-TIMES = Shape("time", CorrectedTime, (lambda seconds: {"seconds": seconds},))
-PROFILES = Shape("person", Profile)
-FACE_PINS = Shape("face", FacePin, (lambda person: {"person": person},))
-NAME_PINS = Shape("name_in_files", FacePin)
-MERGES = Shape("merged_person", FacePin)
-FORMER_PEOPLE = Shape("former_person", FormerName)
-FORMER_AREAS = Shape("former_area", FormerName)
-DRIVES = Shape("drive", Drive)
+TIMES = RecordSchema("time", CorrectedTime, (lambda seconds: {"seconds": seconds},))
+PROFILES = RecordSchema("person", Profile)
+FACE_PINS = RecordSchema("face", FacePin, (lambda person: {"person": person},))
+NAME_PINS = RecordSchema("name_in_files", FacePin)
+MERGES = RecordSchema("merged_person", FacePin)
+FORMER_PEOPLE = RecordSchema("former_person", FormerName)
+FORMER_AREAS = RecordSchema("former_area", FormerName)
+DRIVES = RecordSchema("drive", Drive)

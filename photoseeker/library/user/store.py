@@ -15,7 +15,7 @@ from photoseeker.library.database import Unwritable
 from photoseeker.library.user import journal, records
 from photoseeker.library.user.backups import Mirrored
 from photoseeker.library.user.journal import Change, Snapshot, taken_back
-from photoseeker.library.user.records import Record, Shape
+from photoseeker.library.user.records import Record, RecordSchema
 from photoseeker.library.user.turns import Turns
 from photoseeker.text import well_formed
 from photoseeker.wording import quoted
@@ -29,7 +29,9 @@ class Notes(Generic[Record]):
     A note that cannot be understood is reported to `notify`, passed over and left in place.
     """
 
-    def __init__(self, file: Mirrored, shape: Shape[Record], notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, file: Mirrored, shape: RecordSchema[Record], notify: Callable[[str], None]
+    ) -> None:
         self._file, self._shape, self._notify = file, shape, notify
         self._records: dict[str, Record] = {}
         self._edition: object = None

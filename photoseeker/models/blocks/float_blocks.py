@@ -1,4 +1,4 @@
-"""A vision transformer's block in floats: in plain torch, which the others are held to, or packed."""
+"""A vision transformer's block in floats: plain torch, which the others are held to, or packed."""
 
 from dataclasses import dataclass, replace
 

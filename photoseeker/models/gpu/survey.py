@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.models.gpu.devices import Build, Device, builds_for_cards, cause_of
 from photoseeker.models.gpu.ggml_trial import try_largest_card
 from photoseeker.remote import Remote
@@ -50,7 +50,7 @@ def outcomes(given_up: Mapping[Device, Unusable] | None = None) -> Iterator[Devi
     """Best first."""
     builds = builds_for_cards()
     for build in builds:
-        with aside(), _trying:
+        with unlocked(), _trying:
             if build not in _outcomes:
                 _outcomes[build] = _try(build)
             outcome = _outcomes[build]

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.vlm.vision import (
     GLIMPSE_SIDE,
@@ -100,7 +100,7 @@ class ServerApi:
             headers["Authorization"] = f"Bearer {key}"
         try:
             # No proxy may come between the app and a server on this machine.
-            with aside(), http_client(trust_env=not is_this_machine(self.address)) as client:
+            with unlocked(), http_client(trust_env=not is_this_machine(self.address)) as client:
                 response = client.request(
                     "POST" if body else "GET",
                     url,

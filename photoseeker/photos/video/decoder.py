@@ -75,7 +75,7 @@ class Run:
         return self.packets[0][0]
 
 
-class Reel:
+class VideoDecoder:
     """Seconds count from the first picture. Nothing more is read after the `deadline`."""
 
     def __init__(self, container: Any, seconds: float) -> None:
@@ -204,7 +204,7 @@ class Reel:
 
 
 @contextmanager
-def opened(path: Path, seconds: float) -> Iterator[Reel]:
+def opened(path: Path, seconds: float) -> Iterator[VideoDecoder]:
     with reasons(), path.open("rb") as file:
         if not file.peek(1):
             raise UnreadablePhoto("the file is empty")
@@ -215,6 +215,6 @@ def opened(path: Path, seconds: float) -> Iterator[Reel]:
             raise UnreadablePhoto("not a video, or cut short before it was finished") from None
         with container:
             try:
-                yield Reel(container, seconds)
+                yield VideoDecoder(container, seconds)
             except av.FFmpegError as error:  # Its number would pass for the system's.
                 raise UnreadablePhoto(f"cannot be read ({error.strerror})") from None

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from photoseeker.photos.formats import UnreadablePhoto
-from photoseeker.photos.video.decoder import NO_PICTURE, Reel, Run, opened
+from photoseeker.photos.video.decoder import NO_PICTURE, Run, VideoDecoder, opened
 
 # Whatever is in view for this many seconds is in a sampled frame.
 GAP = 3.0
@@ -66,9 +66,9 @@ def _is_blank(sketch: Sketch) -> bool:
     return bool(np.ptp(sketch, axis=(0, 1)).max() < BLANK)
 
 
-def _cover(reel: Reel) -> tuple[float, Any]:
+def _cover(video: VideoDecoder) -> tuple[float, Any]:
     """The first key frame that shows anything, since films fade in."""
-    frames = ((run.start, reel.key_frame(run)) for run in reel.runs(0) if run.has_key)
+    frames = ((run.start, video.key_frame(run)) for run in video.runs(0) if run.has_key)
     first = None
     for second, frame in islice(((at, own) for at, own in frames if own), COVER_TRIES):
         if not _is_blank(_sketch(frame)):
@@ -85,16 +85,16 @@ def _shown_at(run: Run, second: float) -> float:
 
 def still(path: Path, second: float, longest: int, shortest: int) -> Image.Image:
     """At second 0, and past the end, it is the cover."""
-    with opened(path, MOST_SECONDS) as reel:
+    with opened(path, MOST_SECONDS) as video:
         is_asked = False
-        for run in reel.runs(second) if second > 0 else ():
+        for run in video.runs(second) if second > 0 else ():
             if is_asked and run.has_key:
                 break
             is_there = not is_asked and run.end > second + ROUNDING
             if (is_asked := is_asked or is_there) or run.is_split:
-                for _, frame in reel.frames(run, [_shown_at(run, second + ROUNDING)] * is_there):
-                    return reel.picture(frame, longest, shortest)
-        return reel.picture(_cover(reel)[1], longest, shortest)
+                for _, frame in video.frames(run, [_shown_at(run, second + ROUNDING)] * is_there):
+                    return video.picture(frame, longest, shortest)
+        return video.picture(_cover(video)[1], longest, shortest)
 
 
 class _Cuts:
@@ -135,10 +135,10 @@ def _between_keys(run: Run) -> list[float]:
     return [second for second in wanted[:0:-1] if second > run.start]
 
 
-def _closely(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
+def _closely(video: VideoDecoder, stretch: Stretch) -> Iterator[tuple[float, Any]]:
     """No two are over GAP apart. `due` is the second by which another is needed."""
     due, cuts = stretch.start, _Cuts()
-    for run in reel.runs(stretch.start):
+    for run in video.runs(stretch.start):
         if run.start >= stretch.end + GAP * (not run.has_key):
             return
         is_long = run.has_key and not run.is_split and run.end - run.start > GAP + ROUNDING
@@ -147,7 +147,7 @@ def _closely(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
         may_be_cut = (
             run.has_key and run.start >= stretch.start and not is_due and cuts.may_be_at(run)
         )
-        if run.has_key and (is_due or may_be_cut) and (frame := reel.key_frame(run)):
+        if run.has_key and (is_due or may_be_cut) and (frame := video.key_frame(run)):
             if is_due or cuts.is_at(_sketch(frame)):
                 due = run.start + GAP
                 yield run.start, frame
@@ -164,15 +164,15 @@ def _closely(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
             # A screen recording has no frames while nothing moves.
             due = GAP + (wanted[-1] if wanted[-1] > due - EARLY else due)
         if wanted or run.is_split or not run.has_key:
-            for second, frame in reel.frames(run, wanted):
+            for second, frame in video.frames(run, wanted):
                 cuts.last = _sketch(frame)
                 yield second, frame
 
 
-def _from_afar(reel: Reel, stretch: Stretch) -> Iterator[tuple[float, Any]]:
+def _from_afar(video: VideoDecoder, stretch: Stretch) -> Iterator[tuple[float, Any]]:
     for second in np.arange(stretch.start, stretch.end, stretch.gap).tolist():
-        runs = (run for run in reel.runs(second) if run.has_key and run.packets[0][1].is_keyframe)
-        if (run := next(runs, None)) and (frame := reel.key_frame(run)):
+        runs = (run for run in video.runs(second) if run.has_key and run.packets[0][1].is_keyframe)
+        if (run := next(runs, None)) and (frame := video.key_frame(run)):
             yield run.start, frame
 
 
@@ -180,13 +180,13 @@ def samples(
     path: Path, stretch: Stretch, longest: int, shortest: int
 ) -> Iterator[tuple[float, Image.Image]]:
     """Without blank frames, and those that repeat the cover or each other."""
-    with opened(path, MOST_SECONDS) as reel:
-        reel.skimp()
-        second, cover = _cover(reel)
+    with opened(path, MOST_SECONDS) as video:
+        video.skimp()
+        second, cover = _cover(video)
         seen = [_sketch(cover)] * (second < EARLY)
-        for second, frame in (_from_afar if stretch.is_sparse else _closely)(reel, stretch):
+        for second, frame in (_from_afar if stretch.is_sparse else _closely)(video, stretch):
             sketch = _sketch(frame)
             is_new = all(np.abs(sketch - other).max() > NEAR_IDENTICAL for other in seen)
             if is_new and second > 0 and not _is_blank(sketch):
                 seen.append(sketch)
-                yield round(second, 3), reel.picture(frame, longest, shortest)
+                yield round(second, 3), video.picture(frame, longest, shortest)

@@ -15,7 +15,7 @@ import av
 from av.bitstream import BitStreamFilterContext
 
 from photoseeker.photos.formats import UnreadablePhoto
-from photoseeker.photos.video.decoder import Reel, opened
+from photoseeker.photos.video.decoder import VideoDecoder, opened
 
 MOST_SECONDS = 3600
 MUXERS = {".mov": "mov", ".qt": "mov", ".mp4": "mp4", ".m4v": "mp4", ".3gp": "3gp", ".avi": "avi"}
@@ -43,13 +43,13 @@ REFUSAL = "its position cannot be taken out"
 Cleaner = Callable[[Any], Iterable[Any]]
 
 
-def _filtering(reel: Reel, copy: Any, description: str) -> tuple[Any, Cleaner]:
-    stream = copy.add_stream_from_template(reel.stream, opaque=True)
-    return stream, BitStreamFilterContext(description, reel.stream, stream).filter
+def _filtering(video: VideoDecoder, copy: Any, description: str) -> tuple[Any, Cleaner]:
+    stream = copy.add_stream_from_template(video.stream, opaque=True)
+    return stream, BitStreamFilterContext(description, video.stream, stream).filter
 
 
-def _encoding(reel: Reel, copy: Any, codec: str, first: Any) -> tuple[Any, Cleaner]:
-    source, rate = reel.stream, reel.stream.guessed_rate or reel.stream.average_rate
+def _encoding(video: VideoDecoder, copy: Any, codec: str, first: Any) -> tuple[Any, Cleaner]:
+    source, rate = video.stream, video.stream.guessed_rate or video.stream.average_rate
     stream = copy.add_stream(codec, rate, FINEST)
     coder = stream.codec_context
     coder.width, coder.height, coder.pix_fmt = first.width, first.height, first.format.name
@@ -73,14 +73,14 @@ def _encoding(reel: Reel, copy: Any, codec: str, first: Any) -> tuple[Any, Clean
     return stream, encode
 
 
-def _picture_stream(reel: Reel, copy: Any, path: Path) -> tuple[Any, Cleaner]:
-    codec = reel.stream.codec_context.codec.canonical_name
+def _picture_stream(video: VideoDecoder, copy: Any, path: Path) -> tuple[Any, Cleaner]:
+    codec = video.stream.codec_context.codec.canonical_name
     if codec in FILTERS:
-        return _filtering(reel, copy, FILTERS[codec])
+        return _filtering(video, copy, FILTERS[codec])
     if codec not in ENCODED_ANEW:
         raise UnreadablePhoto(REFUSAL)
     with opened(path, MOST_SECONDS) as other:
-        return _encoding(reel, copy, codec, other.first_frame())
+        return _encoding(video, copy, codec, other.first_frame())
 
 
 @contextmanager
@@ -98,12 +98,12 @@ def copy_without_position(source: Path, target: Path, taken: datetime | None = N
     """`taken` is the wall clock, which the tags that go may have held. Raises UnreadablePhoto."""
     if not (muxer := MUXERS.get(source.suffix.lower())):
         raise UnreadablePhoto(REFUSAL)
-    with opened(source, MOST_SECONDS) as reel, _writing(target, muxer) as copy:
-        copy.metadata.update({k: v for k, v in reel.container.metadata.items() if k in DATES})
+    with opened(source, MOST_SECONDS) as video, _writing(target, muxer) as copy:
+        copy.metadata.update({k: v for k, v in video.container.metadata.items() if k in DATES})
         if taken:
             copy.metadata["date"] = taken.isoformat()
-        pictures, clean = _picture_stream(reel, copy, source)
-        sounds = [own for own in reel.container.streams.audio if own.codec_context]
+        pictures, clean = _picture_stream(video, copy, source)
+        sounds = [own for own in video.container.streams.audio if own.codec_context]
         streams = {own.index: copy.add_stream_from_template(own, opaque=True) for own in sounds}
         for stream in copy.streams:
             stream.metadata.clear()
@@ -113,7 +113,7 @@ def copy_without_position(source: Path, target: Path, taken: datetime | None = N
                 packet.stream = stream
                 copy.mux(packet)
 
-        for packet in reel.container.demux([reel.stream, *sounds]):
+        for packet in video.container.demux([video.stream, *sounds]):
             if packet.size and packet.stream.index in streams:
                 write([packet], streams[packet.stream.index])
             elif packet.size:

@@ -14,7 +14,7 @@ from typing import Literal
 import numpy as np
 from rapidfuzz import fuzz
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.events.clock import Rows
 from photoseeker.library.index.vectors import Floats
 from photoseeker.library.index.words import Line, plain_words
@@ -204,7 +204,7 @@ class Examination:
         if lines := library.index.words.lines(photo_id):
             return lines
         picture = load_picture(library, photo_id, ocr.READING_SIDE)
-        with aside():
+        with unlocked():
             return list(ocr.read_lines(picture)) if picture else []
 
     def _read(self, rows: Rows) -> Finding:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import Rows
 from photoseeker.indexing.thumbnails import WORKING_SIDE
@@ -29,7 +29,7 @@ def attach(path: Path, region: tuple[float, ...], context: Context) -> PhotoSet:
     """
     encoder = context.get_scorer().encoder
     try:
-        with aside():
+        with unlocked():
             picture = pixels.load(path, DETAIL_SIDE if region else WORKING_SIDE, encoder.image_side)
     except UnreadablePhoto as error:
         raise PhotoSeekerError(f"The photo {path} cannot be used: {error}.") from None

@@ -35,7 +35,7 @@ def _blur(variance: Logits) -> Logits:
     return np.asarray(np.sqrt(1 + np.pi * variance / 8))
 
 
-class Belief:
+class Posterior:
     """CLIP's probabilities for one description, updated by verdicts and by the user's marks.
 
     `looks` gives the unit vectors of positions. `evidence` is log likelihood ratios.
@@ -86,7 +86,7 @@ class Belief:
         self._explained.append(shared * np.sqrt(learned))
         variance -= self._explained[-1] ** 2
 
-    def posterior(self) -> tuple[Probabilities, float]:
+    def chances(self) -> tuple[Probabilities, float]:
         """Each photo's probability given that something matches, and the chance of that."""
         logits, presence = self.relevance.logits.copy(), self.relevance.presence
         if self.evidence:
@@ -98,21 +98,21 @@ class Belief:
         return sigmoid(logits + self.nudges), presence
 
 
-class Finding:
+class SearchState:
     """Each part of "A and B without C" is scored on its own; the parts then multiply."""
 
-    def __init__(self, rows: Rows, wanted: list[Belief], unwanted: list[Belief]) -> None:
+    def __init__(self, rows: Rows, wanted: list[Posterior], unwanted: list[Posterior]) -> None:
         self.rows, self.wanted, self.unwanted = rows, wanted, unwanted
         self.factor: Probabilities = np.ones(len(rows))
 
     def _parts(self) -> tuple[list[Probabilities], float]:
         parts, presence = [], 1.0
-        for belief in self.wanted:
-            probability, present = belief.posterior()
+        for posterior in self.wanted:
+            probability, present = posterior.chances()
             parts.append(probability)
             presence = min(presence, present)
-        for belief in self.unwanted:
-            probability, present = belief.posterior()
+        for posterior in self.unwanted:
+            probability, present = posterior.chances()
             parts.append(1 - present * probability)
         return parts, presence
 
@@ -130,7 +130,7 @@ class Finding:
             presence *= min(1.0, after / max(before, 1e-9))
         return cut(self.rows, joint, presence)
 
-    def _most_doubtful(self) -> tuple[Belief, int] | None:
+    def _most_doubtful(self) -> tuple[Posterior, int] | None:
         """The unchecked photo and part where a verdict is likeliest to change the set."""
         parts, presence = self._parts()
         joint = self._joint(parts)
@@ -147,37 +147,39 @@ class Finding:
         edge = ranked[: expected_f1_size(ranked)].sum() / (
             expected_f1_size(ranked) + ranked.sum() + 1e-9
         )
-        best: tuple[float, Belief, int] | None = None
-        for belief, part in zip([*self.wanted, *self.unwanted], parts, strict=True):
+        best: tuple[float, Posterior, int] | None = None
+        for posterior, part in zip([*self.wanted, *self.unwanted], parts, strict=True):
             own = part[leaders]
             others = ranked / np.maximum(own, 1e-9)
             gain = np.where(ranked >= edge, (1 - own) * edge, own * (others - edge))
             gain[
-                (own < DOUBTFUL[0]) | (own > DOUBTFUL[1]) | np.isin(leaders, list(belief.evidence))
+                (own < DOUBTFUL[0])
+                | (own > DOUBTFUL[1])
+                | np.isin(leaders, list(posterior.evidence))
             ] = 0
             if gain.max() > (best[0] if best else LEAST_GAIN):
-                best = float(gain.max()), belief, int(leaders[np.argmax(gain)])
+                best = float(gain.max()), posterior, int(leaders[np.argmax(gain)])
         return best[1:] if best else None
 
     def look_closer(self, context: Context) -> None:
         while context.verifier and (doubt := self._most_doubtful()):
-            belief, position = doubt
+            posterior, position = doubt
             row, narrow = self.rows[position], narrowness(len(self.rows))
-            weight = context.verifier.weight(row, belief.statement(position), "cut", narrow)
+            weight = context.verifier.weight(row, posterior.statement(position), "cut", narrow)
             if weight is None:
                 return
-            belief.observe(position, weight)
+            posterior.observe(position, weight)
 
 
-def belief_in(found: Relevance, rows: Rows, context: Context) -> Belief:
+def posterior_of(found: Relevance, rows: Rows, context: Context) -> Posterior:
     scorer = context.get_scorer()
-    return Belief(found, lambda positions: scorer.distinctive_vectors(rows[positions]))
+    return Posterior(found, lambda positions: scorer.distinctive_vectors(rows[positions]))
 
 
-def absent_belief(context: Context, text: str, rows: Rows) -> Belief:
+def posterior_of_unwanted(context: Context, text: str, rows: Rows) -> Posterior:
     """Judged against the whole library: naming a thing to leave out does not say it is there."""
     everywhere = context.searchable({}, None)
     found = relevance(context.get_scorer(), context.labels, [text], everywhere)
     positions = np.searchsorted(everywhere, rows)
     found = replace(found, logits=found.logits[positions], wording=found.wording[positions])
-    return belief_in(found, rows, context)
+    return posterior_of(found, rows, context)

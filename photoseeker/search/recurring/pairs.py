@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.events.clock import NO_EVENT, Mask, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.vectors import Floats
@@ -89,7 +89,7 @@ def point_counter(library: Library) -> Callable[[str, str], float]:
 
     @lru_cache(KEPT_IN_MEMORY)
     def points_of(photo_id: str) -> Keypoints | None:
-        with aside():
+        with unlocked():
             picture = load_thumbnail(library, photo_id)
             return keypoints(picture) if picture else None
 

@@ -15,7 +15,7 @@ from photoseeker.models.clip.specs import Encoder, clip_spec
 from photoseeker.photos.regions import matching_boxes
 from photoseeker.search.scoring.normalisation import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
 from photoseeker.search.scoring.region_scores import RegionScores
-from photoseeker.search.scoring.video_frames import Chosen, Footage
+from photoseeker.search.scoring.video_frames import Chosen, VideoFrames
 
 BANK_BEST, SAMPLE, BLOCK = 5, 4000, 8192
 REMEMBERED_TEXTS = 48
@@ -40,9 +40,13 @@ class Scores:
 
 class Scorer:
     def __init__(
-        self, encoder: Encoder, vectors: Vectors, region_table: RegionTable, footage: Footage
+        self,
+        encoder: Encoder,
+        vectors: Vectors,
+        region_table: RegionTable,
+        video_frames: VideoFrames,
     ) -> None:
-        self.footage = footage
+        self.video_frames = video_frames
         self._frame_statistics: Floats = np.empty((3, 0), np.float32)
         self.encoder, self.vectors, self._region_table = encoder, vectors, region_table
         self._spec = clip_spec(encoder.name)
@@ -59,7 +63,7 @@ class Scorer:
         slot_of = self.vectors.slot_of
         self.slots = np.array([slot_of.get(key, -1) for key in catalog.ids], np.intp)
         self._ids = list(slot_of)
-        self.footage.attach(slot_of)
+        self.video_frames.attach(slot_of)
         self._scores.clear()
         self._regions = {}
         self._centre = None
@@ -69,7 +73,9 @@ class Scorer:
 
     def frame_counts(self, rows: Rows) -> Rows:
         counts = np.zeros(len(self.vectors.matrix), np.intp)
-        counts[list(self.footage.positions)] = list(map(len, self.footage.positions.values()))
+        counts[list(self.video_frames.positions)] = list(
+            map(len, self.video_frames.positions.values())
+        )
         return counts[self.slots[rows]]
 
     def photo_vectors(self, rows: Rows) -> Floats:
@@ -89,7 +95,7 @@ class Scorer:
         if text and (shown := self.scores(text).frames.shown):
             for number, slot in enumerate(self.slots[rows].tolist()):
                 if slot in shown:
-                    centred[number] = self.footage.matrix[shown[slot]] - self.centre
+                    centred[number] = self.video_frames.matrix[shown[slot]] - self.centre
         return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
 
     def text_vector(self, text: str) -> Floats:
@@ -129,8 +135,8 @@ class Scorer:
         return np.asarray((vector - self.encoder.bank().mean(axis=0)) / self._bank_scale()[1])
 
     def _score(self, vector: Floats) -> Scores:
-        footage, (level, unit) = self.footage, self._bank_scale()
-        self._frame_statistics = self._against_bank(footage.matrix, self._frame_statistics)
+        video_frames, (level, unit) = self.video_frames, self._bank_scale()
+        self._frame_statistics = self._against_bank(video_frames.matrix, self._frame_statistics)
         cosine, statistics = self.vectors.matrix @ vector, self._statistics()
         sample = (cosine[:: 1 + len(cosine) // SAMPLE] - level) / unit
         centre, scatter = USUAL.in_library(np.asarray(sample, np.float32))
@@ -141,13 +147,13 @@ class Scorer:
             return np.stack([(cosine - mean) / spread, (cosine - rivals) / unit, among_photos])
 
         own, chosen = columns(cosine, statistics).astype(np.float32), Chosen()
-        if footage.positions:
+        if video_frames.positions:
             frames = columns(
-                footage.matrix @ vector, self._frame_statistics[:, : len(footage.matrix)]
+                video_frames.matrix @ vector, self._frame_statistics[:, : len(video_frames.matrix)]
             )
             region_vector = self._region_vector(vector) if self.has_regions else None
             of_covers, of_frames = ((both[0] + both[2]) / 2 for both in (own, frames))
-            chosen = footage.choose(of_covers, of_frames, region_vector, self.region_codes)
+            chosen = video_frames.choose(of_covers, of_frames, region_vector, self.region_codes)
             own[:, list(chosen.shown)] = frames[:, list(chosen.shown.values())]
         return Scores(own[0], own[1], own[2], mean_of_best(own[0], LIBRARY_BEST), chosen)
 
@@ -159,7 +165,7 @@ class Scorer:
 
     def _shown_codes(self, shown: dict[int, int], slots: Rows) -> dict[int, bytes]:
         frames = {slot: shown[slot] for slot in slots.tolist() if slot in shown} if shown else {}
-        return self.region_codes(slots) | self.footage.codes(frames)
+        return self.region_codes(slots) | self.video_frames.codes(frames)
 
     def moments(self, wordings: Sequence[str], row: int) -> tuple[float, ...]:
         """The seconds at which a video fits any of them, best first. 0 is its cover."""
@@ -169,7 +175,7 @@ class Scorer:
         best = max(
             (self.scores(text) for text in wordings), key=lambda s: s.strength(np.array([slot]))[0]
         )
-        return self.footage.moments(best.frames, slot)
+        return self.video_frames.moments(best.frames, slot)
 
     def regions(self, text: str) -> RegionScores | None:
         """None for a model without regions."""

@@ -36,7 +36,7 @@ def _fit(whole: Floats, numbers: Rows, vector: Floats | None, read: ReadCodes) -
     return fit
 
 
-class Footage:
+class VideoFrames:
     """`positions` are those of each video's frames in `matrix`, by the slot of its cover."""
 
     def __init__(self, space: str, table: FrameTable) -> None:

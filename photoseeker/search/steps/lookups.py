@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from PIL import Image
 
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from photoseeker.errors import Remedy
 from photoseeker.events.clock import Positions
 from photoseeker.library.catalog import Catalog
@@ -135,7 +135,7 @@ def _seen(source: PhotoSet, context: Context) -> tuple[Image.Image, Positions, l
 
 
 def _largest_words(picture: Image.Image, lines: Sequence[Line]) -> str:
-    with aside():
+    with unlocked():
         lines = lines or ocr.read_lines(picture)
     tallest = sorted(lines, key=lambda line: line[1][1] - line[1][7])
     return " ".join(keywords(" ".join(text for text, _ in tallest if len(text) > 2))[:HINT_WORDS])

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from photoseeker.events.clock import NO_EVENT, Level
-from photoseeker.search.best_of import Jury, without_archived
+from photoseeker.search.best_of import BestPicker, without_archived
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.dates import COUNTED_BY, level_of, numbers, own_events
 from photoseeker.search.plan import (
@@ -113,11 +113,11 @@ class Best(Step):
             return replace(source, note=" ".join(notes))
         if context.is_trying_out:  # Rival readings need only to know that there are enough.
             return source.keep(np.isin(np.arange(size), source.ranked()[: self.count]))
-        jury = Jury(source, self.count, context)
-        rows, twins = jury.pick(self.count)
+        picker = BestPicker(source, self.count, context)
+        rows, twins = picker.pick(self.count)
         note = f"To make {self.count:,}, I took {count(twins, 'near-duplicate')}." * bool(twins)
         picked = source.keep(np.isin(np.arange(size), rows))
-        return replace(picked, maybe=jury.runners_up((), RUNNERS_UP), note=note)
+        return replace(picked, maybe=picker.runners_up((), RUNNERS_UP), note=note)
 
     def phrase(self, call: Caller = by_name) -> str:
         return f"The best {self.count:,} of {call(self.source)}: sharp, liked and varied"

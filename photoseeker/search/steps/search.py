@@ -9,7 +9,11 @@ from photoseeker.search.context import Context, Sets
 from photoseeker.search.matching import likeness
 from photoseeker.search.matching.cut import cut, logit, sigmoid
 from photoseeker.search.matching.relevance import Relevance, contrast, relevance
-from photoseeker.search.matching.search_state import Finding, absent_belief, belief_in
+from photoseeker.search.matching.search_state import (
+    SearchState,
+    posterior_of,
+    posterior_of_unwanted,
+)
 from photoseeker.search.plan import (
     EXCLUSION,
     LOOK_IN,
@@ -67,28 +71,28 @@ class Search(Step):
         if not len(rows):
             return PhotoSet()
         scorer = context.get_scorer()
-        finding = Finding(
+        state = SearchState(
             rows,
             [
-                belief_in(relevance(scorer, context.labels, part, rows), rows, context)
+                posterior_of(relevance(scorer, context.labels, part, rows), rows, context)
                 for part in self.subjects
             ],
-            [absent_belief(context, text, rows) for text in self.without],
+            [posterior_of_unwanted(context, text, rows) for text in self.without],
         )
         if self.photos:
             resemblance = likeness.resemblance(context, sets[self.photos], rows)
-            if not finding.wanted and not finding.unwanted:
+            if not state.wanted and not state.unwanted:
                 return cut(rows, resemblance, min(1.0, 2 * float(resemblance.max())))
-            finding.factor *= resemblance
+            state.factor *= resemblance
         if self.unlike and texts:
             leaning = np.max([contrast(scorer, text, self.unlike, rows) for text in texts], axis=0)
-            finding.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
-        for belief in finding.wanted:
-            belief.nudges[np.isin(rows, context.scope(sets, self.within).clues)] = CLUE_NUDGE
+            state.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
+        for posterior in state.wanted:
+            posterior.nudges[np.isin(rows, context.scope(sets, self.within).clues)] = CLUE_NUDGE
         is_event = len(rows) <= EVENT_PHOTOS and len(rows) < len(scorer.vectors.matrix)
         if context.verifier and (context.verifier.helps_in_events or not is_event):
-            finding.look_closer(context)
-        return finding.result()
+            state.look_closer(context)
+        return state.result()
 
     def which(self, call: Caller) -> str:
         parts = [
@@ -147,9 +151,9 @@ class Verify(Step):
         found = relevance(context.get_scorer(), context.labels, [self.statement], rows)
         # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
         prior = logit((found.presence * sigmoid(found.logits)).clip(0.15, 0.85))
-        belief = belief_in(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
-        Finding(rows, [belief], []).look_closer(context)
-        probability = belief.posterior()[0]
+        posterior = posterior_of(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
+        SearchState(rows, [posterior], []).look_closer(context)
+        probability = posterior.chances()[0]
         return cut(rows, probability, float(probability.max() > 0.5))
 
     def which(self, call: Caller) -> str:

@@ -1,4 +1,4 @@
-"""A few words on a dark plate, in a corner of a photo."""
+"""A few words on a dark badge, in a corner of a photo."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
@@ -13,7 +13,7 @@ BOTTOM_LEFT, BOTTOM_RIGHT = (
 )
 
 
-def plate_box(box: QRect, text: str, corner: Align, metrics: QFontMetrics) -> QRect:
+def badge_box(box: QRect, text: str, corner: Align, metrics: QFontMetrics) -> QRect:
     inner = box.adjusted(INSET, INSET, -INSET, -INSET)
     plate = QRect(0, 0, max(PLATE_HEIGHT, metrics.horizontalAdvance(text) + 12), PLATE_HEIGHT)
     plate.moveTopLeft(inner.topLeft())
@@ -24,14 +24,14 @@ def plate_box(box: QRect, text: str, corner: Align, metrics: QFontMetrics) -> QR
     return plate
 
 
-def paint_plate(
+def paint_badge(
     painter: QPainter, box: QRect, text: str, corner: Align, colour: QColor | None = None
 ) -> None:
     if not text:
         return
     room = max(PLATE_HEIGHT * 2, box.width() - AROUND_WORDS)
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-    plate = plate_box(box, text, corner, painter.fontMetrics())
+    plate = badge_box(box, text, corner, painter.fontMetrics())
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour or QColor(0, 0, 0, 170))
     painter.drawRoundedRect(plate, PLATE_HEIGHT / 2, PLATE_HEIGHT / 2)

@@ -11,7 +11,7 @@ from photoseeker.app.session.chat import Chat, Turn
 from photoseeker.app.session.gallery import Gallery, Selection
 from photoseeker.app.session.link import OnEnd
 from photoseeker.app.session.session import Notice, Session
-from photoseeker.app.session.sidebar_state import Shelves
+from photoseeker.app.session.sidebar_state import SidebarState
 from photoseeker.app.session.undo_history import Edit, Forgotten
 from photoseeker.app.worker.client import WorkerClient
 from photoseeker.app.worker.messages import Finished, LibraryState, Working
@@ -23,7 +23,7 @@ class Bridge(QObject):
     state_changed = Signal(LibraryState)
     noticed = Signal(Notice)
     gallery_changed = Signal(Gallery)
-    shelves_changed = Signal(Shelves)
+    sidebar_changed = Signal(SidebarState)
     chat_changed = Signal(Chat)
     turn_changed = Signal(Turn)
     selection_changed = Signal(Selection)
@@ -39,7 +39,7 @@ class Bridge(QObject):
             LibraryState: self.state_changed,
             Notice: self.noticed,
             Gallery: self.gallery_changed,
-            Shelves: self.shelves_changed,
+            SidebarState: self.sidebar_changed,
             Chat: self.chat_changed,
             Turn: self.turn_changed,
             Selection: self.selection_changed,

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QDrag, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from photoseeker.ui.common.badges import TOP_RIGHT, paint_plate
+from photoseeker.ui.common.badges import TOP_RIGHT, paint_badge
 
 OWN_TYPE, PICTURE_SIDE = "application/x-photoseeker-ids", 96
 
@@ -32,6 +32,6 @@ def drag(source: QWidget, data: QMimeData, picture: QPixmap | None, photos: int)
             PICTURE_SIDE, PICTURE_SIDE, Qt.AspectRatioMode.KeepAspectRatio, smooth
         )
         with QPainter(small) as painter:
-            paint_plate(painter, small.rect(), f"{photos:,}" * (photos > 1), TOP_RIGHT)
+            paint_badge(painter, small.rect(), f"{photos:,}" * (photos > 1), TOP_RIGHT)
         own.setPixmap(small)
     own.exec(Qt.DropAction.CopyAction)  # Never a move: originals stay where they are.

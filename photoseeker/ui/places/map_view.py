@@ -27,7 +27,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from photoseeker.app.views import Box, Cluster, MapData, Polygon
-from photoseeker.ui.common.badges import BOTTOM_RIGHT, paint_plate
+from photoseeker.ui.common.badges import BOTTOM_RIGHT, paint_badge
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.wording import count
 
@@ -293,7 +293,7 @@ class MapView(QWidget):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(box, 4, 4)
                 size = f"{cluster.size:,}" * (cluster.size > 1)
-                paint_plate(
+                paint_badge(
                     painter, box.translated(10, 7), size, BOTTOM_RIGHT, palette.highlight().color()
                 )
             if len(self._drawn) > 1:

@@ -114,7 +114,7 @@ class PlacesPage(QWidget):
         self.map.moved.connect(self._load_markers)
         self.map.area_chosen.connect(self._show_area)
         bridge.gallery_changed.connect(self._follow_gallery)
-        bridge.shelves_changed.connect(lambda: self._load_places(fits=self._world is None))
+        bridge.sidebar_changed.connect(lambda: self._load_places(fits=self._world is None))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Where there is little room, the list goes under the map."""

@@ -97,7 +97,7 @@ class PhotoGrid(RowsView):
     def _badge_at(self, point: QPoint) -> range | None:
         if (cell := self.cell_at(point)) is None or not (text := self.burst_badge(cell)):
             return None
-        plate = badges.plate_box(self.box(cell), text, badges.TOP_LEFT, self.fontMetrics())
+        plate = badges.badge_box(self.box(cell), text, badges.TOP_LEFT, self.fontMetrics())
         return self.cells.bursts[cell] if plate.adjusted(-4, -4, 4, 4).contains(point) else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -102,7 +102,7 @@ class ResultsPane(QWidget):
         on_keys(self.grid, "B", self._toggle_burst)
         bridge.gallery_changed.connect(self._redraw)
         bridge.selection_changed.connect(self._redraw_badges)
-        bridge.shelves_changed.connect(self._redraw_badges)
+        bridge.sidebar_changed.connect(self._redraw_badges)
 
     def _redraw(self) -> None:
         exhibit, grid = self._gallery.exhibit, self.grid
@@ -147,7 +147,7 @@ class ResultsPane(QWidget):
         remarks = self._gallery.remarks
         for grid in (self.grid, self.maybe_grid):
             grid.selection, grid.remarks = self._gallery.selection, remarks
-            grid.liked, grid.moments = self._session.shelves.liked, self._gallery.exhibit.moments
+            grid.liked, grid.moments = self._session.sidebar.liked, self._gallery.exhibit.moments
             grid.viewport().update()
         self.bar.redraw()
 

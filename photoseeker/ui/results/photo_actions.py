@@ -27,7 +27,7 @@ from photoseeker.ui.common.widgets import (
     without_arguments,
 )
 from photoseeker.ui.results.grid import PhotoGrid
-from photoseeker.ui.results.saving import Keeping
+from photoseeker.ui.results.saving import Saving
 from photoseeker.wording import heading, quoted
 
 
@@ -90,7 +90,7 @@ class PhotoActions(QObject):
         self._bridge, self._thumbnails, self._window = bridge, thumbnails, window
         self._session, self._gallery = bridge.session, bridge.session.gallery
         self.viewed, self.every = "", list[QAction]()
-        self.keeping = Keeping(bridge, window, self._in_hand)
+        self.saving = Saving(bridge, window, self._in_hand)
         make = self._action
         self.favourite = make("Favourite", "F", lambda: self._session.toggle_favourite(self.ids))
         self.ratings = [
@@ -109,7 +109,7 @@ class PhotoActions(QObject):
         self.reveal = make(
             "Show in Folder", "", lambda: bridge.call(self, GetPaths(self.ids[:1]), self._reveal)
         )
-        for signal in (bridge.gallery_changed, bridge.selection_changed, bridge.shelves_changed):
+        for signal in (bridge.gallery_changed, bridge.selection_changed, bridge.sidebar_changed):
             signal.connect(self.refresh)
 
     def _action(self, text: str, keys: str, act: Callable[[], object]) -> QAction:
@@ -148,7 +148,7 @@ class PhotoActions(QObject):
         answered = turn.answer.ids if chosen and turn and turn.answer else ()
         self.wrong.setEnabled(not chosen.isdisjoint(answered))
         self.right.setEnabled(bool(chosen and turn))
-        are_liked = bool(chosen) and chosen <= self._session.shelves.liked.favourites
+        are_liked = bool(chosen) and chosen <= self._session.sidebar.liked.favourites
         self.favourite.setText("Unfavourite" if are_liked else "Favourite")
         self.hide.setText("Unhide" if exhibit.is_hidden_page else "Hide")
         for action in self.every if exhibit.is_hidden_page else ():
@@ -225,8 +225,8 @@ class PhotoActions(QObject):
             return
         menu.addAction(self.favourite)
         menu.addMenu("Rating").addActions(self.ratings)
-        self.keeping.fill_save(menu.addMenu("Add To"))
-        add_entry(menu, "Export…", self.keeping.export)
+        self.saving.fill_save(menu.addMenu("Add To"))
+        add_entry(menu, "Export…", self.saving.export)
         menu.addAction(self.hide)
         menu.addSeparator()
         by_hand = self.swap, self.remove, self.earlier, self.later

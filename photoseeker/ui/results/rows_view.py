@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from photoseeker.app.views import Liked, Section, Shown
 from photoseeker.library.thumbnails import matching_frame
 from photoseeker.ui.common import badges
-from photoseeker.ui.common.badges import TOP_RIGHT, paint_plate
+from photoseeker.ui.common.badges import TOP_RIGHT, paint_badge
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.results.layout import CHAPTER, GAP, HEADING, MARGIN, Cells, Rows
 from photoseeker.wording import running_time
@@ -26,7 +26,7 @@ def paint_frame(
         for brush, width, inset in ((palette.base(), 2, 4), (palette.highlight(), 4, 1)):
             painter.setPen(QPen(brush, width))
             painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), 3, 3)
-        paint_plate(painter, box, "✓", TOP_RIGHT, palette.highlight().color())
+        paint_badge(painter, box, "✓", TOP_RIGHT, palette.highlight().color())
     if has_focus:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(palette.text(), 2, Qt.PenStyle.DotLine))
@@ -198,14 +198,14 @@ class RowsView(QAbstractScrollArea):
                 box.left(), box.bottom() - 3, box.width() + GAP, 4, self.palette().link()
             )
         corner = str(cell + 1) if self.is_numbered else self.burst_badge(cell)
-        badges.paint_plate(painter, box, corner, badges.TOP_LEFT)
+        badges.paint_badge(painter, box, corner, badges.TOP_LEFT)
         stars = f"{liked.stars[key]}★" if key in liked.stars else ""
         liking = f"{'♥' * (key in liked.favourites)} {stars}".strip()
-        badges.paint_plate(painter, box, liking, badges.BOTTOM_LEFT)
+        badges.paint_badge(painter, box, liking, badges.BOTTOM_LEFT)
         remark = " · ".join(
             filter(None, [self.remarks.get(key), self.length_badge(key, box.width())])
         )
-        badges.paint_plate(painter, box, remark, badges.BOTTOM_RIGHT)
+        badges.paint_badge(painter, box, remark, badges.BOTTOM_RIGHT)
         has_focus = cell == self.current and self._shows_focus and self.hasFocus()
         paint_frame(painter, box, key in self.selection, has_focus, self.palette())
 

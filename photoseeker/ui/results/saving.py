@@ -160,7 +160,7 @@ class ExportDialog(QDialog):
         self.started.emit(self._options)
 
 
-class Keeping:
+class Saving:
     def __init__(
         self, bridge: Bridge, window: QWidget, in_hand: Callable[[], tuple[str, ...]]
     ) -> None:
@@ -170,7 +170,7 @@ class Keeping:
 
     @property
     def _albums(self) -> list[str]:
-        return [album.name for album in self._session.shelves.overview.albums]
+        return [album.name for album in self._session.sidebar.overview.albums]
 
     def fill_save(self, menu: QMenu) -> None:
         ids, turn, exhibit = self._in_hand(), self._gallery.turn, self._gallery.exhibit
@@ -184,7 +184,7 @@ class Keeping:
             add_entry(menu, "A New Album That Stays Up to Date…", partial(self._name, live))
         menu.addSeparator()
         collections: list[Collection] = [*[turn] * bool(turn.picks)] if turn else []
-        collections += [album.id for album in self._session.shelves.overview.albums]
+        collections += [album.id for album in self._session.sidebar.overview.albums]
         for collection in collections:
             if collection != exhibit.collection or not set(ids) <= set(exhibit.shown.ids):
                 add = partial(self._session.arrange, collection, Rearrangement(ids))

@@ -129,7 +129,7 @@ class Viewer(QWidget):
         self._space = QShortcut(QKeySequence("Space"), self, self._pause)
         self._space.setEnabled(False)  # On a photo, outside full screen, it presses buttons.
         bridge.gallery_changed.connect(self._follow_gallery)
-        bridge.shelves_changed.connect(self._show_liking)
+        bridge.sidebar_changed.connect(self._show_liking)
         actions.viewed_photo_hidden.connect(self._drop_viewed)
         bridge.altered.connect(lambda: self._ids and self._load_details())
 
@@ -287,7 +287,7 @@ class Viewer(QWidget):
 
     def _show_liking(self) -> None:
         if self._ids:
-            liked, key = self._session.shelves.liked, self.photo_id
+            liked, key = self._session.sidebar.liked, self.photo_id
             self.favourite.setText("♥ Favourite" if key in liked.favourites else "♡ Favourite")
             self.favourite.setAccessibleName(
                 "Unfavourite" if key in liked.favourites else "Favourite"

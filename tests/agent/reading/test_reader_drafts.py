@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from photoseeker.agent.plan_text import retold
+from photoseeker.agent.plan_text import plan_in_words
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
 from photoseeker.question import tagging
@@ -32,7 +32,11 @@ KNOWLEDGE = Knowledge(
 
 
 def told(draft):
-    return retold(draft.plan, draft.answer_type, draft.counted).replace("“", "<").replace("”", ">")
+    return (
+        plan_in_words(draft.plan, draft.answer_type, draft.counted)
+        .replace("“", "<")
+        .replace("”", ">")
+    )
 
 
 def read(question, previous=None, knowledge=KNOWLEDGE):

@@ -123,7 +123,7 @@ def test_deleting_the_open_conversation_closes_it(desk):
     chat = desk.serve().chat
     chat.ask("photos from 2020")
     desk.serve().delete(DeleteConversation(chat.conversation))
-    assert (desk.serve().chat.turns, desk.session.shelves.overview.conversations) == ([], ())
+    assert (desk.serve().chat.turns, desk.session.sidebar.overview.conversations) == ([], ())
 
 
 def test_the_heading_follows_an_events_new_name(desk):
@@ -153,7 +153,7 @@ def test_edits_are_undone_in_the_order_made_though_a_quick_one_ends_first(desk):
     slow = dict([desk.waiting.popitem()])
     for _ in range(2):
         session.toggle_favourite(ids)
-    assert desk.serve().shelves.liked.favourites == set()
+    assert desk.serve().sidebar.liked.favourites == set()
     desk.waiting |= slow
     desk.serve()
     edits = [part.words for part in desk.changes if isinstance(part, Edit)]

@@ -16,7 +16,7 @@ from photoseeker.app.settings import Settings, save_settings
 from photoseeker.app.views import TurnKey
 from photoseeker.app.worker.messages import Finished, LibraryState, Numbered, Reply
 from photoseeker.app.worker.serving import Worker
-from photoseeker.cooperation import aside
+from photoseeker.cooperation import unlocked
 from tests.support.fakes import ColourEncoder
 from tests.support.running import wait_until
 from tests.support.servers import stand_in
@@ -46,7 +46,7 @@ class Bench:
         embed = encoder.embed_texts
 
         def embed_slowly(texts):
-            with aside():
+            with unlocked():
                 self.gate.pass_through()
             return embed(texts)
 

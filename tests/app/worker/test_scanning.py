@@ -6,7 +6,6 @@ import pytest
 
 from photoseeker.app.requests.library import ForgetFolder, ScanFolders
 from photoseeker.app.worker import scanning
-from photoseeker.app.worker import scanning as watching
 from photoseeker.app.worker.messages import Finished, LibraryState, Numbered, Pause, Working
 from photoseeker.app.worker.serving import Worker
 from tests.support.pictures import marked, save
@@ -31,7 +30,7 @@ class Listener:
 def on_battery(owner, tmp_path, monkeypatch):
     monkeypatch.setattr(scanning, "is_on_battery", lambda: True)
     monkeypatch.setattr(scanning, "TICK_SECONDS", 0.05)
-    monkeypatch.setattr(watching, "QUIET_SECONDS", 0.1)
+    monkeypatch.setattr(scanning, "QUIET_SECONDS", 0.1)
     owner.switch_off("text")
     for number in range(8):
         save(marked(number), tmp_path / "photos" / f"{number}.jpg")

@@ -4,7 +4,7 @@ import pytest
 
 from photoseeker.app.requests.kinds import Urgency
 from photoseeker.app.worker.scheduler import Scheduler, Task
-from photoseeker.cooperation import aside, checkpoint, uninterrupted
+from photoseeker.cooperation import checkpoint, uninterrupted, unlocked
 from tests.support.running import wait_until
 
 
@@ -32,7 +32,7 @@ class Bench:
 
 def waiting_for(event):
     def wait():
-        with aside():
+        with unlocked():
             assert event.wait(60)
 
     return wait

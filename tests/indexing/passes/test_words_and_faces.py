@@ -6,7 +6,7 @@ from PIL import ImageFilter, ImageOps
 from photoseeker.app.engine import Engine
 from photoseeker.app.services.browsing import Browser
 from photoseeker.app.services.erasure import erase_faces
-from photoseeker.app.services.people import Roster
+from photoseeker.app.services.people import PeopleService
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import faces, ocr
 from photoseeker.models.ocr import misfit
@@ -60,13 +60,13 @@ def family(tmp_path, encoders):
     with Engine(tmp_path / "people", encoders=encoders) as engine:
         engine.library.user.switch("faces", True)
         finish(engine.index([folder]))
-        yield engine, Roster(engine), folder
+        yield engine, PeopleService(engine), folder
 
 
 def test_people_are_named_corrected_and_asked_for(family):
-    engine, roster, folder = family
-    (person,) = roster.entries()
-    key = roster.describe(person.key, "Mia", "2019-01-15", True, False)
+    engine, people_service, folder = family
+    (person,) = people_service.entries()
+    key = people_service.describe(person.key, "Mia", "2019-01-15", True, False)
     assert found(engine, "photos of Mia") == found(engine, "pictures of me") == "one pair two"
     assert found(engine, "Mia at about three") == "two"
     assert found(engine, "photos from 2022 without Mia") == "none"
@@ -81,30 +81,35 @@ def test_people_are_named_corrected_and_asked_for(family):
         everyone = engine.context().get_people().person(key).faces
         return [face.number for face in everyone if face.photo_id == id_of(engine, stem)]
 
-    roster.people.separate(key, numbers("pair")[:1], as_new_person=True)
-    roster.describe(roster.entries()[1].key, "Tom", "", False, False)
-    roster.people.separate(key, numbers("one"), as_new_person=False)
+    people_service.people.separate(key, numbers("pair")[:1], as_new_person=True)
+    people_service.describe(people_service.entries()[1].key, "Tom", "", False, False)
+    people_service.people.separate(key, numbers("one"), as_new_person=False)
     finish(engine.index(afresh=True))
     assert found(engine, "Mia") == found(engine, "Tom or Mia") == "pair two"
     assert found(engine, "Mia, nobody else") == "two"
     assert found(engine, "Mia and Tom, nobody else") == "pair"
     with pytest.raises(PhotoSeekerError, match="birthday for Tom"):
         ask(engine, "Tom as a baby")
-    roster.people.merge(roster.entries()[1].key, key)
-    assert [(p.name, p.faces, p.size) for p in roster.entries()] == [("Mia", 3, 2), ("", 1, 1)]
+    people_service.people.merge(people_service.entries()[1].key, key)
+    assert [(p.name, p.faces, p.size) for p in people_service.entries()] == [
+        ("Mia", 3, 2),
+        ("", 1, 1),
+    ]
 
 
 def test_names_come_from_xmp_and_one_action_deletes_everything(family):
-    engine, roster, folder = family
+    engine, people_service, folder = family
     (folder / "one.xmp").write_text(XMP.replace('"0.2" r:y="0.1"', '"0.44" r:y="0.24"'), "utf-8")
     finish(engine.index())
-    (person,) = roster.entries()
+    (person,) = people_service.entries()
     assert (person.name, person.faces) == ("Mia", 4)
-    roster.describe(person.key, "Zebedee", "", False, False)
+    people_service.describe(person.key, "Zebedee", "", False, False)
     engine.library.user.back_up()
     erase_faces(engine.library)
     finish(engine.index())
-    assert [(p.name, p.faces, p.size) for p in roster.entries()] == [("Mia", 0, 1)]  # The file's.
+    assert [(p.name, p.faces, p.size) for p in people_service.entries()] == [
+        ("Mia", 0, 1)
+    ]  # The file's.
     assert not any(b"Zebedee" in p.read_bytes() for p in engine.library.folder.rglob("*.sqlite*"))
 
 

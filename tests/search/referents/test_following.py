@@ -71,7 +71,7 @@ def test_two_clues_pin_one_person_and_erasing_faces_blanks_the_name(twins):
     bea = next(entry for entry in twins.do(ListPeople()) if entry.name == "Bea")
     twins.do(DescribePerson(bea.key, "Cleo"))
     twins.erase_faces()
-    assert "Bea" not in repr(twins.app.dialogue.answers(twins.conversation, 5, None))
+    assert "Bea" not in repr(twins.app.chat.answers(twins.conversation, 5, None))
 
 
 def test_clothes_count_on_their_day_only(twins, tmp_path):
