@@ -54,7 +54,7 @@ def make_python(folder: Path, *options: str) -> Path:
 def build_llama(python: Path, work: Path, wheels: Path) -> None:
     """Never for the build machine's own CPU: one wheel runs anywhere, and one needs AVX2."""
     is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    for build in ["any-cpu", *["avx2"] * is_x86]:
+    for build in ["any-cpu", "avx2"] if is_x86 else ["any-cpu"]:
         if any((wheels / build).glob("*.whl")):
             continue
         if not any(work.glob("llama_cpp_python-*/")):

@@ -26,7 +26,9 @@ def lock(name: str, pins: list[str], options: list[str]) -> list[str]:
     command = ["uv", "pip", "compile", "pyproject.toml", "--universal", "--python-version=3.11"]
     command += ["--no-header", "--no-annotate", "--quiet", "--constraints=-", *options]
     command += ["--only-binary=:all:", *(f"--no-binary={name}" for name in ONLY_AS_SOURCE)]
-    command += [f"--extra={name}"] * (name != "app") + ["-o", str(LOCKS / f"{name}.txt")]
+    command += ["-o", str(LOCKS / f"{name}.txt")]
+    if name != "app":
+        command.append(f"--extra={name}")
     subprocess.run(command, cwd=ROOT, input="\n".join(pins), text=True, check=True)
     lines = (LOCKS / f"{name}.txt").read_text().splitlines()
     kept = [line for line in lines if not CHOSEN_APART.match(line)]

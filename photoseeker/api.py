@@ -68,11 +68,13 @@ class PhotoLibrary:
         *_, answer = self._engine.ask(asked, consent=Consent(to_all=send_queries))
         assert isinstance(answer, Answer)
         library, catalog = self._engine.library, self._engine.catalog()
-        moments, photos, videos = answer.final.moments if answer.final else {}, [], []
+        moments = answer.final.moments if answer.final else {}
+        photos = []
+        videos = []
         for row in catalog.rows(answer.ids):
             if catalog.is_video[row]:
-                own = moments.get(catalog.ids[row], ())
-                videos.append(Video(path_to_show(library, catalog, row), own))
+                seconds = moments.get(catalog.ids[row], ())
+                videos.append(Video(path_to_show(library, catalog, row), seconds))
             else:
                 photos.append(path_to_show(library, catalog, row))
         steps = tuple(report.sentence for report in answer.sets)

@@ -26,7 +26,10 @@ class Meter:
     """Counts one stage's work. The rate is a recent one, so a pause soon drops out of it."""
 
     def __init__(self, stage: Stage, label: str, total: int, done: int = 0) -> None:
-        self._stage, self._label, self._total, self._done = stage, label, total, done
+        self._stage = stage
+        self._label = label
+        self._total = total
+        self._done = done
         self._marks = deque([(time.monotonic(), done)])
 
     def advance(self, count: int) -> Progress:

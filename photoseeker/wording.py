@@ -12,7 +12,7 @@ LONGEST_HEADING = 48
 def how_to_allow() -> str:
     """Follows a sentence about a folder that may not be read."""
     where = "System Settings > Privacy & Security > Full Disk Access"
-    return f" To allow it, add PhotoSeeker under {where}." * (sys.platform == "darwin")
+    return f" To allow it, add PhotoSeeker under {where}." if sys.platform == "darwin" else ""
 
 
 def count(number: int, noun: str = "photo") -> str:
@@ -44,8 +44,10 @@ def running_time(seconds: float) -> str:
 
 
 def photos_and_videos(total: int, videos: int) -> str:
-    parts = [count(total - videos)] * (total > videos or not videos)
-    return listed([*parts, *[count(videos, "video")] * bool(videos)])
+    parts = [count(total - videos)] if total > videos or not videos else []
+    if videos:
+        parts.append(count(videos, "video"))
+    return listed(parts)
 
 
 def long_date(day: date, with_year: bool = True) -> str:

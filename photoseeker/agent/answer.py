@@ -167,7 +167,8 @@ class Answer:
 
     def lineage(self, name: str = "") -> list[SetReport]:
         """The sets that the answer, or the set of that name, was made from, in the order made."""
-        wanted, found = {name or self.answer_name}, []
+        wanted = {name or self.answer_name}
+        found = []
         for report in reversed(self.sets):
             if report.name in wanted:
                 wanted = wanted - {report.name} | set(report.step.inputs)

@@ -65,7 +65,9 @@ class Options:
 
 def _recalled(answer: Answer, plan: Plan) -> dict[str, Lookup]:
     """What was looked up by the steps that a correction leaves as they were, inputs and all."""
-    names, found, changed = _renamed(answer, plan), {}, set[str]()
+    names = _renamed(answer, plan)
+    found = {}
+    changed = set[str]()
     for report, step in zip(answer.sets, plan.steps, strict=False):
         is_same = replace(report.step.reading(names), name=step.name) == step
         if not is_same or changed & set(step.inputs):
@@ -94,8 +96,11 @@ class Asker:
         options: Options,
         on_status: Callable[[Status], None] = lambda status: None,
     ) -> None:
-        self._context, self._conversation, self._model = context, conversation, context.model
-        self._options, self._on_status = options, on_status
+        self._context = context
+        self._conversation = conversation
+        self._model = context.model
+        self._options = options
+        self._on_status = on_status
         self._names = names_for(context, conversation)
 
     def ask(self, question: Question) -> Generator[Event, None, None]:
@@ -103,7 +108,8 @@ class Asker:
         question = replace(question, text=check_question(question.text))
         if not self._model and (question.planner == "model" or question.verify):
             raise PhotoSeekerError(*NO_MODEL)
-        sets, model = self._known_sets(question, None), self._model
+        sets = self._known_sets(question, None)
+        model = self._model
         can_plan = question.planner == "model" or bool(
             model and model.info.can_plan and question.planner != "rules"
         )
@@ -184,7 +190,9 @@ class Asker:
     def _with_reading(self, answer: Answer) -> Answer:
         words = plan_in_words(answer.plan, answer.answer_type, answer.counted)
         plans = answer.plan, *map(plan_of, answer.other_readings)
-        references = (own for plan in plans for own in self._names.references(plan.steps))
+        references = (
+            reference for plan in plans for reference in self._names.references(plan.steps)
+        )
         return replace(
             answer,
             reading=opening(words, answer.is_unsure),
@@ -295,7 +303,8 @@ class Asker:
     def _run(
         self, start: Answer, plan: Plan, sets: Sets, context: Context, quiet: bool = False
     ) -> Generator[SetReport, None, Answer]:
-        made, corrected = [], set[int]()
+        made = []
+        corrected = set[int]()
         context = self._with_feedback(context, plan, start.marks)
         for result in Executor(context, sets).run(plan):
             made.append(reports.report(result, context.catalog))
@@ -311,7 +320,7 @@ class Asker:
         """A new turn whose plan came from a button, and so needs no reading."""
         names = StepList(sets := self._known_sets(question, None))
         for step in plan.steps:
-            renamed = next(own for own in plan.steps if own.name == step.name)
+            renamed = next(current for current in plan.steps if current.name == step.name)
             plan = plan.with_step(step.name, replace(renamed, name=names.free_name(step.name)))
         yield self._record((yield from self._run(Answer(question), plan, sets, self._context)))
 
@@ -339,11 +348,11 @@ class Asker:
         used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
         kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
         made = replace(agent.answer, sets=kept)
-        own = self._with_feedback(
+        corrected = self._with_feedback(
             replace(context, recalled=_recalled(made, made.plan)), made.plan, {}
         )
-        if own.lessons or own.chosen_anchors:
-            finished = yield from self._run(made, made.plan, sets, own, quiet=True)
+        if corrected.lessons or corrected.chosen_anchors:
+            finished = yield from self._run(made, made.plan, sets, corrected, quiet=True)
         else:
             finished = self._finish(made, context)
         return replace(finished, notes=(*finished.notes, *agent.answer.notes))
@@ -378,7 +387,7 @@ class Asker:
             advice[NAMED_ONLY if context.get_people().everyone else FACES_OFF] = Remedy("faces")
         notes += advice
         # Those of the reading stay; the others are worked out afresh.
-        kept = [own for own in answer.remedies if own.model]
+        kept = [remedy for remedy in answer.remedies if remedy.model]
         for place in doubtful_places(answer, context):
             kept += ways_to_teach(place, context)
         if answer.marks:

@@ -33,7 +33,8 @@ NOT_SAVED = "This conversation is not saved, since the library's disk is full or
 
 
 def _set_2(entry: dict[str, Any]) -> dict[str, Any]:
-    step, lookup = entry["step"], entry.get("lookup")
+    step = entry["step"]
+    lookup = entry.get("lookup")
     told = entry.get("finding", "") if step.get("what") == "people" else ""
     if lookup:
         is_passage = any(note.startswith("No model that can") for note in lookup.get("notes", ()))
@@ -126,7 +127,8 @@ class Conversation:
     def __init__(self, user: UserData | None = None, number: int | None = None) -> None:
         if user and number is not None and not user.turns.has_conversation(number):
             number = None
-        self.number, self._user = number, user
+        self.number = number
+        self._user = user
         self.is_saved = user is not None
         self._unsaved: dict[int, Answer] = {}
         stored = user.turns.summary(number) if user and number is not None else None

@@ -21,11 +21,12 @@ def best_draft(drafts: Sequence[Draft], executor: Executor) -> Draft:
     rivals = [d for d in drafts[1:] if d.is_search and not d.is_offered and not d.sends_query]
     if not rivals or not drafts[0].is_search:
         return drafts[0]
-    best, score = drafts[0], executor.support(drafts[0].plan) - drafts[0].cost
+    best = drafts[0]
+    score = executor.support(drafts[0].plan) - drafts[0].cost
     for draft in rivals:
         if MOST_SUPPORT - draft.cost > score:
-            own = executor.support(draft.plan) - draft.cost
-            best, score = (draft, own) if own > score else (best, score)
+            support = executor.support(draft.plan) - draft.cost
+            best, score = (draft, support) if support > score else (best, score)
     return best
 
 
@@ -42,7 +43,7 @@ def plan_of(reading: Reading) -> Plan:
 
 def others(drafts: Sequence[Draft], chosen: Draft) -> tuple[Reading, ...]:
     shown = (d for d in drafts if d.is_search and (chosen.is_unsure or d.is_offered))
-    by_words = {(own := as_reading(d)).words: own for d in shown}
+    by_words = {(reading := as_reading(d)).words: reading for d in shown}
     by_words.pop(
         plan_in_words(chosen.plan, chosen.answer_type, chosen.counted) if chosen.plan.steps else "",
         None,

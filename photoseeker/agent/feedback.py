@@ -69,7 +69,7 @@ class Subject:
         self._context = context
         self._plan = plan
         self._steps = {step.name: step for step in plan.steps}
-        self._ids = {(own.kind, own.name): own.id for own in references}
+        self._ids = {(reference.kind, reference.name): reference.id for reference in references}
         whole = self._steps[plan.answer_name]
         while (whole.picked_from or whole.tells) and (
             len(whole.inputs) == 1 and (source := self._steps.get(whole.inputs[0]))
@@ -88,7 +88,7 @@ class Subject:
             return area
         if not ((located := locate(name, self._context)) and located.meant):
             return bare_key(name)
-        place = max(located.meant, key=lambda own: (own.is_main_name, own.population))
+        place = max(located.meant, key=lambda meant: (meant.is_main_name, meant.population))
         return place.kind, place.country, place.region, place.name
 
     def _meaning(self, name: str, people: Mapping[str, str]) -> Any:
@@ -97,12 +97,14 @@ class Subject:
             return self._ids["set", name]
         parts = {k: v for k, v in step_to_json(step).items() if k not in INCIDENTAL}
         parts |= {k: _plain(v) for k, v in parts.items() if isinstance(v, str)}
-        parts |= {field: self._meaning(own, people) for field, own in step.set_fields.items()}
+        parts |= {field: self._meaning(source, people) for field, source in step.set_fields.items()}
         if isinstance(step, Filter):
             if parts.keys() <= {"step", "within"}:
                 return parts.get("within")
             place = step.get(InPlace).place
-            parts["people"] = sorted(people.get(own, own) for own in step.get(WithPeople).people)
+            parts["people"] = sorted(
+                people.get(called, called) for called in step.get(WithPeople).people
+            )
             parts["place"] = place and self._place(place)
         return {field: value for field, value in parts.items() if value or value is False}
 
@@ -110,7 +112,7 @@ class Subject:
         """Each one's id by name: first as it is, then as it was before people were merged."""
         now = {name: key for (kind, name), key in self._ids.items() if kind == "person"}
         keys = (self._context.get_people().keys_of(key) for key in now.values())
-        return (dict(zip(now, own, strict=True)) for own in islice(product(*keys), MOST_KEYS))
+        return (dict(zip(now, ids, strict=True)) for ids in islice(product(*keys), MOST_KEYS))
 
     def _format_2_key(self, people: Mapping[str, str]) -> str:
         """Format 2 kept only the plan's retelling, with the names of that time."""
@@ -152,7 +154,8 @@ class Subject:
 
     def _from_format_2(self) -> dict[str, bool]:
         """Such marks move to today's key, now that their meaning is known."""
-        user, marks = self._context.library.user, dict[str, bool]()
+        user = self._context.library.user
+        marks = dict[str, bool]()
         keys = [] if self._look else self._keyed_by(self._format_2_key)
         if found := [key for key in keys if key in user.lessons.all()]:
             for key in reversed(found):
@@ -172,7 +175,8 @@ class Subject:
         if not (self._context.library.user.lessons.all() and (keys := self.keys())):
             return {}
         marks = self._from_format_2() | self._marks_under(keys)
-        rows, is_video = by_row(self._context, marks), self._context.catalog.is_video
+        rows = by_row(self._context, marks)
+        is_video = self._context.catalog.is_video
         if self._look or not (medium := self._plan.medium_of(self._whole.name)):
             return rows
         return {row: mark for row, mark in rows.items() if is_video[row] == (medium == "video")}
@@ -199,9 +203,10 @@ def with_feedback(
     context: Context, plan: Plan, marks: Mapping[str, bool], references: Sequence[Reference]
 ) -> Context:
     """For running that plan, whose answer has those `marks` of its own."""
-    user, subject = context.library.user, Subject(context, plan, references)
+    user = context.library.user
+    subject = Subject(context, plan, references)
     by_look = {step.name: user.lessons.get(_look_key(step)) for step in plan.steps}
-    lessons = {name: by_row(context, own.marks) for name, own in by_look.items() if own}
+    lessons = {name: by_row(context, lesson.marks) for name, lesson in by_look.items() if lesson}
     if on_answer := subject.marks():
         lessons[subject.set_name] = on_answer
     anchors = {s.name: user.anchors.get(_anchor_key(s)) for s in plan.steps if type(s) is Anchor}
@@ -209,7 +214,7 @@ def with_feedback(
         context,
         marks=by_row(context, marks),
         lessons=lessons,
-        chosen_anchors={name: own for name, own in anchors.items() if own},
+        chosen_anchors={name: chosen for name, chosen in anchors.items() if chosen},
     )
 
 

@@ -58,11 +58,11 @@ def knowledge(context: Context, today: date, known: Names | None = None) -> Know
 
     first, last = (catalog.time(row).year for row in (0, -1))
     years = range(max(first, 1900), max(last, 1900) + 1)
-    albums = {own.name.lower(): name for name, own in reversed(sets.items()) if not own.thing}
+    albums = {named.name.lower(): name for name, named in reversed(sets.items()) if not named.thing}
     things = {
-        own.name.lower(): Named(name, own.thing.region, own.thing.is_place)
-        for name, own in sets.items()
-        if own.thing
+        named.name.lower(): Named(name, named.thing.region, named.thing.is_place)
+        for name, named in sets.items()
+        if named.thing
     }
     return Knowledge(
         today,
@@ -138,7 +138,7 @@ def background(context: Context, conversation: Conversation, today: date, attach
     if names := list(Names(context, conversation.set_names()).sets):
         lines.append(f"Saved sets: {', '.join(names[-30:])}.")
     if people := _people(context):
-        told = (f"{n}{f' (born {p.birthday})' * bool(p.birthday)}" for n, p in people.items())
+        told = (f"{n} (born {p.birthday})" if p.birthday else n for n, p in people.items())
         lines.append(f"Names for filter's people: {', '.join(list(told)[:30])}.")
     if context.library.index.work.has_scanned("text"):
         lines.append("filter's words finds what is written in the photos.")

@@ -107,8 +107,11 @@ class Agent:
         limits: Limits,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._model, self._executor, self._kinds = model, executor, kinds
-        self._limits, self._clock = limits, clock
+        self._model = model
+        self._executor = executor
+        self._kinds = kinds
+        self._limits = limits
+        self._clock = clock
         self._memory = Memory(model, REPLY_TOKENS, prompting.preamble(kinds))
         self._calls: dict[object, Step] = {}
         self._objections = 0
@@ -124,7 +127,8 @@ class Agent:
         draft_text = f"\nDraft: {prompting.plan_as_reply(draft)}" if draft else ""
         self._opening = f"{background}\nQuestion: {question.text}{draft_text}".strip()
         self._memory.rounds = [Message("user", self._opening)]
-        deadline, idle_rounds = self._clock() + self._limits.seconds, 0
+        deadline = self._clock() + self._limits.seconds
+        idle_rounds = 0
         for number in range(1, self._limits.rounds + 1):
             if self._clock() >= deadline or idle_rounds >= STUCK_ROUNDS:
                 break
@@ -132,7 +136,8 @@ class Agent:
                 f"The model is {'planning' if number == 1 else 'reviewing'} (round {number})…"
             )
             text = self._ask(needs_steps=not (self.answer.sets or draft))
-            new_before, wants_summary = len(self._calls), False
+            new_before = len(self._calls)
+            wants_summary = False
             try:
                 reply = _read_reply(text)
                 wants_summary = reply.get("summarise") is True
@@ -140,7 +145,8 @@ class Agent:
                     step for step in map(step_from_json, reply["steps"]) if not self._is_done(step)
                 ]
                 if draft and not (steps or self.answer.sets):
-                    steps, reply["answer"] = list(draft.steps), draft.answer_name
+                    steps = list(draft.steps)
+                    reply["answer"] = draft.answer_name
                 if steps or (reply["steps"] and reply["answer"] != self.answer.answer_name):
                     observation = yield from self._execute(steps, reply["answer"])
                 elif wants_summary:
@@ -160,7 +166,8 @@ class Agent:
         self.answer = replace(self.answer, is_partial=True)
 
     def _note_unused(self, draft: Plan | None) -> list[str]:
-        made, used = self.answer.plan.steps, [report.step for report in self.answer.lineage()]
+        made = self.answer.plan.steps
+        used = [report.step for report in self.answer.lineage()]
         missing = dropped(self.answer.question.text, draft, made, used)
         self.answer = replace(self.answer, unused=tuple(missing))
         return missing
@@ -193,7 +200,8 @@ class Agent:
     def _execute(
         self, steps: list[Step], answer_name: str
     ) -> Generator[SetReport, None, list[Line]]:
-        lines, done = list[Line](), 0
+        lines = list[Line]()
+        done = 0
         results = self._executor.run(Plan(tuple(steps), answer_name))
         try:
             for step in steps:
@@ -227,7 +235,8 @@ class Agent:
             self.answer = replace(self.answer, answer_name=fallbacks[-1])
 
     def _pictures(self, result: StepResult, is_answer: bool) -> list[Picture]:
-        context, rows = self._executor.context, result.photos.ranked()
+        context = self._executor.context
+        rows = result.photos.ranked()
         if isinstance(result.step, View):
             rows = np.sort(rows[:VIEWED])
         else:
@@ -280,7 +289,8 @@ class Agent:
 
 def _within_one_view(lines: list[Line]) -> list[Line]:
     """What the model asked to see comes before the glimpses that it is given unasked."""
-    room, kept = VIEWED, list(lines)
+    room = VIEWED
+    kept = list(lines)
     for number in sorted(range(len(lines)), key=lambda n: -len(lines[n].pictures)):
         kept[number] = replace(lines[number], pictures=lines[number].pictures[:room])
         room -= len(kept[number].pictures)

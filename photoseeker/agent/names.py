@@ -81,20 +81,25 @@ class Names:
     @cached_property
     def sets(self) -> dict[str, NamedSet]:
         """Where two share a name, the later has its kind added: "Rex (pet or thing)"."""
-        sets, taken = {}, set(self._taken)
-        for own in _named_sets(self._context):
-            name = unused_name(f"{own.name} ({own.kind})", taken) if own.name in taken else own.name
+        sets = {}
+        taken = set(self._taken)
+        for named in _named_sets(self._context):
+            name = (
+                unused_name(f"{named.name} ({named.kind})", taken)
+                if named.name in taken
+                else named.name
+            )
             taken.add(name)
-            sets[name] = own
+            sets[name] = named
         return sets
 
     @property
     def set_makers(self) -> dict[str, Callable[[], PhotoSet]]:
-        return {name: own.make for name, own in self.sets.items()}
+        return {name: named.make for name, named in self.sets.items()}
 
     @cached_property
     def _set_names(self) -> dict[str, str]:
-        return {own.id: name for name, own in self.sets.items()}
+        return {named.id: name for name, named in self.sets.items()}
 
     def _id_of(self, kind: str, name: str) -> str | None:
         if kind == "set":
@@ -157,7 +162,7 @@ class Renaming:
 def check_none_deleted(steps: Iterable[Step], references: Iterable[Reference]) -> None:
     """Another album of the same name must never take a deleted one's place."""
     used = set(_names_used(steps))
-    for own in references:
-        if own.is_deleted and (own.kind, own.name) in used:
-            name = quoted(own.name.removesuffix(DELETED))
+    for reference in references:
+        if reference.is_deleted and (reference.kind, reference.name) in used:
+            name = quoted(reference.name.removesuffix(DELETED))
             raise InvalidStep(f"{name} is no longer in the library, so this cannot run again.")

@@ -77,9 +77,9 @@ class _PlanText:
             case Search():
                 parts = [
                     step.text and f"of {quoted(step.text, *step.alternatives)}",
-                    f"with {quoted(*step.also, joint='and')}" * bool(step.also),
+                    f"with {quoted(*step.also, joint='and')}" if step.also else "",
                     f"like {self.noun(step.photos)}" if step.photos else "",
-                    f"without {quoted(*step.without)}" * bool(step.without),
+                    f"without {quoted(*step.without)}" if step.without else "",
                     step.unlike and f"rather than {quoted(step.unlike)}",
                     self._which(step.within),
                 ]
@@ -91,9 +91,9 @@ class _PlanText:
                     self._which(step.within),
                 ]
             case Combine(op=op, a=a, b=b):
-                own, other = self._which(a), self._which(b)
+                one, other = self._which(a), self._which(b)
                 joints = {"union": "or", "intersection": "and", "difference": "except those"}
-                parts = [own, joints[op], other]
+                parts = [one, joints[op], other]
             case Match():
                 parts = [self._which(step.a), f"seen {step.occasions}"]
             case Expand():

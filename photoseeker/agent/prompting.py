@@ -43,11 +43,12 @@ class Line:
 
 def message_of(lines: list[Line], most_pictures: int | None = None) -> Message:
     """Numbers the pictures that are shown, and names no other."""
-    texts, pictures = [], list[Picture]()
+    texts = []
+    pictures = list[Picture]()
     for line in lines:
         shown = line.pictures[: None if most_pictures is None else most_pictures - len(pictures)]
         numbers = f" (pictures {len(pictures) + 1}-{len(pictures) + len(shown)})"
-        texts.append(line.text + numbers * bool(shown))
+        texts.append(line.text + numbers if shown else line.text)
         pictures += shown
     return Message("user", "\n".join(filter(None, texts)), tuple(pictures))
 

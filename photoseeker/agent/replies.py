@@ -31,7 +31,8 @@ def _first_empty(answer: Answer) -> SetReport | None:
 def _why_empty(answer: Answer, call: Caller) -> str:
     if not (cause := _first_empty(answer)):
         return "No photos."
-    step, name = cause.step, call(cause.name)
+    step = cause.step
+    name = call(cause.name)
     if cause.lookup and cause.lookup.was_held_back:
         return "No photos: I cannot tell which those are without looking it up."
     if isinstance(step, steps.Web) and not (cause.lookup and cause.lookup.answer):
@@ -105,12 +106,15 @@ def matching_boxes(
     answer: Answer, photo_id: str, set_name: str, context: Context
 ) -> Iterator[tuple[float, ...]]:
     """The part of the photo that shows each subject that it was kept for."""
-    report, row = _asked_about(answer, photo_id, set_name), context.catalog.row_of.get(photo_id)
+    report = _asked_about(answer, photo_id, set_name)
+    row = context.catalog.row_of.get(photo_id)
     if report is None or row is None or photo_id not in report.ids:
         return
     for source in answer.lineage(report.name):
         is_clue = isinstance(source.step, Anchor) and source is not report
-        for wordings in source.step.subjects * (photo_id in source.ids and not is_clue):
+        if is_clue or photo_id not in source.ids:
+            continue
+        for wordings in source.step.subjects:
             if box := context.get_scorer().box(wordings, row):
                 yield box
 

@@ -68,18 +68,22 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
 
 def with_moments(answer: Answer, context: Context) -> Answer:
     """A step that looks for nothing passes on the moments of the sets that it was made from."""
-    catalog, done = context.catalog, dict[str, SetReport]()
+    catalog = context.catalog
+    done = dict[str, SetReport]()
     if not catalog.is_video.any():
         return answer
-    for own in answer.sets:
-        rows = catalog.rows([*own.ids, *own.maybe, *(rival.photo_id for rival in own.rivals)])
-        sources = [done[name].moments for name in own.step.inputs if name in done]
+    for report in answer.sets:
+        rows = catalog.rows(
+            [*report.ids, *report.maybe, *(rival.photo_id for rival in report.rivals)]
+        )
+        sources = [done[name].moments for name in report.step.inputs if name in done]
         moments = {}
         for row in rows[catalog.is_video[rows]].tolist():
-            key, wordings = catalog.ids[row], next(iter(own.step.subjects), ())
+            key = catalog.ids[row]
+            wordings = next(iter(report.step.subjects), ())
             found = context.get_scorer().moments(wordings, row) if wordings else ()
             moments[key] = found or next(filter(None, (s.get(key) for s in sources)), ())
-        done[own.name] = replace(own, moments=moments)
+        done[report.name] = replace(report, moments=moments)
     return replace(
         answer, sets=tuple(replace(s, moments=done[s.name].moments) for s in answer.sets)
     )
@@ -94,7 +98,8 @@ def as_arranged(answer: Answer, catalog: Catalog) -> Answer:
     if answer.arranged is None or not (final := answer.final):
         return answer
     rows = catalog.rows(key for key in answer.arranged if answer.marks.get(key, True))
-    ids, in_time = catalog.ids_of(rows), np.sort(rows)
+    ids = catalog.ids_of(rows)
+    in_time = np.sort(rows)
     changed = replace(
         final,
         sentence=picked_by_hand(final.step),
@@ -105,4 +110,6 @@ def as_arranged(answer: Answer, catalog: Catalog) -> Answer:
         detail=describe.when_and_where(catalog, in_time),
         days=days_of(catalog, in_time),
     )
-    return replace(answer, sets=tuple(changed if own is final else own for own in answer.sets))
+    return replace(
+        answer, sets=tuple(changed if report is final else report for report in answer.sets)
+    )

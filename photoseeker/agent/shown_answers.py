@@ -36,7 +36,9 @@ def with_current_names(answer: Answer, names: Names) -> Answer:
     answer = replace(
         answer,
         sets=tuple(_renamed_report(report, renaming) for report in answer.sets),
-        other_readings=tuple(_renamed_reading(own, renaming) for own in answer.other_readings),
+        other_readings=tuple(
+            _renamed_reading(reading, renaming) for reading in answer.other_readings
+        ),
         references=renaming.references,
     )
     if not answer.final:
@@ -112,8 +114,9 @@ def without_hidden(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
     """The answer for showing. The stored one keeps hidden photos, for when they are shown again."""
     if not catalog.hidden_ids:
         return answer
-    is_touched, marks = holds_hidden(answer, catalog), answer.offered_marks.items()
-    sets = tuple(report_without_hidden(own, catalog, is_touched) for own in answer.sets)
+    is_touched = holds_hidden(answer, catalog)
+    marks = answer.offered_marks.items()
+    sets = tuple(report_without_hidden(report, catalog, is_touched) for report in answer.sets)
     shown = replace(
         answer,
         sets=sets,
@@ -122,7 +125,9 @@ def without_hidden(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
     )
     if not is_touched:
         return shown
-    was_told = any(own.step.finds_fact or (own.finding and not own.examined) for own in shown.sets)
+    was_told = any(
+        report.step.finds_fact or (report.finding and not report.examined) for report in shown.sets
+    )
     if was_told or (answer.ids and not shown.ids):
         return replace(shown, sentence=WITHHELD)
     is_emptied = any(old.ids and not new.ids for old, new in zip(answer.sets, sets, strict=True))

@@ -54,17 +54,15 @@ class Application:
         self, engine: Engine, rescan: Callable[[], None], stop_inquiry: Callable[[], None]
     ) -> None:
         self._stop_inquiry = stop_inquiry
-        self.engine, self.rescan, self.library = engine, rescan, engine.library
-        self.browser, self.timeline, self.people = (
-            Browser(engine),
-            TimelineService(engine),
-            PeopleService(engine),
-        )
-        self.chat, self.albums, self.places = (
-            ChatService(engine),
-            Albums(engine),
-            PlacesService(engine),
-        )
+        self.engine = engine
+        self.rescan = rescan
+        self.library = engine.library
+        self.browser = Browser(engine)
+        self.timeline = TimelineService(engine)
+        self.people = PeopleService(engine)
+        self.chat = ChatService(engine)
+        self.albums = Albums(engine)
+        self.places = PlacesService(engine)
         self.previews = Previews(self.library)
 
     def overview(self) -> Overview:

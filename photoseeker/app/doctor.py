@@ -47,7 +47,7 @@ class Finding:
     def in_words(self) -> str:
         """For the window."""
         detail = re.sub(r"'(\w+)'", lambda found: quoted(plain_name(found[1])), self.detail)
-        task = TASKS.get(self.task, self.task) + f" on {self.device}" * bool(self.device)
+        task = TASKS.get(self.task, self.task) + (f" on {self.device}" if self.device else "")
         return f"{'✓' if self.ok else 'Failed:'} {plain_name(self.model)}: {task}. {detail}"
 
     def __str__(self) -> str:
@@ -112,7 +112,7 @@ def _rehearsed(name: str, model: VisionModel, encoders: Encoders) -> Iterator[Fi
         search_model, *_ = installed_search_models() or [DEFAULT_CLIP]
         encoders.for_asking(search_model)  # Or the drawings' index would download it.
         for stage in self_test(model, encoders, search_model):
-            shown = f", shown {count(stage.pictures, 'picture')}" * bool(stage.pictures)
+            shown = f", shown {count(stage.pictures, 'picture')}" if stage.pictures else ""
             detail = stage.problem or f"{stage.seconds:.1f} s{shown}."
             place = model.device_label
             yield Finding(name, stage.name, not stage.problem, place, stage.seconds, detail)
@@ -136,13 +136,15 @@ def examine(
 ) -> Iterator[Finding]:
     """The vision model that is `in_use` is tried as it is, and stays loaded."""
     best = recommended(survey.room())
-    advice = f" The vision model to install is '{best.name}'." * (not best.is_installed)
+    advice = "" if best.is_installed else f" The vision model to install is '{best.name}'."
     detail = graphics.describe().sentence + advice
     yield Finding("hardware", f"{hardware.cpu_threads()} CPU cores", True, detail=detail)
     for name in installed_search_models() or [DEFAULT_CLIP]:
         yield _attempt(name, "embed", partial(_embed, encoders, name))
     names = [name for name, spec in vision_specs().items() if spec.is_installed]
-    for name in names + [settings.vision_model] * (settings.vision_model in ("own", "server")):
+    if settings.vision_model in ("own", "server"):
+        names.append(settings.vision_model)
+    for name in names:
         try:
             model = open_vision(replace(settings, vision_model=name))
         except PhotoSeekerError as error:

@@ -89,8 +89,8 @@ class Engine:
         self, folders: Sequence[Path] = (), afresh: bool = False, scan: Scan | None = None
     ) -> Generator[Progress, None, IndexReport]:
         """Adds and refreshes `folders`; with none, refreshes all. `afresh` rebuilds the index."""
-        own = scan or self.new_scan()
-        return self.library.each_with_repair(lambda: self._index(folders, afresh, own))
+        work = scan or self.new_scan()
+        return self.library.each_with_repair(lambda: self._index(folders, afresh, work))
 
     def check_folders(self, folders: Sequence[Path]) -> None:
         checked_folders(self.library.with_repair(self.library.user.folders), folders)
@@ -215,7 +215,10 @@ class Engine:
 
     def use_settings(self, settings: Settings) -> None:
         """The vision model stays loaded, unless another is now the one to use."""
-        before, self.settings, loaded, self.vision = self.settings, settings, self.vision, None
+        before = self.settings
+        self.settings = settings
+        loaded = self.vision
+        self.vision = None
         self._vision_problem = ""
         chosen = self.open_vision()
         is_same_server = settings.server is not None and settings.server == before.server

@@ -36,7 +36,8 @@ def describe(given_up: Mapping[Device, Unusable] | None = None) -> Graphics:
             place = f"the {outcome.name} ({size}), with {outcome.build.kind}"
             break
         problems.append(str(outcome))
-    problems += [OTHER_TORCH] * bool(_wrong_torch())
+    if _wrong_torch():
+        problems.append(OTHER_TORCH)
     missing = llama_builds.missing_steps(this_machine())
     has_engine = llama_builds.has_base() or survey.best_device()
     state = f"Vision models run on {place}." if has_engine else "The vision engine is not set up."

@@ -63,7 +63,9 @@ class _Prompted:
     def _try(
         self, name: str, messages: Sequence[Message], schema: Mapping[str, Any] | None, most: int
     ) -> str:
-        started, text, problem = time.perf_counter(), "", ""
+        started = time.perf_counter()
+        text = ""
+        problem = ""
         try:
             text = self._model.chat(messages, schema, most)
             if schema:

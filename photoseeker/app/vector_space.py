@@ -34,7 +34,9 @@ class VectorSpace:
             self._scorer = Scorer(
                 encoder, Vectors(model), index.regions, VideoFrames(model, index.frames)
             )
-            self._source, self._graph, self._attached = source, None, None
+            self._source = source
+            self._graph = None
+            self._attached = None
         scorer = self._scorer
         revision = scorer.vectors.refresh(index.vectors) + scorer.video_frames.refresh()
         return scorer, revision + index.regions.newest()

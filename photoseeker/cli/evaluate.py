@@ -31,7 +31,7 @@ def _line(row: dict[str, Any]) -> str:
     return (
         f"{row['method']:16} {row['kind']:14} n={row['questions']:<4} F1={row['f1']:.3f} "
         f"EM={row['exact']:.3f} {row['seconds']:5.1f} s  "
-        + (f"misses: {misses}" if misses else ranking * (row["kind"] == "all"))
+        + (f"misses: {misses}" if misses else (ranking if row["kind"] == "all" else ""))
     ).rstrip()
 
 

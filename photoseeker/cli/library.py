@@ -127,7 +127,7 @@ def photos(args: Namespace) -> int:
             elif args.json:
                 emit(record)
             else:
-                guess, place = "?" * record["taken_is_guess"], record["place"] or ""
+                guess, place = "?" if record["taken_is_guess"] else "", record["place"] or ""
                 precision = Precision[(record["taken_precision"] or "second").upper()]
                 taken = record["taken"] and in_figures(
                     datetime.fromisoformat(record["taken"]), precision
@@ -177,7 +177,10 @@ def people(args: Namespace) -> int:
 def landmarks(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         if args.download:
-            with_bars(own for own in landmarking.fetch(engine, list(landmarking.missing(engine))))
+            with_bars(
+                progress
+                for progress in landmarking.fetch(engine, list(landmarking.missing(engine)))
+            )
         missing = landmarking.missing(engine)
         if args.json:
             emit(

@@ -144,7 +144,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
     for path in record["photos"]:
         say(path)
     for video in record["videos"]:
-        at = f" at {listed(list(map(running_time, video['moments'])))}" * bool(video["moments"])
+        at = f" at {listed(list(map(running_time, video['moments'])))}" if video["moments"] else ""
         # Scripts take each line of the output for a photo, unless they asked for videos.
         remark(f"Video: {video['path']}{at}")
         if answer.plan.is_about_videos:
@@ -167,7 +167,7 @@ def ask(args: Namespace) -> int:
     with Engine(existing_library(args)) as engine:
         show_notices(engine.library)
         each_question(
-            text, lambda own: _answer(engine, own, args, _conversation(engine, args)), args.json
+            text, lambda line: _answer(engine, line, args, _conversation(engine, args)), args.json
         )
         return 0 if len(engine.catalog()) else 1
 

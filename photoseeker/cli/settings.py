@@ -19,7 +19,9 @@ def listing(args: Namespace) -> int:
         if args.json:
             emit(asdict(offer))
             continue
-        marks = ["installed"] * offer.is_installed + ["recommended here"] * offer.is_recommended
+        marks = ["installed"] if offer.is_installed else []
+        if offer.is_recommended:
+            marks.append("recommended here")
         size = megabytes(offer.download_bytes)
         say(
             f"{offer.name:8} {offer.title:22} {offer.role:17} {size:>7}  "

@@ -50,12 +50,22 @@ def generate(context: Context, folder: Path) -> Generator[Progress, None, int]:
     _check_target(folder, context)
     yield from link_photos(context)
     catalog = context.catalog
-    made = (own for own in made_questions(memory_graph(context)) if own.kind != "person")
+    made = (
+        question for question in made_questions(memory_graph(context)) if question.kind != "person"
+    )
     questions = [
-        {"query_id": f"made-{number}", "user_id": USER, "query": own.text, "event_type": own.kind}
-        | {part: catalog.ids_of(getattr(own, part)) for part in ("answer", "optional", "anchor")}
+        {
+            "query_id": f"made-{number}",
+            "user_id": USER,
+            "query": question.text,
+            "event_type": question.kind,
+        }
+        | {
+            part: catalog.ids_of(getattr(question, part))
+            for part in ("answer", "optional", "anchor")
+        }
         | {"labelled_by": MODEL_MADE}
-        for number, own in enumerate(islice(made, MOST_QUESTIONS), start=1)
+        for number, question in enumerate(islice(made, MOST_QUESTIONS), start=1)
     ]
     if not questions:
         raise PhotoSeekerError(NONE_MADE)

@@ -77,10 +77,10 @@ def _row(method: str, kind: str, group: Sequence[Outcome]) -> dict[str, Any]:
 def summary_rows(outcomes: Sequence[Outcome]) -> Iterator[dict[str, Any]]:
     """For each method: a row for each kind of question, then one with the kind "all"."""
     for method in dict.fromkeys(outcome.method for outcome in outcomes):
-        own = [outcome for outcome in outcomes if outcome.method == method]
-        for kind in sorted({outcome.kind for outcome in own} - {"all"}):
-            yield _row(method, kind, [outcome for outcome in own if outcome.kind == kind])
-        yield _row(method, "all", own)
+        of_method = [outcome for outcome in outcomes if outcome.method == method]
+        for kind in sorted({outcome.kind for outcome in of_method} - {"all"}):
+            yield _row(method, kind, [outcome for outcome in of_method if outcome.kind == kind])
+        yield _row(method, "all", of_method)
 
 
 def write_report(

@@ -121,7 +121,9 @@ class Evaluation:
     def __init__(self, run: Run, journal: Journal) -> None:
         self.outcomes: list[Outcome] = []
         self.problems: list[str] = []
-        self._run, self._journal, self._encoders = run, journal, Encoders()
+        self._run = run
+        self._journal = journal
+        self._encoders = Encoders()
         self._methods = [Method(FULL), Method(BASELINE), *ABLATIONS * run.with_ablations]
 
     def run(self, queries: Sequence[Query]) -> Iterator[Progress]:

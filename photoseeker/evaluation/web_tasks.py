@@ -95,11 +95,9 @@ def _scores(
     sample: Sample, reader: Reader, pipeline: Pipeline | None
 ) -> Iterator[tuple[str, float]]:
     """A sample's fields tell its task."""
-    fields, question, asked = (
-        sample.fields,
-        str(sample.fields["query"]),
-        sample.pictures("query_image"),
-    )
+    fields = sample.fields
+    question = str(sample.fields["query"])
+    asked = sample.pictures("query_image")
     if fields.get("website0_info"):
         yield "rerank", _rerank(sample, reader)
     elif "website_retrieved_content" in fields and "gt_answer" in fields:

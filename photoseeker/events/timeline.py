@@ -29,8 +29,8 @@ def redrawn(events: Numbers, actions: Mapping[int, Action]) -> tuple[Numbers, li
     room = len(rows) + 1
     pieces, applied = np.where(events == NO_EVENT, NO_EVENT, events * room), []
     for row in (row for row in rows if actions[row] == "split"):
-        own = np.flatnonzero(pieces == pieces[row])
-        pieces[own[own >= row]] += int(own[0] < row)
+        piece = np.flatnonzero(pieces == pieces[row])
+        pieces[piece[piece >= row]] += int(piece[0] < row)
         applied.append(row)
     pieces = renumbered(pieces)
     opens = np.ones(pieces.max() + 1, bool)
@@ -101,7 +101,9 @@ def find_events(timeline: Timeline, earlier: Earlier | None = None) -> Events:
     day = find_days(timeline.taken, timeline.is_dated, timeline.hour_is_known)
     stop_of_day, position = _stops(timeline, day, earlier)
     stop, outing = np.full((2, len(day)), NO_EVENT)
-    timed, dated, is_away = stop_of_day != NO_EVENT, timeline.is_dated, np.zeros(len(day), bool)
+    timed = stop_of_day != NO_EVENT
+    dated = timeline.is_dated
+    is_away = np.zeros(len(day), bool)
     keys = day[timed] * (stop_of_day.max(initial=0) + 1) + stop_of_day[timed]
     stop[timed] = np.unique(keys, return_inverse=True)[1]
     if dated.any():

@@ -62,7 +62,9 @@ def _dwellings(days: Numbers, day: Numbers, position: Positions) -> list[_Dwelli
 
 def _likeliest_path(evidence: NDArray[np.float64]) -> Numbers:
     """The best dwelling for each row of `evidence`, when every move has its price."""
-    total, stayed, best = np.zeros(evidence.shape[1]), [], []
+    total = np.zeros(evidence.shape[1])
+    stayed = []
+    best = []
     for row in evidence:
         best.append(int(total.argmax()))
         moved = total[best[-1]] - MOVE_WEEKS

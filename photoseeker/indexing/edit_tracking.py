@@ -89,10 +89,10 @@ def _looks_like(former: Former, new: Image.Image, thumbnails: Thumbnails, exactl
 def _is_same_shot(former: Former, facts: Facts) -> bool | None:
     """None unless both tell when they were taken."""
     taken = to_seconds(facts.taken)
-    if not (former.time_digest and (own := time_digest(taken, facts.time_source))):
+    if not (former.time_digest and (digested := time_digest(taken, facts.time_source))):
         return None
     same_camera = former.camera == facts.camera or not (former.camera and facts.camera)
-    if former.time_digest != own or not same_camera:
+    if former.time_digest != digested or not same_camera:
         return False
     # Midnight is what a scan is stamped with, and where a clock that was reset begins.
     return True if facts.hour_is_known and taken % DAY else None
@@ -150,7 +150,9 @@ class EditTracker:
 
     def edits(self, path: str, facts: Facts, evidence: Iterable[Evidence]) -> dict[str, str]:
         """The new id for each old one. Call it before the file is saved in the index."""
-        index, photo_id, found = self._index, facts.photo_id, {}
+        index = self._index
+        photo_id = facts.photo_id
+        found = {}
         for sign in evidence:
             old = sign.former.photo_id
             if (heir := self._user.successors().get(old)) and self._is_elsewhere(heir, path):

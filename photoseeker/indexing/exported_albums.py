@@ -66,8 +66,8 @@ def drop_titles(index: Index, user: UserData) -> bool:
         album = user.albums.get(before.album)
         if key in titles or not (album and album.name and album.has_exports_title):
             continue
-        own, put_in = ({successors.get(k, k) for k in ids} for ids in (album.ids, before.ids))
-        if own <= put_in and not any(map(index.files.of_photo, {*own, *album.ids})):
+        kept, put_in = ({successors.get(k, k) for k in ids} for ids in (album.ids, before.ids))
+        if kept <= put_in and not any(map(index.files.of_photo, {*kept, *album.ids})):
             nameless[before.album] = replace(album, name="")
     if nameless:
         with user.file.changing():

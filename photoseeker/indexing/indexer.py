@@ -72,7 +72,9 @@ class Indexer:
     """
 
     def __init__(self, scan: Scan) -> None:
-        self._scan, self._index, self._user = scan, scan.index, scan.library.user
+        self._scan = scan
+        self._index = scan.index
+        self._user = scan.library.user
         self._is_live, self._rounds_left = scan.index is scan.library.index, MOST_ROUNDS
         self._edit_tracker = EditTracker(self._index, self._user)
 
@@ -108,7 +110,7 @@ class Indexer:
         report.placeholders = listing.placeholders
         self._scan.folders.update(listing.folders)
         report.unlisted = sorted(listing.refused)
-        report.skipped += [own for own in listing.problems if own not in report.skipped]
+        report.skipped += [problem for problem in listing.problems if problem not in report.skipped]
         return listing
 
     def update_files(self, only: Sequence[Path], reads_all: bool = False) -> Iterator[Progress]:
@@ -183,7 +185,9 @@ def rebuild(scan: Scan) -> Iterator[Progress]:
 
     Every file is read again. What cannot be, since it is away, is carried over.
     """
-    library, old, new = scan.library, scan.index, Index(scan.library.rebuild_path)
+    library = scan.library
+    old = scan.index
+    new = Index(scan.library.rebuild_path)
     old.db.check()
     follow_drives(library, scan.find_volumes())
     indexer = Indexer(replace(scan, index=new))

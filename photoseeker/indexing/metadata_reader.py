@@ -32,7 +32,10 @@ class MetadataReader:
     """
 
     def __init__(self, scan: Scan, listing: Listing, known: Set[str]) -> None:
-        self._scan, self._index, self._listing, self._known = scan, scan.index, listing, known
+        self._scan = scan
+        self._index = scan.index
+        self._listing = listing
+        self._known = known
         self.arrivals: set[tuple[str | None, str]] = set()
         self._departed = scan.index.tombstones.by_path_digest()
         self._roots = scan.library.user.folders()

@@ -71,9 +71,9 @@ def _being_saved(missing: Iterable[str]) -> Iterator[str]:
         folder, name = os.path.split(path)
         start = name.rpartition(".")[0] + "."
         if any(
-            own.lstrip(".~#").startswith(name)
-            or (own.startswith(start) and own.lower().endswith((".tmp", ".temp")))
-            for own in scratch_files(folder)
+            file.lstrip(".~#").startswith(name)
+            or (file.startswith(start) and file.lower().endswith((".tmp", ".temp")))
+            for file in scratch_files(folder)
         ):
             yield path
 
@@ -121,7 +121,7 @@ class OfflineFiles:
     def _note_folders(self) -> None:
         listing = self._listing
         listed = self._with_photos & listing.inodes.keys()
-        self._folders.note({(listing.folders[own], own): listing.inodes[own] for own in listed})
+        self._folders.note({(listing.folders[path], path): listing.inodes[path] for path in listed})
 
     def _is_as_known(self, file: FileKey, wholly: bool = True) -> bool:
         volume, signature = self._listing.volume_and_signature(file.path)
@@ -147,7 +147,7 @@ class OfflineFiles:
                 found[file] = (deserted or route[-1:])[0]
                 continue
             left = [folder for folder in deserted if folder in listing.folders]
-            if all(own not in reused and is_plainly_there(own, file.absence) for own in left):
+            if all(path not in reused and is_plainly_there(path, file.absence) for path in left):
                 continue
             for folder in left:
                 if folder == route[0] or folder in reused or folder not in self._with_photos:
@@ -284,7 +284,7 @@ class OfflineFiles:
             return True
         # Cards from one factory can share an identity, so one whose names are in use never lapses.
         is_old = time.time_ns() - first.absence > GUESS_NANOSECONDS
-        routes = {own for file in files for own in self._route(file.path) if _is_in(own, folder)}
+        routes = {path for file in files for path in self._route(file.path) if _is_in(path, folder)}
         left = {folder, *routes} & listing.folders.keys()
-        is_gone = is_old or all(self._is_plainly_there(own, first.absence) for own in left)
+        is_gone = is_old or all(self._is_plainly_there(path, first.absence) for path in left)
         return is_gone and not any(file.path in listing.marks for file in files)

@@ -159,17 +159,17 @@ class Pairing:
 
     def _in_folder(self, folder: Folder) -> Iterator[tuple[str, Surroundings, str]]:
         parts = [
-            own
-            for own in self._takeouts.get(folder.in_takeout or (), ())
-            if folder.may_go_on_in(own)
+            other
+            for other in self._takeouts.get(folder.in_takeout or (), ())
+            if folder.may_go_on_in(other)
         ]
         records = {
-            k: path for own in parts for k, path in own.spare_records.items()
+            k: path for part in parts for k, path in part.spare_records.items()
         } | folder.by_key
         if lists := self._lists_for(folder):
             self.lists[folder.path] = lists
         videos = set(filter(is_video, folder.media))
-        stills = ChainMap(*(own.stills for own in (folder, *parts) if videos))
+        stills = ChainMap(*(part.stills for part in (folder, *parts) if videos))
         album = _first(records, takeout.ALBUM_FILES) if folder.in_takeout else ""
         shared = self._signed([album]) + "".join(map(self._mark_of, lists))
         has_json = any(key.endswith(".json") for key in records)
@@ -186,14 +186,14 @@ class Pairing:
                 still=stills.get(shot_stem(key), "") if name in videos else "",
                 listed=folder.record_of(path),
             )
-            own = [self._signatures.get(path, "") for path in (around.xmp, around.takeout)]
+            signatures = [self._signatures.get(path, "") for path in (around.xmp, around.takeout)]
             more = shared + self._signed([around.flickr]) + ("+" if around.still else "")
             if around.listed.visibility or around.listed.is_deleted:
                 more += "deleted" if around.listed.is_deleted else "hidden"
             if more:
-                own.append(more)
-            if any(own) or folder.apple_library:
-                yield path, around, "|".join(["", *own]) if any(own) else ""
+                signatures.append(more)
+            if any(signatures) or folder.apple_library:
+                yield path, around, "|".join(["", *signatures]) if any(signatures) else ""
 
     def pairs(self) -> Iterator[list[tuple[str, Surroundings, str]]]:
         """By folder: each path, what is around it, and a mark that changes with that."""

@@ -88,7 +88,7 @@ def index_sentence(report: IndexReport) -> str:
         )
         if number
     ]
-    videos = f" and {count(report.videos, 'video')}" * bool(report.videos)
+    videos = f" and {count(report.videos, 'video')}" if report.videos else ""
     return f"The library has {count(report.photos, 'photo file')}{videos}" + (
         f" ({', '.join(changes)})." if changes else "."
     )

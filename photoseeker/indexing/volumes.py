@@ -167,7 +167,9 @@ def _move(library: Library, key: str, old: Drive, new: Drive) -> None:
 
 def follow_drives(library: Library, volumes: Volumes) -> dict[Path, Path]:
     """Returns each folder's new place."""
-    user, files, moved = library.user, library.index.files, {}
+    user = library.user
+    files = library.index.files
+    moved = {}
     for key, drive in sorted(user.drives.all().items(), key=lambda item: item[1].folder):
         with unlocked():
             is_in_place = volumes.is_mounted_at(drive.volume, drive.mount)

@@ -52,8 +52,8 @@ class Listing:
     placeholders: int = 0
 
     def volume_and_signature(self, path: str) -> tuple[str, str]:
-        volume, _, own = self.marks.get(path, "").partition(" ")
-        return volume, own
+        volume, _, signature = self.marks.get(path, "").partition(" ")
+        return volume, signature
 
     def around(self, path: str) -> Surroundings:
         """The first call for a folder of an export reads its lists."""
@@ -103,7 +103,9 @@ class Walker:
         self.pairing = Pairing()
         self.listing = Listing(lists=self.pairing.lists)
         self._apple_libraries: dict[Path, AppleLibrary] = {}
-        self._roots, self._library, self._volumes = all_roots, str(library), volumes
+        self._roots = all_roots
+        self._library = str(library)
+        self._volumes = volumes
         self._root_names = set(map(str, all_roots))
         self._visited: set[object] = set()
 
@@ -140,7 +142,8 @@ class Walker:
             is_refused = isinstance(error, PermissionError) and os.path.isdir(folder)
             if is_refused or folder not in self._root_names:
                 listing.unseen.add(folder)
-                listing.refused += [folder] * os.path.isdir(folder)
+                if os.path.isdir(folder):
+                    listing.refused.append(folder)
             return []
         try:
             self._apple_library(folder)
@@ -175,7 +178,10 @@ class Walker:
         self, folder: str, entries: list[os.DirEntry[str]], volume: str
     ) -> list[os.DirEntry[str]]:
         """Records one folder's photos, and returns its subfolders."""
-        listing, subfolders, photos, sidecars = self.listing, [], [], {}
+        listing = self.listing
+        subfolders = []
+        photos = []
+        sidecars = {}
         for entry in entries:
             name = entry.name
             if name[0] == ".":

@@ -121,7 +121,7 @@ class AddressBook:
         return next(((_from_row(*parts), bool(is_split)) for *parts, is_split in rows), None)
 
     def _looked_up(self, cell: int) -> tuple[Address, bool]:
-        lat, lon = (own / CELLS_A_DEGREE for own in _north_and_east(cell))
+        lat, lon = (steps / CELLS_A_DEGREE for steps in _north_and_east(cell))
         steps = product((-0.5 / CELLS_A_DEGREE, 0, 0.5 / CELLS_A_DEGREE), repeat=2)
         countries = {self._gazetteer.borders.countries_at(lat + a, lon + b) for a, b in steps}
         return self._gazetteer.address(lat, lon), len(countries - {()}) > 1
@@ -130,19 +130,21 @@ class AddressBook:
         """Done as files are read, so that a catalog seldom has to look anything up."""
         cells = set(_cells(np.array(list(points)).reshape(-1, 2)).tolist())
         found = ((cell, *self._looked_up(cell)) for cell in cells if not self._stored(cell))
-        rows = [(*_north_and_east(cell), *_as_row(own), is_split) for cell, own, is_split in found]
+        rows = [
+            (*_north_and_east(cell), *_as_row(address), is_split)
+            for cell, address, is_split in found
+        ]
         self._db.run_each("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def _by_position(self, positions: Positions) -> Rows:
-        numbers, located = (
-            np.zeros(len(positions), np.intp),
-            np.flatnonzero(np.isfinite(positions[:, 0])),
-        )
+        numbers = np.zeros(len(positions), np.intp)
+        located = np.flatnonzero(np.isfinite(positions[:, 0]))
         cells, cell_of = np.unique(_cells(positions[located]), return_inverse=True)
         for cell in set(cells.tolist()) - self._of_cell.keys():
             address, is_split = self._stored(cell) or self._looked_up(cell)
             self._of_cell[cell] = self._number(address)
-            self._on_border.update([cell] * is_split)
+            if is_split:
+                self._on_border.add(cell)
         numbers[located] = np.array([self._of_cell[c] for c in cells.tolist()], np.intp)[cell_of]
         for row in located[np.isin(cells, list(self._on_border))[cell_of]].tolist():
             numbers[row] = self._number(self._gazetteer.address(*positions[row].tolist()))
@@ -154,10 +156,10 @@ class AddressBook:
         Also returns which were typed.
         """
         numbers, is_typed = self._by_position(positions), np.zeros(len(photos), bool)
-        for typed, own in photos.typed_places.items():
-            own = own[np.isnan(photos.recorded[own, 0])]
-            if len(own) and (number := self._number(self._gazetteer.typed_address(typed))):
-                numbers[own], is_typed[own] = number, True
+        for typed, rows_typed in photos.typed_places.items():
+            rows_typed = rows_typed[np.isnan(photos.recorded[rows_typed, 0])]
+            if len(rows_typed) and (number := self._number(self._gazetteer.typed_address(typed))):
+                numbers[rows_typed], is_typed[rows_typed] = number, True
 
         rows, lenders, depths = inherit_places(photos.taken, trip, numbers, np.array(self._areas))
         kinds, kind_of = np.unique(lenders * (TOWN + 1) + depths, return_inverse=True)

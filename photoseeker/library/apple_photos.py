@@ -43,7 +43,9 @@ def library_around(folder: str) -> Path | None:
     if not any(ending in folder.lower() for ending in ENDINGS):
         return None
     path = Path(folder)
-    return next((own for own in (path, *path.parents) if own.suffix.lower() in ENDINGS), None)
+    return next(
+        (folder for folder in (path, *path.parents) if folder.suffix.lower() in ENDINGS), None
+    )
 
 
 def _key(name: str) -> str:

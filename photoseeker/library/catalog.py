@@ -103,7 +103,9 @@ class Photos:
         rows: dict[str, list[int]] = {}
         for row in compress(range(len(self)), self.typed_places_json):
             rows.setdefault(self.typed_places_json[row] or "", []).append(row)
-        return {tuple(json.loads(typed)): np.array(own, np.intp) for typed, own in rows.items()}
+        return {
+            tuple(json.loads(typed)): np.array(members, np.intp) for typed, members in rows.items()
+        }
 
     def rows(self, photo_ids: Iterable[str]) -> Rows:
         known = (self.row_of[key] for key in photo_ids if key in self.row_of)

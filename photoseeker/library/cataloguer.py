@@ -111,8 +111,8 @@ class Cataloguer:
             found = _corrected(
                 file_groups.groups_around(db, shown.hidden, ())[0], shown.aliases, sources
             )
-            own = [shot for key, shot in found.by_id.items() if key in shown.hidden]
-            return as_columns(own, 0, found.other_paths, shown.aliases, frozenset())
+            hidden_rows = [shot for key, shot in found.by_id.items() if key in shown.hidden]
+            return as_columns(hidden_rows, 0, found.other_paths, shown.aliases, frozenset())
 
     def _stand_ins(self, shown: Photos, sources: _Sources) -> dict[str, str]:
         """A name or a split must outlast the hiding of the photo that it is keyed to."""

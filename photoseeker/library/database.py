@@ -66,7 +66,7 @@ def _is_on_network(path: Path) -> bool:
     mounts = []
     with suppress(OSError):
         mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
-    mount = max(reversed(mounts), key=lambda own: len(own.mountpoint), default=None)
+    mount = max(reversed(mounts), key=lambda partition: len(partition.mountpoint), default=None)
     return bool(mount and (mount.fstype in NETWORK_FILE_SYSTEMS or "remote" in mount.opts))
 
 
@@ -102,7 +102,9 @@ class Database:
         is_copy: bool = False,
         once_existed: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.path, self._is_copy, self._once_existed = path, is_copy, once_existed
+        self.path = path
+        self._is_copy = is_copy
+        self._once_existed = once_existed
         self._migrations, self._durable = migrations, durable
         self._open: sqlite3.Connection | None = None
         self._identity: tuple[int, int] | None = None

@@ -16,10 +16,10 @@ def hidden_among(
 ) -> frozenset[str]:
     """The user's word passes to a photo's edit or twin, unless that has one of its own."""
     hiding_last = sorted(hidings.items(), key=lambda entry: entry[1].is_hidden)
-    words = {aliases[key]: own for key, own in hiding_last if key in aliases} | dict(hidings)
+    words = {aliases[key]: hiding for key, hiding in hiding_last if key in aliases} | dict(hidings)
     at_source = {key for key, shot in photos.items() if shot.visibility == Visibility.HIDDEN}
-    overruled = {key for key, own in words.items() if own.overrules_source}
-    by_user = {key for key, own in words.items() if own.is_hidden and key in photos}
+    overruled = {key for key, hiding in words.items() if hiding.overrules_source}
+    by_user = {key for key, hiding in words.items() if hiding.is_hidden and key in photos}
     return frozenset(at_source - overruled | by_user)
 
 
@@ -28,18 +28,20 @@ def follow_sources(files: Files, user: UserData) -> None:
 
     Only the same source can take it back, by saying that the photo is shown.
     """
-    hidden, notes, successors = files.hidden(), user.hidings.all(), user.successors()
-    settled = {key for key, own in notes.items() if own.is_hidden or own.overrules_source}
+    hidden = files.hidden()
+    notes = user.hidings.all()
+    successors = user.successors()
+    settled = {key for key, hiding in notes.items() if hiding.is_hidden or hiding.overrules_source}
     settled |= {
-        successors[k] for k, own in notes.items() if own.overrules_source and k in successors
+        successors[k] for k, hiding in notes.items() if hiding.overrules_source and k in successors
     }
     changes: dict[str, Hiding | None] = {
         key: Hiding(True, source=digest(path)) for key, path in hidden.items() if key not in settled
     }
-    for key, own in notes.items():
+    for key, note in notes.items():
         current = successors.get(key, key)
-        paths = files.said_to_be_shown(current) if own.source and current not in hidden else ()
-        if own.source in map(digest, paths):
+        paths = files.said_to_be_shown(current) if note.source and current not in hidden else ()
+        if note.source in map(digest, paths):
             changes[key] = None
     if changes:
         user.hidings.save(changes)

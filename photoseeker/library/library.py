@@ -56,10 +56,10 @@ def _protect(folder: Path) -> None:
     """The folder itself may be the user's own, with other things in it that others may read."""
     with suppress(OSError):
         entries = list(folder.iterdir())
-        own = [path for path in entries if OWN_FILES.fullmatch(path.name)]
-        for path in own:
+        ours = [path for path in entries if OWN_FILES.fullmatch(path.name)]
+        for path in ours:
             make_private(path)
-        if len(own) == len(entries):
+        if len(ours) == len(entries):
             make_private(folder, with_contents=False)
 
 
@@ -160,7 +160,9 @@ class Library:
 
     def check_index(self) -> None:
         """Raises Damaged."""
-        index, files_backup, now = self.index, self.files_backup.db, int(time.time())
+        index = self.index
+        files_backup = self.files_backup.db
+        now = int(time.time())
         is_small = index.db.path.stat().st_size < ALWAYS_CHECKED_BYTES
         if is_small or abs(now - index.state.checked_at) > CHECK_SECONDS:
             index.db.check()

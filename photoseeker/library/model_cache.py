@@ -176,6 +176,6 @@ class Qualities:
                 with suppress(OSError):
                     found[key] = measure(self._thumbnails.path(key))
             known |= found
-            self._cache.save_qualities([(key, *astuple(own)) for key, own in found.items()])
+            self._cache.save_qualities([(key, *astuple(quality)) for key, quality in found.items()])
             checkpoint()
         return known

@@ -86,7 +86,9 @@ class Graph:
     """Over unit vectors, each known by its position in the matrix given to `extend`."""
 
     def __init__(self, width: int, cache: Path | None = None, space: str = "") -> None:
-        self._width, self._cache, self._space = width, cache, space
+        self._width = width
+        self._cache = cache
+        self._space = space
         self._graph: Any = None
         self._unsaved = 0
         # The labels of erased vectors, in order. They have no position.

@@ -63,7 +63,8 @@ class People:
         for photo_id, name in self._mentions:
             names[key := keys[name]].add(name.lower())
             # The user's "not this person" on a face that the file named holds for the photo too.
-            named_in[key] += [photo_id] * ((photo_id, key) not in self._overruled)
+            if (photo_id, key) not in self._overruled:
+                named_in[key].append(photo_id)
         found = (
             Person(
                 k,
@@ -237,7 +238,7 @@ class People:
             key = self._settle(
                 Person(other.key, profile, other.faces + person.faces, other.names + person.names)
             )
-            former = (own for own in self.keys_of(person.key) if not own.startswith("group:"))
+            former = (key for key in self.keys_of(person.key) if not key.startswith("group:"))
             self._user.merges.save({**dict.fromkeys(former, FacePin(key)), key: None})
         return key
 

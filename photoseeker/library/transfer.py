@@ -37,7 +37,9 @@ def rows_from_both_ends(db: Database, select: str, key: str) -> Iterator[Any]:
 
 def numbered_rows(db: Database, table: str, columns: str) -> Iterator[Any]:
     """Steps over each bad page by its rows' numbers."""
-    query, start, misses = f"SELECT rowid, {columns} FROM {table} WHERE rowid >= ?", 0, 0
+    query = f"SELECT rowid, {columns} FROM {table} WHERE rowid >= ?"
+    start = 0
+    misses = 0
     while misses < MOST_PROBES:
         try:
             for number, *row in _read(db, f"{query} ORDER BY rowid", start):

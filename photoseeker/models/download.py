@@ -100,11 +100,11 @@ class Hub:
                 reply.raise_for_status()
             # Only the hub's replies count: a store's ETag is some other hash.
             said = reply.headers.get("x-linked-etag") or (
-                reply.headers.get("etag", "") * ("x-repo-commit" in reply.headers)
+                reply.headers.get("etag", "") if "x-repo-commit" in reply.headers else ""
             )
             if checksum := re.search(r"\b[0-9a-f]{64}\b", said):
-                own = reply.headers.get("content-length", "") * (not reply.is_redirect)
-                size = reply.headers.get("x-linked-size", own)
+                length = "" if reply.is_redirect else reply.headers.get("content-length", "")
+                size = reply.headers.get("x-linked-size", length)
                 return checksum[0], int(size) if size.isdigit() else None
             if not reply.next_request:
                 break
@@ -234,7 +234,9 @@ class _Download:
 
     def __init__(self, files: Sequence[RemoteFile], folder: Path, title: str) -> None:
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        self._files, self._folder, self._asked_at = files, folder, time.monotonic()
+        self._files = files
+        self._folder = folder
+        self._asked_at = time.monotonic()
         self._transfer = ThreadPoolExecutor(1).submit(self._fetch_all, title)
 
     def _fetch_all(self, title: str) -> None:

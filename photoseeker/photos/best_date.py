@@ -40,7 +40,9 @@ def stamp_from_maker_note(note: object) -> Stamp | None:
         if note.startswith(start):
             with suppress(struct.error):
                 part = dict(zip(order, struct.unpack_from(packing, note, offset), strict=True))
-                time = checked_time([part[own] for own in "YMD"], [part[own] for own in "hms"])
+                time = checked_time(
+                    [part[letter] for letter in "YMD"], [part[letter] for letter in "hms"]
+                )
                 return Stamp(time) if time else None
     found = SPELT_OUT.search(note)
     return found and parse_stamp(found[0].decode())
@@ -64,24 +66,34 @@ def _own(header: Header) -> Dated:
     yield TimeSource.IPTC, header.iptc.stamp()
 
 
-def _is_corrected(own: Stamp, exported: Stamp) -> bool:
-    allowed = CORRECTION if own.has_hour else CORRECTION + WIDEST_ZONE
-    return own.precision <= Precision.DAY and abs(exported.time - own.time) > allowed
+def _is_corrected(in_file: Stamp, exported: Stamp) -> bool:
+    allowed = CORRECTION if in_file.has_hour else CORRECTION + WIDEST_ZONE
+    return in_file.precision <= Precision.DAY and abs(exported.time - in_file.time) > allowed
 
 
 def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, ...]) -> Dated:
     exif, xmp, record = header.exif, header.xmp, sidecars.record
     yield TimeSource.SIDECAR, sidecars.xmp.taken()
     named = stamp_from_name(path.name)
-    for source, own in _own(header):
-        if own and record.taken and record.may_correct and _is_corrected(own, record.taken):
+    for source, stamp_in_file in _own(header):
+        if (
+            stamp_in_file
+            and record.taken
+            and record.may_correct
+            and _is_corrected(stamp_in_file, record.taken)
+        ):
             yield TimeSource.CORRECTED, record.taken
         # A video's header has UTC, of its end or its last saving. Its name has the wall clock.
-        if own and own.is_utc and named and (named.has_hour or WHATSAPP.search(path.name)):
-            is_same_time = abs(named.time - own.time) <= CORRECTION
+        if (
+            stamp_in_file
+            and stamp_in_file.is_utc
+            and named
+            and (named.has_hour or WHATSAPP.search(path.name))
+        ):
+            is_same_time = abs(named.time - stamp_in_file.time) <= CORRECTION
             if (named.has_hour and not named.is_utc) or not is_same_time:
                 yield TimeSource.NAME, named
-        yield source, own
+        yield source, stamp_in_file
     yield TimeSource.EXPORT, record.taken
     yield TimeSource.NAME, named if named and named.precision <= Precision.DAY else None
     yield TimeSource.GPS_CLOCK, exif.gps_clock() or xmp.gps_clock() or sidecars.xmp.gps_clock()
@@ -102,7 +114,9 @@ def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, 
 def best_stamp(
     path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, ...]
 ) -> tuple[TimeSource, Stamp]:
-    return next((source, own) for source, own in _stamps(path, header, sidecars, folders) if own)
+    return next(
+        (source, stamp) for source, stamp in _stamps(path, header, sidecars, folders) if stamp
+    )
 
 
 def _zone(point: Point | None) -> tzinfo | None:

@@ -157,10 +157,15 @@ def stamp_from_folders(folders: Sequence[str]) -> Stamp | None:
     """Outermost first. The innermost date counts."""
     stamp = None
     for name in map(_plain, folders):
-        own = _in_folder(name)
-        if own and stamp and own.precision > stamp.precision and own.time.year == stamp.time.year:
+        inner = _in_folder(name)
+        if (
+            inner
+            and stamp
+            and inner.precision > stamp.precision
+            and inner.time.year == stamp.time.year
+        ):
             continue
-        if not own and len(_YEARS.findall(name)) > 1:
+        if not inner and len(_YEARS.findall(name)) > 1:
             stamp = None  # It spans years, whatever the folder around it says.
-        stamp = own or (stamp and _refined(stamp, name)) or stamp
+        stamp = inner or (stamp and _refined(stamp, name)) or stamp
     return stamp

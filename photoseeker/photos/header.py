@@ -44,7 +44,9 @@ class Iptc:
 def read_iptc(image: Any) -> Iptc:
     with suppress(Exception):  # Bad metadata never discards a picture.
         found = IptcImagePlugin.getiptcinfo(image) or {}
-        listed = {key: own if isinstance(own, list) else [own] for key, own in found.items()}
+        listed = {
+            key: value if isinstance(value, list) else [value] for key, value in found.items()
+        }
         return Iptc(
             {
                 NAMES[number]: [as_text(part) for part in parts if part]
@@ -96,7 +98,9 @@ def _has_late_png_metadata(path: Path) -> bool:
 
 def picture_header(path: Path) -> Header:
     if pixels.is_raw(path) and not pixels.is_misnamed_raw(path):
-        size, exif, xmp = pixels.raw_size(path), exif_reader.from_file(path), Xmp()
+        size = pixels.raw_size(path)
+        exif = exif_reader.from_file(path)
+        xmp = Xmp()
         with suppress(UnreadablePhoto), pixels.opened(path) as image:
             xmp = _xmp(image)
             exif = Exif(exif.tags | exif_reader.from_image(image).tags)

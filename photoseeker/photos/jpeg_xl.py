@@ -58,7 +58,9 @@ class JpegXlFile(ImageFile.ImageFile):
         assert self.fp
         header = self.fp.read(HEADER_BYTES)
         found = _contents(self.fp) if header.startswith(BOXED) else {b"jxlc": header}
-        self._size, self._mode, self._is_decoded = _upright_size(found[b"jxlc"]), "RGB", False
+        self._size = _upright_size(found[b"jxlc"])
+        self._mode = "RGB"
+        self._is_decoded = False
         if exif := found.get(b"Exif"):  # It should begin with the distance to the TIFF header.
             skipped = 0 if exif[:2] in (b"II", b"MM") else 4 + int.from_bytes(exif[:4])
             self.info["exif"] = exif[skipped:]
@@ -74,7 +76,9 @@ class JpegXlFile(ImageFile.ImageFile):
                 white = 65535 if values.dtype == "uint16" else 1
                 values = (values.astype("float32") * (255 / white)).clip(0, 255).astype("uint8")
             picture = Image.fromarray(values[..., :4] if values.ndim == 3 else values)
-            self.im, self._mode, self._size = picture.im, picture.mode, picture.size
+            self.im = picture.im
+            self._mode = picture.mode
+            self._size = picture.size
             self._is_decoded = True
         return Image.Image.load(self)
 

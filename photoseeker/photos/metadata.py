@@ -72,7 +72,9 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 class Descriptions:
     def __init__(self, header: Header, sidecars: Sidecars) -> None:
-        self._exif, self._iptc, self._record = header.exif, header.iptc, sidecars.record
+        self._exif = header.exif
+        self._iptc = header.iptc
+        self._record = sidecars.record
         self._packets = sidecars.xmp, header.xmp
         self.faces = sidecars.xmp.faces or header.xmp.faces
 
@@ -178,7 +180,7 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
     source, stamp = best_stamp(path, header, sidecars, around.folders)
     taken, offset, hour_is_known = wall_clock(stamp, point)
     labels = f"{path.name} {exif.text('UserComment')} {xmp.text('exif:UserComment')}"
-    cut_short = [f"{path.name} is cut short, so its end is missing"] * header.is_cut_short
+    cut_short = [f"{path.name} is cut short, so its end is missing"] if header.is_cut_short else []
     camera, written = _camera(exif), Descriptions(header, sidecars)
     return Facts(
         photo_id=photo_id(path),

@@ -86,6 +86,7 @@ def are_one_picture(thumbnail: Path, other: Path) -> bool:
             return False
         side = max(1, min(max(first.size), max(second.size)) // SHRINKING)
         a, b = (
-            np.asarray(own.convert("RGB").resize((side, side)), float) for own in (first, second)
+            np.asarray(picture.convert("RGB").resize((side, side)), float)
+            for picture in (first, second)
         )
     return bool(np.abs(a - b).mean(axis=2).max() <= MOST_PIXEL_DIFFERENCE)

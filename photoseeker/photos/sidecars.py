@@ -40,11 +40,15 @@ class Record:
         """Lists are joined, the more private counts, and of anything else the first."""
         values: dict[str, Any] = {}
         for name in (entry.name for entry in fields(self)):
-            own, theirs = getattr(self, name), getattr(other, name)
+            mine, theirs = getattr(self, name), getattr(other, name)
             values[name] = (
-                own + theirs if isinstance(own, tuple) and name != "point" else own or theirs
+                mine + theirs if isinstance(mine, tuple) and name != "point" else mine or theirs
             )
-        given = (own for own in (self.visibility, other.visibility) if own is not None)
+        given = (
+            visibility
+            for visibility in (self.visibility, other.visibility)
+            if visibility is not None
+        )
         values["visibility"] = max(given, default=None)
         return Record(**values)
 

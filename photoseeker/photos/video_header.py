@@ -53,7 +53,7 @@ def _extras(file: IO[bytes], size: int) -> dict[bytes, bytes]:
     """The boxes that FFmpeg passes over."""
     spans = list(boxes(file, 0, size))
     for parent in (b"moov", b"udta"):
-        spans += [own for kind, *span in spans if kind == parent for own in boxes(file, *span)]
+        spans += [box for kind, *span in spans if kind == parent for box in boxes(file, *span)]
     found: dict[bytes, bytes] = {}
     for kind, start, end in spans:
         if kind in (b"date", b"XMP_", b"uuid", b"meta", b"CNTH"):
@@ -61,7 +61,7 @@ def _extras(file: IO[bytes], size: int) -> dict[bytes, bytes]:
             content = file.read(min(end - start, MOST_BOX_BYTES))
             if kind == b"uuid" and content.startswith(XMP_BOX):
                 kind, content = b"XMP_", content[len(XMP_BOX) :]
-            found[kind] = found.get(kind, b"") * (kind == b"meta") + content
+            found[kind] = (found.get(kind, b"") if kind == b"meta" else b"") + content
     return found
 
 
@@ -91,11 +91,9 @@ def _without_zulu(text: str) -> Stamp | None:
 
 def video_header(path: Path) -> Header:
     with opened(path, HEADER_SECONDS) as video:
-        size, duration, kind = (
-            video.size(video.first_frame()),
-            video.duration(),
-            video.container.format.name,
-        )
+        size = video.size(video.first_frame())
+        duration = video.duration()
+        kind = video.container.format.name
         tags = {
             key.lower(): text.encode(errors="surrogateescape").decode(errors="replace")
             for key, text in (video.stream.metadata | video.container.metadata).items()
@@ -124,11 +122,11 @@ def video_header(path: Path) -> Header:
         )
     # A date without an hour may be no more than the year of a song's tag.
     filmed = filmed or (dated if dated and (dated.has_hour or not created) else None)
-    own = {name: text for name, names in AS_EXIF.items() if (text := first(*names))}
+    tags_found = {name: text for name, names in AS_EXIF.items() if (text := first(*names))}
     in_thumbnail = exif_reader.from_file(path).tags if b"CNTH" in extras else {}
     return Header(
         size,
-        Exif(in_thumbnail | own),
+        Exif(in_thumbnail | tags_found),
         embedded_xmp(extras.get(b"XMP_", b"")),
         duration=round(duration, 3),
         filmed=filmed,

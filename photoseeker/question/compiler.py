@@ -53,7 +53,9 @@ USUAL_HANDFUL = 10
 def _named(step: Expand) -> Expand:
     if step.shift:
         way = "after" if step.shift > 0 else "before" if step.shift + step.span <= 0 else "around"
-        return replace(step, name=f"{step.to}{'s' * (abs(step.shift) > 1 or step.span > 1)}_{way}")
+        return replace(
+            step, name=f"{step.to}{'s' if abs(step.shift) > 1 or step.span > 1 else ''}_{way}"
+        )
     prefix = {"before": "earlier_", "after": "later_", None: ""}[step.side]
     return replace(step, name=f"{prefix}that_{step.to}")
 
@@ -69,7 +71,8 @@ def _distances(clue: Clue, length: int) -> tuple[int, int]:
 
 
 def _widening(clue: Clue, source: str) -> Expand:
-    is_back, unit = clue.link in BACKWARDS, clue.unit
+    is_back = clue.link in BACKWARDS
+    unit = clue.unit
     side: Any = None if clue.link in ("same", "around") else "before" if is_back else "after"
     if unit in MINUTES:
         minutes = (clue.amount or USUAL_AMOUNT[unit]) * MINUTES[unit]
@@ -134,7 +137,9 @@ class Compiler(StepList):
 
     def __init__(self, taken: Collection[str], albums: Collection[str], seed: int) -> None:
         super().__init__(taken)
-        self.pointed_at, self.albums, self._seed = "", albums, seed
+        self.pointed_at = ""
+        self.albums = albums
+        self._seed = seed
 
     def everything(self) -> str:
         return self.add(Filter("all_photos"))
@@ -177,7 +182,9 @@ class Compiler(StepList):
         has_hours = any(isinstance(c, Period) and c.hours for c in meaning.conditions)
         # Of two clues to one occasion, the fuller finds it, and the other must be seen there.
         found: dict[str, str] = {}
-        for clue in sorted(meaning.clues, key=lambda own: -len(own.text) * (own.link == "same")):
+        for clue in sorted(
+            meaning.clues, key=lambda other: -len(other.text) * (other.link == "same")
+        ):
             if clue.link not in (*REFERENTS, *RULED_OUT) and not (len(ends) == 2 and clue in ends):
                 unit = "day" if has_hours and clue.unit in DAY_PARTS else clue.unit
                 is_plain = clue.link == "same" and clue.text and not clue.points_back
@@ -189,7 +196,8 @@ class Compiler(StepList):
         return narrow(self, within, [*meaning.conditions, *stills], meaning.has_or)
 
     def _wanted(self, meaning: Meaning, scope: str | None) -> str | None:
-        examples, clues = None, [clue for clue in meaning.clues if clue.link in REFERENTS]
+        examples = None
+        clues = [clue for clue in meaning.clues if clue.link in REFERENTS]
         clues = with_pairs_joined(clues, meaning)
         if (
             len(clues) == 1
@@ -215,10 +223,8 @@ class Compiler(StepList):
     def _picked(self, meaning: Meaning, answer: str) -> str:
         order, count = meaning.order, meaning.count
         if meaning.handful:
-            answer, order = (
-                self._picked(replace(meaning, handful="", count=0), answer),
-                meaning.handful,
-            )
+            answer = self._picked(replace(meaning, handful="", count=0), answer)
+            order = meaning.handful
         if order == "random":
             return self.add(Sample("at_random", answer, count or 1, self._seed))
         if order == "best" or (count and order == "none"):
@@ -233,9 +239,9 @@ class Compiler(StepList):
         scope = self._scope(meaning, within)
         names, titles = [], []
         for end in meaning.compared:
-            own = narrow(self, scope, end.conditions)
-            anchor = Anchor(slug(end.text), end.text, within=own)
-            names.append(self.add(anchor) if end.text else own or self.everything())
+            narrowed = narrow(self, scope, end.conditions)
+            anchor = Anchor(slug(end.text), end.text, within=narrowed)
+            names.append(self.add(anchor) if end.text else narrowed or self.everything())
             named = filter(None, map(_name_in, end.conditions))
             titles.append(quoted(end.text) or next(named, "that date"))
         by: Any = "order" if meaning.about == "sooner" else "gap"
@@ -248,13 +254,15 @@ class Compiler(StepList):
         scope = self._scope(meaning, within)
         answer = self._wanted(meaning, scope) or self.everything()
         unwanted = [self.occasion(clue) for clue in meaning.clues if clue.link in RULED_OUT]
-        unwanted += filter(None, (narrow(self, None, own, has_or=True) for own in meaning.excluded))
+        unwanted += filter(
+            None, (narrow(self, None, demands, has_or=True) for demands in meaning.excluded)
+        )
         for name in unwanted:
             answer = self.add(Combine("the_rest", "difference", answer, name))
         if meaning.recurs != "none":
             across: Any = meaning.recurs
             is_plain = meaning.look == Look(meaning.look.options[:1]) and not unwanted
-            thing = "".join(meaning.look.options) * is_plain
+            thing = "".join(meaning.look.options) if is_plain else ""
             answer = self.add(
                 Match("seen_again", answer, answer, across, thing, scope if thing else None)
             )

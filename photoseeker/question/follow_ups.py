@@ -50,7 +50,9 @@ def _ruling_out(steps: Sequence[Step]) -> set[str]:
 
 class _ChangedPlan:
     def __init__(self, meaning: Meaning, previous: Previous, compiler: Compiler) -> None:
-        self._meaning, self._compiler, old = meaning, compiler, previous.steps
+        self._meaning = meaning
+        self._compiler = compiler
+        old = previous.steps
         albums = compiler.albums
         sources = {step.source for step in old if isinstance(step, Expand)}
         self._target = next(
@@ -67,7 +69,8 @@ class _ChangedPlan:
         self._look = meaning.look
         if not (self._target or self._clue) and self._link and self._look.options:
             # With no subject to change, "I meant the ferry" is about the clue.
-            self._clue, self._look = Clue(self._look.options[0], link=""), Look()
+            self._clue = Clue(self._look.options[0], link="")
+            self._look = Look()
         self._names: dict[str, str] = {}
         read = [name for step in open_to_change for name in step.inputs if name in albums]
         if read and (new := next((c for c in self._added if isinstance(c, InSet)), None)):
@@ -76,17 +79,18 @@ class _ChangedPlan:
         self._narrowed: dict[object, str | None] = {}
 
     def _filter(self, step: Filter) -> str:
-        own = tuple(c for c in self._meaning.conditions if _is_changed_by(step, c))
-        replaced = [name for c in own if isinstance(c, Condition) for name in c.replaces]
-        if (key := (step.within, own)) not in self._narrowed:
-            self._narrowed[key] = narrow(self._compiler, step.within, own, self._meaning.has_or)
+        changes = tuple(c for c in self._meaning.conditions if _is_changed_by(step, c))
+        replaced = [name for c in changes if isinstance(c, Condition) for name in c.replaces]
+        if (key := (step.within, changes)) not in self._narrowed:
+            self._narrowed[key] = narrow(self._compiler, step.within, changes, self._meaning.has_or)
         rest = replace(step.without(replaced), within=self._narrowed[key])
-        if own and rest.within and not rest.conditions:
+        if changes and rest.within and not rest.conditions:
             return rest.within
         return self._compiler.add(rest)
 
     def _search(self, step: Search) -> str:
-        compiler, clues = self._compiler, self._meaning.clues[bool(self._clue) :]
+        compiler = self._compiler
+        clues = self._meaning.clues[bool(self._clue) :]
         within = narrow(compiler, step.within, self._added, self._meaning.has_or)
         for clue in clues:
             within = compiler.both(within, compiler.occasion(clue, self._meaning.order))
@@ -121,7 +125,8 @@ class _ChangedPlan:
             name = step.source
         elif isinstance(step, Pick | Best | Sample) and old_name == self._last and not self._target:
             source = narrow(compiler, step.source, self._added, self._meaning.has_or)
-            name, self._added = compiler.add(replace(step, source=source or step.source)), []
+            name = compiler.add(replace(step, source=source or step.source))
+            self._added = []
         else:
             name = compiler.add(replace(step, name=slug(step.name)))
         self._names[old_name] = name

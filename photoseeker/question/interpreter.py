@@ -47,7 +47,7 @@ def _ages(text: str) -> tuple[float, float] | None:
         return LIFE_STAGES[word]
     if (number := number_in(text)) is None or number > OLDEST:
         return None
-    slack = ROUGHLY_YEARS * (word == "about")
+    slack = ROUGHLY_YEARS if word == "about" else 0
     special = {"months": ((number - 1) / 12, (number + 2) / 12), "under": (0.0, number)}
     return special.get(word, (number - slack, number + 1 + slack))
 
@@ -92,11 +92,14 @@ class Interpreter:
     """Reads one tagging, once."""
 
     def __init__(self, masked: Masked, tagging: Tagging, knowledge: Knowledge) -> None:
-        self._masked, self._tagging, self._knowledge = masked, tagging, knowledge
+        self._masked = masked
+        self._tagging = tagging
+        self._knowledge = knowledge
         self._notes: list[str] = []
         self._unused: list[str] = []
         self._loose: dict[str, list[Phrase]] = {k: [] for k in ("amount", "count", "age", "alone")}
-        self._album, self._unknown_places = "", list[str]()
+        self._album = ""
+        self._unknown_places = list[str]()
         self._too_high: list[Demand] = []
 
     def _typed(self, phrase: Phrase) -> str:
@@ -155,13 +158,14 @@ class Interpreter:
     def _unknown_place(self, text: str) -> None:
         name = without_leading("determiners", text.strip(" ,.?!"))
         self._notes.append(f"I know no place called {quoted(name)}, so that goes by looks.")
-        self._unknown_places += [name] * is_proper(name)
+        if is_proper(name):
+            self._unknown_places.append(name)
 
     def _album_named(self, name: str, said: _Said) -> None:
         if self._tagging.labels["intent"] == "album":
             self._album = f"{self._album} {name}".strip()
-        elif own := self._knowledge.albums.get(name.lower()):
-            said.conditions.append(InSet(own))
+        elif album := self._knowledge.albums.get(name.lower()):
+            said.conditions.append(InSet(album))
         else:
             said.conditions.append(Folder(name))
             self._notes.append(f"There is no album called {quoted(name)}, so I tried folders.")
@@ -179,7 +183,8 @@ class Interpreter:
         if not stated and not first_of("rated", around):
             said.conditions.append(Favourites(True))
             return
-        stars, bound = min(round(stated or LIKED_RATING), BEST_RATING), first_of("bounds", around)
+        stars = min(round(stated or LIKED_RATING), BEST_RATING)
+        bound = first_of("bounds", around)
         least = Rating(max(1, stars + (bound in ("over", "at most"))))
         if bound in ("under", "at most") and said.mention.side != "without":
             self._too_high.append(least)
@@ -261,12 +266,12 @@ class Interpreter:
             return max(first - amount.end, amount.start - last)
 
         moving = [clue for clue in clues if clue.mention.link not in ("same", "person", "thing")]
-        own = (
+        amounts = (
             a
             for a in self._loose["amount"]
             if moving and min(moving, key=lambda c: distance(c, a)) is said
         )
-        return ([""] + [self._typed(amount) for amount in own])[-1]
+        return ([""] + [self._typed(amount) for amount in amounts])[-1]
 
     def _clue(self, said: _Said, amount: str, unlike: str) -> Clue:
         text, conditions = said.text, said.conditions
@@ -274,7 +279,8 @@ class Interpreter:
         # "The lanterns at night" describes the picture; a drifting clock must not lose it.
         if text:
             clock = [c for c in conditions if isinstance(c, Period) and c == Period(hours=c.hours)]
-            text += " at night" * (Period(hours=HOURS["night"]) in clock)
+            if Period(hours=HOURS["night"]) in clock:
+                text += " at night"
             conditions = [condition for condition in conditions if condition not in clock]
         unit = said.mention.unit
         named = all_of("dates", self._masked.text) | set(re.findall(r"\w+", self._masked.text))
@@ -308,14 +314,14 @@ class Interpreter:
             return []
         for needs_side in (True, False):
             ends, taken = [], []
-            for said in sides["want"] + sides["clue"] + sides["none"] * (not needs_side):
+            for said in sides["want"] + sides["clue"] + ([] if needs_side else sides["none"]):
                 apart = [_Said(said.mention, conditions=[c]) for c in said.conditions]
                 is_one = said.text or len({type(c) for c in said.conditions}) > 1
                 ends += [said] if is_one else apart
                 taken.append(said)
             if len(ends) >= 2:
-                for side, own in sides.items():
-                    sides[side] = [said for said in own if all(said is not t for t in taken)]
+                for side, mentions in sides.items():
+                    sides[side] = [said for said in mentions if all(said is not t for t in taken)]
                 self._unused += [said.text for said in ends[2:] if said.text]
                 return ends[:2]
         return []

@@ -87,7 +87,7 @@ class Masked:
     def typed(self, start: int, end: int, with_names: bool = True) -> str:
         parts = []
         for name in self.names_in(start, end):
-            parts += [self.text[start : name.span[0]], name.typed * with_names]
+            parts += [self.text[start : name.span[0]], name.typed if with_names else ""]
             start = name.span[1]
         return " ".join("".join([*parts, self.text[start:end]]).split())
 
@@ -187,12 +187,12 @@ def names_in(
         *_files(question, knowledge),
         *_tags(question, knowledge, filler),
     ]
-    own = [*_things(question, knowledge), *_people(question, knowledge, filler)]
+    of_library = [*_things(question, knowledge), *_people(question, knowledge, filler)]
     event = public_event(question, knowledge) if knowledge.may_use_web else None
     # What happened to someone in the library is answered from their photos.
-    if event and not Masked(question, tuple(own)).names_in(*event.span("event")):
+    if event and not Masked(question, tuple(of_library)).names_in(*event.span("event")):
         found.append(Name(event.span("event"), PublicEvent(event["event"])))
-    return [*found, *_areas(question, knowledge), *own]
+    return [*found, *_areas(question, knowledge), *of_library]
 
 
 def title_in(question: str) -> list[Name]:
@@ -207,14 +207,19 @@ def masked(question: str, names: Iterable[Name]) -> Masked:
     for name in names:
         if not Masked(question, tuple(kept)).names_in(*name.span):
             kept.append(name)
-    text, done, placed, placed_end = "", 0, [], 0
+    text = ""
+    done = 0
+    placed = []
+    placed_end = 0
     ordinary = {"subject": cycle(PEOPLE), "place": cycle(TOWNS), "album": cycle([TITLE])}
     for name in sorted(kept, key=lambda name: name.span):
         text += question[done : name.span[0]]
-        word, done = next(ordinary[name.kind]), name.span[1]
+        word = next(ordinary[name.kind])
+        done = name.span[1]
         if isinstance(name.condition, PublicEvent):
             word = "the parade"
-            text += EVENT.removesuffix(word) * (not text.endswith((" of ", "after ", "before ")))
+            if not text.endswith((" of ", "after ", "before ")):
+                text += EVENT.removesuffix(word)
         elif name.is_tag and not TAG_JOINT.fullmatch(question, placed_end, name.span[0]):
             text += "in "
         placed_end = name.span[1]
@@ -258,4 +263,4 @@ def album_rivals(
                 is_other = name in knowledge.things or _is_date_or_place(name, knowledge)
                 is_meant = is_called_so or (is_led and not is_other)
                 (meant if is_meant else possible).append(Name(found.span(), InSet(albums[name])))
-    return meant, possible * (not meant)
+    return meant, [] if meant else possible

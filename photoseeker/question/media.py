@@ -99,7 +99,7 @@ def _comes_next(plain: str, end: int) -> bool:
 
 
 def _length(plain: str) -> tuple[Span, tuple[float, float]] | None:
-    for found in _length_pattern().finditer(DECADE.sub(lambda own: "#" * len(own[0]), plain)):
+    for found in _length_pattern().finditer(DECADE.sub(lambda decade: "#" * len(decade[0]), plain)):
         seconds = _seconds(found["number"], found["unit"]) + _seconds(
             found["more"], found["more_unit"]
         )
@@ -135,7 +135,9 @@ def _length(plain: str) -> tuple[Span, tuple[float, float]] | None:
 
 def _taken_as_typed(question: str, knowledge: Knowledge) -> list[Span]:
     """Where "video" is part of a name."""
-    spans = [own.span() for pattern in (QUOTED, FILE_NAME) for own in pattern.finditer(question)]
+    spans = [
+        quoted.span() for pattern in (QUOTED, FILE_NAME) for quoted in pattern.finditer(question)
+    ]
     spans += [name.span for name in title_in(question)]
     titles = (
         name
@@ -169,7 +171,9 @@ def read_media(question: str, knowledge: Knowledge) -> tuple[str, Media]:
     """The question as it would be asked about photos, and what was taken out of it."""
     plain = "".join(folded(letter)[:1] or " " for letter in question)
     stills = [span for span in spans_of("stills", question) if _is_wanted(plain, span)]
-    media, edits, wants_videos = Media(names_stills=bool(stills)), dict[Span, str](), False
+    media = Media(names_stills=bool(stills))
+    edits = dict[Span, str]()
+    wants_videos = False
     seconds: tuple[float, float] | None = None
     for (start, end), word in _mentions(question, plain, knowledge):
         before = next(
@@ -185,7 +189,9 @@ def read_media(question: str, knowledge: Knowledge) -> tuple[str, Media]:
         elif not _is_wanted(plain, (start, end)):
             edits[start, end] = word
         elif not any(b <= start and not RULED_OUT.search(plain[:a]) for a, b in stills):
-            edits[start, end], wants_videos, media = word, True, Media()
+            edits[start, end] = word
+            wants_videos = True
+            media = Media()
             if size := SIZE_BEFORE.search(plain[:start]):
                 edits[size.span(1)] = ""
                 if size[1].endswith("est"):
@@ -197,13 +203,12 @@ def read_media(question: str, knowledge: Knowledge) -> tuple[str, Media]:
         and (verb := FILMED.search(plain))
         and not LINK.search(plain[: verb.start()])
     ):
-        edits[verb.span(1)], wants_videos = (
-            "photographed" if verb[1].endswith("d") else "photograph",
-            True,
-        )
+        edits[verb.span(1)] = "photographed" if verb[1].endswith("d") else "photograph"
+        wants_videos = True
     if wants_videos:
         if length := _length(plain):
-            edits[length[0]], seconds = "", length[1]
+            edits[length[0]] = ""
+            seconds = length[1]
         for a, b in stills:
             edits |= {(no.start(), b): "" for no in [RULED_OUT.search(plain[:a])] if no}
         lengths = [Length(seconds)] if seconds else []

@@ -44,7 +44,7 @@ def _is_list(parts: list[str], knowledge: Knowledge) -> bool:
 def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> list[InPlace]:
     """None unless all of it is understood. `before` is the question up to it."""
     name = SURROUNDINGS.sub("", text).strip(" ,.?!")
-    near_km = NEAR_KM * (is_near or bool(SURROUNDINGS.search(text)))
+    near_km = NEAR_KM if is_near or bool(SURROUNDINGS.search(text)) else 0
     parts = [part for part in JOINTS.split(name) if part]
     found = [_known(name, knowledge)]
     if not found[0] or ("," in name and len(parts) > 1 and _is_list(parts, knowledge)):
@@ -52,8 +52,8 @@ def read_places(text: str, before: str, is_near: bool, knowledge: Knowledge) -> 
     # "From Siobhan" is likelier someone whom the library does not know than a place.
     if not all(found) and knowledge.may_geocode:
         found = [name] if name[0].isupper() and LOCATES.search(before) else found
-    shown = (own.title() if own.islower() else own for own in found)
-    return [InPlace(own, near_km) for own in shown] if all(found) else []
+    shown = (part.title() if part.islower() else part for part in found)
+    return [InPlace(place, near_km) for place in shown] if all(found) else []
 
 
 def is_proper(name: str) -> bool:

@@ -17,18 +17,18 @@ def _is_little(gap: str) -> bool:
 def _bridged(mention: Mention, text: str, filler: list[tuple[int, int]]) -> Mention:
     """ "pumpkins", "the table" is "pumpkins on the table"."""
     phrases = [mention.phrases[0]]
-    for own in mention.phrases[1:]:
+    for phrase in mention.phrases[1:]:
         last = phrases[-1]
-        gap = text[last.end : own.start]
-        is_free = sum(last.end <= start < own.start for start, _ in filler) == len(gap.split())
-        if last.kind == own.kind == "subject" and is_free and _is_little(gap):
-            own = Phrase(own.kind, phrases.pop().start, own.end)
-        phrases.append(own)
+        gap = text[last.end : phrase.start]
+        is_free = sum(last.end <= start < phrase.start for start, _ in filler) == len(gap.split())
+        if last.kind == phrase.kind == "subject" and is_free and _is_little(gap):
+            phrase = Phrase(phrase.kind, phrases.pop().start, phrase.end)
+        phrases.append(phrase)
     return replace(mention, phrases=tuple(phrases))
 
 
 def _words(mention: Mention, text: str) -> list[str]:
-    return folded(" ".join(text[own.start : own.end] for own in mention.phrases)).split()
+    return folded(" ".join(text[phrase.start : phrase.end] for phrase in mention.phrases)).split()
 
 
 def _says_nothing(mention: Mention, text: str) -> bool:
@@ -59,28 +59,31 @@ def _goes_on(earlier: Mention, later: Mention, text: str) -> bool:
 
 def _shifted_once(mentions: list[Mention]) -> list[Mention]:
     """In "the day after the parade we saw a ship", the ship is of the wanted day itself."""
-    links = [(own.link, own.unit) for own in mentions]
+    links = [(mention.link, mention.unit) for mention in mentions]
     return [
-        replace(own, link="same")
-        if own.link in ("after", "before") and links[n] in links[:n]
-        else own
-        for n, own in enumerate(mentions)
+        replace(mention, link="same")
+        if mention.link in ("after", "before") and links[n] in links[:n]
+        else mention
+        for n, mention in enumerate(mentions)
     ]
 
 
 def postprocessed(tagging: Tagging, text: str) -> Tagging:
-    mentions, filler = list[Mention](), list(tagging.filler)
+    mentions = list[Mention]()
+    filler = list(tagging.filler)
     is_compared = tagging.labels["about"] in ("gap", "sooner")
-    for own in tagging.mentions:
-        at = max((n for n, other in enumerate(mentions) if other.side == own.side), default=None)
-        if _says_nothing(own, text):
-            spans = (w.span() for p in own.phrases for w in WORD.finditer(text, p.start, p.end))
+    for mention in tagging.mentions:
+        at = max(
+            (n for n, other in enumerate(mentions) if other.side == mention.side), default=None
+        )
+        if _says_nothing(mention, text):
+            spans = (w.span() for p in mention.phrases for w in WORD.finditer(text, p.start, p.end))
             filler += spans
-        elif mentions and _runs_on(mentions[-1], own, text):
-            mentions[-1] = replace(mentions[-1], phrases=mentions[-1].phrases + own.phrases)
-        elif at is not None and not is_compared and _goes_on(mentions[at], own, text):
-            mentions[at] = replace(own, phrases=mentions[at].phrases + own.phrases)
+        elif mentions and _runs_on(mentions[-1], mention, text):
+            mentions[-1] = replace(mentions[-1], phrases=mentions[-1].phrases + mention.phrases)
+        elif at is not None and not is_compared and _goes_on(mentions[at], mention, text):
+            mentions[at] = replace(mention, phrases=mentions[at].phrases + mention.phrases)
         else:
-            mentions.append(own)
-    mentions = [_bridged(own, text, filler) for own in _shifted_once(mentions)]
+            mentions.append(mention)
+    mentions = [_bridged(each, text, filler) for each in _shifted_once(mentions)]
     return replace(tagging, mentions=tuple(mentions), filler=tuple(filler))

@@ -89,7 +89,8 @@ def _skipped(text: Masked, tagging: Tagging, tries: Sequence[Tagging]) -> list[s
 
     No list holds the other languages' verb forms, so there it is enough that all tries agree.
     """
-    filler, is_english = filler_words(), tagging.labels["language"] == "en"
+    filler = filler_words()
+    is_english = tagging.labels["language"] == "en"
     spans = (s for s in tagging.filler if is_english or not all(s in t.filler for t in tries))
     words = (text.typed(*span) for span in spans)
     about = tagging.labels["about"]
@@ -141,10 +142,8 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
     compiler = Compiler(setting.sets, albums, knowledge.today.toordinal() + len(setting.sets))
     answer_type: Any = meaning.asks
     if previous and meaning.intent == "switch" and answer_type == "photos":
-        answer_type, meaning = (
-            previous.answer_type,
-            replace(meaning, by=meaning.by if meaning.order != "none" else previous.counted),
-        )
+        answer_type = previous.answer_type
+        meaning = replace(meaning, by=meaning.by if meaning.order != "none" else previous.counted)
     return Draft(
         plan_in_context(meaning, previous, compiler),
         answer_type,
@@ -160,10 +159,11 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
 def _has_loose_ends(text: Masked, tries: Sequence[Tagging], best: int, meaning: Meaning) -> bool:
     if meaning.intent in REPLIES:
         return False
-    skipped, is_english = _skipped(text, tries[best], tries), meaning.language == "en"
+    skipped = _skipped(text, tries[best], tries)
+    is_english = meaning.language == "en"
     has_name = is_english and any(w[0].isupper() and not text.text.startswith(w) for w in skipped)
     return bool(
-        len(skipped) > MOST_SKIPPED * (not meaning.names_nothing)
+        len(skipped) > (0 if meaning.names_nothing else MOST_SKIPPED)
         or has_name
         or any(map(str.isdigit, skipped))
         or (
@@ -184,8 +184,8 @@ def _looks_up_place(draft: Draft, setting: _Setting) -> bool:
 
 
 def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Iterator[Draft]:
-    by_tagging = {own: _meaning(text, own, setting) for own in set(taggings)}
-    meanings = [by_tagging[own] for own in taggings]
+    by_tagging = {tagging: _meaning(text, tagging, setting) for tagging in set(taggings)}
+    meanings = [by_tagging[tagging] for tagging in taggings]
     (first, most), *rivals = voting.votes(meanings)
     if error := meanings[first].error:
         raise error
@@ -193,7 +193,7 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
     rivals = [
         (n, size) for n, size in rivals if size >= RIVAL_SHARE * TRIES and not meanings[n].error
     ]
-    chosen = [(first, most), *rivals[:MOST_RIVALS] * is_unsure]
+    chosen = [(first, most), *(rivals[:MOST_RIVALS] if is_unsure else [])]
     # A doubtful "thank you card" is better searched for than answered.
     chosen.sort(key=lambda vote: meanings[vote[0]].intent in REPLIES)
     for number, size in chosen:
@@ -204,7 +204,7 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
             yield replace(
                 draft,
                 cost=max(0.0, math.log(most / size)) + rank * RESPELLING_COST,
-                unused=(*draft.unused, *skipped * (not draft.reply)),
+                unused=(*draft.unused, *([] if draft.reply else skipped)),
                 is_unsure=is_unsure,
                 is_offered=number != chosen[0][0] and _looks_up_place(draft, setting),
             )

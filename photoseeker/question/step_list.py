@@ -38,7 +38,8 @@ class StepList:
         self._taken = set(taken)
 
     def free_name(self, wanted: str) -> str:
-        name, number = wanted, 1
+        name = wanted
+        number = 1
         while name in self._taken:
             number += 1
             name = f"{wanted}_{number}"

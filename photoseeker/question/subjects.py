@@ -44,8 +44,8 @@ def as_caption(text: str) -> str:
 
 def distinct(subjects: Iterable[str]) -> list[str]:
     """A story may name one thing twice: "dry brown hills", then "the hills"."""
-    own = list(dict.fromkeys(filter(None, subjects)))
-    return [a for a in own if not any(b.endswith(f" {a}") for b in own[: own.index(a)])]
+    texts = list(dict.fromkeys(filter(None, subjects)))
+    return [a for a in texts if not any(b.endswith(f" {a}") for b in texts[: texts.index(a)])]
 
 
 def _main_noun(text: str) -> str:
@@ -110,7 +110,7 @@ def with_respellings(meaning: Meaning, question: str) -> list[Meaning]:
         return new
 
     look = meaning.look
-    lists = (tuple(map(mended, own)) for own in (look.options, look.also, look.without))
+    lists = (tuple(map(mended, texts)) for texts in (look.options, look.also, look.without))
     options, also, without = lists
     clues = tuple(replace(clue, text=mended(clue.text)) for clue in meaning.clues)
     other = replace(meaning, look=Look(options, also, without, mended(look.unlike)), clues=clues)

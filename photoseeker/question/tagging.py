@@ -83,7 +83,7 @@ def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> 
     return Hints(
         known | {name.span: name.kind for name in masked.names},
         telling,
-        [*(own.span(1) for own in QUOTED.finditer(text)), *names, *fixed],
+        [*(quoted.span(1) for quoted in QUOTED.finditer(text)), *names, *fixed],
         [found.span() for found in JOINED.finditer(text)],
     )
 

@@ -18,8 +18,8 @@ def _words(texts: Iterable[str]) -> set[str]:
 
 
 def _overlap(a: Iterable[str], b: Iterable[str]) -> bool:
-    own, other = _words(a), _words(b)
-    return len(own & other) >= LEAST_OVERLAP * len(own | other)
+    one, other = _words(a), _words(b)
+    return len(one & other) >= LEAST_OVERLAP * len(one | other)
 
 
 def _link(clue: Clue) -> tuple[object, ...]:
@@ -61,7 +61,8 @@ def agree(a: Meaning, b: Meaning) -> bool:
 
 def votes(meanings: Sequence[Meaning]) -> list[tuple[int, int]]:
     """For each group that agrees: its earliest meaning's number, and its size. Largest first."""
-    left, found = list(range(len(meanings))), []
+    left = list(range(len(meanings)))
+    found = []
     while left:
         firsts = {meanings[n]: n for n in reversed(left)}.values()
         backers = {n: [m for m in left if agree(meanings[n], meanings[m])] for n in sorted(firsts)}

@@ -48,14 +48,14 @@ def _looks(rows: Rows, context: Context) -> tuple[Floats, Floats, Scores]:
     with suppress(PhotoSeekerError):  # The search model has not arrived.
         scorer = context.get_scorer()
         if (is_seen := scorer.slots[rows] >= 0).any():
-            own, apart = np.zeros((2, len(rows), scorer.vectors.matrix.shape[1]), np.float32)
-            own[is_seen] = scorer.photo_vectors(rows[is_seen])
+            whole, apart = np.zeros((2, len(rows), scorer.vectors.matrix.shape[1]), np.float32)
+            whole[is_seen] = scorer.photo_vectors(rows[is_seen])
             apart[is_seen] = scorer.distinctive_vectors(rows[is_seen])
             good, bad = (
                 np.max([scorer.scores(text).among_subjects for text in texts], axis=0)
                 for texts in (KEEPSAKES, THROWAWAYS)
             )
-            return own, apart, np.where(is_seen, (good - bad)[scorer.slots[rows]], 0).clip(-4, 2)
+            return whole, apart, np.where(is_seen, (good - bad)[scorer.slots[rows]], 0).clip(-4, 2)
     nothing = np.zeros((len(rows), 1), np.float32)
     return nothing, nothing, np.zeros(len(rows))
 
@@ -89,7 +89,8 @@ class BestPicker:
         self._burst = np.arange(len(rows))
         for burst in bursts(catalog, rows, shortest=2):
             self._burst[burst] = burst.start
-        self._days, self._stops = catalog.day[rows], catalog.stop[rows]
+        self._days = catalog.day[rows]
+        self._stops = catalog.stop[rows]
         _, day_of, sizes = np.unique(self._days, return_inverse=True, return_counts=True)
         # A full day earns more picks than a quiet one, but not in proportion.
         self._day_share = np.maximum(1, wanted * sizes**0.5 / (sizes**0.5).sum())[day_of]
@@ -125,10 +126,11 @@ class BestPicker:
         """Best first. For one that is `leaving`, those of its own time and subject lead."""
         for n in np.searchsorted(self.rows, [row for row in picked if row != leaving]):
             self._take(int(n))
-        nearness, found = np.zeros(len(self.rows)), list[int]()
+        nearness = np.zeros(len(self.rows))
+        found = list[int]()
         if leaving is not None:
-            self._is_picked[own := int(np.searchsorted(self.rows, leaving))] = True
-            nearness = (self._days == self._days[own]) + self._apart @ self._apart[own]
+            self._is_picked[position := int(np.searchsorted(self.rows, leaving))] = True
+            nearness = (self._days == self._days[position]) + self._apart @ self._apart[position]
         while len(found) < count and not self._is_picked.all():
             found.append(int((self._gains() + nearness).argmax()))
             self._take(found[-1])

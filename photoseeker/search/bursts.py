@@ -39,7 +39,8 @@ def best_shots(rows: Rows, catalog: Catalog, library: Library) -> dict[int, rang
     """Each burst among `rows`, by the position of the shot that stands for it."""
     if not (found := list(bursts(catalog, rows))):
         return {}
-    members, scores = np.concatenate(found), np.zeros(len(rows))
+    members = np.concatenate(found)
+    scores = np.zeros(len(rows))
     scores[members] = quality_score(rows[members], catalog, library, MEASURED_AT_ONCE)
     scores[catalog.is_archived[rows]] = -np.inf
     return {burst[int(scores[burst.start : burst.stop].argmax())]: burst for burst in found}

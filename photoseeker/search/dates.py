@@ -60,7 +60,8 @@ def days_or_guesses(catalog: Catalog) -> Numbers:
 def rough_spans(catalog: Catalog, rows: Rows) -> Iterator[tuple[Rows, Numbers]]:
     """Those known only to a month, a year or a decade: each group, with every day it may be of."""
     rows = rows[catalog.is_rough[rows]]
-    firsts, precisions = months_of(calendar_days(catalog)[rows]), catalog.precision[rows]
+    firsts = months_of(calendar_days(catalog)[rows])
+    precisions = catalog.precision[rows]
     for first, precision in set(zip(firsts.tolist(), precisions.tolist(), strict=True)):
         months = np.array([first, first + MONTHS_LONG[Precision(precision)]]) - 1970 * 12
         start, end = months.astype("datetime64[M]").astype("datetime64[D]").astype(int)

@@ -82,7 +82,9 @@ class Executor:
             yield result
 
     def _corrected(self, result: StepResult, plan: Plan) -> StepResult:
-        step, context, size = result.step, self.context, len(self.context.catalog)
+        step = result.step
+        context = self.context
+        size = len(self.context.catalog)
         if lesson := context.lessons.get(step.name):
             # That a photo shows a castle does not put it in Scotland.
             scope = context.scope(self.sets, step.within if isinstance(step, Search) else None)
@@ -102,7 +104,8 @@ class Executor:
         return self._follow(plan.steps, self.sets.new_child(), plan.answer_name, whole=True)[0]
 
     def _as_chosen_before(self, step: Anchor) -> Anchor:
-        chosen, catalog = self.context.chosen_anchors.get(step.name), self.context.catalog
+        chosen = self.context.chosen_anchors.get(step.name)
+        catalog = self.context.catalog
         if step.photo_id or not chosen or chosen.photo_id not in catalog.row_of:
             return step
         is_within = (
@@ -112,7 +115,9 @@ class Executor:
 
     def _anchor(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
         """Beside the user's choice, what would have been chosen stays on offer."""
-        asked, step, catalog = step, self._as_chosen_before(step), self.context.catalog
+        asked = step
+        step = self._as_chosen_before(step)
+        catalog = self.context.catalog
         if (row := catalog.row_of.get(step.photo_id)) is None or not step.clue.strip():
             return self._likeliest(step, later, answer)
         trial = Executor(self.context.for_trying_out, self.sets)
@@ -130,7 +135,11 @@ class Executor:
             for r in rivals
             if r.row != row and not (is_dated_moment and events[r.row] == events[row])
         )
-        note = f"For {quoted(step.clue)} I used the photo that you chose before." * (step != asked)
+        note = (
+            f"For {quoted(step.clue)} I used the photo that you chose before."
+            if step != asked
+            else ""
+        )
         return StepResult(
             step, replace(step.run(self.sets, self.context), note=note), tuple(others)
         )

@@ -20,8 +20,10 @@ FACES_COMPARED = 30
 
 
 def with_people(names: Sequence[str], nobody_else: bool, context: Context) -> Mask:
-    people, wanted = context.get_people(), np.ones(len(context.catalog), bool)
-    named_faces, others = set(), list(people.everyone)
+    people = context.get_people()
+    wanted = np.ones(len(context.catalog), bool)
+    named_faces = set()
+    others = list(people.everyone)
     for name in names:
         if not (person := people.called(name)):
             raise InvalidStep(f"Nobody is called {name!r}; name them under People first.")
@@ -80,8 +82,10 @@ def present(source: PhotoSet, region: tuple[float, ...], context: Context) -> li
     for row in source.ranked().tolist():
         if found := list(filter(None, map(people.owner, faces_at(row, region, context)))):
             ids = set(context.catalog.ids_of(source.rows))
-            return sorted(found, key=lambda own: -len({f.photo_id for f in own.faces} & ids))
+            return sorted(found, key=lambda person: -len({f.photo_id for f in person.faces} & ids))
         key = context.catalog.ids[row]
-        if not region and (named := [own for own in people.everyone if key in own.named_in]):
+        if not region and (
+            named := [person for person in people.everyone if key in person.named_in]
+        ):
             return named
     return []

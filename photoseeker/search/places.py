@@ -56,7 +56,8 @@ def _positions(catalog: Catalog, gazetteer: Gazetteer) -> Positions:
 
 def _own_ground(town: Place, positions: Positions, context: Context) -> Mask:
     """A district ends at its county's edge, and where another district of its size is nearer."""
-    catalog, distance = context.catalog, distance_km(town.lat, town.lon, *positions.T)
+    catalog = context.catalog
+    distance = distance_km(town.lat, town.lon, *positions.T)
     if not (near := distance <= town.radius_km).any():
         return near
     others = context.gazetteer.towns_around(town.lat, town.lon, CITY_DEGREES)
@@ -76,7 +77,8 @@ def _own_ground(town: Place, positions: Positions, context: Context) -> Mask:
         near &= _by_address(catalog, town.country, "county", town.county)
     if any(other.population > town.population for other in fellows):
         near &= distance <= DISTRICT_SHARE * town.radius_km
-    largest, rows = max(fellows, key=lambda o: o.population, default=None), np.flatnonzero(near)
+    largest = max(fellows, key=lambda o: o.population, default=None)
+    rows = np.flatnonzero(near)
     for other in fellows:
         is_around = other is largest and other in cities
         if not is_around and NEIGHBOUR_TIMES * other.population >= town.population:
@@ -114,21 +116,26 @@ def _covered(place: Place, positions: Positions, near_km: float, context: Contex
     inherited = named & in_region & np.isnan(distance)
     if near_km:
         return inherited | (distance <= place.radius_km + near_km)
-    own = in_region & _own_ground(place, positions, context)
-    return inherited | (named & (distance <= NAMED_AFTER_KM)) | own
+    on_its_ground = in_region & _own_ground(place, positions, context)
+    return inherited | (named & (distance <= NAMED_AFTER_KM)) | on_its_ground
 
 
 def drawn_place(name: str, user: UserData) -> str | None:
     """The id of the one with just that name, or else of one like it: "Cabin" for "the cabin"."""
-    key, areas = _typed_key(name), user.areas.all()
-    alike = [own for own, area in areas.items() if _typed_key(area.name) == key]
-    return min(alike, key=lambda own: name_key(areas[own].name) != name_key(name), default=None)
+    key = _typed_key(name)
+    areas = user.areas.all()
+    alike = [area_id for area_id, area in areas.items() if _typed_key(area.name) == key]
+    return min(
+        alike, key=lambda area_id: name_key(areas[area_id].name) != name_key(name), default=None
+    )
 
 
 def _drawn(area: Area) -> Place:
     import shapely
 
-    parts = [shapely.Polygon(np.array(own)[:, ::-1]) for own in area.outlines if len(own) > 2]
+    parts = [
+        shapely.Polygon(np.array(outline)[:, ::-1]) for outline in area.outlines if len(outline) > 2
+    ]
     return Place("area", area.name, "", outline=shapely.union_all(shapely.make_valid(parts)))
 
 
@@ -142,7 +149,8 @@ def _rank(place: Place) -> tuple[bool, bool, float]:
 
 def locate(name: str, context: Context, near_km: float = 0) -> Located | None:
     """None when no place has this name. "Portland, Maine" needs both parts to hold."""
-    catalog, key = context.catalog, bare_key(name)
+    catalog = context.catalog
+    key = bare_key(name)
     drawn = context.library.user.areas.get(drawn_place(name, context.library.user) or "")
     places = [_drawn(drawn)] if drawn else context.gazetteer.places(name)
     typed = [
@@ -161,13 +169,15 @@ def locate(name: str, context: Context, near_km: float = 0) -> Located | None:
         places = [replace(p, is_main_name=False) if p.kind == "county" else p for p in places]
     visited = {address.country for address in catalog.addresses} | {""}
     positions = _positions(catalog, context.gazetteer)
-    wanted, meant = np.zeros(len(catalog), bool), list[Place]()
+    wanted = np.zeros(len(catalog), bool)
+    meant = list[Place]()
     for place in sorted(places, key=_rank):
         if meant and _rank(place) != _rank(meant[0]):
             break
         if place.country in visited or near_km:
             wanted |= (covered := _covered(place, positions, near_km, context))
-            meant += [place] * bool(covered.any())
+            if covered.any():
+                meant.append(place)
     for rows in typed:
         wanted[rows] = True
     return Located(wanted, meant if wanted.any() else sorted(places, key=_rank))
@@ -179,7 +189,8 @@ def photos_in(name: str, context: Context) -> Mask | None:
 
 def countries_without_landmarks(catalog: Catalog, gazetteer: Gazetteer) -> dict[str, str]:
     """The library's, most photographed first: their names by code."""
-    sizes, known = Counter[tuple[str, str]](), gazetteer.landmarks.countries() | {""}
+    sizes = Counter[tuple[str, str]]()
+    known = gazetteer.landmarks.countries() | {""}
     for address, size in zip(
         catalog.addresses, np.bincount(catalog.address_number).tolist(), strict=False
     ):
@@ -190,7 +201,8 @@ def countries_without_landmarks(catalog: Catalog, gazetteer: Gazetteer) -> dict[
 def mapped_place(name: str, context: Context, recalled: Lookup | None) -> PhotoSet:
     assert context.researcher
     if recalled:
-        bounds, lookup = context.researcher.recalled_bounds(name, recalled), recalled
+        bounds = context.researcher.recalled_bounds(name, recalled)
+        lookup = recalled
     else:
         bounds, lookup = context.researcher.bounds(name)
     if not bounds:
@@ -217,26 +229,28 @@ def is_in_doubt(located: Located | None) -> bool:
     if located.photos.any():
         return located.meant[0].kind == "landmark"
     return all(
-        map(_is_obscure, [own for own in located.meant if own.is_main_name] or located.meant)
+        map(_is_obscure, [meant for meant in located.meant if meant.is_main_name] or located.meant)
     )
 
 
 def caveat(name: str, located: Located, context: Context) -> str:
     if not is_in_doubt(located):
         return ""
-    place = max(located.meant, key=lambda own: (own.is_main_name, own.population))
+    place = max(located.meant, key=lambda meant: (meant.is_main_name, meant.population))
     if located.photos.any():
         return (
             f"I do not know the border of {place.name}, so I took what lies within "
             f"{place.radius_km:g} km of its centre."
         )
-    country, more = context.gazetteer.country_name(place.country), len(located.meant) > 1
+    country = context.gazetteer.country_name(place.country)
+    more = len(located.meant) > 1
     return (
-        f"I took {quoted(name)} for {place.name}, {country}{', or a namesake' * more}. "
+        f"I took {quoted(name)} for {place.name}, {country}{', or a namesake' if more else ''}. "
         "You may mean a place that I do not know."
     )
 
 
 def ways_to_teach(name: str, context: Context) -> list[Remedy]:
     may_download = bool(countries_without_landmarks(context.catalog, context.gazetteer))
-    return [Remedy("draw_place", place=name), *[Remedy("landmarks")] * may_download]
+    draw = Remedy("draw_place", place=name)
+    return [draw, Remedy("landmarks")] if may_download else [draw]

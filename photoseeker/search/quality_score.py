@@ -20,20 +20,21 @@ def quality_score(
 ) -> NDArray[np.float64]:
     """0 for a flawless photo that is not rated. At most `most_new` are measured for it."""
     known = library.qualities.of(ids := catalog.ids_of(rows), most_new)
-    own = [known.get(key, UNMEASURED) for key in ids]
-    sharpness = np.array([quality.sharpness for quality in own])
+    measured = [known.get(key, UNMEASURED) for key in ids]
+    sharpness = np.array([quality.sharpness for quality in measured])
     blur = ((CRISP - sharpness) / (CRISP - BLURRED_BELOW)).clip(min=0) ** 2
     return np.asarray(
         LIKING_WORTH * likings(catalog, library.user).weight[rows]
         + 0.1 * sharpness  # Of two crisp shots, the crisper.
         - BLUR_COST * blur
-        - EXPOSURE_COST * (1 - np.array([quality.exposure for quality in own]))
+        - EXPOSURE_COST * (1 - np.array([quality.exposure for quality in measured]))
         - SCREENSHOT_COST * catalog.is_screenshot[rows]
     )
 
 
 def blurred(rows: Rows, catalog: Catalog, library: Library) -> Mask:
     """Has an entry for every photo of the catalog."""
-    wanted, known = np.zeros(len(catalog), bool), library.qualities.of(ids := catalog.ids_of(rows))
+    wanted = np.zeros(len(catalog), bool)
+    known = library.qualities.of(ids := catalog.ids_of(rows))
     wanted[rows] = [known.get(key, UNMEASURED).sharpness < BLURRED_BELOW for key in ids]
     return wanted

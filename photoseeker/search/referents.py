@@ -168,12 +168,17 @@ def candidates(
     """Each is another person or thing, in the photo where it fits best."""
     found = _by_two_clues(finder, rows, strength, also) if also else None
     kept: list[tuple[float, Referent]] = []
-    for odds, own in sorted(found or _by_one_clue(finder, rows, strength), key=lambda f: -f[0]):
-        if len(kept) < clues.RIVALS and not any(finder.are_one(own, other) for _, other in kept):
-            kept.append((odds, own))
+    for odds, candidate in sorted(
+        found or _by_one_clue(finder, rows, strength), key=lambda f: -f[0]
+    ):
+        if len(kept) < clues.RIVALS and not any(
+            finder.are_one(candidate, other) for _, other in kept
+        ):
+            kept.append((odds, candidate))
     if not kept:
         return
-    context, all_odds = finder.context, np.array([odds for odds, _ in kept])
+    context = finder.context
+    all_odds = np.array([odds for odds, _ in kept])
     shown = np.array([referent.row for _, referent in kept])
     chances = clues.checked_chances(finder.clue, shown, all_odds, context)
     presence = clues.presence_of_clue(strength, context)

@@ -123,7 +123,8 @@ class LazySets(Mapping[str, PhotoSet]):
     """Named sets that are made only when a step reads them, since most never are."""
 
     def __init__(self, makers: Mapping[str, Callable[[], PhotoSet]]) -> None:
-        self._makers, self._made = makers, dict[str, PhotoSet]()
+        self._makers = makers
+        self._made = dict[str, PhotoSet]()
 
     def __getitem__(self, name: str) -> PhotoSet:
         if name not in self._made:

@@ -73,7 +73,9 @@ def _offered_fields(kind: str) -> Iterator[Field[Any]]:
 def step_schema(kinds: Collection[str]) -> dict[str, Any]:
     options = []
     for kind in kinds:
-        full, properties, required = _adapter(kind).json_schema(), {}, ["step"]
+        full = _adapter(kind).json_schema()
+        properties = {}
+        required = ["step"]
         for field in _offered_fields(kind):
             is_name = field.name == "name" or field.metadata.get("is_set")
             longest = LONGEST_NAME if is_name else LONGEST_TEXT

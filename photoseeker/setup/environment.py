@@ -79,7 +79,9 @@ class Environment:
     """
 
     def __init__(self, folder: Path, todo: Sequence[Step], release: str = "") -> None:
-        self.folder, self.steps, self._release = folder, todo, release
+        self.folder = folder
+        self.steps = todo
+        self._release = release
         self.python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         self.pip = Pip(self.python, folder / "setup.log")
 
@@ -88,7 +90,7 @@ class Environment:
         paths = [Path(word) for choice in step.choices for word in choice]
         words = [p.name if p.is_absolute() else str(p) for p in paths]
         contents = [p.read_bytes() for p in paths if p.is_absolute() and p.is_file()]
-        release = self._release * (step.name == "app")
+        release = self._release if step.name == "app" else ""
         return self.folder / f"done-{step.name}-{_digest(words, contents, release)}"
 
     def _is_done(self, step: Step) -> bool:
@@ -138,7 +140,7 @@ class Environment:
             if not self._is_done(step):
                 report(number, step.title, "")
                 choice = self.pip.install(step, partial(report, number, step.title))
-                self._leave(self._mark(step), "fall-back" * bool(choice))
+                self._leave(self._mark(step), "fall-back" if choice else "")
 
 
 def fallen_back_torch(folder: Path) -> Path | None:

@@ -48,12 +48,12 @@ def _prebuilt(*source: str) -> list[str]:
 def base_step(machine: Machine, wheels: Path | None) -> Step:
     """`wheels` are an installer's. Whoever sets CMAKE_ARGS wants a build of their own."""
     if wheels:
-        builds = ["avx2"] * machine.has_avx2 + ["any-cpu"]
+        builds = ["avx2", "any-cpu"] if machine.has_avx2 else ["any-cpu"]
         choices = [_prebuilt("--no-index", "--find-links", str(wheels / b)) for b in builds]
     else:
         suits = (machine.has_avx2 or not machine.is_x86) and "CMAKE_ARGS" not in os.environ
         build = "metal" if machine.system == "Darwin" else "cpu"
-        choices = [_prebuilt("--index-url", f"{LLAMA_INDEX}/{build}")] * suits
+        choices = [_prebuilt("--index-url", f"{LLAMA_INDEX}/{build}")] if suits else []
         choices.append(
             ["--no-deps", "--force-reinstall", "--no-binary=llama-cpp-python", SKIP_TOOLS, LLAMA]
         )
@@ -105,7 +105,7 @@ def failures() -> dict[str, str]:
 
 
 def missing_steps(machine: Machine, wheels: Path | None = None) -> list[Step]:
-    missing = [base_step(machine, wheels)] * (not has_base())
+    missing = [] if has_base() else [base_step(machine, wheels)]
     return missing + [step for step in gpu_steps(machine) if step.name not in gpu_builds()]
 
 

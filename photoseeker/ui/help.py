@@ -96,8 +96,8 @@ def _keys_page() -> QWidget:
         group.setFont(0, font)
         for keys, meaning in entries:
             native = (
-                own.toString(QKeySequence.SequenceFormat.NativeText)
-                for own in QKeySequence.listFromString(keys)
+                sequence.toString(QKeySequence.SequenceFormat.NativeText)
+                for sequence in QKeySequence.listFromString(keys)
             )
             QTreeWidgetItem(group, ["   ".join(native), meaning])
     tree.expandAll()
@@ -112,7 +112,9 @@ class HelpDialog(QDialog):
         self, topic: str, suggestions: list[str], ask: Callable[[str], None], parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self._ask, self.tabs, self.guide = ask, QTabWidget(), QTextBrowser()
+        self._ask = ask
+        self.tabs = QTabWidget()
+        self.guide = QTextBrowser()
         self.examples: list[WrappingButton] = []
         self.guide.setAccessibleName("Guide")
         self.guide.document().setDocumentMargin(14)

@@ -17,11 +17,9 @@ Entry = tuple[str, str, Callable[[], object]] | QAction | None
 
 
 def _entries(window: MainWindow) -> dict[str, list[Entry]]:
-    session, gallery, saving = (
-        window.session,
-        window.session.gallery,
-        window.actions_on_photos.saving,
-    )
+    session = window.session
+    gallery = window.session.gallery
+    saving = window.actions_on_photos.saving
     slider = window.results.bar.slider
     return {
         "&File": [
@@ -76,7 +74,7 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
         ],
         "&Help": [
             *(
-                (topic, "F1" * (not n), partial(window.open_help, topic))
+                (topic, "" if n else "F1", partial(window.open_help, topic))
                 for n, topic in enumerate(TOPICS)
             ),
             None,

@@ -64,12 +64,12 @@ class PeoplePage(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self.entries: list[PersonEntry] = []
-        self._bridge, self._faces_request, self._chosen = bridge, 0, ""
-        self.message, self.pages, self._intro = (
-            label(role="warning"),
-            QStackedWidget(),
-            label(LOADING),
-        )
+        self._bridge = bridge
+        self._faces_request = 0
+        self._chosen = ""
+        self.message = label(role="warning")
+        self.pages = QStackedWidget()
+        self._intro = label(LOADING)
         self.agree = button("Find Faces", self._agree, "primary")
         self.agree.hide()
         offer = column(None, self._intro, row(self.agree, None), None, margin=50)
@@ -167,7 +167,9 @@ class PeoplePage(QWidget):
         self.people.clear()
         self.entries = entries
         for person in entries:
-            text = f"{_title(person)}{' (hidden)' * person.is_hidden}\n{count(person.size)}"
+            text = (
+                f"{_title(person)}{' (hidden)' if person.is_hidden else ''}\n{count(person.size)}"
+            )
             self.people.addItem(QListWidgetItem(_icon(person.portrait), text))
         self.pages.setCurrentIndex(int(bool(entries)))
         self.forget.setVisible(self._is_on or any(person.faces for person in entries))

@@ -102,14 +102,14 @@ class FoldersPage(QWidget):
             self._removals = removals
             self.lines.clear()
             self.lines.addItems(
-                [f"{'Offline photos from ' * r.only_offline}{r.folder}" for r in removals]
+                [f"{'Offline photos from ' if r.only_offline else ''}{r.folder}" for r in removals]
             )
 
     def remove(self) -> None:
         if (number := self.lines.currentRow()) < 0:
             return
         removal = self._removals[number]
-        what = f"{'the offline photos from ' * removal.only_offline}{removal.folder}"
+        what = f"{'the offline photos from ' if removal.only_offline else ''}{removal.folder}"
         question = f"Remove {what} from the library? No file is touched."
         confirm(self, question, "Remove", lambda: self._bridge.call(self, removal))
 
@@ -120,10 +120,8 @@ class PrivacyPage(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.service = choice(SERVICES, settings.web_service)
-        self.address, self.contact = (
-            QLineEdit(settings.web_address),
-            QLineEdit(settings.web_contact),
-        )
+        self.address = QLineEdit(settings.web_address)
+        self.contact = QLineEdit(settings.web_contact)
         self.contact.setPlaceholderText("Wikipedia asks for an email or web address")
         self.coordinates = QCheckBox("Send a photo's coordinates, to find articles about its spot")
         self.places = QCheckBox("Ask OpenStreetMap about place names that are not known here")
@@ -172,7 +170,9 @@ class SettingsDialog(QDialog):
         self, bridge: Bridge, add_folder: Callable[[], None], parent: QWidget, page: str = ""
     ) -> None:
         super().__init__(parent)
-        self._bridge, self._settings, self._download = bridge, load_settings(), 0
+        self._bridge = bridge
+        self._settings = load_settings()
+        self._download = 0
         self._warned_about = ""
         self.message, self.tabs = label(role="warning"), QTabWidget()
         self.folders = FoldersPage(bridge, add_folder)
@@ -228,14 +228,14 @@ class SettingsDialog(QDialog):
     def _show_offers(self, offers: list[Offer], search_model: str) -> None:
         clear(self._offers)
         for line, offer in enumerate(offers):
-            advice = " Recommended here." * (offer.is_recommended and not offer.is_installed)
+            advice = " Recommended here." if offer.is_recommended and not offer.is_installed else ""
             title, about = MODELS[offer.name]
             self._offers.addWidget(label(title, "strong", wraps=False), line, 0)
             self._offers.addWidget(label(about + advice, "quiet"), line, 1)
             size, action = f"{offer.download_bytes / 1e6:,.0f} MB", QWidget()
             if offer.role == "search" and offer.name != search_model:
                 switch = partial(self._switch_to, offer.name)
-                action = button("Switch" + f" ({size})" * (not offer.is_installed), switch)
+                action = button("Switch" + ("" if offer.is_installed else f" ({size})"), switch)
             elif offer.is_installed or offer.role == "search":
                 action = label("In use" if offer.role == "search" else "Installed", wraps=False)
             else:
@@ -269,10 +269,8 @@ class SettingsDialog(QDialog):
         self._download = self._download or session.link.send(InstallModel(name), show, end)
 
     def _general_page(self) -> QWidget:
-        self.theme, self._battery = (
-            choice(THEMES, self._settings.theme),
-            QCheckBox("Pause indexing on battery"),
-        )
+        self.theme = choice(THEMES, self._settings.theme)
+        self._battery = QCheckBox("Pause indexing on battery")
         self._battery.setChecked(self._settings.pause_on_battery)
         self.reads_text = QCheckBox("Read the words in photos, so that signs can be searched")
         self.reads_text.setEnabled(False)

@@ -118,7 +118,9 @@ class EventItems(QObject):
         self, section: QTreeWidgetItem, bridge: Bridge, thumbnails: ThumbnailCache
     ) -> None:
         super().__init__(tree := section.treeWidget())
-        self._section, self._tree, self._thumbnails = section, tree, thumbnails
+        self._section = section
+        self._tree = tree
+        self._thumbnails = thumbnails
         self._session, self._state = bridge.session, bridge.session.sidebar
         tree.verticalScrollBar().valueChanged.connect(self._on_scroll)
         tree.itemExpanded.connect(self._on_expanded)
@@ -207,7 +209,9 @@ class Sidebar(QWidget):
         new_album: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._session, gallery, self.tree = bridge.session, bridge.session.gallery, SidebarTree()
+        self._session = bridge.session
+        gallery = bridge.session.gallery
+        self.tree = SidebarTree()
         self._overview: Overview | None = None
         self._new_album = Item("+ New Album…", new_album, take=lambda ids: new_album())
         favourites = partial(gallery.show, "Favourites", Favourites())
@@ -223,7 +227,7 @@ class Sidebar(QWidget):
             self._section, ("Albums", "Conversations", "Named Things", "Trips and Days")
         )
         self.events = EventItems(self.timeline, bridge, thumbnails)
-        self.tree.itemClicked.connect(lambda own: self._do("choose", own))
+        self.tree.itemClicked.connect(lambda item: self._do("choose", item))
         on_enter(self.tree, partial(self._do, "choose"))
         on_keys(self.tree, "F2", partial(self._do, "rename"))
         on_keys(self.tree, "Del", partial(self._do, "delete"))
@@ -247,8 +251,8 @@ class Sidebar(QWidget):
     def _fill(self, section: QTreeWidgetItem, items: Sequence[Item]) -> None:
         section.takeChildren()
         for item in items:
-            (own := QTreeWidgetItem(section, [item.text])).setData(0, MEANING, item)
-            own.setToolTip(0, plain_tip(item.text) if len(item.text) > 20 else "")
+            (row_item := QTreeWidgetItem(section, [item.text])).setData(0, MEANING, item)
+            row_item.setToolTip(0, plain_tip(item.text) if len(item.text) > 20 else "")
         section.setHidden(not items)
 
     def _add_favourites(self, ids: tuple[str, ...]) -> None:
@@ -259,7 +263,7 @@ class Sidebar(QWidget):
         done = f"Deleted the album {quoted(name)}. Its photos are still in the library."
 
         def rename() -> None:
-            others = [own.name for own in session.sidebar.overview.albums if own.id != key]
+            others = [album.name for album in session.sidebar.overview.albums if album.id != key]
             about = "The album's new name:"
             ask_for_name(
                 self,
@@ -303,7 +307,9 @@ class Sidebar(QWidget):
     def _redraw(self) -> None:
         if (overview := self._session.sidebar.overview) != self._overview:
             self._overview = overview
-            conversations = [self._conversation(*own) for own in overview.conversations]
+            conversations = [
+                self._conversation(*conversation) for conversation in overview.conversations
+            ]
             self._fill(self.albums, [*map(self._album, overview.albums), self._new_album])
             self._fill(self.conversations, conversations[:CONVERSATIONS_SHOWN])
             if older := conversations[CONVERSATIONS_SHOWN:]:
@@ -315,26 +321,26 @@ class Sidebar(QWidget):
         subject = self._session.gallery.exhibit.subject
         subject = self._session.chat.conversation if isinstance(subject, SetOf) else subject
         subject = HiddenPhotos() if isinstance(subject, HiddenPhotos) else subject
-        for own in self.tree.findItems(
+        for entry in self.tree.findItems(
             "", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
         ):
-            item = item_of(own)
+            item = item_of(entry)
             if item and subject is not None and item.subject == subject:
-                if not own.isSelected():
-                    self.tree.setCurrentItem(own)
-                    own.setSelected(True)
+                if not entry.isSelected():
+                    self.tree.setCurrentItem(entry)
+                    entry.setSelected(True)
                 return
         self.tree.clearSelection()
 
-    def _do(self, what: str, own: QTreeWidgetItem | None = None) -> None:
-        if (item := item_of(own or self.tree.currentItem())) and (act := getattr(item, what)):
+    def _do(self, what: str, clicked: QTreeWidgetItem | None = None) -> None:
+        if (item := item_of(clicked or self.tree.currentItem())) and (act := getattr(item, what)):
             act()
         self._highlight()
 
-    def menu_for(self, own: QTreeWidgetItem | None) -> QMenu:
+    def menu_for(self, clicked: QTreeWidgetItem | None) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if item := item_of(own):
+        if item := item_of(clicked):
             for text, act in (
                 ("Rename…", item.rename),
                 (f"Merge with {quoted(item.merges_with)}…", item.merge),

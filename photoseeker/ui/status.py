@@ -28,10 +28,8 @@ def progress_text(progress: Progress) -> str:
         amount = f"{progress.done / 1e6:,.0f} of {progress.total / 1e6:,.0f} MB"
         rate = f"{progress.per_second / 1e6:.1f} MB a second"
     else:
-        amount, rate = (
-            f"{progress.done:,} of {progress.total:,}",
-            f"{progress.per_second:,.1f} a second",
-        )
+        amount = f"{progress.done:,} of {progress.total:,}"
+        rate = f"{progress.per_second:,.1f} a second"
     left = progress.seconds_left
     return f"{progress.label}: {amount}" + (
         "" if left is None else f" · {rate} · {duration(left)} left"
@@ -91,9 +89,13 @@ class Toast(QWidget):
 
     def __init__(self, bridge: Bridge, undo: Callable[[], object], over: QWidget) -> None:
         super().__init__(over)
-        self._over, self._undo, self._notice = over, undo, Notice("")
+        self._over = over
+        self._undo = undo
+        self._notice = Notice("")
         self._actions: list[Callable[[], object]] = []
-        self.text, self.buttons, self._buttons = label(), list[QPushButton](), row(spacing=2)
+        self.text = label()
+        self.buttons = list[QPushButton]()
+        self._buttons = row(spacing=2)
         self.dismiss = button("✕", self.hide, "link")
         self.dismiss.setAccessibleName("Dismiss")
         line = row(self.text, self._buttons, self.dismiss, margin=10)
@@ -118,22 +120,22 @@ class Toast(QWidget):
         action()
 
     def _show(self, notice: Notice) -> None:
-        offers = [*notice.offers, *[("Undo", self._undo)] * notice.can_undo]
+        offers = [*notice.offers, *([("Undo", self._undo)] if notice.can_undo else [])]
         if notice.remedy:
             offers.append(
                 (remedy_title(notice.remedy), partial(self.remedy_wanted.emit, notice.remedy))
             )
         self._actions = [action for _, action in offers]
         # A button that is rebuilt with each report of progress could never be pressed.
-        if [own.text() for own in self.buttons] != [text for text, _ in offers]:
+        if [offer.text() for offer in self.buttons] != [text for text, _ in offers]:
             clear(self._buttons)
             self.buttons = [
                 button(text, partial(lambda n: self._press(self._actions[n]), n), "link")
                 for n, (text, _) in enumerate(offers)
             ]
-            for own in self.buttons:
-                self._buttons.addWidget(own)
-                own.show()
+            for old in self.buttons:
+                self._buttons.addWidget(old)
+                old.show()
         self._notice = notice
         self.text.setProperty("role", "warning" if notice.is_warning else "")
         self.text.style().polish(self.text)
@@ -146,7 +148,7 @@ class Toast(QWidget):
             self._timer.start()
 
     def _place(self) -> None:
-        buttons = sum(own.sizeHint().width() + 4 for own in (*self.buttons, self.dismiss))
+        buttons = sum(part.sizeHint().width() + 4 for part in (*self.buttons, self.dismiss))
         words = self.text.fontMetrics().horizontalAdvance(self.text.text())
         width = min(words + buttons + 50, WIDEST, self._over.width() - 40)
         self.resize(width, self.heightForWidth(width))

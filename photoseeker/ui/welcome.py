@@ -32,7 +32,7 @@ def outlook_text(outlook: Outlook) -> str:
     more = "" if outlook.is_all_counted else " or more"
     whose = f"the {count(photos)}{more} in Pictures" if outlook.photos else count(photos)
     span = f"about {most}" if least == most else f"between {least} and {most}"
-    card = ", or far less if your graphics card can be used" * outlook.has_card
+    card = ", or far less if your graphics card can be used" if outlook.has_card else ""
     return (
         f"{download} Looking through {whose} should take {span}{more} on this computer{card}. "
         "Reading the words in them then takes longer again. You can browse and ask meanwhile."

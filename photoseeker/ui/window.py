@@ -36,14 +36,16 @@ FRAME, SIZE = QSize(8, 40), QSize(1360, 850)
 
 
 def _reading_order(a: QWidget, b: QWidget) -> int:
-    own, other = a.geometry(), b.geometry()
-    is_level = own.top() <= other.bottom() and other.top() <= own.bottom()
-    return own.left() - other.left() if is_level else own.top() - other.top()
+    one, other = a.geometry(), b.geometry()
+    is_level = one.top() <= other.bottom() and other.top() <= one.bottom()
+    return one.left() - other.left() if is_level else one.top() - other.top()
 
 
 def _parts(widget: QWidget) -> list[QWidget]:
     direct = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    return sorted((own for own in direct if own.isVisible()), key=cmp_to_key(_reading_order))
+    return sorted(
+        (widget for widget in direct if widget.isVisible()), key=cmp_to_key(_reading_order)
+    )
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
@@ -65,11 +67,11 @@ class MainWindow(QMainWindow):
         self._layout = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
         self.bridge = Bridge(library, self)
         self.thumbnails = ThumbnailCache(library, self.bridge.session.link, self)
-        bridge, thumbnails, self.session = self.bridge, self.thumbnails, self.bridge.session
-        self._is_empty, self._usual_state = (
-            not (library / "thumbnails").exists(),
-            self.windowState(),
-        )
+        bridge = self.bridge
+        thumbnails = self.thumbnails
+        self.session = self.bridge.session
+        self._is_empty = not (library / "thumbnails").exists()
+        self._usual_state = self.windowState()
         self._last_asked: object = None
         self.undoing = Undoing(bridge, self)
         self.actions_on_photos = actions = PhotoActions(bridge, thumbnails, self)
@@ -181,7 +183,7 @@ class MainWindow(QMainWindow):
         panes, focus = (self.sidebar, self.chat, self.page), QApplication.focusWidget() or self
         here = next((n for n, pane in enumerate(panes) if pane.isAncestorOf(focus)), -1)
         targets = [self.sidebar.tree, self.chat.input, self.page] * 2
-        if target := next((own for own in targets[here + 1 :] if own.isVisible()), None):
+        if target := next((target for target in targets[here + 1 :] if target.isVisible()), None):
             target.setFocus(Qt.FocusReason.TabFocusReason)
 
     def open_viewer(

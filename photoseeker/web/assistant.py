@@ -40,7 +40,8 @@ def _grounded(picture: Image.Image, question: str, model: VisionModel) -> list[t
     for box in (ask_for(model, "boxes", BOXES, asked) or [])[:MOST_REGIONS]:
         if isinstance(box, list) and len(box) == 4 and all(type(edge) is int for edge in box):
             edges = tuple(min(1.0, max(0.0, edge / GROUNDING_SCALE)) for edge in box)
-            boxes += [edges] * (edges[0] < edges[2] and edges[1] < edges[3])
+            if edges[0] < edges[2] and edges[1] < edges[3]:
+                boxes.append(edges)
     return boxes
 
 
@@ -61,7 +62,8 @@ def find_regions(
         score = (vectors @ encoder.embed_texts([subject])[0] - usual.mean(1)) / usual.std(1)
         for n in np.argsort(-score).tolist():
             is_new = all(overlap(boxes[n], boxes[other]) <= MOST_OVERLAP for other in chosen)
-            chosen += [n] * bool(is_new and score[n] >= max(LEAST_SCORE, score[0] + LEAST_GAIN))
+            if is_new and score[n] >= max(LEAST_SCORE, score[0] + LEAST_GAIN):
+                chosen.append(n)
     subjects = bank_subjects()
     return [Region(boxes[n], subjects[usual[n].argmax()]) for n in chosen[:MOST_REGIONS] or [0]]
 
@@ -86,7 +88,9 @@ class Assistant:
     def __init__(
         self, question: str, picture: Image.Image, hints: Hints, pipeline: Pipeline | None
     ) -> None:
-        self._question, self._picture, self._hints = question, picture, hints
+        self._question = question
+        self._picture = picture
+        self._hints = hints
         self._pipeline = pipeline
         self._found: dict[str, Lookup] = {}
 

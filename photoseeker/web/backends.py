@@ -107,7 +107,9 @@ class MediaWiki:
     def _query(self, kind: str, parameters: dict[str, object]) -> Iterator[Source]:
         fixed = {"action": "query", "list": kind, "meta": "siteinfo"}
         fixed |= {"siprop": "general|rightsinfo", "format": "json", "formatversion": "2"}
-        onward, credit, article_path = dict[str, object](), "", "index.php?title=$1"
+        onward = dict[str, object]()
+        credit = ""
+        article_path = "index.php?title=$1"
         for _ in range(MOST_PAGES):
             self._keep_to_ration()
             url = f"{self._api}?{urlencode(fixed | parameters | onward)}"

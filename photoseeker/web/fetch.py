@@ -48,7 +48,9 @@ class Fetcher:
         contacts: Mapping[Origin, str] | None = None,
         seconds: float = MOST_SECONDS,
     ) -> None:
-        self._guard, self._contacts, self._seconds = guard, contacts or {}, seconds
+        self._guard = guard
+        self._contacts = contacts or {}
+        self._seconds = seconds
         self._quiet_until: dict[str, float] = {}
 
     def get(self, url: str, seconds: float = 0, also_good: tuple[int, ...] = ()) -> Fetched:

@@ -27,12 +27,16 @@ class Geocoder:
     """Its policy allows one request a second, and asks that replies are cached."""
 
     def __init__(self, cache: Path, user_agent: str, address: str) -> None:
-        self._cache, self._user_agent, self._address = cache, user_agent, urlsplit(address)
+        self._cache = cache
+        self._user_agent = user_agent
+        self._address = urlsplit(address)
         self._known: dict[str, list[float]] = {}
         self._asked_at = -SECONDS_BETWEEN
         with suppress(OSError, ValueError, TypeError):
             stored = dict(json.loads(cache.read_bytes())).items()
-            self._known = {key if KEY.fullmatch(key) else _key(key): own for key, own in stored}
+            self._known = {
+                key if KEY.fullmatch(key) else _key(key): bounds for key, bounds in stored
+            }
 
     def knows(self, name: str) -> bool:
         return _key(name) in self._known

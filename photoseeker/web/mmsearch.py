@@ -172,7 +172,10 @@ class Pipeline:
         pages: dict[str, Fetched] = {}
         chosen = reader.rerank(question, results, self._previews(results, camera, pages))
         results.insert(0, results.pop(chosen))
-        source, text, screenshot, notes = results[0], results[0].snippet, None, []
+        source = results[0]
+        text = results[0].snippet
+        screenshot = None
+        notes = []
         for result in results[:PAGES_TRIED]:
             try:
                 page = pages.get(result.url) or self._fetcher.get(result.url)
@@ -180,7 +183,9 @@ class Pipeline:
                 notes.append(str(error))
                 continue
             if "html" in page.media_type and (whole := passages.page_text(page.body)):
-                source, text, screenshot = result, whole, camera.shoot(page, whole=True)
+                source = result
+                text = whole
+                screenshot = camera.shoot(page, whole=True)
                 break
         parts = passages.best(query, passages.chunks(text))
         shown = [*pictures, *(snapshots.slices(screenshot) if screenshot else ())]

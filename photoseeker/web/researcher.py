@@ -29,16 +29,16 @@ class Services:
 
     def __init__(self, allowed: Permissions) -> None:
         address = allowed.address or USUAL_ADDRESSES[allowed.service]
-        own = origin(address) if allowed.service != "ddgs" else None
-        guard = Guard(own, only_own=allowed.service == "kiwix")
+        named = origin(address) if allowed.service != "ddgs" else None
+        guard = Guard(named, only_own=allowed.service == "kiwix")
         self.allowed = allowed
-        self.address = address if own else DDGS_ADDRESS
+        self.address = address if named else DDGS_ADDRESS
         self.nominatim = allowed.nominatim or NOMINATIM
         # The contact is given for a wiki's operators, so nobody else is told it.
         is_wiki = allowed.service == "mediawiki"
-        self.fetcher = Fetcher(guard, {own: allowed.contact} if own and is_wiki else {})
+        self.fetcher = Fetcher(guard, {named: allowed.contact} if named and is_wiki else {})
         self.geocoder = Geocoder(home() / "nominatim.json", user_agent(), self.nominatim)
-        self.backend: Backend = Kiwix(address, self.fetcher) if own else Ddgs()
+        self.backend: Backend = Kiwix(address, self.fetcher) if named else Ddgs()
         if is_wiki:
             self.backend = MediaWiki(address, self.fetcher, bool(allowed.contact))
 

@@ -54,10 +54,12 @@ def _draw(view: QWebEngineView, page: QUrl, whole: bool) -> bytes:
 def serve() -> None:
     parent = Parent()
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses root.
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = FLAGS + " --no-sandbox" * is_root
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = FLAGS + (" --no-sandbox" if is_root else "")
     os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QUICK_BACKEND="software")
     app = QApplication(["photoseeker"])
-    profile, gate, view = QWebEngineProfile(app), _Closed(), QWebEngineView()
+    profile = QWebEngineProfile(app)
+    gate = _Closed()
+    view = QWebEngineView()
     profile.setUrlRequestInterceptor(gate)
     settings, attribute = profile.settings(), QWebEngineSettings.WebAttribute
     for name in ("JavascriptEnabled", "LocalContentCanAccessFileUrls", "ShowScrollBars"):

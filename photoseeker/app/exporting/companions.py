@@ -93,8 +93,8 @@ class Companions:
             return Given(catalog.time(row).isoformat(), point)
         files = self._library.index.files
         known = (file.facts for path in catalog.all_paths(row) for file in files.at(path))
-        own = (facts for facts in known if facts and facts.photo_id == catalog.ids[row])
-        facts = min(own, key=lambda facts: facts.time_source, default=None)
+        of_photo = (facts for facts in known if facts and facts.photo_id == catalog.ids[row])
+        facts = min(of_photo, key=lambda facts: facts.time_source, default=None)
         if facts and facts.time_source in (*FROM_RECORDS, TimeSource.SIDECAR):
             return Given(_iso_time(facts), point, facts.time_source is TimeSource.SIDECAR)
         return Given(point=point)
@@ -140,7 +140,7 @@ class Companions:
             media.setdefault(path.suffix.lower(), path)
         files: Files = {path.suffix: path for path in media.values() if path != source}
         copies = (
-            own for own in map(Path, self._catalog.all_paths(row)) if own.suffix == source.suffix
+            path for path in map(Path, self._catalog.all_paths(row)) if path.suffix == source.suffix
         )
         for path in (*media.values(), *copies):
             for ending, sidecar in self._sidecars(path):

@@ -118,9 +118,11 @@ class Destination:
         sharing = None if companions else origin
 
         def is_free(stem: str) -> bool:
-            own = {self.folder / (stem + ending): content for ending, content in companions.items()}
+            targets = {
+                self.folder / (stem + ending): content for ending, content in companions.items()
+            }
             return not os.path.lexists(self.folder / (stem + name.suffix)) and all(
-                (sharing and other == sharing) or (path in own and is_same(path, own[path]))
+                (sharing and other == sharing) or (path in targets and is_same(path, targets[path]))
                 for path, other in self._by_stem.get(file_key(stem), {}).items()
             )
 

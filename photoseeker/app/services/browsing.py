@@ -90,10 +90,10 @@ class Browser:
 
     def liked(self) -> Liked:
         catalog = self._engine.catalog()
-        own = likings(catalog, self._library.user)
-        rated = np.flatnonzero(own.stars > 0)
-        stars = dict(zip(catalog.ids_of(rated), own.stars[rated].tolist(), strict=True))
-        return Liked(frozenset(catalog.ids_of(np.flatnonzero(own.is_favourite))), stars)
+        liked = likings(catalog, self._library.user)
+        rated = np.flatnonzero(liked.stars > 0)
+        stars = dict(zip(catalog.ids_of(rated), liked.stars[rated].tolist(), strict=True))
+        return Liked(frozenset(catalog.ids_of(np.flatnonzero(liked.is_favourite))), stars)
 
     def like(self, ids: Sequence[str], stars: int | None, is_favourite: bool | None) -> None:
         like(self._engine.catalog(), self._library.user, ids, Liking(stars, is_favourite))
@@ -104,9 +104,11 @@ class Browser:
         taken, original = catalog.time(row), original_path(self._library, catalog.ids[row])
         clock = f", {taken:%H:%M}" if catalog.hour_is_known[row] else ""
         facts = [
-            own.facts for own in self._library.index.files.of_photo(catalog.ids[row]) if own.facts
+            file.facts
+            for file in self._library.index.files.of_photo(catalog.ids[row])
+            if file.facts
         ]
-        source, remark = min((own.time_source for own in facts), default=None), ""
+        source, remark = min((known.time_source for known in facts), default=None), ""
         length = float(catalog.duration[row]) if catalog.is_video[row] else None
         if catalog.is_guess[row]:
             remark = " (a guess from the file's date)"
@@ -119,13 +121,13 @@ class Browser:
         lines = (
             f"{heading(describe.own_date(catalog, row))}{clock}{remark}",
             describe.where(catalog, np.array([row])),
-            next((own.typed_place[0] for own in facts if own.typed_place), ""),
+            next((known.typed_place[0] for known in facts if known.typed_place), ""),
             catalog.cameras[row],
             "" if length is None else f"Video, {running_time(length)}",
-            next((f"{own.width:,} × {own.height:,} pixels" for own in facts), ""),
+            next((f"{known.width:,} × {known.height:,} pixels" for known in facts), ""),
             catalog.captions[row],
             ", ".join(catalog.keywords(row)),
-            next((f"{own.warning}." for own in facts if own.warning), ""),
+            next((f"{known.warning}." for known in facts if known.warning), ""),
             "" if original else "The original is offline; this is its thumbnail.",
         )
         paths = tuple(dict.fromkeys([str(original or catalog.paths[row]), *catalog.all_paths(row)]))

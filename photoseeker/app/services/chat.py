@@ -170,7 +170,7 @@ class ChatService:
         if not (query := replace(query, text=" ".join(query.text.split()))).text:
             raise PhotoSeekerError("Type the words that are to be sent.")
         earlier = self._engine.library.with_repair(partial(self.answer, key)).queries
-        decided = (query, *(own for own in earlier if own.state != "waiting"))
+        decided = (query, *(asked for asked in earlier if asked.state != "waiting"))
         return self.redo(key, redo, on_status, Consent(decided=decided))
 
     def _offered_marks(self, answer: Answer, marks: Mapping[str, bool]) -> dict[str, bool]:
@@ -185,11 +185,11 @@ class ChatService:
         if not any(step.judges_content for step in answer.plan.steps):
             outside = outside[:0]  # Looking like a photo of June does not make one of June.
         for is_right, among in ((False, inside), (True, outside)):
-            if len(among) and (marked := [key for key, own in marks.items() if own == is_right]):
+            if len(among) and (marked := [key for key, mark in marks.items() if mark == is_right]):
                 with suppress(NotDownloaded):
                     alike = look_alikes(context, catalog.rows(marked), among)
                     offered |= dict.fromkeys(catalog.ids_of(alike), is_right)
-        return {key: own for key, own in offered.items() if key not in answer.marks}
+        return {key: mark for key, mark in offered.items() if key not in answer.marks}
 
     def mark(
         self, key: TurnKey, marks: Mapping[str, bool] | None, on_status: OnStatus
@@ -215,7 +215,11 @@ class ChatService:
     def arrange(self, key: TurnKey, change: Rearrangement) -> Iterator[Event | InConversation]:
         def redo(asker: Asker, answer: Answer) -> Generator[Event, None, None]:
             ids = rearranged(self._engine.catalog(), answer.arranged or answer.ids, change)
-            marks = {own: mark for own, mark in answer.marks.items() if own not in change.placing}
+            marks = {
+                photo_id: mark
+                for photo_id, mark in answer.marks.items()
+                if photo_id not in change.placing
+            }
             yield asker.arrange(replace(answer, marks=marks), ids)
 
         return self.redo(key, redo, lambda status: None)
@@ -224,8 +228,8 @@ class ChatService:
         """For one of that answer's picks."""
         answer, context = self.answer(key), self._engine.context()
         catalog, name = context.catalog, answer.final.step.picked_from if answer.final else ""
-        if own := answer.set_named(name):
-            source = to_set(catalog, own.ids, own.probabilities)
+        if report := answer.set_named(name):
+            source = to_set(catalog, report.ids, report.probabilities)
         else:
             conversation = self._conversation(key.conversation)
             makers = names_for(context, conversation).set_makers

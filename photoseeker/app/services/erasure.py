@@ -45,7 +45,11 @@ class _Redaction:
 
 def _names_in(steps: Iterable[Step]) -> set[str]:
     given = [step.arguments for step in steps]
-    return {name for own in given for name in (*own.get("people", ()), own.get("called", ""))}
+    return {
+        name
+        for arguments in given
+        for name in (*arguments.get("people", ()), arguments.get("called", ""))
+    }
 
 
 def _redact_conversation(turns: Turns, number: int, title: str, names: set[str]) -> None:

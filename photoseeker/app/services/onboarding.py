@@ -59,7 +59,10 @@ def _photos_in(folder: Path, library: Library) -> tuple[int, bool]:
 
 def outlook(library: Library, folder: Path | None) -> Outlook:
     needed = (clip_spec(library.chosen_model() or DEFAULT_CLIP), READER)
-    download, seconds = sum(own.size for own in needed if not own.is_installed), _seconds_a_photo()
+    download, seconds = (
+        sum(model.size for model in needed if not model.is_installed),
+        _seconds_a_photo(),
+    )
     least, most = (seconds * factor for factor in SPREAD)
     counted = _photos_in(folder, library) if folder else (0, True)
     return Outlook(download, (least, most), bool(this_machine().nvidia), *counted)

@@ -86,9 +86,11 @@ class PeopleService:
         """An album may have it too, and a question then offers both."""
         if not (name := " ".join(well_formed(name.replace("’", "'")).split())):
             raise PhotoSeekerError("Type a name for it.")
-        names = {own: thing.name for own, thing in self._things.all().items()}
-        names |= {own: area.name for own, area in self._areas.all().items()}
-        if name.lower() in (other.lower() for own, other in names.items() if own != key):
+        names = {other_key: thing.name for other_key, thing in self._things.all().items()}
+        names |= {other_key: area.name for other_key, area in self._areas.all().items()}
+        if name.lower() in (
+            other.lower() for other_key, other in names.items() if other_key != key
+        ):
             raise PhotoSeekerError(f"Something is already called {quoted(name)}.")
         return name
 

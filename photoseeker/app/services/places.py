@@ -77,7 +77,7 @@ def _towns(catalog: Catalog, rows: Rows) -> dict[tuple[str, ...], Rows]:
         if (address := catalog.address(rows[group[0]])).town:
             key = address.country_name, address.region, address.town
             parts.setdefault(key, []).append(rows[group])
-    return {key: np.concatenate(own) for key, own in parts.items()}
+    return {key: np.concatenate(groups) for key, groups in parts.items()}
 
 
 class PlacesService:
@@ -98,15 +98,17 @@ class PlacesService:
         """The world, with its countries and their towns."""
         catalog, rows = self._located(ids)
 
-        def entry(key: tuple[str, ...], own: Rows, parts: Sequence[PlaceEntry] = ()) -> PlaceEntry:
-            points = projected(catalog.position[own])
+        def entry(
+            key: tuple[str, ...], members: Rows, parts: Sequence[PlaceEntry] = ()
+        ) -> PlaceEntry:
+            points = projected(catalog.position[members])
             (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
             largest_first = sorted(parts, key=lambda part: (-part.size, part.key))
-            return PlaceEntry(key, len(own), (left, top, right, bottom), tuple(largest_first))
+            return PlaceEntry(key, len(members), (left, top, right, bottom), tuple(largest_first))
 
         by_country: dict[str, dict[tuple[str, ...], Rows]] = {}
-        for key, own in _towns(catalog, rows).items():
-            by_country.setdefault(key[0], {})[key] = own
+        for key, town_rows in _towns(catalog, rows).items():
+            by_country.setdefault(key[0], {})[key] = town_rows
         countries = [
             entry((name,), np.concatenate([*towns.values()]), [entry(*t) for t in towns.items()])
             for name, towns in by_country.items()
@@ -132,19 +134,21 @@ class PlacesService:
                 centres.append(centre.tolist())
                 joined.append([group])
         weight = likings(catalog, self._engine.library.user).weight
-        titles, clusters, towns = Titles(catalog, self._engine.library.user), [], []
+        titles = Titles(catalog, self._engine.library.user)
+        clusters = []
+        towns = []
         for (x, y), groups in zip(centres, joined, strict=True):
-            own = rows[np.concatenate(groups)]
-            towns.append(titles.towns(own, 1))
-            shown = cover(catalog, own, weight)
+            members = rows[np.concatenate(groups)]
+            towns.append(titles.towns(members, 1))
+            shown = cover(catalog, members, weight)
             area = tuple(_square(cells[group[0]].tolist(), side) for group in groups)
-            clusters.append(Cluster(x, y, len(own), shown, titles.place(own, True), area))
+            clusters.append(Cluster(x, y, len(members), shown, titles.place(members, True), area))
         places = Counter(cluster.place for cluster in clusters)
         return [
-            replace(own, place=f"Around {town}")
-            if places[own.place] > 1 and town not in ("", own.place)
-            else own
-            for own, town in zip(clusters, towns, strict=True)
+            replace(cluster, place=f"Around {town}")
+            if places[cluster.place] > 1 and town not in ("", cluster.place)
+            else cluster
+            for cluster, town in zip(clusters, towns, strict=True)
         ]
 
     def markers(self, ids: Sequence[str] | None, view: Box, scale: float) -> MapData:
@@ -167,7 +171,7 @@ class PlacesService:
         points = projected(catalog.position[rows])
         # An outline that crosses the 180th meridian goes on beyond the map's edge.
         beside = [np.add(points, (turn, 0)) for turn in (-1, 0, 1)]
-        rows = rows[np.logical_or.reduce([_inside(own, p) for p in area for own in beside])]
+        rows = rows[np.logical_or.reduce([_inside(spot, p) for p in area for spot in beside])]
         place = Titles(catalog, self._engine.library.user).place(rows, is_detailed=True)
         return self._shown(catalog, rows, place or "That part of the map")
 
@@ -176,7 +180,9 @@ class PlacesService:
         name = " ".join(well_formed(name).split())
         if not bare_key(name):
             raise PhotoSeekerError("That name needs a word of its own.")
-        outlines = tuple(tuple((_latitude(y), 360 * x - 180) for x, y in own) for own in area)
+        outlines = tuple(
+            tuple((_latitude(y), 360 * x - 180) for x, y in outline) for outline in area
+        )
         areas = self._engine.library.user.areas
         same = (key for key, old in areas.all().items() if name_key(old.name) == name_key(name))
         areas.save({next(same, new_id()): Area(name, outlines)})

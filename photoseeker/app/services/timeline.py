@@ -88,17 +88,21 @@ class TimelineService:
         """The newest trips and months at home; or the days of one, or the stops of a day."""
         catalog = self._engine.catalog()
         level: EventLevel = "home" if not parent else "stop" if parent.level == "day" else "day"
-        numbers, titles, entries = _numbers(catalog, level), Titles(catalog, self._user), []
+        numbers = _numbers(catalog, level)
+        titles = Titles(catalog, self._user)
+        entries = []
         rows = _rows(catalog, parent.level, parent.first) if parent else np.arange(len(catalog))
         rows = rows[numbers[rows] != NO_EVENT]
         rows = rows[np.argsort(numbers[rows], kind="stable")]
         groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
         splits, weight = self._splits(catalog, "trip"), likings(catalog, self._user).weight
         for group in (groups if parent else groups[::-1])[:most]:
-            own = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
-            before = _merges_with(catalog, own, int(group[0]), titles)
-            before = before or "the days at home" * (own == "trip" and int(group[0]) in splits)
-            entry = _entry(catalog, own, group, titles)
+            unit = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
+            before = _merges_with(catalog, unit, int(group[0]), titles)
+            before = before or (
+                "the days at home" if unit == "trip" and int(group[0]) in splits else ""
+            )
+            entry = _entry(catalog, unit, group, titles)
             entries.append(replace(entry, cover=cover(catalog, group, weight), merges_with=before))
         return entries
 
@@ -109,7 +113,7 @@ class TimelineService:
             entry = _entry(catalog, level, rows, Titles(catalog, self._user))
             heading = entry.title, entry.detail
         shown = by_day(self._engine, catalog, rows)
-        sections = tuple(own._replace(chapter="") for own in shown.sections)
+        sections = tuple(section._replace(chapter="") for section in shown.sections)
         return replace(
             shown, heading=heading, sections=sections if level == "trip" else shown.sections
         )
@@ -125,7 +129,9 @@ class TimelineService:
                 old[key] = None
         name = well_formed(name.strip())
         # Saved plans know the event by the key that it was first named under.
-        key = next((own for own in old if split_key(own)[0] == level), f"{level}:{photo_id}")
+        key = next(
+            (old_key for old_key in old if split_key(old_key)[0] == level), f"{level}:{photo_id}"
+        )
         self._user.event_names.save(old | {key: EventName(name) if name else None})
 
     def split(self, level: Level, photo_id: str) -> None:

@@ -77,11 +77,17 @@ class Chat:
         self.has_earlier = False
         self.suggestions: list[str] = []
         self.attached: tuple[str, tuple[float, ...]] = ("", ())
-        self._link, self._changed, self._answered = link, changed, answered
-        self._history, self._sidebar, self._visits = history, sidebar, visits
+        self._link = link
+        self._changed = changed
+        self._answered = answered
+        self._history = history
+        self._sidebar = sidebar
+        self._visits = visits
         self._opened_at = 0
         self._requests: list[int] = []
-        self._loading, self._suggesting, self._may_be_cut_short = 0, 0, True
+        self._loading = 0
+        self._suggesting = 0
+        self._may_be_cut_short = True
 
     @property
     def is_busy(self) -> bool:
@@ -93,7 +99,9 @@ class Chat:
             self._link.drop(self._requests[-1])
         self._link.drop(self._loading)
         self.conversation, self.has_earlier = conversation, False
-        self.turns, self._requests, self._opened_at = [], [], self._visits()
+        self.turns = []
+        self._requests = []
+        self._opened_at = self._visits()
         self._changed(self)
         self.show_earlier()
 
@@ -195,11 +203,11 @@ class Chat:
 
     def reload(self, numbers: Collection[int]) -> None:
         """Those turns were put back as they had been. A closer look must not write over them."""
-        own = [turn for turn in self.turns if turn.key and turn.key.turn in numbers]
-        for turn in own:
+        affected = [turn for turn in self.turns if turn.key and turn.key.turn in numbers]
+        for turn in affected:
             if turn.request and self._may_be_cut_short:
                 self._link.transport.cancel(turn.request)
-        if own:
+        if affected:
             self.read_again()
 
     def read_again(self) -> None:
@@ -218,8 +226,10 @@ class Chat:
         self._may_be_cut_short = isinstance(request, Ask | LookHarder)
         take, finish = partial(self._take, turn), partial(self._finish, turn, done)
         number = self._history.send(request, take, finish, holds_undo=not self._may_be_cut_short)
-        turn.status = "Searching…" * (not isinstance(request, ArrangePicks))
-        turn.error, turn.remedy, turn.request = "", None, number
+        turn.status = "" if isinstance(request, ArrangePicks) else "Searching…"
+        turn.error = ""
+        turn.remedy = None
+        turn.request = number
         self._requests.append(number)
         self._changed(self)
         self._changed(turn)
@@ -267,7 +277,7 @@ class Chat:
     def _finish(self, turn: Turn, done: OnDone, ending: Finished) -> None:
         self._requests = [number for number in self._requests if number != ending.number]
         if ending.number == turn.request:
-            turn.status, turn.request = "Stopped." * ending.was_cancelled, None
+            turn.status, turn.request = "Stopped." if ending.was_cancelled else "", None
         if ending.error:
             turn.error, turn.remedy = ending.error, ending.remedy
         self._changed(turn)

@@ -100,7 +100,9 @@ class Gallery:
         album_name: Callable[[str], str],
     ) -> None:
         self._album_name = album_name
-        self.exhibit, self.selection, self.visits = Exhibit(), frozenset[str](), 0
+        self.exhibit = Exhibit()
+        self.selection = frozenset[str]()
+        self.visits = 0
         self.turn: Turn | None = None
         self.collecting: Collection | None = None
         self.seeking: SetOf | None = None
@@ -140,7 +142,7 @@ class Gallery:
             self._link.drop(number)
         if exhibit.subject == self.exhibit.subject:
             shown, maybe = self.exhibit.shown, self.exhibit.maybe
-            waiting = LOADING * (self.exhibit.waiting == LOADING)
+            waiting = LOADING if self.exhibit.waiting == LOADING else ""
             exhibit = replace(exhibit, shown=shown, maybe=maybe, waiting=waiting)
         else:
             self.visits += self.exhibit.subject is not None
@@ -218,8 +220,10 @@ class Gallery:
     def drop_earlier_photos(self) -> None:
         """Some have been hidden, and must not show for a moment on the way back."""
         self._trail = [
-            replace(own, shown=Shown(), maybe=Shown(), waiting=LOADING if own.source else "")
-            for own in self._trail
+            replace(
+                exhibit, shown=Shown(), maybe=Shown(), waiting=LOADING if exhibit.source else ""
+            )
+            for exhibit in self._trail
         ]
 
     def show_set(self, turn: Turn, report: SetReport) -> None:
@@ -245,11 +249,13 @@ class Gallery:
         subject, answer = self.exhibit.subject, turn.answer
         if not (isinstance(subject, SetOf) and subject.turn is turn and answer):
             return
-        if own := answer.set_named(subject.name) or answer.final:
-            self.show_set(turn, own)
+        if report := answer.set_named(subject.name) or answer.final:
+            self.show_set(turn, report)
 
     def collect_for(self, collection: Collection | None, has: Iterable[str] = ()) -> None:
-        self.collecting, self._collected, self.seeking = collection, frozenset(has), None
+        self.collecting = collection
+        self._collected = frozenset(has)
+        self.seeking = None
         self._changed(self)
 
     def seek(self, clue: SetOf | None) -> None:

@@ -116,7 +116,9 @@ class Session:
 
     def _follow_albums(self, before: Overview, now: Overview) -> None:
         """One that is shown takes its new name, or is left if it is gone."""
-        old, new = ({album.id: album.name for album in own.albums} for own in (before, now))
+        old, new = (
+            {album.id: album.name for album in overview.albums} for overview in (before, now)
+        )
         deleted = old.keys() - new.keys()
         gone = [AlbumPhotos(key) for key in deleted]
         if self.gallery.collecting in deleted:
@@ -217,7 +219,9 @@ class Session:
         def tell() -> None:
             offered = turn.answer.offered_marks if turn.answer else {}
             offer = f"And the {len(offered):,} Like {'It' if len(ids) == 1 else 'Them'}"
-            offers = ((offer, partial(self.mark, turn, list(offered), is_right)),) * bool(offered)
+            offers = (
+                ((offer, partial(self.mark, turn, list(offered), is_right)),) if offered else ()
+            )
             title = turn.answer.final.step.title if turn.answer and turn.answer.final else ""
             verdict = "right" if is_right else "wrong"
             text = f"Marked {count(len(ids))} as {verdict} for {quoted(title)}."

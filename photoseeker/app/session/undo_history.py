@@ -30,8 +30,12 @@ class History:
     def __init__(
         self, link: Link, changed: Callable[[object], None], altered: Callable[[Snapshot], None]
     ) -> None:
-        self._link, self._changed, self._altered = link, changed, altered
-        self._under_way, self._made, self.edits = list[int](), dict[int, Edit](), 0
+        self._link = link
+        self._changed = changed
+        self._altered = altered
+        self._under_way = list[int]()
+        self._made = dict[int, Edit]()
+        self.edits = 0
         self._waiting: list[Callable[[], object]] = []
 
     @property

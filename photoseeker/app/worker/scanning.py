@@ -159,7 +159,9 @@ class Scanner:
             if self._task:
                 self._scheduler.cancel(self._task)
             task = Task(lambda: self._scan(task), Urgency.JOB, SCAN_LANE, is_heavy=True)
-            self._task, self._progress, self._retry_at = task, None, 0.0
+            self._task = task
+            self._progress = None
+            self._retry_at = 0.0
             self._update_pause()
             self._scheduler.submit(task)
 
@@ -178,10 +180,12 @@ class Scanner:
         with self._lock:
             minds_battery = self._engine.settings.pause_on_battery and not self._ignores_battery
             on_battery = self._is_long and minds_battery and is_on_battery()
-            pause = "Paused" if self._is_paused else "Paused on battery" * on_battery
+            pause = ""
+            if self._task and (self._is_paused or on_battery):
+                pause = "Paused" if self._is_paused else "Paused on battery"
             if self._task:
                 self._scheduler.hold(self._task, bool(pause))
-            if (pause := pause * bool(self._task)) != self._pause:
+            if pause != self._pause:
                 self._pause = pause
                 self._send(Working(self._progress, pause))
 

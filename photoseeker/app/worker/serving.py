@@ -38,7 +38,9 @@ class Worker:
     """`send` is called from many threads. `take` never waits for the library."""
 
     def __init__(self, library: Path, send: Callable[[object], None], encoders: Encoders) -> None:
-        self._folder, self._send, self._encoders = library, send, encoders
+        self._folder = library
+        self._send = send
+        self._encoders = encoders
         self._scheduler, self._tasks = Scheduler(), dict[int, Task]()
         self._app: Application | None = None
         self._scanner: Scanner | None = None
@@ -87,7 +89,9 @@ class Worker:
                 self._scanner.restart()  # Behind it.
 
     def _serve(self, message: Numbered) -> None:
-        number, request, ending = message.number, message.request, Finished(message.number)
+        number = message.number
+        request = message.request
+        ending = Finished(message.number)
         try:
             checkpoint()
             app = self._opened()
@@ -114,7 +118,9 @@ class Worker:
     def _send_state(self, is_urgent: bool) -> None:
         if not self._app or not (is_urgent or time.monotonic() - self._state_at > STATE_SECONDS):
             return
-        engine, library, self._state_at = self._app.engine, self._app.library, time.monotonic()
+        engine = self._app.engine
+        library = self._app.library
+        self._state_at = time.monotonic()
         engine.open_vision()
         try:
             files, folders = library.index.files, tuple(map(str, library.user.folders()))

@@ -39,7 +39,9 @@ def _exact_nearest(queries: Floats, vectors: Floats) -> tuple[Rows, Floats]:
 
 def _close_pairs(new: Rows, vectors: Floats, least: float) -> Generator[Progress, None, Rows]:
     """Each new face with its nearest others, closest pair first."""
-    graph, pairs, closeness = Graph(vectors.shape[1]), [], []
+    graph = Graph(vectors.shape[1])
+    pairs = []
+    closeness = []
     uses_graph = len(new) >= GRAPH_FROM
     meter = Meter("preparing", LABEL, len(new) + len(vectors) * uses_graph)
     while uses_graph and (before := len(graph)) < len(vectors):
@@ -51,9 +53,9 @@ def _close_pairs(new: Rows, vectors: Floats, least: float) -> Generator[Progress
         others, cosines = (
             graph.nearest(queries, NEIGHBOURS) if uses_graph else _exact_nearest(queries, vectors)
         )
-        own, rank = np.nonzero(cosines >= least)
-        pairs.append(np.column_stack([faces[own], others[own, rank]]))
-        closeness.append(cosines[own, rank])
+        face, rank = np.nonzero(cosines >= least)
+        pairs.append(np.column_stack([faces[face], others[face, rank]]))
+        closeness.append(cosines[face, rank])
         yield meter.advance(len(faces))
     return np.concatenate(pairs)[np.argsort(-np.concatenate(closeness), kind="stable")]
 

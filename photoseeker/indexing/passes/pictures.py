@@ -24,7 +24,9 @@ class PicturePass:
     label, decoders = "Looking at photos", 0
 
     def __init__(self, scan: Scan, model: str) -> None:
-        self._scan, self._index, self._thumbnails = scan, scan.index, scan.library.thumbnails
+        self._scan = scan
+        self._index = scan.index
+        self._thumbnails = scan.library.thumbnails
         self._model, self._has_regions = model, clip_spec(model).has_regions
         self._encoder: Encoder | None = None
         self._needs: dict[str, Lacking] = {}

@@ -83,8 +83,8 @@ def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
     if waiting:
         meter = Meter("embedding", work.label, len(waiting))
         yield meter.advance(0)
-        own = scan.decoders.fewer(work.decoders) if work.decoders else nullcontext(scan.decoders)
-        with own as decoders:
+        pool = scan.decoders.fewer(work.decoders) if work.decoders else nullcontext(scan.decoders)
+        with pool as decoders:
             results = enumerate(decoders.map(_perform, tasks(), 2 * work.batch_size))
             for batch in batches(results, lambda: work.batch_size):
                 done = {}

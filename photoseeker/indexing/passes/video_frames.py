@@ -53,8 +53,8 @@ class FramePass:
         waiting = self._index.frames.waiting(self._model, self._index.work.videos())
         if videos := self._index.work.videos_away():
             away = self._index.frames.waiting(self._model, videos)
-            waiting += [own for own in away if self._stored(own[0], own[2])]
-        self._waiting = {f"{own[0]}:{own[1]}": own for own in waiting}
+            waiting += [entry for entry in away if self._stored(entry[0], entry[2])]
+        self._waiting = {f"{entry[0]}:{entry[1]}": entry for entry in waiting}
         if self._waiting:
             self._encoder = yield from self._scan.load_encoder(self._model)
         return list(self._waiting)
@@ -70,22 +70,24 @@ class FramePass:
 
     def _frames(self, seen: Mapping[float, Rendered]) -> Iterator[Frame]:
         seconds, size = list(seen), self._encoder.batch_size
-        squares = [own.square for own in seen.values() if own.square is not None]
+        squares = [frame.square for frame in seen.values() if frame.square is not None]
         for start in range(0, len(seconds), size):
-            pixels, own = np.stack(squares[start : start + size]), seconds[start : start + size]
+            pixels, times = np.stack(squares[start : start + size]), seconds[start : start + size]
             if clip_spec(self._model).has_regions:
-                for second, both in zip(own, self._encoder.embed_with_regions(pixels), strict=True):
+                for second, both in zip(
+                    times, self._encoder.embed_with_regions(pixels), strict=True
+                ):
                     yield Frame(second, both[0], pack(both[1:]))
             else:
-                vectors = zip(own, self._encoder.embed_pixels(pixels), strict=True)
+                vectors = zip(times, self._encoder.embed_pixels(pixels), strict=True)
                 yield from (Frame(second, vector, None) for second, vector in vectors)
 
     def save(self, results: Mapping[str, Mapping[float, Rendered]]) -> None:
         for key, seen in results.items():
             (photo_id, number, _), frames = self._waiting[key], list(self._frames(seen))
-            for second, own in seen.items():
-                if own.thumbnail:
-                    self._scan.library.thumbnails.save(photo_id, own.thumbnail, second)
+            for second, frame in seen.items():
+                if frame.thumbnail:
+                    self._scan.library.thumbnails.save(photo_id, frame.thumbnail, second)
             self._index.frames.save(self._model, photo_id, number, frames)
             self._scan.report.frames += len(frames)
 

@@ -60,7 +60,9 @@ class WordPass(DetailPass):
 
     def prepare(self) -> Generator[Progress, None, list[str]]:
         """Passes over the photos that plainly hold no words."""
-        index, waiting, wordless = self._index, self._waiting(), set[str]()
+        index = self._index
+        waiting = self._waiting()
+        wordless = set[str]()
         for start in range(0, len(waiting), GATE_BATCH):
             encoder = yield from self._scan.load_encoder(index.state.model or DEFAULT_CLIP)
             vectors = index.vectors.of(encoder.name, waiting[start : start + GATE_BATCH])

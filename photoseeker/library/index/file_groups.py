@@ -158,7 +158,9 @@ def _take_words(shown: FileRow, other: FileRow) -> None:
 
 def _merged(files: list[FileRow]) -> FileGroups:
     """The copy with the best-sourced facts speaks for all; one at hand gives the path."""
-    twins, photos, copies = _stand_ins(files), dict[str, FileRow](), dict[str, list[FileRow]]()
+    twins = _stand_ins(files)
+    photos = dict[str, FileRow]()
+    copies = dict[str, list[FileRow]]()
     for file in files:
         file.path = os.fsdecode(file.path)
         if (first := photos.setdefault(file.photo_id, file)) is not file:

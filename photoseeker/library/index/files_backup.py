@@ -52,7 +52,9 @@ class FilesBackup:
             return False
 
     def _update(self, index: Index) -> None:
-        state, generation, last = self._state, index.state.generation, index.files.last_change()
+        state = self._state
+        generation = index.state.generation
+        last = index.files.last_change()
         is_known, state.model = state.generation == generation, index.state.model
         if (changes := index.files.changes_after(state.copied_change) if is_known else None) == []:
             return

@@ -28,7 +28,9 @@ class KnownFolders:
         known = dict(self._db.rows("SELECT place, inode FROM known_folders"))
         found = {digest(*place): str(inode) for place, inode in inodes.items()}
         now = time.time_ns()
-        if changed := [(key, own, now) for key, own in found.items() if known.get(key) != own]:
+        if changed := [
+            (key, identity, now) for key, identity in found.items() if known.get(key) != identity
+        ]:
             self._db.run_each("INSERT OR REPLACE INTO known_folders VALUES (?, ?, ?)", changed)
 
     def since(self, volume: str, folder: str, inode: int) -> int | None:
@@ -43,9 +45,15 @@ class Index:
 
     def __init__(self, path: Path) -> None:
         self.db = db = Database(path, INDEX_MIGRATIONS)
-        self.state, self.files, self.tombstones = State(db), Files(db), Tombstones(db)
-        self.vectors, self.words, self.faces = VectorTable(db), Words(db), FaceTable(db)
-        self.regions, self.frames, self.work = RegionTable(db), FrameTable(db), Worklists(db)
+        self.state = State(db)
+        self.files = Files(db)
+        self.tombstones = Tombstones(db)
+        self.vectors = VectorTable(db)
+        self.words = Words(db)
+        self.faces = FaceTable(db)
+        self.regions = RegionTable(db)
+        self.frames = FrameTable(db)
+        self.work = Worklists(db)
         self.folders = KnownFolders(db)
 
     def adopt_model(self, model: str) -> None:

@@ -37,7 +37,9 @@ class Worklists:
     """The lists are newest first."""
 
     def __init__(self, db: Database) -> None:
-        self._db, self._state, self._files = db, State(db), Files(db)
+        self._db = db
+        self._state = State(db)
+        self._files = Files(db)
 
     def _is_settled(self, work: str) -> bool:
         """Whether that work had nothing left to do, and no file has changed since."""

@@ -65,8 +65,10 @@ class Borders:
         if country not in self._regions:
             query = "SELECT name, outline FROM shapes WHERE kind = 'region' AND country = ?"
             outlines = [(name, shapely.from_wkb(wkb)) for name, wkb in self._rows(query, country)]
-            self._regions[country] = [(name, own, own.boundary) for name, own in outlines]
-            shapely.prepare([own for _, *both in self._regions[country] for own in both])
+            self._regions[country] = [
+                (name, outline, outline.boundary) for name, outline in outlines
+            ]
+            shapely.prepare([shape for _, *both in self._regions[country] for shape in both])
         return self._regions[country]
 
     def around(self, lat: float, lon: float) -> Within:
@@ -224,8 +226,8 @@ class Gazetteer:
             ]
             there = [t for t in towns if regions & {(t.country, t.region), (t.country, t.county)}]
             # A region that fits none of them may be an old name, or may mean yet another town.
-            towns = there or towns * bool(
-                not region or (country and (len(towns) == 1 or not regions))
+            towns = there or (
+                towns if not region or (country and (len(towns) == 1 or not regions)) else []
             )
             towns.sort(key=lambda town: -town.population)
             is_clear = (

@@ -61,8 +61,8 @@ def unpack(path: Path) -> None:
         db.run_each("INSERT INTO countries VALUES (?, ?)", _rows(archive, "countries"))
         db.run_each("INSERT INTO zones VALUES (?, ?)", _rows(archive, "zones"))
         db.run_each("INSERT INTO shapes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", _shapes(archive))
-        own = ((bare_key(str(town[1])), "town", town[4], town[0], True) for town in towns)
-        for names in (own, _rows(archive, "names")):
+        town_names = ((bare_key(str(town[1])), "town", town[4], town[0], True) for town in towns)
+        for names in (town_names, _rows(archive, "names")):
             db.run_each(
                 "INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?, ?)", (n for n in names if n[0])
             )

@@ -100,11 +100,9 @@ def _lessons(connection: "Connection") -> None:
 
 
 def _albums(connection: "Connection", names: _Names) -> None:
-    albums, imports, titled = (
-        _records(connection, "album"),
-        _records(connection, "imported_album"),
-        set(),
-    )
+    albums = _records(connection, "album")
+    imports = _records(connection, "imported_album")
+    titled = set()
     imported_as = {str(own.get("name")) for own in imports.values()}
     for title, imported in imports.items():
         name = str(imported.pop("name", ""))

@@ -64,7 +64,7 @@ def taken_back(before: Any, after: Any, now: Any) -> Any:
         return now
     values = before, after, now
     if all(isinstance(value, dict) for value in values):
-        parts = {key: taken_back(*(own.get(key) for own in values)) for key in before | now}
+        parts = {key: taken_back(*(value.get(key) for value in values)) for key in before | now}
         return {key: part for key, part in parts.items() if part is not None}
     if all(map(_is_list_of_ids, values)):
         added, removed = set(now) - set(after), set(after) - set(now)

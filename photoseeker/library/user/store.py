@@ -32,7 +32,9 @@ class Notes(Generic[Record]):
     def __init__(
         self, file: Mirrored, shape: RecordSchema[Record], notify: Callable[[str], None]
     ) -> None:
-        self._file, self._shape, self._notify = file, shape, notify
+        self._file = file
+        self._shape = shape
+        self._notify = notify
         self._records: dict[str, Record] = {}
         self._edition: object = None
         self.kind = shape.kind
@@ -46,7 +48,9 @@ class Notes(Generic[Record]):
         return self._records
 
     def _read(self) -> dict[str, Record]:
-        db, kind, records = self._file.db, self._shape.kind, {}
+        db = self._file.db
+        kind = self._shape.kind
+        records = {}
         for key, value in db.rows(
             "SELECT key, value FROM notes WHERE kind = ? ORDER BY rowid", kind
         ):
@@ -94,7 +98,7 @@ class Notes(Generic[Record]):
         known, earlier = self.all(), dict[str, Record | None]()
         for key, change in changes.items():
             now = self._as_json(known.get(key))
-            value = taken_back(*(json.loads(own or "null") for own in (*change, now)))
+            value = taken_back(*(json.loads(stored or "null") for stored in (*change, now)))
             earlier[key] = None if value is None else self._shape.read(value)
         self.save(earlier)
 
@@ -109,7 +113,7 @@ def new_id() -> str:
 
 def unused_name(name: str, taken: Collection[str]) -> str:
     names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-    return next(own for own in names if own not in taken)
+    return next(name for name in names if name not in taken)
 
 
 class UserData:
@@ -172,7 +176,7 @@ class UserData:
         if not (name := well_formed(" ".join(name.split()))):
             raise PhotoSeekerError("An album needs a name.")
         if name.lower() in (
-            other.lower() for own, other in self.album_names().items() if own != key
+            other.lower() for other_key, other in self.album_names().items() if other_key != key
         ):
             raise PhotoSeekerError(f"There is already an album called {quoted(name)}.")
         return name
@@ -192,7 +196,7 @@ class UserData:
 
     def put_back(self, earlier: Snapshot) -> None:
         """A turn whose conversation has been deleted stays deleted."""
-        kinds = {own.kind: own for own in vars(self).values() if isinstance(own, Notes)}
+        kinds = {notes.kind: notes for notes in vars(self).values() if isinstance(notes, Notes)}
         with self.file.changing():
             for kind, notes in earlier.notes.items():
                 kinds[kind].put_back(notes)

@@ -60,7 +60,9 @@ class Turns:
         for number in self._db.column(query) if photo_ids else ():
             with suppress(TypeError, LookupError):
                 summary = self.summary(number)
-                sets = (own for turn in self.numbers(number) for own in self.record(turn)["sets"])
+                sets = (
+                    entry for turn in self.numbers(number) for entry in self.record(turn)["sets"]
+                )
                 if summary["findings"] and any(not photo_ids.isdisjoint(s["ids"]) for s in sets):
                     yield number
 
@@ -133,4 +135,6 @@ class Turns:
     def put_back(self, turn: int, stored: str) -> None:
         if conversation := self._db.value("SELECT conversation FROM turns WHERE id = ?", turn):
             record = json.loads(stored)
-            self.save(conversation, turn, record, (own["step"]["name"] for own in record["sets"]))
+            self.save(
+                conversation, turn, record, (entry["step"]["name"] for entry in record["sets"])
+            )

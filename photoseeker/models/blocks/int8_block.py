@@ -137,7 +137,9 @@ class _Perceptron:
 
 class _FloatPerceptron:
     def __init__(self, parts: Parts) -> None:
-        self._norm, self._up, self._down = (parts.norm2, parts.epsilon), parts.up, parts.down
+        self._norm = (parts.norm2, parts.epsilon)
+        self._up = parts.up
+        self._down = parts.down
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         hidden = activated(normed(x, *self._norm), self._up)

@@ -61,7 +61,11 @@ def _kinds(blocks: Sequence[Parts], ranges_path: Path, rows: int) -> list[Kind]:
     kinds = [
         _plain(blocks),
         Kind("fp32", lambda n: FusedBlock(blocks[n], torch.float32, rows)),
-        *[Kind("bf16", lambda n: FusedBlock(blocks[n], torch.bfloat16, rows))] * has_native_bf16(),
+        *(
+            [Kind("bf16", lambda n: FusedBlock(blocks[n], torch.bfloat16, rows))]
+            if has_native_bf16()
+            else []
+        ),
         Kind("int8", lambda n: Int8Block(blocks[n], ranges[n], rows, is_first=n == 0)),
     ]
     return [kind for kind in kinds if kind.precision == wanted_precision()] or kinds

@@ -41,14 +41,17 @@ class HostedEncoder:
     """It starts loading at once. A call that fails on a card is made again on the CPU."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.device_label, self.remarks = name, STARTING, list[str]()
+        self.name = name
+        self.device_label = STARTING
+        self.remarks = list[str]()
         self.remote: Remote | None = Remote(open_here, name)
         self._bank: Floats | None = None
         self._cause = ""
 
     def _note_place(self, remote: Remote) -> None:
         remarks, label = remote.attribute("remarks"), remote.attribute("device_label")
-        self.remarks += remarks * (self.device_label == STARTING)
+        if self.device_label == STARTING:
+            self.remarks += remarks
         self.device_label = label
 
     def _results(self, ask: Callable[[Remote], Iterator[Any]]) -> Iterator[Any]:

@@ -94,8 +94,8 @@ class ClipSpec(Bundle):
 
     @property
     def folder(self) -> Path:
-        own = hashlib.sha256(self.name.encode(errors="replace")).hexdigest()[:12]
-        return models_folder() / (self.name if self.files else f"open-clip-{own}")
+        digested = hashlib.sha256(self.name.encode(errors="replace")).hexdigest()[:12]
+        return models_folder() / (self.name if self.files else f"open-clip-{digested}")
 
     def install(self) -> Iterator[Progress]:
         return fetch(self.files, self.folder, "the search model")

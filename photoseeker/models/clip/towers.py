@@ -61,7 +61,11 @@ def _on_cpu() -> tuple[torch.device, torch.dtype]:
 
 def _working_card() -> torch.device | None:
     """Raises RuntimeError for one that torch sees but cannot compute on."""
-    kind = "cuda" if torch.cuda.is_available() else "mps" * torch.backends.mps.is_available()
+    kind = (
+        "cuda"
+        if torch.cuda.is_available()
+        else ("mps" if torch.backends.mps.is_available() else "")
+    )
     if not kind or wanted_precision():
         return None
     ones = torch.ones(8, 8, device=kind, dtype=torch.float16)

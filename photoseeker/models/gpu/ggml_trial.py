@@ -81,7 +81,7 @@ def try_largest_card(build: Build) -> Device:
     import_module("llama_cpp")
     types = [_ggml("backend_dev_type")(handle(n)) for n in range(_ggml("backend_dev_count")())]
     kind = CARD if CARD in types else INTEGRATED
-    if not (cards := [number for number, own in enumerate(types) if own == kind]):
+    if not (cards := [number for number, found_kind in enumerate(types) if found_kind == kind]):
         raise PhotoSeekerError("it finds no graphics card")
     best = max(cards, key=lambda number: memory(number)[1])
     for number in (best, types.index(CPU)):  # Its CPU code may be for its builder's processor.

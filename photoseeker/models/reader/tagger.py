@@ -129,8 +129,8 @@ class Hints:
         sides, kinds, opens = logits["side"], logits["kind"], logits["opens"]
         for stretch in (*self.one_side, *self.one_kind):
             if words := words_in(stretch):
-                for own in (sides, kinds) if stretch in self.one_kind else (sides,):
-                    own[:, words] = own[:, words].mean(axis=1, keepdims=True)
+                for scores in (sides, kinds) if stretch in self.one_kind else (sides,):
+                    scores[:, words] = scores[:, words].mean(axis=1, keepdims=True)
                 opens[:, words[1:], 1] += RULED_OUT
         for stretch, weight in self.telling.items():
             for word in words_in(stretch):
@@ -162,17 +162,21 @@ def _tagging(logits: Mapping[str, Floats], spans: Sequence[Span], luck: Floats) 
     groups: list[tuple[str, list[int]]] = []
     filler = []
     for word, side in enumerate(sides):
-        own = next((words for other, words in reversed(groups) if other == side), None)
+        group = next((words for other, words in reversed(groups) if other == side), None)
         if (side, kinds[word]) == ("none", "subject"):
             filler.append(spans[word])
-        elif own and (own[-1] == word - 1 if side == "none" else opens[word] == "no"):
-            own.append(word)
+        elif group and (group[-1] == word - 1 if side == "none" else opens[word] == "no"):
+            group.append(word)
         else:
             groups.append((side, [word]))
     mentions = []
     for side, words in groups:
         link, unit = (
-            chosen(OF_WORDS[name], logits[name][words].mean(axis=0), row) * (side == "clue")
+            (
+                chosen(OF_WORDS[name], logits[name][words].mean(axis=0), row)
+                if side == "clue"
+                else ""
+            )
             for row, name in enumerate(("link", "unit"))
         )
         mentions.append(Mention(side, tuple(_phrases(words, kinds, spans)), link, unit))
@@ -200,7 +204,7 @@ class Tagger:
         luck = np.random.default_rng(0).gumbel(size=(TRIES, 2 + len(OF_QUESTION), widest))
         luck[0] = 0
         return [
-            _tagging({name: own[n] for name, own in logits.items()}, split.spans, luck[n] / 2)
+            _tagging({name: scores[n] for name, scores in logits.items()}, split.spans, luck[n] / 2)
             for n in range(TRIES)
         ]
 

@@ -87,7 +87,9 @@ class WordEncoder:
             raise ReaderDamaged(*DAMAGED) from error
 
     def split(self, text: str) -> Split:
-        ids, firsts, spans = [START], list[int](), list[tuple[int, int]]()
+        ids = [START]
+        firsts = list[int]()
+        spans = list[tuple[int, int]]()
         pieces = self._pieces.encode(text, out_type="offset_mapping")
         for number, (start, end) in zip(pieces["ids"], pieces["offsets"], strict=True):
             start = end - len(text[start:end].lstrip())
@@ -133,5 +135,7 @@ class WordEncoder:
         for number in range(KEPT_LAYERS[-1]):
             layers.append(self._layer(layers[-1], f"encoder.layer.{number}", length))
         kept = np.stack([layers[n] for n in KEPT_LAYERS], 1).reshape(len(splits), length, -1, WIDTH)
-        words = (np.add.reduceat(own[:-1], s.firsts) for own, s in zip(kept, splits, strict=True))
-        return [_standard(own).reshape(-1, FEATURES) for own in words]
+        words = (
+            np.add.reduceat(layer[:-1], s.firsts) for layer, s in zip(kept, splits, strict=True)
+        )
+        return [_standard(word).reshape(-1, FEATURES) for word in words]

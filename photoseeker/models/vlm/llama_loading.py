@@ -53,6 +53,6 @@ def load(spec: VisionSpec, device: Device | None = None) -> LlamaRuntime:
     footprint = _footprint(spec)
     if not (layers := footprint.layers_in(ggml_trial.memory(device.number)[0])):
         raise ModelFailed("the card has too little free memory")
-    share = f", {layers} of {footprint.layers} layers" * (layers != ALL_LAYERS)
+    share = f", {layers} of {footprint.layers} layers" if layers != ALL_LAYERS else ""
     label = f"{device.name} ({device.build.kind}{share})"
     return LlamaRuntime(replace(options, gpu_layers=layers, device=device, device_label=label))

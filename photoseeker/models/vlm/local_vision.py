@@ -34,7 +34,9 @@ class LocalVision:
     """
 
     def __init__(self, spec: VisionSpec) -> None:
-        self.info, self.device_label, self.remarks = spec.info, NOT_LOADED, list[str]()
+        self.info = spec.info
+        self.device_label = NOT_LOADED
+        self.remarks = list[str]()
         self.remote: Remote | None = None
         self._spec = spec
         self._device: Device | None = None

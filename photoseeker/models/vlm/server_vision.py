@@ -213,7 +213,9 @@ class ServerVision:
     is_fast = True
 
     def __init__(self, url: str, model: str = "") -> None:
-        self._api, self._model, self._is_loaded = ServerApi(url), model, False
+        self._api = ServerApi(url)
+        self._model = model
+        self._is_loaded = False
         self._refused: set[str] = set()
         self._picture_tokens = 0
         self.info = ModelInfo(model or "server", self._identity, can_plan=True, can_see=True)

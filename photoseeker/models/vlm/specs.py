@@ -98,10 +98,8 @@ class VisionSpec:
 
 
 def _small() -> VisionSpec:
-    repository, revision = (
-        "HuggingFaceTB/SmolVLM-256M-Instruct",
-        "d039ab0d4b9311b617e8ffec1d06c8464364aeb3",
-    )
+    repository = "HuggingFaceTB/SmolVLM-256M-Instruct"
+    revision = "d039ab0d4b9311b617e8ffec1d06c8464364aeb3"
     files = (
         (
             "model.safetensors",

@@ -16,7 +16,9 @@ MILLIONTHS, SURELY_AN_ID = 1e6, 9
 def ids_in(name: str) -> list[str]:
     """A title may hold a long number too, so the last comes first."""
     numbers = re.findall(r"(?<![^_])\d{5,}(?=[_.])", name)[::-1]
-    return [own for own in numbers if len(own) >= SURELY_AN_ID or FILE_NAME.fullmatch(name)]
+    return [
+        number for number in numbers if len(number) >= SURELY_AN_ID or FILE_NAME.fullmatch(name)
+    ]
 
 
 class _Entry(ExportedJson):

@@ -80,7 +80,7 @@ class VideoDecoder:
 
     def __init__(self, container: Any, seconds: float) -> None:
         covers = av.stream.Disposition.attached_pic
-        streams = [own for own in container.streams.video if not own.disposition & covers]
+        streams = [stream for stream in container.streams.video if not stream.disposition & covers]
         if not streams:
             raise UnreadablePhoto("it holds no picture")
         self.container, self.stream = container, streams[0]
@@ -113,7 +113,7 @@ class VideoDecoder:
         return float((ticks - self._origin) * self.stream.time_base)
 
     def _seek(self, second: float) -> None:
-        second -= UNINDEXED_MARGIN * (self.container.format.name in UNINDEXED)
+        second -= UNINDEXED_MARGIN if self.container.format.name in UNINDEXED else 0
         if second > 0 or self._has_started:
             with suppress(av.FFmpegError):
                 ticks = self._origin + int(max(0, second) / self.stream.time_base)
@@ -135,13 +135,17 @@ class VideoDecoder:
     def runs(self, second: float) -> Iterator[Run]:
         """From the key frame before that second."""
         self._seek(second)
-        held, size, has_key = list[tuple[float, Any]](), 0, True
+        held = list[tuple[float, Any]]()
+        size = 0
+        has_key = True
         for at, packet in self._packets():
             if held and (
                 packet.is_keyframe or size > MOST_RUN_BYTES or at - held[0][0] > LONGEST_RUN
             ):
                 yield Run(held, at, has_key, not packet.is_keyframe)
-                held, size, has_key = [], 0, packet.is_keyframe
+                held = []
+                size = 0
+                has_key = packet.is_keyframe
             held.append((at, packet))
             size += packet.size
         if held:
@@ -177,7 +181,7 @@ class VideoDecoder:
             if self.is_late:
                 return
             self._codec.skip_frame = "DEFAULT" if at in wanted else "NONREF"
-            yield from ((own, frame) for own, frame in self._decode(packet) if own in awaited)
+            yield from ((time, frame) for time, frame in self._decode(packet) if time in awaited)
 
     def first_frame(self) -> Any:
         for run in self.runs(0):

@@ -70,7 +70,7 @@ def _cover(video: VideoDecoder) -> tuple[float, Any]:
     """The first key frame that shows anything, since films fade in."""
     frames = ((run.start, video.key_frame(run)) for run in video.runs(0) if run.has_key)
     first = None
-    for second, frame in islice(((at, own) for at, own in frames if own), COVER_TRIES):
+    for second, frame in islice(((at, frame) for at, frame in frames if frame), COVER_TRIES):
         if not _is_blank(_sketch(frame)):
             return second, frame
         first = first or (second, frame)
@@ -92,7 +92,9 @@ def still(path: Path, second: float, longest: int, shortest: int) -> Image.Image
                 break
             is_there = not is_asked and run.end > second + ROUNDING
             if (is_asked := is_asked or is_there) or run.is_split:
-                for _, frame in video.frames(run, [_shown_at(run, second + ROUNDING)] * is_there):
+                for _, frame in video.frames(
+                    run, [_shown_at(run, second + ROUNDING)] if is_there else []
+                ):
                     return video.picture(frame, longest, shortest)
         return video.picture(_cover(video)[1], longest, shortest)
 
@@ -103,18 +105,23 @@ class _Cuts:
     def __init__(self) -> None:
         self.last: Sketch | None = None
         self._before: Run | None = None
-        self._glances, self._scenes, self._glanced = GLANCES, SCENES_A_STRETCH, -np.inf
+        self._glances = GLANCES
+        self._scenes = SCENES_A_STRETCH
+        self._glanced = -np.inf
 
     def may_be_at(self, run: Run) -> bool:
         """Another scene packs to another size, and the frame that begins it is a large one."""
         before = self._before
         if not (before and self._scenes) or run.start < self._glanced + GLANCE:
             return False
-        (key, *others), own = (packet.size for _, packet in before.packets), run.packets[0][1].size
-        is_likely = abs(np.log(own / key)) > OTHER_SIZE or max(others, default=0) > key / 2
-        if own > CHEAP_BYTES and not (is_likely and self._glances):
+        (key, *others), key_size = (
+            (packet.size for _, packet in before.packets),
+            run.packets[0][1].size,
+        )
+        is_likely = abs(np.log(key_size / key)) > OTHER_SIZE or max(others, default=0) > key / 2
+        if key_size > CHEAP_BYTES and not (is_likely and self._glances):
             return False
-        self._glances, self._glanced = self._glances - (own > CHEAP_BYTES), run.start
+        self._glances, self._glanced = self._glances - (key_size > CHEAP_BYTES), run.start
         return True
 
     def follow(self, run: Run) -> None:
@@ -139,7 +146,7 @@ def _closely(video: VideoDecoder, stretch: Stretch) -> Iterator[tuple[float, Any
     """No two are over GAP apart. `due` is the second by which another is needed."""
     due, cuts = stretch.start, _Cuts()
     for run in video.runs(stretch.start):
-        if run.start >= stretch.end + GAP * (not run.has_key):
+        if run.start >= stretch.end + (0 if run.has_key else GAP):
             return
         is_long = run.has_key and not run.is_split and run.end - run.start > GAP + ROUNDING
         is_due = due - EARLY <= run.start and due + ROUNDING < run.end
@@ -183,7 +190,7 @@ def samples(
     with opened(path, MOST_SECONDS) as video:
         video.skimp()
         second, cover = _cover(video)
-        seen = [_sketch(cover)] * (second < EARLY)
+        seen = [_sketch(cover)] if second < EARLY else []
         for second, frame in (_from_afar if stretch.is_sparse else _closely)(video, stretch):
             sketch = _sketch(frame)
             is_new = all(np.abs(sketch - other).max() > NEAR_IDENTICAL for other in seen)

@@ -52,7 +52,9 @@ def _encoding(video: VideoDecoder, copy: Any, codec: str, first: Any) -> tuple[A
     source, rate = video.stream, video.stream.guessed_rate or video.stream.average_rate
     stream = copy.add_stream(codec, rate, FINEST)
     coder = stream.codec_context
-    coder.width, coder.height, coder.pix_fmt = first.width, first.height, first.format.name
+    coder.width = first.width
+    coder.height = first.height
+    coder.pix_fmt = first.format.name
     if source.sample_aspect_ratio:
         coder.sample_aspect_ratio = source.sample_aspect_ratio
     if first.rotation:
@@ -103,8 +105,10 @@ def copy_without_position(source: Path, target: Path, taken: datetime | None = N
         if taken:
             copy.metadata["date"] = taken.isoformat()
         pictures, clean = _picture_stream(video, copy, source)
-        sounds = [own for own in video.container.streams.audio if own.codec_context]
-        streams = {own.index: copy.add_stream_from_template(own, opaque=True) for own in sounds}
+        sounds = [stream for stream in video.container.streams.audio if stream.codec_context]
+        streams = {
+            sound.index: copy.add_stream_from_template(sound, opaque=True) for sound in sounds
+        }
         for stream in copy.streams:
             stream.metadata.clear()
 

@@ -71,7 +71,8 @@ class DateReader:
     """`years` are the library's: a holiday without a year means any of them."""
 
     def __init__(self, today: date, years: range) -> None:
-        self._today, self._years = today, years
+        self._today = today
+        self._years = years
 
     def read(self, text: str) -> Conditions:
         """One match of DATE, as fields of a filter."""
@@ -112,7 +113,8 @@ class DateReader:
 
     def read_open(self, side: str, text: str) -> Conditions:
         spans = self._spans(text)
-        span, day = spans[-1], timedelta(days=1)
+        span = spans[-1]
+        day = timedelta(days=1)
         first, last = (date.min, date.max)
         if span.is_yearly:
             first, last = date(ANY_YEAR, 1, 1), date(ANY_YEAR, 12, 31)
@@ -184,7 +186,8 @@ class DateReader:
         return [_months(self._year(found[0]), first, min(12, first + 2))]
 
     def _month(self, found: re.Match[str]) -> list[_Span]:
-        month, year = c.MONTHS[found[2].rstrip(".")], self._year(found[0])
+        month = c.MONTHS[found[2].rstrip(".")]
+        year = self._year(found[0])
         if found[1] in ("last", "this") and not year:
             year = self._today.year - (found[1] == "last" and month >= self._today.month)
         span = _months(year, month, month)
@@ -208,7 +211,8 @@ class DateReader:
         return [_Span(self._ago(_count(found[1] or "1"), found[2] or found[4]), self._today)]
 
     def _period(self, found: re.Match[str]) -> list[_Span]:
-        count, period = _count(found[1]) if found[1] else found[3] == "last", found[2] or found[4]
+        count = _count(found[1]) if found[1] else found[3] == "last"
+        period = found[2] or found[4]
         day = self._ago(int(count), period.removesuffix("end"))
         monday = day - timedelta(days=day.weekday())
         return [
@@ -229,7 +233,8 @@ class DateReader:
         return [_Span(self._today - timedelta(days=back), self._today - timedelta(days=back))]
 
     def _holiday(self, found: re.Match[str]) -> list[_Span]:
-        name, year = found[2].replace("'", ""), self._year(found[0])
+        name = found[2].replace("'", "")
+        year = self._year(found[0])
         years = [year] if year else list(self._years)
         if found[1] and not year:
             years = [self._today.year - 1, self._today.year]

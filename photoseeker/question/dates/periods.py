@@ -129,7 +129,7 @@ def _han_unit(word: str) -> str:
 
 
 def _month(number: int) -> str:
-    return next((name for name, own in c.MONTHS.items() if own == number), f"{number}?")
+    return next((name for name, month in c.MONTHS.items() if month == number), f"{number}?")
 
 
 def _on_the_clock(side: str | None, hour: str | None, time: str | None, part: str) -> str:
@@ -147,12 +147,18 @@ def _english_for(language: str) -> tuple[dict[str, str], re.Pattern[str]]:
         from dateparser.languages.loader import LocaleDataLoader
 
         known = LocaleDataLoader().get_locale(language).info
-        pasts = {told: own for told, own in known["relative-type"].items() if told.endswith("ago")}
+        pasts = {
+            told: forms_of
+            for told, forms_of in known["relative-type"].items()
+            if told.endswith("ago")
+        }
         named = {name: known.get(name, ()) for name in (*WEEKDAY_NAMES, *UNITS, *MONTH_NAMES)}
-        for english, own in (pasts | named).items():
-            forms |= {folded(form): english for form in own if len(form) > 2 or not form.isascii()}
+        for english, spellings in (pasts | named).items():
+            forms |= {
+                folded(form): english for form in spellings if len(form) > 2 or not form.isascii()
+            }
             if english in WEEKDAY_NAMES:
-                forms |= {f"{folded(form)}s": english for form in own if len(form) > 4}
+                forms |= {f"{folded(form)}s": english for form in spellings if len(form) > 4}
         forms = table("numbers") | forms
     forms |= table("dates")
     if language == "en":
@@ -287,11 +293,13 @@ def _rules(reader: DateReader) -> Iterator[Rule]:
 
 
 def _read(text: str, reader: DateReader) -> Period | None:
-    period, text = Period(), _in_usual_order(text, reader)
+    period = Period()
+    text = _in_usual_order(text, reader)
     for pattern, read in _rules(reader):
         for found in list(re.finditer(rf"(?<![\w'])(?:{pattern})(?!\w)", text)):
             if fields := read(found):
-                period, text = period.with_(Period(**fields)), text.replace(found[0], " ", 1)
+                period = period.with_(Period(**fields))
+                text = text.replace(found[0], " ", 1)
     return period if period != Period() and not re.sub(GLUE, "", text) else None
 
 
@@ -299,4 +307,6 @@ def read_period(text: str, language: str, knowledge: Knowledge) -> Period | None
     """None unless every word is understood. A short question's language is only a guess."""
     reader = DateReader(knowledge.today, knowledge.years)
     languages = dict.fromkeys([language, *OF_QUESTION["language"]])
-    return next(filter(None, (_read(in_english(text, own), reader) for own in languages)), None)
+    return next(
+        filter(None, (_read(in_english(text, language), reader) for language in languages)), None
+    )

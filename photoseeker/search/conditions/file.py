@@ -104,7 +104,8 @@ class Medium(Condition):
         if self.medium == "video":
             return super().set_aside(photos, context)
         is_video = context.catalog.is_video
-        kept, videos = photos.keep(~is_video), int(is_video[photos.rows].sum())
+        kept = photos.keep(~is_video)
+        videos = int(is_video[photos.rows].sum())
         if not videos or len(photos) == len(is_video):
             return kept
         note = f"Left out {count(videos, 'video')}; ask for “photos and videos” to have both."

@@ -63,7 +63,7 @@ FRAMING = 0.05, 0.35
 def _answers() -> dict[str, list[str]]:
     lines = files(__package__).joinpath("likely.txt").read_text("utf-8").splitlines()[1:]
     entries = (line.split(" = ") for line in lines)
-    return {word: own.split(", ") for words, own in entries for word in words.split(", ")}
+    return {word: answers.split(", ") for words, answers in entries for word in words.split(", ")}
 
 
 def colours() -> list[str]:
@@ -117,7 +117,8 @@ def _mended(text: str) -> str:
 
 def figures_in(lines: Sequence[Line], question: str) -> list[tuple[str, str]]:
     """Each with its line: first those that share a word with the question, then the tallest."""
-    pattern, asked = figure_pattern(question), {w for w in plain_words(question) if len(w) > 3}
+    pattern = figure_pattern(question)
+    asked = {w for w in plain_words(question) if len(w) > 3}
     texts = sorted((t for t, _ in _distinct(lines)), key=lambda t: not asked & set(plain_words(t)))
     found = (
         (figure, text) for text in texts if pattern for figure in pattern.findall(_mended(text))
@@ -127,13 +128,14 @@ def figures_in(lines: Sequence[Line], question: str) -> list[tuple[str, str]]:
 
 def main_words(lines: Sequence[Line]) -> str:
     """As many of the tallest lines as a sentence has room for, in reading order."""
-    kept, room = list[Line](), MOST_QUOTED
-    for line in _distinct([own for own in lines if len("".join(plain_words(own[0]))) > 1]):
+    kept = list[Line]()
+    room = MOST_QUOTED
+    for line in _distinct([line for line in lines if len("".join(plain_words(line[0]))) > 1]):
         if (room := room - len(line[0])) < 0 and kept:
             break
         kept.append(line)
-    text = " / ".join(text for text, _ in sorted(kept, key=lambda own: (own[1][1], own[1][0])))
-    return text[:MOST_QUOTED] * (len(text) >= LEAST_LETTERS)
+    text = " / ".join(text for text, _ in sorted(kept, key=lambda line: (line[1][1], line[1][0])))
+    return text[:MOST_QUOTED] if len(text) >= LEAST_LETTERS else ""
 
 
 def number_told(reply: str) -> str:
@@ -162,7 +164,8 @@ class Examination:
         return box and widened(box, *FRAMING)
 
     def _chosen(self, row: int) -> Sighting | None:
-        scorer, is_colour = self.context.get_scorer(), self.sought == "colour"
+        scorer = self.context.get_scorer()
+        is_colour = self.sought == "colour"
         answers = colours() if is_colour else likely_answers(self.question)
         if not answers or self.sought not in ("colour", "kind"):
             return None
@@ -170,7 +173,7 @@ class Examination:
         if region := self._region(row):
             views = np.concatenate([views, crop_vectors(self.context, row, (region,))])
         thing = re.sub(r"^an? ", "", thing_named(self.subject))
-        texts = [f"a {own} {thing}" for own in answers] if is_colour else answers
+        texts = [f"a {answer} {thing}" for answer in answers] if is_colour else answers
         chances = _chances(scorer, views, texts)
         best = Sighting(answers[int(chances.argmax())], bool(chances.max() >= CLEAR_CHOICE))
         return best if chances.max() >= LEAST_CHOICE else None
@@ -189,7 +192,8 @@ class Examination:
         return reply[:1].lower() + reply[1:]
 
     def _sighting(self, row: int) -> Sighting | None:
-        verifier, chosen = self.context.verifier, self._chosen(row)
+        verifier = self.context.verifier
+        chosen = self._chosen(row)
         region = self._region(row) if self.sought == "colour" else ()
         if not (told := self._as_sought(self._told(row, self.question, region))):
             return chosen
@@ -200,7 +204,8 @@ class Examination:
         return Sighting(chosen.answer if chosen and chosen.is_sure else told, False)
 
     def _lines(self, row: int) -> list[Line]:
-        library, photo_id = self.context.library, self.context.catalog.ids[row]
+        library = self.context.library
+        photo_id = self.context.catalog.ids[row]
         if lines := library.index.words.lines(photo_id):
             return lines
         picture = load_picture(library, photo_id, ocr.READING_SIDE)
@@ -209,12 +214,14 @@ class Examination:
 
     def _read(self, rows: Rows) -> Finding:
         """Quotes the photo, since a small vision model makes words up."""
-        pattern, verifier, quote = figure_pattern(self.question), self.context.verifier, ""
+        pattern = figure_pattern(self.question)
+        verifier = self.context.verifier
+        quote = ""
         for row in rows.tolist():
             lines = self._lines(row)
             words = main_words(lines)
             if verifier and verifier.is_large:
-                hint = f"\nRead in the photo, perhaps with mistakes: {words}" * bool(words)
+                hint = f"\nRead in the photo, perhaps with mistakes: {words}" if words else ""
                 if told := self._told(row, self.question + hint):
                     read = set(plain_words(" ".join(text for text, _ in lines)))
                     is_read = set(plain_words(told)) <= read
@@ -231,6 +238,6 @@ class Examination:
         """What those photos say. The best comes first."""
         if self.sought == "text":
             return self._read(rows)
-        if sightings := [own for row in rows.tolist() if (own := self._sighting(row))]:
+        if sightings := [sighting for row in rows.tolist() if (sighting := self._sighting(row))]:
             return Sightings(tuple(sightings), has_one_answer=self.sought != "kind")
         return Unanswered("not_seen" if self.context.verifier else "needs_model")

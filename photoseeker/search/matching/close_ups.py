@@ -26,7 +26,8 @@ FRAMINGS = ((0.0, 0.3), (0.07, 0.45))
 def crop_vectors(context: Context, row: int, regions: Regions) -> Floats:
     """Computed when first asked for, and kept: cropping every photo would slow indexing tenfold."""
     encoder, cache = context.get_scorer().encoder, context.library.cache
-    photo_id, key = context.catalog.ids[row], f"{encoder.name}|{regions}"
+    photo_id = context.catalog.ids[row]
+    key = f"{encoder.name}|{regions}"
     if (stored := cache.crops(photo_id, key)) is None:
         checkpoint()
         picture = load_picture(context.library, photo_id, DETAIL_SIDE)
@@ -41,7 +42,8 @@ def crop_vectors(context: Context, row: int, regions: Regions) -> Floats:
 def _margin(queries: Floats, row: int, regions: Regions, direct: float, context: Context) -> float:
     """The thing itself matches better the closer one looks; a look-alike does not."""
     found = (crop_vectors(context, row, regions) @ queries.T).max(axis=1)
-    best, scale = float(found.max()), context.get_scorer().calibration
+    best = float(found.max())
+    scale = context.get_scorer().calibration
     if best - direct < scale.crop_gain:  # The photo is all subject already.
         return -np.inf
     if scale.worth_zooming <= best < scale.same_in_crop:
@@ -58,19 +60,22 @@ def suspects(queries: Floats, rows: Rows, context: Context) -> Iterator[tuple[in
     if len(positions):
         scores = best_cells(cells)
         median, spread = robust_scale(scores)
-        for rank, own in enumerate(leading(scores, MOST_TRIED)):
-            if rank < ALWAYS_TRIED or scores[own] >= median + LEAST_STANDING * spread:
-                boxes = (widened(matching_box(cells[own]), *framing) for framing in FRAMINGS)
-                yield int(positions[own]), tuple(dict.fromkeys(boxes))
+        for rank, best in enumerate(leading(scores, MOST_TRIED)):
+            if rank < ALWAYS_TRIED or scores[best] >= median + LEAST_STANDING * spread:
+                boxes = (widened(matching_box(cells[best]), *framing) for framing in FRAMINGS)
+                yield int(positions[best]), tuple(dict.fromkeys(boxes))
 
 
 def margins_in_crops(queries: Floats, rows: Rows, direct: Floats, context: Context) -> Floats:
     """How far above the cut each photo's best crop lies. `direct` is its own cosine, best first."""
-    scorer, margins = context.get_scorer(), np.full(len(rows), -np.inf, np.float32)
-    to_try, patience = list(suspects(queries, rows, context)), MOST_MISSES
+    scorer = context.get_scorer()
+    margins = np.full(len(rows), -np.inf, np.float32)
+    to_try = list(suspects(queries, rows, context))
+    patience = MOST_MISSES
     if not to_try:
         near = np.flatnonzero(direct >= scorer.calibration.worth_cropping)
-        to_try, patience = [(int(position), WINDOWS) for position in near[:CROPPED]], CROPPED
+        to_try = [(int(position), WINDOWS) for position in near[:CROPPED]]
+        patience = CROPPED
     for position, regions in to_try:
         margins[position] = _margin(queries, rows[position], regions, direct[position], context)
         if not (patience := patience - int(margins[position] < 0)):

@@ -37,7 +37,8 @@ class Candidate:
 
 def clue_strength(scorer: Scorer, clue: str, rows: Rows) -> Logits:
     """A clue is often small, so a photo's best regions count as much as the whole."""
-    scores, slots = scorer.scores(clue), scorer.slots[rows]
+    scores = scorer.scores(clue)
+    slots = scorer.slots[rows]
     total = scores.among_subjects[slots] + scores.over_rivals[slots] + scores.among_photos[slots]
     whole = total.astype(np.float64) / 3
     if not (regions := scorer.regions(clue)):
@@ -70,7 +71,8 @@ def chances_of(odds: Logits) -> Logits:
 
 
 def checked_chances(clue: str, rows: Rows, odds: Logits, context: Context) -> Logits:
-    chances, odds = chances_of(odds), odds.copy()
+    chances = chances_of(odds)
+    odds = odds.copy()
     if context.verifier and chances.max() < SURE_CHANCE:
         for number in np.flatnonzero(chances > 1 - SURE_CHANCE - 0.03):
             odds[number] += context.verifier.weight(rows[number], clue, "anchor") or 0

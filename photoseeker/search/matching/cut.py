@@ -35,7 +35,8 @@ def narrowness(scope_size: int) -> float:
 
 def weighed(calibration: Calibration, kind: str, columns: Mapping[str, Any], size: int) -> Logits:
     """The logits for a scope of that size, between those for an event and for a library."""
-    narrow, total = narrowness(size), np.zeros(())
+    narrow = narrowness(size)
+    total = np.zeros(())
     for scope, share in (("wide", 1 - narrow), ("narrow", narrow)):
         for name, weight in calibration.cut[f"{kind}_{scope}"].items():
             total = total + share * weight * columns[name]

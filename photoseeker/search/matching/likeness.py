@@ -35,14 +35,16 @@ def attach(path: Path, region: tuple[float, ...], context: Context) -> PhotoSet:
         raise PhotoSeekerError(f"The photo {path} cannot be used: {error}.") from None
     vectors = encoder.embed_pixels(square(crop(picture, region), encoder.image_side)[None])
     key = context.library.thumbnails.photo_at(path) or photo_id(path)
-    own = PhotoSet.certain(context.catalog.rows([key]))
-    return replace(own, evidence=1.0, outside=Outside(path, vectors, region))
+    photos = PhotoSet.certain(context.catalog.rows([key]))
+    return replace(photos, evidence=1.0, outside=Outside(path, vectors, region))
 
 
 def cosines(context: Context, queries: Floats, rows: Rows) -> Floats:
     """Each row's best cosine to any query. In a very large scope the graph shortlists."""
     scorer = context.get_scorer()
-    matrix, slots, scale = scorer.vectors.matrix, scorer.slots[rows], scorer.calibration
+    matrix = scorer.vectors.matrix
+    slots = scorer.slots[rows]
+    scale = scorer.calibration
     if len(rows) < len(matrix) // 4:
         return np.asarray((matrix[slots] @ queries.T).max(axis=1))
     if graph := context.get_graph():
@@ -77,7 +79,8 @@ def resemblance(context: Context, examples: PhotoSet, rows: Rows) -> Probabiliti
 def look_alikes(context: Context, examples: Rows, among: Rows) -> Rows:
     """So alike that a mark on an example would most likely be right for them too."""
     scorer = context.get_scorer()
-    examples, among = scorer.embedded(examples)[:MOST_EXAMPLES], scorer.embedded(among)
+    examples = scorer.embedded(examples)[:MOST_EXAMPLES]
+    among = scorer.embedded(among)
     if not (len(examples) and len(among)):
         return among[:0]
     near = among[np.argsort(-cosines(context, scorer.photo_vectors(examples), among))[:NEIGHBOURS]]

@@ -53,7 +53,8 @@ class Features:
 def _among_leaders(scorer: Scorer, text: str, rows: Rows, strength: Floats) -> Columns:
     """A photo that looks like the best ones, or like good ones, is likelier to belong."""
     leaders = leading(strength, FEEDBACK_PHOTOS)
-    vectors, theirs = scorer.distinctive_vectors(rows[leaders], text), strength[leaders]
+    vectors = scorer.distinctive_vectors(rows[leaders], text)
+    theirs = strength[leaders]
     similarity, (likeness, neighbours) = vectors @ vectors.T, np.zeros((2, len(rows)))
     np.fill_diagonal(similarity, 0)
     weight = np.exp(FEEDBACK_SHARPNESS * (theirs - theirs[0]))
@@ -83,18 +84,19 @@ def _features(
     library: dict[str, float],
 ) -> Features:
     wording = np.argmax(strengths, axis=0)
-    own = {
+    of_photos = {
         name: np.array([columns[name] for columns in each])[wording, np.arange(len(wording))]
         for name in each[0]
     }
     shared = library | {"constant": 1.0}
-    scope = {name: float(column.max()) for name, column in own.items()} | shared
+    scope = {name: float(column.max()) for name, column in of_photos.items()} | shared
     relative = _among_leaders(scorer, text, rows[positions], np.max(strengths, axis=0))
-    return Features(positions, {**own, **relative, **shared}, scope, wording)
+    return Features(positions, {**of_photos, **relative, **shared}, scope, wording)
 
 
 def of_whole_photos(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Features:
-    slots, scores = scorer.slots[rows], [scorer.scores(text) for text in texts]
+    slots = scorer.slots[rows]
+    scores = [scorer.scores(text) for text in texts]
     each, strengths = [_whole(s, slots) for s in scores], [s.strength(slots) for s in scores]
     library = {"library_best": max(s.library_best for s in scores)}
     return _features(scorer, texts[0], rows, np.arange(len(rows)), each, strengths, library)
@@ -108,10 +110,14 @@ def with_regions(scorer: Scorer, texts: Sequence[str], rows: Rows) -> Features |
     bests = [regions.best(scorer.slots[rows]) for regions in found]
     if not len(positions := np.flatnonzero(~np.isnan(bests).all(axis=0))):
         return None
-    slots, each, strengths = scorer.slots[rows[positions]], [], []
+    slots = scorer.slots[rows[positions]]
+    each = []
+    strengths = []
     for text, regions, read in zip(texts, found, bests, strict=True):
-        scores, best = scorer.scores(text), read[positions]
-        columns, standing = _whole(scores, slots), regions.among_photos(best)
+        scores = scorer.scores(text)
+        best = read[positions]
+        columns = _whole(scores, slots)
+        standing = regions.among_photos(best)
         # For a scene, this moves weight from the best regions to the whole photo.
         scene = regions.breadth * (columns["among_subjects"] - best)
         breadth = np.full_like(best, regions.breadth)
@@ -139,13 +145,13 @@ class Relevance:
 def contrast(scorer: Scorer, text: str, opposite: str, rows: Rows) -> Logits:
     """Positive where a photo is more like `text`."""
     slots = scorer.slots[rows]
-    own, other = (scorer.scores(words).among_subjects[slots] for words in (text, opposite))
-    return CONTRAST_SHARPNESS * (own - other).astype(np.float64)
+    wanted, other = (scorer.scores(words).among_subjects[slots] for words in (text, opposite))
+    return CONTRAST_SHARPNESS * (wanted - other).astype(np.float64)
 
 
 def _opposite(text: str) -> tuple[str, str] | None:
     pairs = (pair for one, other in OPPOSITES for pair in ((one, other), (other, one)))
-    return next(((own[0], other[0]) for own, other in pairs if text.lower() in own), None)
+    return next(((one[0], other[0]) for one, other in pairs if text.lower() in one), None)
 
 
 def presence_of(
@@ -160,7 +166,8 @@ def presence_of(
 
 def _by_looks(scorer: Scorer, texts: Sequence[str], rows: Rows) -> tuple[Logits, float, Rows]:
     """A photo whose regions were not read is judged as a whole."""
-    scale, size = scorer.calibration, len(rows)
+    scale = scorer.calibration
+    size = len(rows)
     close = with_regions(scorer, texts, rows)
     if close and len(close.positions) == size:
         logits = cut.weighed(scale, "regions", close.photos, size)

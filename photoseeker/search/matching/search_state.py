@@ -42,7 +42,8 @@ class Posterior:
     """
 
     def __init__(self, relevance: Relevance, looks: Callable[[NDArray[np.intp]], Floats]) -> None:
-        self.relevance, self._looks = relevance, looks
+        self.relevance = relevance
+        self._looks = looks
         self.evidence: dict[int, float] = {}
         self.nudges: Logits = np.zeros(len(relevance.logits))
         self._explained: list[Logits] = []
@@ -70,25 +71,26 @@ class Posterior:
         """Matches the mean and variance that this one photo's evidence leads to."""
         self.evidence[position] = weight
         in_play, traits, mean, variance = self._state
-        own = int(np.searchsorted(in_play, position))
-        if own == len(in_play) or in_play[own] != position:
+        index = int(np.searchsorted(in_play, position))
+        if index == len(in_play) or in_play[index] != position:
             return
-        values = mean[own] + np.sqrt(variance[own]) * NODES
+        values = mean[index] + np.sqrt(variance[index]) * NODES
         fit = NODE_WEIGHTS / NODE_WEIGHTS.sum() * (1 + sigmoid(values) * np.expm1(weight))
         self._fit_if_present += np.log(fit.sum())
         look_alike = sigmoid(self.relevance.logits[position] + ABSENT_OFFSET)
         self._fit_if_absent += np.log1p(look_alike * np.expm1(weight))
         new_mean = fit @ values / fit.sum()
-        learned = max(0.0, variance[own] - fit @ (values - new_mean) ** 2 / fit.sum())
-        shared = traits @ traits[own] - sum(part * part[own] for part in self._explained)
-        shared /= variance[own]
-        mean += shared * (new_mean - mean[own])
+        learned = max(0.0, variance[index] - fit @ (values - new_mean) ** 2 / fit.sum())
+        shared = traits @ traits[index] - sum(part * part[index] for part in self._explained)
+        shared /= variance[index]
+        mean += shared * (new_mean - mean[index])
         self._explained.append(shared * np.sqrt(learned))
         variance -= self._explained[-1] ** 2
 
     def chances(self) -> tuple[Probabilities, float]:
         """Each photo's probability given that something matches, and the chance of that."""
-        logits, presence = self.relevance.logits.copy(), self.relevance.presence
+        logits = self.relevance.logits.copy()
+        presence = self.relevance.presence
         if self.evidence:
             in_play, _, mean, variance = self._state
             logits[in_play] = mean / _blur(variance)
@@ -102,11 +104,14 @@ class SearchState:
     """Each part of "A and B without C" is scored on its own; the parts then multiply."""
 
     def __init__(self, rows: Rows, wanted: list[Posterior], unwanted: list[Posterior]) -> None:
-        self.rows, self.wanted, self.unwanted = rows, wanted, unwanted
+        self.rows = rows
+        self.wanted = wanted
+        self.unwanted = unwanted
         self.factor: Probabilities = np.ones(len(rows))
 
     def _parts(self) -> tuple[list[Probabilities], float]:
-        parts, presence = [], 1.0
+        parts = []
+        presence = 1.0
         for posterior in self.wanted:
             probability, present = posterior.chances()
             parts.append(probability)
@@ -149,12 +154,12 @@ class SearchState:
         )
         best: tuple[float, Posterior, int] | None = None
         for posterior, part in zip([*self.wanted, *self.unwanted], parts, strict=True):
-            own = part[leaders]
-            others = ranked / np.maximum(own, 1e-9)
-            gain = np.where(ranked >= edge, (1 - own) * edge, own * (others - edge))
+            chances = part[leaders]
+            others = ranked / np.maximum(chances, 1e-9)
+            gain = np.where(ranked >= edge, (1 - chances) * edge, chances * (others - edge))
             gain[
-                (own < DOUBTFUL[0])
-                | (own > DOUBTFUL[1])
+                (chances < DOUBTFUL[0])
+                | (chances > DOUBTFUL[1])
                 | np.isin(leaders, list(posterior.evidence))
             ] = 0
             if gain.max() > (best[0] if best else LEAST_GAIN):
@@ -164,7 +169,8 @@ class SearchState:
     def look_closer(self, context: Context) -> None:
         while context.verifier and (doubt := self._most_doubtful()):
             posterior, position = doubt
-            row, narrow = self.rows[position], narrowness(len(self.rows))
+            row = self.rows[position]
+            narrow = narrowness(len(self.rows))
             weight = context.verifier.weight(row, posterior.statement(position), "cut", narrow)
             if weight is None:
                 return

@@ -40,22 +40,27 @@ class MemoryGraph:
 
 
 def _clues(context: Context) -> Iterator[VisualClue]:
-    catalog, scorer = context.catalog, context.get_scorer()
+    catalog = context.catalog
+    scorer = context.get_scorer()
     is_fit = ~catalog.lacks_day & (catalog.day != NO_EVENT) & ~catalog.is_archived
     rows = scorer.embedded(np.flatnonzero(is_fit))
-    matrix, slots, bank = scorer.vectors.matrix, scorer.slots[rows], scorer.encoder.bank()
+    matrix = scorer.vectors.matrix
+    slots = scorer.slots[rows]
+    bank = scorer.encoder.bank()
     subject, strength = np.empty(len(rows), np.intp), np.empty(len(rows))
     is_possible = np.empty((len(rows), len(bank)), bool)
     for some in (slice(start, start + BLOCK) for start in range(0, len(rows), BLOCK)):
         checkpoint()
         scores = matrix[slots[some]] @ bank.T
         scores = (scores - scores.mean(axis=1, keepdims=True)) / scores.std(axis=1, keepdims=True)
-        subject[some], strength[some] = scores.argmax(axis=1), scores.max(axis=1)
+        subject[some] = scores.argmax(axis=1)
+        strength[some] = scores.max(axis=1)
         is_possible[some] = scores >= strength[some, None] - NEARLY
-    clear, names = np.argsort(-strength)[: (strength > LEAST_STRENGTH).sum()], bank_subjects()
+    clear = np.argsort(-strength)[: (strength > LEAST_STRENGTH).sum()]
+    names = bank_subjects()
     for number in dict.fromkeys(subject[clear].tolist()):
-        own = clear[subject[clear] == number]
-        yield VisualClue(names[number], rows[own], rows[is_possible[:, number]])
+        showing = clear[subject[clear] == number]
+        yield VisualClue(names[number], rows[showing], rows[is_possible[:, number]])
 
 
 def _groups(a: Rows, b: Rows) -> list[Rows]:
@@ -65,7 +70,10 @@ def _groups(a: Rows, b: Rows) -> list[Rows]:
         if small is not large:
             large |= small
             group_of |= dict.fromkeys(small, large)
-    return [np.array(sorted(own)) for own in {id(own): own for own in group_of.values()}.values()]
+    return [
+        np.array(sorted(group))
+        for group in {id(members): members for members in group_of.values()}.values()
+    ]
 
 
 def memory_graph(context: Context) -> MemoryGraph:
@@ -122,9 +130,10 @@ def _in_event(
 
 
 def _by_days(graph: MemoryGraph, shift: int) -> Iterator[MadeQuestion]:
-    day, kind = graph.catalog.day, "inter-event" if shift else "intra-event"
+    day = graph.catalog.day
+    kind = "inter-event" if shift else "intra-event"
     for clue in _seen_once(graph):
-        when = f"the day {'after ' * shift}we saw {_definite(clue)}"
+        when = f"the day {'after ' if shift else ''}we saw {_definite(clue)}"
         yield from _in_event(graph, kind, when, day == day[clue.rows[0]] + shift, clue.rows)
 
 
@@ -158,7 +167,7 @@ def made_questions(graph: MemoryGraph) -> Iterator[MadeQuestion]:
     """The kinds take turns. No two have the same answer."""
     kinds = _by_days(graph, 0), _seen_again(graph), _with_people(graph), _by_days(graph, 1)
     answers = set()
-    for question in (own for turn in zip_longest(*kinds) for own in turn if own):
+    for question in (question for turn in zip_longest(*kinds) for question in turn if question):
         if (answer := question.answer.tobytes()) not in answers:
             answers.add(answer)
             yield question

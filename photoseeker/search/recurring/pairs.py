@@ -117,15 +117,19 @@ def link_photos(context: Context) -> Iterator[Progress]:
     catalog, cache = context.catalog, context.library.cache
     if context.library.index.vectors.is_empty():
         return
-    scorer, done = context.get_scorer(), cache.linked()
+    scorer = context.get_scorer()
+    done = cache.linked()
     # Other work may attach the scorer to a later catalog meanwhile.
-    matrix, slots, graph = scorer.vectors.matrix, scorer.slots, context.get_graph()
+    matrix = scorer.vectors.matrix
+    slots = scorer.slots
+    graph = context.get_graph()
     dated = scorer.embedded(np.flatnonzero(~catalog.lacks_day & (catalog.day != NO_EVENT)))
     row_at = np.full(len(matrix) + 1, -1)
     row_at[slots[dated]] = dated
     waiting = [row for row in dated.tolist() if catalog.ids[row] not in done]
     meter = Meter("preparing", "Finding what recurs", len(dated), len(dated) - len(waiting))
-    shared_points, scale = point_counter(context.library), scorer.calibration
+    shared_points = point_counter(context.library)
+    scale = scorer.calibration
     for row in waiting:
         near, cosines = _neighbours(matrix, slots[row], graph)
         others = row_at[near.clip(max=len(matrix))]
@@ -141,7 +145,8 @@ def link_photos(context: Context) -> Iterator[Progress]:
 
 def confirmed_pairs(context: Context) -> tuple[Rows, Rows]:
     """The rows at the two ends of each."""
-    row_of, scorer = context.catalog.row_of, context.get_scorer()
+    row_of = context.catalog.row_of
+    scorer = context.get_scorer()
     stored = context.library.cache.pairs()
     found = [(row_of[a], row_of[b], n) for a, b, n in stored if a in row_of and b in row_of]
     a, b, points = np.array(found, np.intp).reshape(-1, 3).T

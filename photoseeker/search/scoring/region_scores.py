@@ -45,7 +45,9 @@ class RegionScores:
     """Scores are in bank deviations. `whole` ranks every slot by its whole photo."""
 
     def __init__(self, vector: Floats, read: ReadCodes, whole: Floats) -> None:
-        self._vector, self._read, self._whole = vector, read, whole
+        self._vector = vector
+        self._read = read
+        self._whole = whole
         self._scores: Floats = np.full((2, len(whole)), np.nan, np.float32)
         self._is_read = np.zeros(len(whole), bool)
         sample = self._of(np.arange(0, len(whole), 1 + len(whole) // SAMPLE))[0]
@@ -85,7 +87,8 @@ class RegionScores:
         """NaN for a photo without regions, or too far down a large scope to be read."""
         if len(slots) <= SHORTLIST:
             return np.asarray(self._of(slots)[0])
-        order, found = np.argsort(-self._whole[slots]), np.full(len(slots), np.nan, np.float32)
+        order = np.argsort(-self._whole[slots])
+        found = np.full(len(slots), np.nan, np.float32)
         for start in range(0, len(order), FURTHER):
             some = order[start : start + FURTHER]
             found[some] = self._of(slots[some])[0]

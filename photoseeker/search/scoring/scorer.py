@@ -48,9 +48,12 @@ class Scorer:
     ) -> None:
         self.video_frames = video_frames
         self._frame_statistics: Floats = np.empty((3, 0), np.float32)
-        self.encoder, self.vectors, self._region_table = encoder, vectors, region_table
+        self.encoder = encoder
+        self.vectors = vectors
+        self._region_table = region_table
         self._spec = clip_spec(encoder.name)
-        self.calibration, self.has_regions = self._spec.calibration, self._spec.has_regions
+        self.calibration = self._spec.calibration
+        self.has_regions = self._spec.has_regions
         self.slots: Rows = np.empty(0, np.intp)
         self._bank_statistics: Floats = np.empty((3, 0), np.float32)
         self._scores: OrderedDict[str, Scores] = OrderedDict()
@@ -137,7 +140,8 @@ class Scorer:
     def _score(self, vector: Floats) -> Scores:
         video_frames, (level, unit) = self.video_frames, self._bank_scale()
         self._frame_statistics = self._against_bank(video_frames.matrix, self._frame_statistics)
-        cosine, statistics = self.vectors.matrix @ vector, self._statistics()
+        cosine = self.vectors.matrix @ vector
+        statistics = self._statistics()
         sample = (cosine[:: 1 + len(cosine) // SAMPLE] - level) / unit
         centre, scatter = USUAL.in_library(np.asarray(sample, np.float32))
 
@@ -146,16 +150,19 @@ class Scorer:
             among_photos = ((cosine - level) / unit - centre) / scatter
             return np.stack([(cosine - mean) / spread, (cosine - rivals) / unit, among_photos])
 
-        own, chosen = columns(cosine, statistics).astype(np.float32), Chosen()
+        computed = columns(cosine, statistics).astype(np.float32)
+        chosen = Chosen()
         if video_frames.positions:
             frames = columns(
                 video_frames.matrix @ vector, self._frame_statistics[:, : len(video_frames.matrix)]
             )
             region_vector = self._region_vector(vector) if self.has_regions else None
-            of_covers, of_frames = ((both[0] + both[2]) / 2 for both in (own, frames))
+            of_covers, of_frames = ((both[0] + both[2]) / 2 for both in (computed, frames))
             chosen = video_frames.choose(of_covers, of_frames, region_vector, self.region_codes)
-            own[:, list(chosen.shown)] = frames[:, list(chosen.shown.values())]
-        return Scores(own[0], own[1], own[2], mean_of_best(own[0], LIBRARY_BEST), chosen)
+            computed[:, list(chosen.shown)] = frames[:, list(chosen.shown.values())]
+        return Scores(
+            computed[0], computed[1], computed[2], mean_of_best(computed[0], LIBRARY_BEST), chosen
+        )
 
     def region_codes(self, slots: Rows) -> dict[int, bytes]:
         """Of those that have them."""
@@ -183,7 +190,8 @@ class Scorer:
             return None
         known = self._regions  # Reading gives way to other work, which may attach anew.
         if text not in known:
-            scores, vector = self.scores(text), self._region_vector(self.text_vector(text))
+            scores = self.scores(text)
+            vector = self._region_vector(self.text_vector(text))
             read = partial(self._shown_codes, scores.frames.shown)
             known[text] = RegionScores(vector, read, scores.strength())
         return known[text]

@@ -48,11 +48,16 @@ class Verifier:
         self._moment_of = moment_of
         self.checked = 0
         self.ran_out = False
-        self._model, self._library, self._catalog = model, library, catalog
-        self._seconds, self._spent, self._last = seconds, 0.0, 0.0
+        self._model = model
+        self._library = library
+        self._catalog = catalog
+        self._seconds = seconds
+        self._spent = 0.0
+        self._last = 0.0
         self._on_check = on_check
         self._known: dict[tuple[str, str], dict[str, float]] = {}
-        self._refusals, self._replying = 0, 0.0
+        self._refusals = 0
+        self._replying = 0.0
 
     @property
     def helps_in_events(self) -> bool:
@@ -65,7 +70,8 @@ class Verifier:
 
     def reply(self, row: int, region: tuple[float, ...], question: str) -> str:
         """Has time of its own, since the checks before it may have used up theirs."""
-        photo_id, cache = self._catalog.ids[row], self._library.cache
+        photo_id = self._catalog.ids[row]
+        cache = self._library.cache
         asked = f"{self._model.info.identity}|{region}|{question}"
         key = hashlib.sha256(asked.encode()).hexdigest()
         if (known := cache.reply(photo_id, key)) is not None:
@@ -74,10 +80,8 @@ class Verifier:
             self.ran_out = True
             return ""
         self._on_check(question)
-        started, side = (
-            time.monotonic(),
-            PICTURE_SIDE * (4 if region else 2 if self.is_large else 1),
-        )
+        started = time.monotonic()
+        side = PICTURE_SIDE * (4 if region else 2 if self.is_large else 1)
         if not (image := load_picture(self._library, photo_id, side)):
             return ""
         (part := crop(image, region)).thumbnail((PICTURE_SIDE * (1 + self.is_large),) * 2)
@@ -94,7 +98,9 @@ class Verifier:
         return told
 
     def _key(self, statement: str, second: float) -> tuple[str, str]:
-        return self._model.info.identity, QUESTION.format(statement) + f"|{second}" * bool(second)
+        return self._model.info.identity, QUESTION.format(statement) + (
+            f"|{second}" if second else ""
+        )
 
     def _verdicts(self, statement: str, second: float) -> dict[str, float]:
         key = self._key(statement, second)
@@ -107,7 +113,8 @@ class Verifier:
         return Picture(frame_key(self._catalog.ids[row], second), image) if image else None
 
     def _look(self, row: int, statement: str, second: float) -> float:
-        started, question = time.monotonic(), QUESTION.format(statement)
+        started = time.monotonic()
+        question = QUESTION.format(statement)
         if not (picture := self.picture(row, second)):
             return math.nan
         try:

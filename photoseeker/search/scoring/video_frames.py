@@ -40,7 +40,8 @@ class VideoFrames:
     """`positions` are those of each video's frames in `matrix`, by the slot of its cover."""
 
     def __init__(self, space: str, table: FrameTable) -> None:
-        self._table, self._frames = table, Frames(space)
+        self._table = table
+        self._frames = Frames(space)
         self.positions: dict[int, Rows] = {}
 
     @property
@@ -55,7 +56,7 @@ class VideoFrames:
         for position, photo_id in enumerate(self._frames.photo_ids):
             if photo_id in slot_of:
                 found.setdefault(slot_of[photo_id], []).append(position)
-        self.positions = {slot: np.array(own, np.intp) for slot, own in found.items()}
+        self.positions = {slot: np.array(positions, np.intp) for slot, positions in found.items()}
 
     def codes(self, positions: Mapping[int, int]) -> dict[int, bytes]:
         """The regions of the frames at those positions, under the same keys."""
@@ -65,9 +66,11 @@ class VideoFrames:
         self, covers: Floats, frames: Floats, vector: Floats | None, read_covers: ReadCodes
     ) -> Chosen:
         """From how well each slot and each frame fits as a whole. `vector` is for regions."""
-        positions = {slot: own[own < len(frames)] for slot, own in self.positions.items()}
+        positions = {
+            slot: positions[positions < len(frames)] for slot, positions in self.positions.items()
+        }
         slots = np.array(
-            [s for s, own in positions.items() if len(own) and s < len(covers)], np.intp
+            [s for s, of_video in positions.items() if len(of_video) and s < len(covers)], np.intp
         )
         fit = _fit(
             frames,
@@ -86,8 +89,8 @@ class VideoFrames:
         return Chosen({s: at for s, at in best.items() if fit[at] > cover_fit[s]}, fit, cover_fit)
 
     def moments(self, chosen: Chosen, slot: int) -> tuple[float, ...]:
-        own = (at for at in self.positions.get(slot, ()) if at < len(chosen.frame_fit))
-        fits = {self._frames.seconds[at]: float(chosen.frame_fit[at]) for at in own}
+        of_video = (at for at in self.positions.get(slot, ()) if at < len(chosen.frame_fit))
+        fits = {self._frames.seconds[at]: float(chosen.frame_fit[at]) for at in of_video}
         fits[0.0] = chosen.cover_fit.get(slot, 0.0)
         ranked = sorted(fits, key=lambda second: -fits[second])[:MOST_MOMENTS]
         return tuple(

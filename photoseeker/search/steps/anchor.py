@@ -37,7 +37,8 @@ def _moments(
     clue: str, rows: Rows, strength: Logits, context: Context, level: Level
 ) -> Iterator[Candidate]:
     """Each in a different event."""
-    catalog, presence = context.catalog, clues.presence_of_clue(strength, context)
+    catalog = context.catalog
+    presence = clues.presence_of_clue(strength, context)
     leaders = leading(strength, LEADERS)
     rows, strength = rows[leaders], strength[leaders]
     # Undated photos lead nowhere, so a dated one that is nearly as good wins.

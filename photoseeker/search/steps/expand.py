@@ -39,7 +39,8 @@ def _day_part(catalog: Catalog, rows: Rows, part: str) -> Mask:
         times = catalog.taken[rows[catalog.day[rows] == day]]
         midnight = (day - EPOCH_ORDINAL) * 24 * HOUR
         start, end = (midnight + hour * HOUR for hour in DAY_PARTS[part])
-        start, end = min(start, times[0] - PART_ALLOWANCE), max(end, times[-1] + PART_ALLOWANCE)
+        start = min(start, times[0] - PART_ALLOWANCE)
+        end = max(end, times[-1] + PART_ALLOWANCE)
         wanted |= (catalog.day == day) & (catalog.taken >= start) & (catalog.taken <= end)
     return wanted
 
@@ -47,8 +48,8 @@ def _day_part(catalog: Catalog, rows: Rows, part: str) -> Mask:
 def _side(catalog: Catalog, rows: Rows, events: Numbers, side: str) -> Mask:
     wanted = np.zeros(len(catalog), bool)
     for event in own_events(events, rows):
-        own = rows[events[rows] == event]
-        part = slice(own[-1] + 1, None) if side == "after" else slice(own[0])
+        members = rows[events[rows] == event]
+        part = slice(members[-1] + 1, None) if side == "after" else slice(members[0])
         wanted[part] |= events[part] == event
     return wanted
 
@@ -83,10 +84,12 @@ class Expand(Step):
 
     def _counted(self, source: PhotoSet, catalog: Catalog) -> tuple[Numbers, Numbers]:
         """Every photo's event, and the source's."""
-        rows, events = source.rows, numbers(catalog, self.to)
+        rows = source.rows
+        events = numbers(catalog, self.to)
         if self.to == "trip" and self._moves and (catalog.trip != NO_EVENT).any():
             # From a day at home, the next trip is the first one after it.
-            dated, latest = rows[~catalog.lacks_day[rows]], np.maximum.accumulate(catalog.trip)
+            dated = rows[~catalog.lacks_day[rows]]
+            latest = np.maximum.accumulate(catalog.trip)
             is_home = catalog.trip[dated] == NO_EVENT
             return catalog.trip, np.unique(latest[dated] + (is_home & (self.shift < 0)))
         if self.to == "stop" and (events[rows] == NO_EVENT).all():
@@ -95,7 +98,8 @@ class Expand(Step):
         return events, np.union1d(own_events(events, rows), days)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        source, catalog = sets[self.source], context.catalog
+        source = sets[self.source]
+        catalog = context.catalog
         if not 1 <= self.span <= LONGEST_SPAN or abs(self.shift) > LONGEST_SPAN:
             raise InvalidStep(
                 f"shift and span must stay within {LONGEST_SPAN}, and span be positive."
@@ -105,18 +109,20 @@ class Expand(Step):
             events = np.where(catalog.lacks_day, NO_EVENT, 0)
             wanted = (events == 0) & _close_in_time(catalog, rows, self.minutes)
         elif self.to == "place":
-            events, wanted = np.zeros(len(catalog), np.int64), _near(catalog, rows)
+            events = np.zeros(len(catalog), np.int64)
+            wanted = _near(catalog, rows)
         elif self.to == "all":
             events = np.where(catalog.lacks_day, NO_EVENT, 0)
             wanted = (events == 0) & bool(len(rows))
         elif self.to in DAY_PARTS and not self.shift:
-            events, wanted = catalog.day, _day_part(catalog, rows, self.to)
+            events = catalog.day
+            wanted = _day_part(catalog, rows, self.to)
         else:
-            events, own = self._counted(source, catalog)
+            events, sources = self._counted(source, catalog)
             if self._moves:
                 # The day after a three-day stay is the day after its last.
-                own = own[~np.isin(own + np.sign(self.shift), own)]
-            starts = own + self.shift
+                sources = sources[~np.isin(sources + np.sign(self.shift), sources)]
+            starts = sources + self.shift
             latest = np.searchsorted(starts, events, side="right") - 1
             wanted = (latest >= 0) & (events != NO_EVENT)
             wanted[wanted] = events[wanted] - starts[latest[wanted]] < self.span
@@ -180,7 +186,9 @@ class Between(Step):
     required = ("by",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        a, b, catalog = sets[self.a], sets[self.b], context.catalog
+        a = sets[self.a]
+        b = sets[self.b]
+        catalog = context.catalog
         events = np.where(catalog.lacks_day, NO_EVENT, numbers(catalog, self.by))
         ends = [own_events(events, a.rows), own_events(events, b.rows)]
         if not all(map(len, ends)):

@@ -81,7 +81,8 @@ class Reckon(Step):
         return replace(source, finding=HeadCount(counts, len(rows), self.extreme), people=people)
 
     def _on_clear_days(self, rows: Rows, context: Context) -> Rows:
-        scorer, days = context.get_scorer(), context.catalog.day
+        scorer = context.get_scorer()
+        days = context.catalog.day
         if not len(seen := scorer.embedded(rows)) or context.marks:
             return rows
         strength = clue_strength(scorer, self.subject, seen)
@@ -90,7 +91,8 @@ class Reckon(Step):
         )
 
     def phrase(self, call: Caller = by_name) -> str:
-        source, is_most = call(self.source), self.extreme == "most"
+        source = call(self.source)
+        is_most = self.extreme == "most"
         if self.extreme and self.what == "duration":
             return f"The {'longest' if is_most else 'shortest'} trip of {source}"
         if self.extreme:
@@ -119,11 +121,13 @@ class Compare(Step):
     tells = True
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        catalog, a, b = context.catalog, sets[self.a], sets[self.b]
+        catalog = context.catalog
+        a = sets[self.a]
+        b = sets[self.b]
         if not len(a) or not len(b):
             return PhotoSet()
         both = replace(combine("union", a, b, len(catalog)), evidence=min(a.evidence, b.evidence))
-        visits = [occasions(catalog, own.convincing(), "trip") for own in (a, b)]
+        visits = [occasions(catalog, side.convincing(), "trip") for side in (a, b)]
         if not all(visits):
             return replace(both, finding=Unanswered("undated"))
         titles = self.titles

@@ -166,7 +166,9 @@ class Identify(Step):
     def _look(self, source: PhotoSet, region: tuple[float, ...], context: Context) -> Lookup:
         researcher = None if self.stays_here else context.researcher
         picture, point, lines = _seen(source, context)
-        hints, trail, notes = Hints(words=_largest_words(picture, lines)), Trail(), list[str]()
+        hints = Hints(words=_largest_words(picture, lines))
+        trail = Trail()
+        notes = list[str]()
         if np.isfinite(point).all():
             place = replace(context.gazetteer.address(*point), is_near=False).label
             hints = replace(hints, place=place)

@@ -26,19 +26,22 @@ BY_LOOKS = "These only look alike: neither their places nor their details show t
 
 def _confirmed(a: Rows, b: Rows, cosines: Floats, context: Context) -> Mask:
     """Each photo's best partner is looked at, and photos that are its twins share the verdict."""
-    catalog, scorer = context.catalog, context.get_scorer()
+    catalog = context.catalog
+    scorer = context.get_scorer()
     holds = pairs.at_one_place(catalog, a[:, None], b)
-    doubtful, shared_points = cosines * ~holds, pairs.point_counter(context.library)
+    doubtful = cosines * ~holds
+    shared_points = pairs.point_counter(context.library)
     own_looks, other_looks = scorer.photo_vectors(a), scorer.photo_vectors(b)
-    best, partners = doubtful.max(axis=1), doubtful.argmax(axis=1)
+    best = doubtful.max(axis=1)
+    partners = doubtful.argmax(axis=1)
     twin = scorer.calibration.surely_same
-    looks_left = MOST_LOOKED_AT * (not context.is_trying_out)
-    for own in np.argsort(-best)[: np.count_nonzero(best)]:
-        if not looks_left or holds[own, other := partners[own]]:
+    looks_left = 0 if context.is_trying_out else MOST_LOOKED_AT
+    for one in np.argsort(-best)[: np.count_nonzero(best)]:
+        if not looks_left or holds[one, other := partners[one]]:
             continue
         looks_left -= 1
-        if shared_points(catalog.ids[a[own]], catalog.ids[b[other]]) >= pairs.CONFIRMING_POINTS:
-            ends = own_looks[own], other_looks[other]
+        if shared_points(catalog.ids[a[one]], catalog.ids[b[other]]) >= pairs.CONFIRMING_POINTS:
+            ends = own_looks[one], other_looks[other]
             for first, second in (ends, ends[::-1]):
                 holds |= np.outer(own_looks @ first >= twin, other_looks @ second >= twin)
     return holds & (cosines > 0)
@@ -65,11 +68,12 @@ class Match(Step):
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         first, second = sets[self.a], sets[self.b]
-        a, b = (self._side(own, sets, context) for own in (first, second))
+        a, b = (self._side(side, sets, context) for side in (first, second))
         if not len(a) or not len(b):
             return PhotoSet()
         scale, vectors = context.get_scorer().calibration, context.get_scorer().photo_vectors
-        least, cosines = pairs.least_cosine(scale), vectors(a) @ vectors(b).T
+        least = pairs.least_cosine(scale)
+        cosines = vectors(a) @ vectors(b).T
         cosines *= (cosines >= least) & self._differ(a[:, None], b, context)
         cosines *= np.isin(a, first.rows)[:, None] | np.isin(b, second.rows)
         score = np.zeros(len(context.catalog))
@@ -87,12 +91,14 @@ class Match(Step):
             return PhotoSet()
         probability = sigmoid((score[rows] - least) / scale.softness)
         probability *= 1 if is_confirmed else UNCONFIRMED
-        maybe, note = a[near][score[a[near]] == 0][:MOST_MAYBE], BY_LOOKS * (not is_confirmed)
+        maybe = a[near][score[a[near]] == 0][:MOST_MAYBE]
+        note = "" if is_confirmed else BY_LOOKS
         return PhotoSet(rows, probability, maybe, float(probability.max()), note=note)
 
     def _side(self, photos: PhotoSet, sets: Sets, context: Context) -> Rows:
         """A second sighting may look too different to have made the cut for the words."""
-        scorer, rows = context.get_scorer(), [*photos.ranked(), *photos.maybe]
+        scorer = context.get_scorer()
+        rows = [*photos.ranked(), *photos.maybe]
         if self.thing and len(photos):
             scope = context.searchable(sets, self.within)
             strength = clue_strength(scorer, self.thing, scope)
@@ -108,8 +114,8 @@ class Match(Step):
         return np.concatenate([a[holds], b[holds]])
 
     def _differ(self, a: Rows, b: Rows, context: Context) -> Mask:
-        own, other = self._occasions(a, context), self._occasions(b, context)
-        return np.asarray((own != other) & (own != NO_EVENT) & (other != NO_EVENT))
+        one, other = self._occasions(a, context), self._occasions(b, context)
+        return np.asarray((one != other) & (one != NO_EVENT) & (other != NO_EVENT))
 
     def _occasions(self, rows: Rows, context: Context) -> Numbers:
         catalog = context.catalog

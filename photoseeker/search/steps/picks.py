@@ -42,7 +42,8 @@ class Pick(Step):
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         """Counts only events with a convincing photo, since one stray would shift every number."""
-        source, catalog = sets[self.source], context.catalog
+        source = sets[self.source]
+        catalog = context.catalog
         if self.n == 0 or self.count < 1:
             raise InvalidStep(
                 "n counts from 1 (the first) or from -1 (the last), and count from 1."
@@ -99,7 +100,8 @@ class Best(Step):
     required = ("count",)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        whole, size = sets[self.source], len(context.catalog)
+        whole = sets[self.source]
+        size = len(context.catalog)
         source = without_archived(whole, context.catalog)
         if self.count < 1:
             raise InvalidStep("count must be at least 1.")
@@ -115,7 +117,7 @@ class Best(Step):
             return source.keep(np.isin(np.arange(size), source.ranked()[: self.count]))
         picker = BestPicker(source, self.count, context)
         rows, twins = picker.pick(self.count)
-        note = f"To make {self.count:,}, I took {count(twins, 'near-duplicate')}." * bool(twins)
+        note = f"To make {self.count:,}, I took {count(twins, 'near-duplicate')}." if twins else ""
         picked = source.keep(np.isin(np.arange(size), rows))
         return replace(picked, maybe=picker.runners_up((), RUNNERS_UP), note=note)
 

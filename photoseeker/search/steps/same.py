@@ -59,10 +59,13 @@ def _colours(row: int, region: tuple[float, ...], context: Context) -> Floats | 
 
 def _wearing(row: int, torso: tuple[float, ...], rows: Rows, context: Context) -> list[int]:
     """A match on someone whose face was found is someone else."""
-    queries, colours = crop_vectors(context, row, (torso,)), _colours(row, torso, context)
-    least, found = context.get_scorer().calibration.same_in_crop, []
+    queries = crop_vectors(context, row, (torso,))
+    colours = _colours(row, torso, context)
+    least = context.get_scorer().calibration.same_in_crop
+    found = []
     for position, regions in list(suspects(queries, rows, context))[:MOST_TRIED]:
-        other, region = int(rows[position]), regions[0]
+        other = int(rows[position])
+        region = regions[0]
         with_head = (region[0], 2 * region[1] - region[3], *region[2:])
         if people.faces_at(other, with_head, context):
             continue
@@ -76,18 +79,20 @@ def _wearing(row: int, torso: tuple[float, ...], rows: Rows, context: Context) -
 
 def by_clothes(person: Person, first_row: int, allowed: Rows, context: Context) -> Rows:
     """Of `allowed`. Looks on the day of `first_row`, and on a few of the person's other days."""
-    catalog, outfits = context.catalog, dict[int, tuple[int, tuple[float, ...]]]()
+    catalog = context.catalog
+    outfits = dict[int, tuple[int, tuple[float, ...]]]()
     rest = context.get_scorer().embedded(np.setdiff1d(allowed, context.get_people().rows(person)))
     rest = rest[~catalog.lacks_day[rest]]
     days = set(np.unique(catalog.day[rest]).tolist()) - {NO_EVENT}
     for face in sorted(person.faces, key=lambda face: -face.area):
-        row, torso = catalog.row_of[face.photo_id], around(face.box, TORSO)
+        row = catalog.row_of[face.photo_id]
+        torso = around(face.box, TORSO)
         is_clear = torso and area(torso) >= LEAST_TORSO * face.area and not catalog.lacks_day[row]
         if is_clear and catalog.day[row] in days:
             outfits.setdefault(int(catalog.day[row]), (row, torso))
     nearest = sorted(outfits, key=lambda day: abs(day - catalog.day[first_row]))[:MOST_DAYS]
     found = (_wearing(*outfits[day], rest[catalog.day[rest] == day], context) for day in nearest)
-    return np.array(sorted(row for own in found for row in own), np.intp)
+    return np.array(sorted(row for rows_alike in found for row in rows_alike), np.intp)
 
 
 def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
@@ -114,7 +119,8 @@ def margins(queries: Floats, candidates: Floats, scale: Calibration) -> Floats:
 
 
 def same_thing(queries: Floats, rows: Rows, context: Context, uses_crops: bool) -> PhotoSet:
-    direct, scale = cosines(context, queries, rows), context.get_scorer().calibration
+    direct = cosines(context, queries, rows)
+    scale = context.get_scorer().calibration
     order = np.argsort(-direct, kind="stable")
     order = order[: max(SHORTLIST, 2 * int((direct >= scale.least_same).sum()))]
     rows, direct = rows[order], direct[order]
@@ -142,7 +148,8 @@ class Same(Step):
     with_source: bool = manual(False)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
-        source, size = sets[self.source], len(context.catalog)
+        source = sets[self.source]
+        size = len(context.catalog)
         scope = context.scope(sets, self.within).mask(size)
         allowed = scope & ~source.mask(size)
         is_faceless = source.referent and not source.referent.people

@@ -44,14 +44,15 @@ class _Postings:
 
     def __init__(self, edition: object) -> None:
         self.edition = edition
-        self.own: dict[str, list[int]] = defaultdict(list)
+        self.on_photo: dict[str, list[int]] = defaultdict(list)
         self.in_folder: dict[str, list[int]] = defaultdict(list)
         self._has: Mask = np.zeros(0, bool)
 
     def add(self, catalog: Catalog) -> None:
         more = max(0, catalog.serial.max(initial=-1) + 1 - len(self._has))
         self._has = np.pad(self._has, (0, more))
-        rows, words_of = np.flatnonzero(~self._has[catalog.serial]), dict[str, set[str]]()
+        rows = np.flatnonzero(~self._has[catalog.serial])
+        words_of = dict[str, set[str]]()
         for row, serial in zip(rows.tolist(), catalog.serial[rows].tolist(), strict=True):
             folders, names = zip(*map(os.path.split, catalog.all_paths(row)), strict=True)
             stems = " ".join(name.rpartition(".")[0] for name in names)
@@ -62,7 +63,7 @@ class _Postings:
             if text not in words_of:
                 words_of[text] = label_words(text)
             for word in words_of[text]:
-                self.own[word].append(serial)
+                self.on_photo[word].append(serial)
             for folder in folders:
                 self.in_folder[folder].append(serial)
         self._has[catalog.serial] = True
@@ -72,7 +73,9 @@ class Labels:
     """`earlier` are the labels of the catalog before this one."""
 
     def __init__(self, catalog: Catalog, library: Library, earlier: "Labels | None" = None) -> None:
-        self._catalog, self._library, self._words = catalog, library, library.index.words
+        self._catalog = catalog
+        self._library = library
+        self._words = library.index.words
         self._roots = sorted(map(str, library.user.folders()), key=len)
         is_related = earlier and earlier._shared.edition is catalog.edition
         self._shared: _Postings = (
@@ -104,7 +107,7 @@ class Labels:
 
     def tagged(self, text: str) -> Rows:
         """Photos whose own keywords, caption or name have every word."""
-        having = [set(self._postings.own.get(word, ())) for word in label_words(text)]
+        having = [set(self._postings.on_photo.get(word, ())) for word in label_words(text)]
         rows = self._rows(set.intersection(*having) if having else ())
         if not len(rows) and re.search(r"\d", text) and re.fullmatch(r"[\w.\-]{5,}", text):
             rows = self.in_file_name(text)
@@ -112,9 +115,10 @@ class Labels:
 
     def in_file_name(self, text: str) -> Rows:
         """Copies count, each under its own name."""
-        part, paths = text.lower(), map(self._catalog.all_paths, range(len(self._catalog)))
+        part = text.lower()
+        paths = map(self._catalog.all_paths, range(len(self._catalog)))
         return np.flatnonzero(
-            [any(part in os.path.basename(path).lower() for path in own) for own in paths]
+            [any(part in os.path.basename(path).lower() for path in copies) for copies in paths]
         )
 
     def saying(self, phrase: str) -> Rows:
@@ -129,7 +133,8 @@ class Labels:
         return photos_saying(" ".join(names), self._words, self._catalog, CLOSE)
 
     def in_folder(self, text: str, whole_name: bool = False) -> Rows:
-        words, found = label_words(text), set[int]()
+        words = label_words(text)
+        found = set[int]()
         for folder, serials in self._postings.in_folder.items() if words else ():
             parts = self._folder_words(folder)
             if whole_name:

@@ -28,11 +28,13 @@ def closeness(word: str, text: str) -> int:
     """How surely a line of text holds a plain word; 0 when it does not."""
     read = plain_words(text)
     if word.isdigit():
-        return EXACT * (word in read)
-    wanted, tokens = fold(word), [*read, *map("".join, pairwise(read)), "".join(read)]
+        return EXACT if word in read else 0
+    wanted = fold(word)
+    tokens = [*read, *map("".join, pairwise(read)), "".join(read)]
     if wanted in map(fold, tokens) or (not word.isascii() and word in tokens[-1]):
         return EXACT
-    best, allowed = 0, len(word) / LETTERS_PER_LOOSE_MISTAKE
+    best = 0
+    allowed = len(word) / LETTERS_PER_LOOSE_MISTAKE
     for token in tokens if len(word) >= SHORTEST_INEXACT else ():
         if token.removesuffix("s") == word.removesuffix("s"):
             return CLOSE
@@ -75,7 +77,9 @@ def _misfit_in(corners: Sequence[float], word: str, path: Path) -> float:
 
 def photos_spotted(phrase: str, library: Library, catalog: Catalog) -> Rows:
     """For one long word that OCR did not read: a second look at the lines most like it."""
-    word, alike, words = "".join(plain_words(phrase)), [], library.index.words
+    word = "".join(plain_words(phrase))
+    alike = []
+    words = library.index.words
     for photo_id, lines in words.candidates(word) if len(word) >= SHORTEST_SPOTTED else ():
         for text, corners in lines:
             read = plain_words(text)

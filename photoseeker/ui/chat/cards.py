@@ -68,7 +68,7 @@ def lookup_view(lookup: Lookup) -> QLayout:
         body.addWidget(label(lookup.answer))
     for source in lookup.sources:
         url = QUrl(source.url)
-        title = source.title[:LONGEST_TITLE] + "…" * (len(source.title) > LONGEST_TITLE)
+        title = source.title[:LONGEST_TITLE] + ("…" if len(source.title) > LONGEST_TITLE else "")
         link = button(f"{title} ↗", partial(QDesktopServices.openUrl, url), "link")
         link.setEnabled(url.scheme() in ("http", "https"))
         link.setMinimumWidth(1)
@@ -89,7 +89,9 @@ class ReferentView(QWidget):
         self, thumbnails: ThumbnailCache, photo_id: str, boxes: Sequence[Box], may_choose: bool
     ) -> None:
         super().__init__()
-        self.boxes, self._thumbnails, self._photo_id = boxes, thumbnails, photo_id
+        self.boxes = boxes
+        self._thumbnails = thumbnails
+        self._photo_id = photo_id
         self.setFixedSize(SIZE)
         self.others = [
             button("", partial(self.chosen.emit, box), "outline") for box in boxes[1:] if may_choose
@@ -112,8 +114,10 @@ class ReferentView(QWidget):
         sides = whole.width(), whole.height()
         left, top, right, bottom = (round(a * b) for a, b in zip(box, sides * 2, strict=True))
         grown = max(0, LEAST_SIDE - min(right - left, bottom - top)) // 2
-        own = QRect(left, top, right - left, bottom - top).adjusted(-grown, -grown, grown, grown)
-        return own.intersected(whole.adjusted(1, 1, -1, -1))
+        rectangle = QRect(left, top, right - left, bottom - top).adjusted(
+            -grown, -grown, grown, grown
+        )
+        return rectangle.intersected(whole.adjusted(1, 1, -1, -1))
 
     def _place(self) -> None:
         self.setFixedSize(self._picture_area().size())
@@ -164,7 +168,7 @@ class SetCard(QFrame):
         body = column(heading, margin=10, spacing=5)
         if is_anchor and report.ids:
             body.addLayout(self._anchor(event, is_editable))
-            elsewhere = [own for own in report.rivals if own.photo_id != report.best[0]]
+            elsewhere = [rival for rival in report.rivals if rival.photo_id != report.best[0]]
             for rival in elsewhere[: 2 * is_editable]:
                 body.addLayout(self._rival(rival))
         else:

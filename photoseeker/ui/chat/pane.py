@@ -32,11 +32,9 @@ class ChatPane(QWidget):
     ) -> None:
         super().__init__()
         self.widgets: dict[Turn, TurnWidget] = {}
-        self._session, self._chat, self._thumbnails = (
-            bridge.session,
-            bridge.session.chat,
-            thumbnails,
-        )
+        self._session = bridge.session
+        self._chat = bridge.session.chat
+        self._thumbnails = thumbnails
         self._suggested: list[str] = []
         self._follows_end = True
         self.earlier = button("Show Earlier Questions", self._show_earlier, "link")
@@ -67,10 +65,8 @@ class ChatPane(QWidget):
         self.input.setAcceptDrops(False)
         self.input.installEventFilter(self)
         self.input.returnPressed.connect(self.submit)
-        self.ask_button, self.stop_button = (
-            button("Ask", self.submit, "primary"),
-            button("Stop", self._chat.stop),
-        )
+        self.ask_button = button("Ask", self.submit, "primary")
+        self.stop_button = button("Stop", self._chat.stop)
         self.attachment = button("", lambda: self._chat.attach(""), "example")
         self.attachment.setMinimumWidth(1)
         for part in (self.stop_button, self.attachment, self.earlier):
@@ -146,7 +142,7 @@ class ChatPane(QWidget):
         self.ask_button.setVisible(not chat.is_busy)
         path, region = chat.attached
         name = Path(path).name.replace("&", "&&")
-        self.attachment.setText(f"✕  Asking about {'a part of ' * bool(region)}{name}")
+        self.attachment.setText(f"✕  Asking about {'a part of ' if region else ''}{name}")
         self.attachment.setVisible(bool(path))
         if chat.suggestions != self._suggested:
             self._suggested = chat.suggestions

@@ -58,7 +58,9 @@ class DatesEditor(QWidget):
         self.yearly.setChecked(is_yearly)
         self.first, self.last = QDateEdit(), QDateEdit()
         for edit, name, text in ((self.first, "First day", first), (self.last, "Last day", last)):
-            day = QDate.fromString(ANY_LEAP_YEAR * is_yearly + text, Qt.DateFormat.ISODate)
+            day = QDate.fromString(
+                (ANY_LEAP_YEAR if is_yearly else "") + text, Qt.DateFormat.ISODate
+            )
             edit.setCalendarPopup(True)
             edit.setDate(day if day.isValid() else QDate.currentDate())
             edit.setAccessibleName(name)

@@ -73,7 +73,9 @@ class YearsStrip(QWidget):
 
     def __init__(self, span: Sequence[int], anchors: Sequence[int], days: Sequence[int]) -> None:
         super().__init__()
-        self._span, self.anchors, self.days = span, anchors, days
+        self._span = span
+        self.anchors = anchors
+        self.days = days
         self.setFixedHeight(38)
         self.setAccessibleName("Where the clue and the answer lie in your library's years")
         self.setToolTip("Orange: the clue. Blue: the answer.")
@@ -109,7 +111,9 @@ class TurnWidget(QWidget):
 
     def __init__(self, turn: Turn, session: Session, thumbnails: ThumbnailCache) -> None:
         super().__init__()
-        self.turn, self._session, self._thumbnails = turn, session, thumbnails
+        self.turn = turn
+        self._session = session
+        self._thumbnails = thumbnails
         self.cards: list[SetCard] = []
         self.queries: list[QueryCard] = []
         self._queries = column(spacing=6)
@@ -117,11 +121,9 @@ class TurnWidget(QWidget):
         self._offered: object = None
         self._arrivals_drawn = 0
         asked = label(turn.question, "question")
-        self.sentence, self.notes, self.status = (
-            label(role="strong"),
-            label(role="warning"),
-            label(role="quiet"),
-        )
+        self.sentence = label(role="strong")
+        self.notes = label(role="warning")
+        self.status = label(role="quiet")
         self.finding = label(role="strong")
         self.reading = label(role="quiet")
         self.doubt = label(role="warning")
@@ -171,10 +173,10 @@ class TurnWidget(QWidget):
         sentence = answer.sentence if answer else ""
         is_in_words = bool(answer and answer.answer_type != "photos")
         for part, text in (
-            (self.reading, reading * (not is_unsure)),
-            (self.doubt, reading * is_unsure),
-            (self.finding, sentence * is_in_words),
-            (self.sentence, sentence * (not is_in_words)),
+            (self.reading, "" if is_unsure else reading),
+            (self.doubt, reading if is_unsure else ""),
+            (self.finding, sentence if is_in_words else ""),
+            (self.sentence, "" if is_in_words else sentence),
             (self.notes, notes),
             (self.status, turn.status),
         ):
@@ -203,7 +205,8 @@ class TurnWidget(QWidget):
         self._offered = wanted
         clear(self._offers)
         self.offers = [
-            button(remedy_title(own), partial(self.remedy_wanted.emit, own)) for own in remedies
+            button(remedy_title(remedy), partial(self.remedy_wanted.emit, remedy))
+            for remedy in remedies
         ]
         if marks:
             is_right, ids = all(marks.values()), list(marks)
@@ -236,7 +239,9 @@ class TurnWidget(QWidget):
     def _draw_answer(self, answer: Answer) -> None:
         if not self._drawn or answer.waiting_queries != self._drawn.waiting_queries:
             self._draw_queries(answer)  # Else a closer look would wipe out what is being typed.
-        self._drawn, self._arrivals_drawn, self.cards = answer, 0, []
+        self._drawn = answer
+        self._arrivals_drawn = 0
+        self.cards = []
         clear(self._cards)
         self._draw_other_readings(answer)
         for report in answer.sets:
@@ -267,7 +272,8 @@ class TurnWidget(QWidget):
     def _edit(self, report: SetReport) -> None:
         assert self._drawn
         earlier = {
-            own.name: own.step.title for own in self._drawn.sets[: self._drawn.sets.index(report)]
+            other.name: other.step.title
+            for other in self._drawn.sets[: self._drawn.sets.index(report)]
         }
         editor = StepEditor(report.step, earlier, self, self._drawn.arranged is not None)
         editor.accepted.connect(

@@ -70,7 +70,7 @@ def ask_for_name(
         return " ".join(line.text().split())
 
     def check() -> None:
-        warning.setText("That name is taken." * (typed() in taken))
+        warning.setText("That name is taken." if typed() in taken else "")
         save.setEnabled(typed() not in taken and bool(typed() or may_be_empty))
 
     parts = label(about), line, warning
@@ -115,10 +115,8 @@ class ReportDialog(QDialog):
 
     def __init__(self, title: str, bridge: Bridge, request: Request[str], parent: QWidget) -> None:
         super().__init__(parent)
-        self.text, self._status = (
-            QPlainTextEdit(readOnly=True),
-            label("Working…", "quiet", wraps=False),
-        )
+        self.text = QPlainTextEdit(readOnly=True)
+        self._status = label("Working…", "quiet", wraps=False)
         self.text.setAccessibleName(title)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -24,14 +24,14 @@ def photos_as_data(ids: Sequence[str], paths: Sequence[str] = ()) -> QMimeData:
 
 
 def drag(source: QWidget, data: QMimeData, picture: QPixmap | None, photos: int) -> None:
-    own = QDrag(source)
-    own.setMimeData(data)
+    dragging = QDrag(source)
+    dragging.setMimeData(data)
     if picture:
         smooth = Qt.TransformationMode.SmoothTransformation
         small = picture.scaled(
             PICTURE_SIDE, PICTURE_SIDE, Qt.AspectRatioMode.KeepAspectRatio, smooth
         )
         with QPainter(small) as painter:
-            paint_badge(painter, small.rect(), f"{photos:,}" * (photos > 1), TOP_RIGHT)
-        own.setPixmap(small)
-    own.exec(Qt.DropAction.CopyAction)  # Never a move: originals stay where they are.
+            paint_badge(painter, small.rect(), f"{photos:,}" if photos > 1 else "", TOP_RIGHT)
+        dragging.setPixmap(small)
+    dragging.exec(Qt.DropAction.CopyAction)  # Never a move: originals stay where they are.

@@ -34,7 +34,9 @@ class ThumbnailCache(QObject):
         self._pixmaps: OrderedDict[Key, QPixmap] = OrderedDict()
         # Newest first and bounded, so scrolling fast never builds a backlog.
         self._wanted: deque[Key] = deque(maxlen=WAITING)
-        self._changed, self._is_closed, self._pixels = Condition(), False, 0
+        self._changed = Condition()
+        self._is_closed = False
+        self._pixels = 0
         self._decoded.connect(self._store, Qt.ConnectionType.QueuedConnection)
         self._thread = Thread(target=self._load, daemon=True)
         self._thread.start()
@@ -74,8 +76,8 @@ class ThumbnailCache(QObject):
                 if key not in self._wanted:
                     self._wanted.append(key)
                     self._changed.notify()
-        sizes = (self._pixmaps.get(own) for own in (key, (photo_id, not is_small)))
-        found = next((own for own in sizes if own is not None and not own.isNull()), None)
+        sizes = (self._pixmaps.get(cached) for cached in (key, (photo_id, not is_small)))
+        found = next((size for size in sizes if size is not None and not size.isNull()), None)
         is_asked_for = found or photo_id in self._missing or photo_id in self._tried
         if key in self._pixmaps and not is_asked_for:
             self._missing.append(photo_id)

@@ -181,7 +181,9 @@ class Strip(QWidget):
 
     def __init__(self, thumbnails: ThumbnailCache, ids: Sequence[str], side: int) -> None:
         super().__init__()
-        self.ids, self._thumbnails, self._side = ids, thumbnails, side
+        self.ids = ids
+        self._thumbnails = thumbnails
+        self._side = side
         self.setFixedHeight(side)
         self.setSizePolicy(
             QSizePolicy.Policy.Ignored if len(ids) > 1 else QSizePolicy.Policy.Fixed,

@@ -59,7 +59,9 @@ def _tile(name: str) -> tuple[QPainterPath, ...]:
     """One that is all sea has no paths."""
     with ZipFile(ATLAS) as atlas:
         stored = atlas.read(name) if name in atlas.NameToInfo else b""
-    words, paths, at = struct.unpack(f"<{len(stored) // 2}h", stored), [], 0
+    words = struct.unpack(f"<{len(stored) // 2}h", stored)
+    paths = []
+    at = 0
     while at < len(words):
         paths.append(path := QPainterPath())
         while length := words[at]:
@@ -84,7 +86,7 @@ def paint_land(painter: QPainter, view: QRectF, scale: float, is_dark: bool) -> 
     """
     sea, land, provinces, borders = map(QColor, DARK if is_dark else LIGHT)
     painter.fillRect(QRectF(0, 0, view.width() * scale + 1, view.height() * scale + 1), sea)
-    tiles = max(own for own in LEVELS if own == 1 or scale / own >= LEAST_TILE_PIXELS)
+    tiles = max(level for level in LEVELS if level == 1 or scale / level >= LEAST_TILE_PIXELS)
     for layer, colour in enumerate((land, sea, provinces, borders)):
         if colour is provinces and scale < PROVINCES_FROM:
             continue
@@ -109,7 +111,9 @@ class MapView(QWidget):
     def __init__(self, thumbnails: ThumbnailCache) -> None:
         super().__init__()
         self._thumbnails, self.markers = thumbnails, MapData()
-        self.centre, self.scale, self.is_drawing = QPointF(0.5, 0.4), 1000.0, False
+        self.centre = QPointF(0.5, 0.4)
+        self.scale = 1000.0
+        self.is_drawing = False
         self._fitted: Box | None = None
         self._pressed: QPointF | None = None
         self._last, self._drawn = QPointF(), list[QPointF]()
@@ -144,10 +148,8 @@ class MapView(QWidget):
         return box
 
     def look_at(self, centre: QPointF, scale: float) -> None:
-        self.scale, self._fitted = (
-            min(max(scale, min(self.width(), self.height())), MOST_SCALE),
-            None,
-        )
+        self.scale = min(max(scale, min(self.width(), self.height())), MOST_SCALE)
+        self._fitted = None
         self.centre = QPointF(min(1, max(0, centre.x())), min(1, max(0, centre.y())))
         self._settle.start()
         self.update()
@@ -166,7 +168,7 @@ class MapView(QWidget):
 
     def show_markers(self, markers: MapData) -> None:
         self.markers = markers
-        largest = (f"{own.place}, {count(own.size)}" for own in markers.clusters[:3])
+        largest = (f"{cluster.place}, {count(cluster.size)}" for cluster in markers.clusters[:3])
         if self.hasFocus():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, ". ".join(largest)))
         self.update()
@@ -185,7 +187,8 @@ class MapView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel, shapes = event.position(), Qt.CursorShape
         if self._drawn:
-            self._drawn += [pixel] * ((pixel - self._drawn[-1]).manhattanLength() > 5)
+            if (pixel - self._drawn[-1]).manhattanLength() > 5:
+                self._drawn.append(pixel)
             self.update()
         elif self._pressed is not None:
             self.look_at(self.centre - (pixel - self._last) / self.scale, self.scale)
@@ -196,7 +199,9 @@ class MapView(QWidget):
 
     def _outline(self) -> QPolygonF:
         """A stroke that does not come round to its start is the diagonal of a box."""
-        first, last, bounds = self._drawn[0], self._drawn[-1], QPolygonF(self._drawn).boundingRect()
+        first = self._drawn[0]
+        last = self._drawn[-1]
+        bounds = QPolygonF(self._drawn).boundingRect()
         is_open = QLineF(first, last).length() > 0.8 * math.hypot(bounds.width(), bounds.height())
         return QPolygonF(bounds) if is_open else QPolygonF(self._drawn)
 
@@ -207,7 +212,9 @@ class MapView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, outline = self._pressed, self._outline() if len(self._drawn) > 1 else None
         moved = math.inf if pressed is None else (event.position() - pressed).manhattanLength()
-        is_click, self._pressed, self._drawn = moved < QApplication.startDragDistance(), None, []
+        is_click = moved < QApplication.startDragDistance()
+        self._pressed = None
+        self._drawn = []
         self.update()
         if outline is not None:
             self._choose(outline)
@@ -257,15 +264,15 @@ class MapView(QWidget):
     def _paint_towns(self, painter: QPainter) -> None:
         """The photos' own places are named first, under their thumbnails."""
         metrics, clusters = self.fontMetrics(), self.markers.clusters
-        taken, named = [QRectF(self.marker_box(own)) for own in clusters], set[str]()
-        spots = [(own.x, own.y, own.place, True) for own in clusters]
+        taken, named = [QRectF(self.marker_box(cluster)) for cluster in clusters], set[str]()
+        spots = [(cluster.x, cluster.y, cluster.place, True) for cluster in clusters]
         for x, y, name, is_cluster in spots + [(*town, False) for town in self.markers.towns]:
             point, width = self.on_screen(x, y), metrics.horizontalAdvance(name)
             beside = QPointF(5, -metrics.height() / 2)
             below, above = (QPointF(-width / 2, y) for y in (REACH, -REACH - metrics.height()))
             offsets = (below, above) if is_cluster else (beside,)
             room = QMarginsF() if is_cluster else QMarginsF(18, 9, 14, 9)
-            boxes = (QRectF(point + own, metrics.size(0, name).toSizeF()) for own in offsets)
+            boxes = (QRectF(point + offset, metrics.size(0, name).toSizeF()) for offset in offsets)
             box = next((b for b in boxes if not any(map((b + room).intersects, taken))), None)
             is_full = not is_cluster and (name in named or len(named) >= NAMED_TOWNS)
             if is_full or box is None or not QRectF(self.rect()).contains(box):
@@ -292,7 +299,7 @@ class MapView(QWidget):
                 painter.setPen(QPen(Qt.GlobalColor.white, 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(box, 4, 4)
-                size = f"{cluster.size:,}" * (cluster.size > 1)
+                size = f"{cluster.size:,}" if cluster.size > 1 else ""
                 paint_badge(
                     painter, box.translated(10, 7), size, BOTTOM_RIGHT, palette.highlight().color()
                 )

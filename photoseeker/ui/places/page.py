@@ -60,7 +60,9 @@ def offer_landmarks(session: Session, parent: QWidget, then: Callable[[], object
     def ask(offer: LandmarkOffer) -> None:
         def fetch() -> None:
             request = FetchLandmarks(offer.countries)
-            session.link.send(request, lambda own: session.tell(progress_text(own), False), end)
+            session.link.send(
+                request, lambda progress: session.tell(progress_text(progress), False), end
+            )
 
         if offer.countries:
             # Something leaves the machine, so a stray Enter must not agree to it.
@@ -83,7 +85,9 @@ class PlacesPage(QWidget):
         self._world: PlaceEntry | None = None
         self._views: dict[MapOf, tuple[QPointF, float]] = {}
         self._listing = self._marking = 0
-        self.map, self.list, self.hint = MapView(thumbnails), QTreeWidget(), ShortLabel("quiet")
+        self.map = MapView(thumbnails)
+        self.list = QTreeWidget()
+        self.hint = ShortLabel("quiet")
         self.list.setAccessibleName("Countries and towns")
         self.list.setColumnCount(2)
         self.list.setHeaderHidden(True)
@@ -209,7 +213,7 @@ class PlacesPage(QWidget):
     def _show_area(self, area: tuple[Polygon, ...]) -> None:
         if not (subject := self._subject):
             return
-        name = subject.naming * self.map.is_drawing
+        name = subject.naming if self.map.is_drawing else ""
         self._gallery.show("That part of the map", AreaPhotos(subject.ids, area))
         if name:
             done, chat = f"You can now ask for {name}.", self._session.chat

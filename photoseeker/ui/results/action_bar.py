@@ -31,7 +31,9 @@ class ActionBar(QWidget):
 
     def __init__(self, session: Session, actions: PhotoActions) -> None:
         super().__init__()
-        self._session, self._gallery, self._actions = session, session.gallery, actions
+        self._session = session
+        self._gallery = session.gallery
+        self._actions = actions
         self.count = label(role="strong", wraps=False)
         self.count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.swap, self.remove = action_button(actions.swap), action_button(actions.remove)
@@ -95,8 +97,10 @@ class ActionBar(QWidget):
         if gallery.exhibit.is_hidden_page and not size:
             return ""
         every = photos_and_videos(size, len(gallery.exhibit.shown.lengths))
-        words = f"{selected:,} selected" if selected else every * (not gallery.exhibit.waiting)
-        return words + " · drag to reorder" * (gallery.exhibit.collection is not None and size > 1)
+        words = f"{selected:,} selected" if selected else ("" if gallery.exhibit.waiting else every)
+        return words + (
+            " · drag to reorder" if gallery.exhibit.collection is not None and size > 1 else ""
+        )
 
     def _wanted_tools(self) -> list[QPushButton]:
         gallery, actions, exhibit = self._gallery, self._actions, self._gallery.exhibit
@@ -105,12 +109,12 @@ class ActionBar(QWidget):
         if gallery.seeking:
             return [self.use_as_clue, self.cancel]
         if self._target:
-            return [self.add_selected, *[self.cancel] * bool(gallery.collecting)]
+            return [self.add_selected, self.cancel] if gallery.collecting else [self.add_selected]
         if exhibit.collection is not None:
             by_hand = [self.remove, self.swap if actions.swap.isEnabled() else self.hide_photos]
             return by_hand if gallery.selection else [self.add_photos]
         if not gallery.selection:
-            return [self.best] * (len(exhibit.shown.ids) > 1)
+            return [self.best] if len(exhibit.shown.ids) > 1 else []
         step = exhibit.report.step if exhibit.report else None
         if step and (step.arguments.get("duplicates") or step.arguments.get("blurry")):
             # A hidden photo takes its copies with it, so that is no way to tidy duplicates.
@@ -133,7 +137,7 @@ class ActionBar(QWidget):
         self.use_as_clue.setEnabled(selected == 1)
         for tool in self._tools:
             tool.setVisible(tool in wanted)
-        number = f" {selected or size:,}" * (0 < (selected or size) < 10_000)
+        number = f" {selected or size:,}" if 0 < (selected or size) < 10_000 else ""
         self.save.setText(f"Save{number} ▾")
         self.export.setText(f"Export{number}…")
         for tool in (self.save, self.export, self.more):

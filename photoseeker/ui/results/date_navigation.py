@@ -163,14 +163,15 @@ class Scrubber(QWidget):
         years = {day.year: top for day, top in reversed(self.months)}
         wanted = [(str(year), top, True) for year, top in reversed(years.items())]
         wanted += [
-            (calendar.month_abbr[d.month], top, False) for d, top in self.months * (len(years) < 4)
+            (calendar.month_abbr[d.month], top, False)
+            for d, top in (self.months if len(years) < 4 else [])
         ]
         fitting: list[tuple[str, int, bool]] = []
-        for own in wanted:
+        for entry in wanted:
             if all(
-                abs(self.y_of(own[1]) - self.y_of(top)) >= LABEL_HEIGHT for _, top, _ in fitting
+                abs(self.y_of(entry[1]) - self.y_of(top)) >= LABEL_HEIGHT for _, top, _ in fitting
             ):
-                fitting.append(own)
+                fitting.append(entry)
         return fitting
 
     def _place_at(self, y: int) -> int:

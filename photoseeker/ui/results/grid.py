@@ -62,9 +62,9 @@ class PhotoGrid(RowsView):
         self, cells: Iterable[int], kept: frozenset[str] = frozenset(), whole: bool = True
     ) -> None:
         """A stretch takes in the shots that are folded away in it; one cell, only its best."""
-        cells, own = list(cells), self.cells
-        folded = (own.folded_at(cell) for cell in cells if whole and cell in own.bursts)
-        self.selected.emit(kept.union(map(own.ids.__getitem__, cells), *folded))
+        cells, before = list(cells), self.cells
+        folded = (before.folded_at(cell) for cell in cells if whole and cell in before.bursts)
+        self.selected.emit(kept.union(map(before.ids.__getitem__, cells), *folded))
 
     def go_to(self, cell: int, modifiers: Modifier = Modifier.NoModifier) -> None:
         """Shift selects from where a range starts; Ctrl alone leaves the selection as it is."""
@@ -154,12 +154,15 @@ class PhotoGrid(RowsView):
             if section.chapter and down < CHAPTER:
                 self.trip_opened.emit(self.ids[section.start])
                 return
-            if is_on_words and down < HEADING + CHAPTER * bool(section.chapter):
+            if is_on_words and down < HEADING + (CHAPTER if section.chapter else 0):
                 cells = self.cells.of_section(number)
         self._select(cells, self._before_band)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pressed, was_band, self._pressed, self._band = self._pressed, self._band, None, None
+        pressed = self._pressed
+        was_band = self._band
+        self._pressed = None
+        self._band = None
         self._at_edge.stop()
         self.viewport().update()
         if pressed is None or was_band is not None:
@@ -189,7 +192,9 @@ class PhotoGrid(RowsView):
             super().wheelEvent(event)
 
     def _cell_for(self, key: int) -> int | None:
-        rows, last, page = self.rows, len(self.cells) - 1, self.viewport().height()
+        rows = self.rows
+        last = len(self.cells) - 1
+        page = self.viewport().height()
         here = rows.nearest(rows.row_at(self.top), 0) if self.current is None else self.current
         centre, row = self.box(here).center(), rows.row_of(here)
         steps: dict[int, int] = {

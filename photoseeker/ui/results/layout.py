@@ -19,11 +19,15 @@ class Cells:
     """`opened` has the first photo of each burst that is opened out."""
 
     def __init__(self, shown: Shown, opened: Collection[str] = ()) -> None:
-        self.shown, self.positions, self.ids = shown, array("i"), list[str]()
+        self.shown = shown
+        self.positions = array("i")
+        self.ids = list[str]()
         # Each burst, by the cell that bears its badge.
         self.bursts: dict[int, range] = {}
         self.opened_out: set[int] = set()
-        every, aspects, done = array("f", shown.aspects), array("f"), 0
+        every = array("f", shown.aspects)
+        aspects = array("f")
+        done = 0
 
         def add(start: int, end: int) -> None:
             self.positions.extend(range(start, end))
@@ -40,7 +44,9 @@ class Cells:
                 add(best, best + 1)
         add(done, len(shown.ids))
         self.sums = array("d", accumulate(aspects, initial=0.0))
-        self.section_starts = [bisect_left(self.positions, own.start) for own in shown.sections]
+        self.section_starts = [
+            bisect_left(self.positions, section.start) for section in shown.sections
+        ]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -61,7 +67,7 @@ class Cells:
 
     def burst_at(self, cell: int) -> range | None:
         position = self.positions[cell]
-        return next((own for own in self.shown.stacks.values() if position in own), None)
+        return next((stack for stack in self.shown.stacks.values() if position in stack), None)
 
     def of_section(self, number: int) -> range:
         return range(*[*self.section_starts, len(self)][number : number + 2])
@@ -76,7 +82,9 @@ class Rows:
 
     def __init__(self, cells: Cells) -> None:
         self.cells, self.section_tops = cells, list[int]()
-        self._starts, self._tops, self._heights = list[int](), list[int](), list[float]()
+        self._starts = list[int]()
+        self._tops = list[int]()
+        self._heights = list[float]()
         self.height = 0 if cells.section_starts else GAP
 
     def filling(self, width: int, side: int) -> Iterator[None]:
@@ -86,7 +94,7 @@ class Rows:
         for number, (start, end) in enumerate(pairwise([*edges, len(self.cells)])):
             if sections:
                 self.section_tops.append(self.height)
-                self.height += HEADING + CHAPTER * bool(sections[number].chapter)
+                self.height += HEADING + (CHAPTER if sections[number].chapter else 0)
             yield from self._fill(start, end, width, side)
         self._starts.append(len(self.cells))
         self.height += MARGIN - GAP
@@ -117,7 +125,9 @@ class Rows:
         return row + (row + 1 < len(self._tops) and y >= self._tops[row] + self._heights[row])
 
     def places(self, row: int) -> Iterator[tuple[int, Place]]:
-        start, height, sums = self._starts[row], self._heights[row], self.cells.sums
+        start = self._starts[row]
+        height = self._heights[row]
+        sums = self.cells.sums
         for cell in range(start, self._starts[row + 1]):
             left, right = (round((sums[n] - sums[start]) * height) for n in (cell, cell + 1))
             yield (
@@ -140,7 +150,7 @@ class Rows:
     def nearest(self, row: int, x: float) -> int:
         """A row beyond either end counts as the one at that end."""
         places = self.places(max(0, min(row, len(self._tops) - 1)))
-        return min(places, key=lambda own: max(own[1][0] - x, x - own[1][0] - own[1][2]))[0]
+        return min(places, key=lambda place: max(place[1][0] - x, x - place[1][0] - place[1][2]))[0]
 
     def sections_between(self, top: int, bottom: int) -> range:
         first = bisect_left(self.section_tops, top - HEADING - CHAPTER)

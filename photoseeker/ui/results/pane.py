@@ -53,7 +53,9 @@ class ResultsPane(QWidget):
 
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache, actions: PhotoActions) -> None:
         super().__init__()
-        self._bridge, self._session, self._gallery = bridge, bridge.session, bridge.session.gallery
+        self._bridge = bridge
+        self._session = bridge.session
+        self._gallery = bridge.session.gallery
         self._thumbnails, self._actions = thumbnails, actions
         self._subject: object = None
         self._spots: dict[object, Spot | None] = {}
@@ -211,7 +213,9 @@ class ResultsPane(QWidget):
         """Delete gets here only where it has no meaning."""
         if event.key() == Qt.Key.Key_Delete and self._gallery.selection:
             actions = self._actions.hide, self._actions.reveal
-            offers = tuple((own.text(), own.trigger) for own in actions if own.isEnabled())
+            offers = tuple(
+                (action.text(), action.trigger) for action in actions if action.isEnabled()
+            )
             self._session.show_notice(Notice(NEVER_DELETES, is_warning=False, offers=offers))
         else:
             event.ignore()

@@ -38,7 +38,9 @@ class SwapDialog(QDialog):
         self, bridge: Bridge, thumbnails: ThumbnailCache, turn: Turn, photo_id: str, parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self._session, self._turn, self._leaving = bridge.session, turn, photo_id
+        self._session = bridge.session
+        self._turn = turn
+        self._leaving = photo_id
         self.grid = PhotoGrid(thumbnails, "Runners-up", 120)
         self.grid.empty_text = LOADING
         self.grid.selected.connect(self._select)
@@ -87,7 +89,9 @@ class PhotoActions(QObject):
 
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache, window: QWidget) -> None:
         super().__init__(window)
-        self._bridge, self._thumbnails, self._window = bridge, thumbnails, window
+        self._bridge = bridge
+        self._thumbnails = thumbnails
+        self._window = window
         self._session, self._gallery = bridge.session, bridge.session.gallery
         self.viewed, self.every = "", list[QAction]()
         self.saving = Saving(bridge, window, self._in_hand)

@@ -42,18 +42,20 @@ def _write(painter: QPainter, line: QRect, text: str, font: QFont, colour: QColo
     return line.left() + painter.fontMetrics().horizontalAdvance(short)
 
 
-def paint_heading(painter: QPainter, top: int, width: int, own: Section, palette: QPalette) -> None:
+def paint_heading(
+    painter: QPainter, top: int, width: int, section: Section, palette: QPalette
+) -> None:
     painter.save()
     plain, strong, large = (QFont(painter.font()) for _ in range(3))
     for font in (strong, large):
         font.setWeight(QFont.Weight.DemiBold)
     large.setPixelSize(19)
-    if own.chapter:
+    if section.chapter:
         line = QRect(MARGIN, top, width - 2 * MARGIN, CHAPTER + 4)
-        _write(painter, line, f"{own.chapter}  ›", large, palette.text().color())
-    line = QRect(MARGIN, top + CHAPTER * bool(own.chapter), width - 2 * MARGIN, HEADING - 6)
-    line.setLeft(_write(painter, line, own.title, strong, palette.text().color()) + 12)
-    _write(painter, line, own.detail, plain, palette.placeholderText().color())
+        _write(painter, line, f"{section.chapter}  ›", large, palette.text().color())
+    line = QRect(MARGIN, top + (CHAPTER if section.chapter else 0), width - 2 * MARGIN, HEADING - 6)
+    line.setLeft(_write(painter, line, section.title, strong, palette.text().color()) + 12)
+    _write(painter, line, section.detail, plain, palette.placeholderText().color())
     painter.restore()
 
 
@@ -74,12 +76,16 @@ class RowsView(QAbstractScrollArea):
         self._find_spot: Callable[[], Spot | None] = self.spot
         self._later = QTimer(self, singleShot=True, interval=1)
         self._later.timeout.connect(self._go_on)
-        self.selection, self.liked, self.empty_text = frozenset[str](), Liked(), ""
+        self.selection = frozenset[str]()
+        self.liked = Liked()
+        self.empty_text = ""
         self.remarks: Mapping[str, str] = {}
         self.moments: Mapping[str, tuple[float, ...]] = {}
         self.is_numbered = self._shows_focus = False
         self.current: int | None = None
-        self._thumbnails, self._opened, self._width = thumbnails, set[str](), 0
+        self._thumbnails = thumbnails
+        self._opened = set[str]()
+        self._width = 0
         self.setObjectName("grid")
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -121,8 +127,12 @@ class RowsView(QAbstractScrollArea):
             self._later.start()
             return
         self._later.stop()
-        spot, old, was = self._find_spot(), self.cells, self.current
-        self.rows, self.cells, self._find_spot = self._next_rows, self._next_cells, self.spot
+        spot = self._find_spot()
+        old = self.cells
+        was = self.current
+        self.rows = self._next_rows
+        self.cells = self._next_cells
+        self._find_spot = self.spot
         if was is not None and self.cells is not old:
             now = self.cells.cell_of(old.ids[was])
             self.current = (
@@ -143,7 +153,9 @@ class RowsView(QAbstractScrollArea):
     def show_photos(self, shown: Shown, is_same_subject: bool, spot: Spot | None = None) -> None:
         """The same subject keeps its place; another starts at `spot`, or at the top."""
         if not is_same_subject:
-            self.current, self._opened, self._next_cells = None, set(), Cells(Shown())
+            self.current = None
+            self._opened = set()
+            self._next_cells = Cells(Shown())
             self._lay_out()
             self._find_spot = lambda: spot
         elif shown is self._next_cells.shown:
@@ -160,10 +172,8 @@ class RowsView(QAbstractScrollArea):
 
     def toggle_burst(self, burst: range) -> None:
         self._opened ^= {self.ids[burst.start]}
-        self._next_cells, self._find_spot = (
-            Cells(self._next_cells.shown, self._opened),
-            lambda: None,
-        )
+        self._next_cells = Cells(self._next_cells.shown, self._opened)
+        self._find_spot = lambda: None
         self._lay_out()
 
     def reveal(self, cell: int) -> None:
@@ -200,7 +210,7 @@ class RowsView(QAbstractScrollArea):
         corner = str(cell + 1) if self.is_numbered else self.burst_badge(cell)
         badges.paint_badge(painter, box, corner, badges.TOP_LEFT)
         stars = f"{liked.stars[key]}★" if key in liked.stars else ""
-        liking = f"{'♥' * (key in liked.favourites)} {stars}".strip()
+        liking = f"{'♥' if key in liked.favourites else ''} {stars}".strip()
         badges.paint_badge(painter, box, liking, badges.BOTTOM_LEFT)
         remark = " · ".join(
             filter(None, [self.remarks.get(key), self.length_badge(key, box.width())])

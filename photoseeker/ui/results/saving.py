@@ -130,10 +130,12 @@ class ExportDialog(QDialog):
                 f"Export {photos_and_videos(len(self._ids), videos).title().replace('And', 'and')}"
             )
         options, is_whole = self._options, self._target.is_absolute()
-        anew = MADE_ANEW + (VIDEOS_KEEP_SIZE + VIDEOS_LOSE * options.hides_position) * bool(videos)
+        anew = MADE_ANEW
+        if videos:
+            anew += VIDEOS_KEEP_SIZE + VIDEOS_LOSE if options.hides_position else VIDEOS_KEEP_SIZE
         self._about.setText(anew if options.side or options.hides_position else AS_THEY_ARE)
         is_inside = any(map(self._target.is_relative_to, self._session.state.folders))
-        self._warning.setText(IN_LIBRARY * is_inside if is_whole else "Choose a folder.")
+        self._warning.setText((IN_LIBRARY if is_inside else "") if is_whole else "Choose a folder.")
         self.export.setEnabled(is_whole)
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
@@ -142,7 +144,9 @@ class ExportDialog(QDialog):
             self.folder.setText(folder)
 
     def _start(self) -> None:
-        session, target, latest = self._session, self._target, [""]
+        session = self._session
+        target = self._target
+        latest = [""]
 
         def show(sentence: str) -> None:
             latest[0], stop = sentence, partial(session.link.transport.cancel, number)
@@ -152,7 +156,7 @@ class ExportDialog(QDialog):
             text = (
                 "Stopped. What was exported so far is kept." if ending.was_cancelled else latest[0]
             )
-            offers = (("Open the Folder", partial(open_folder, target)),) * target.is_dir()
+            offers = (("Open the Folder", partial(open_folder, target)),) if target.is_dir() else ()
             session.show_notice(Notice(ending.error or text, bool(ending.error), offers=offers))
 
         number = session.link.send(ExportCopies(self._ids, target, self._options), show, end)
@@ -173,7 +177,9 @@ class Saving:
         return [album.name for album in self._session.sidebar.overview.albums]
 
     def fill_save(self, menu: QMenu) -> None:
-        ids, turn, exhibit = self._in_hand(), self._gallery.turn, self._gallery.exhibit
+        ids = self._in_hand()
+        turn = self._gallery.turn
+        exhibit = self._gallery.exhibit
         add_entry(menu, f"A New Album of {count(len(ids), 'Photo')}…", self.save)
         if len(every := exhibit.shown.ids) > len(ids):
             whole = partial(self._name, SaveAlbum("", every))
@@ -183,7 +189,7 @@ class Saving:
             live = SaveAlbum("", ids, turn.key, name)
             add_entry(menu, "A New Album That Stays Up to Date…", partial(self._name, live))
         menu.addSeparator()
-        collections: list[Collection] = [*[turn] * bool(turn.picks)] if turn else []
+        collections: list[Collection] = [turn] if turn and turn.picks else []
         collections += [album.id for album in self._session.sidebar.overview.albums]
         for collection in collections:
             if collection != exhibit.collection or not set(ids) <= set(exhibit.shown.ids):

@@ -20,7 +20,7 @@ WIDTH = 270
 
 
 def _breakable(path: str) -> str:
-    return "".join(letter + "\u200b" * (letter in "/\\_-") for letter in path)
+    return "".join(letter + ("\u200b" if letter in "/\\_-" else "") for letter in path)
 
 
 class DetailsPanel(QScrollArea):
@@ -34,7 +34,9 @@ class DetailsPanel(QScrollArea):
         self.details: PhotoDetails | None = None
         self.photo_id, self.region = "", tuple[float, ...]()
         self.second = 0.0
-        self.reason, self._when, self._about = label(role="offer"), label(role="strong"), label()
+        self.reason = label(role="offer")
+        self._when = label(role="strong")
+        self._about = label()
         self._paths = label(role="quiet")
         self.question = QLineEdit(placeholderText="Ask about this photo…")
         self.question.setAccessibleName("A question about this photo")

@@ -50,7 +50,9 @@ class FilmStrip(QWidget):
 
     def __init__(self, thumbnails: ThumbnailCache) -> None:
         super().__init__()
-        self._thumbnails, self._position, self._turned = thumbnails, 0, 0
+        self._thumbnails = thumbnails
+        self._position = 0
+        self._turned = 0
         self._ids: Sequence[str] = ()
         self.moments: Mapping[str, Sequence[float]] = {}
         self.setFixedHeight(HEIGHT + 4 * GAP)
@@ -100,7 +102,9 @@ class Viewer(QWidget):
 
     def __init__(self, bridge: Bridge, thumbnails: ThumbnailCache, actions: PhotoActions) -> None:
         super().__init__()
-        self._bridge, self._session, self._actions = bridge, bridge.session, actions
+        self._bridge = bridge
+        self._session = bridge.session
+        self._actions = actions
         self._thumbnails, self._requests = thumbnails, list[int]()
         self._ids: Sequence[str] = ()
         self._position = self._visit = 0
@@ -185,7 +189,9 @@ class Viewer(QWidget):
     def view(self, ids: Sequence[str], photo_id: str, explains: bool = False) -> None:
         """One that `explains` says why each photo was kept, and outlines the parts that matched."""
         gallery = self._session.gallery
-        self._ids, self._explains, self._visit = ids, explains, gallery.visits
+        self._ids = ids
+        self._explains = explains
+        self._visit = gallery.visits
         self._follows_set = ids is gallery.exhibit.shown.ids
         for tool in (self.favourite, self.rating, self.show_day, self.panel.tools):
             tool.setVisible(not gallery.exhibit.is_hidden_page)
@@ -374,7 +380,9 @@ class Viewer(QWidget):
         if self._ids:
             self._set_full_screen(False)
             self._drop_requests()
-            last, self._ids, self._actions.viewed = self.photo_id, (), ""
+            last = self.photo_id
+            self._ids = ()
+            self._actions.viewed = ""
             self._actions.refresh()
             self.closed.emit(last)
 

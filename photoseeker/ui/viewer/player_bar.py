@@ -50,7 +50,9 @@ class PlayerBar(QWidget):
 
     def __init__(self, tell: Callable[[str, bool], object]) -> None:
         super().__init__()
-        self._tell, self._path, self._length = tell, "", 0.0
+        self._tell = tell
+        self._path = ""
+        self._length = 0.0
         self._player: Any = None
         self._is_open = self._is_starting = self.is_playing = False
         self.play, self.clock = button("", self.toggle), label(role="quiet", wraps=False)
@@ -89,14 +91,18 @@ class PlayerBar(QWidget):
 
     def put_away(self) -> None:
         """Lets go of the file, so that its drive can be ejected."""
-        was_open, self._is_open, self.is_playing = self._is_open, False, False
+        was_open = self._is_open
+        self._is_open = False
+        self.is_playing = False
         if was_open:
             self._player.stop()
             self._player.setSource(QUrl())
         self.hide()
 
     def _redraw(self) -> None:
-        start = f" from {running_time(self.second)}" * (not self._is_open and self.second >= 1)
+        start = (
+            f" from {running_time(self.second)}" if not self._is_open and self.second >= 1 else ""
+        )
         self.play.setText("Pause" if self.is_playing else f"▶ Play{start}")
         self.clock.setText(f"{running_time(self.second)} / {running_time(self._length)}")
 
