@@ -9,6 +9,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from photoseeker.errors import PhotoSeekerError
+
 if TYPE_CHECKING:
     import httpx2
 
@@ -30,7 +32,12 @@ def trusted() -> ssl.SSLContext:
 def http_client(**options: Any) -> "httpx2.Client":
     import httpx2
 
-    return httpx2.Client(verify=trusted(), **options)
+    try:
+        return httpx2.Client(verify=trusted(), **options)
+    except (ImportError, ValueError):
+        raise PhotoSeekerError(
+            "The proxy that is set on this computer cannot be used: it must be an HTTP proxy."
+        ) from None
 
 
 def is_about_certificate(error: BaseException | None) -> bool:

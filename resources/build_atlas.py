@@ -4,7 +4,7 @@
     pip install pyshp shapely
     python resources/build_atlas.py data/share/cartopy/shapefiles/natural_earth
 
-`photoseeker/ui/places/atlas.py` describes the file.
+`photoseeker/ui/places/map_view.py` describes the file.
 """
 
 import sys

@@ -1,6 +1,7 @@
 """What the planners are told about the library."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -85,11 +86,14 @@ def knowledge(context: Context, today: date, known: Names | None = None) -> Know
     )
 
 
+OPENING_QUOTE = re.compile(r"""["“„«]|(?<!\w)['‘]""")
+
+
 def _seeks_writing(step: Step) -> bool:
     """Until words have been read, they are searched for as a subject in quotation marks."""
     if isinstance(step, Filter):
         return bool(step.get(Written).words)
-    return any('"' in text for wordings in step.subjects for text in wordings)
+    return any(OPENING_QUOTE.search(text) for wordings in step.subjects for text in wordings)
 
 
 def hints(answer: Answer, context: Context, today: date) -> Iterator[tuple[str, Remedy | None]]:

@@ -49,7 +49,8 @@ def read_iptc(image: Any) -> Iptc:
         }
         return Iptc(
             {
-                NAMES[number]: [as_text(part) for part in parts if part]
+                # A lone CR is IPTC's line break, and no sign of an old Mac's encoding.
+                NAMES[number]: [as_text(b"\n".join(part.splitlines())) for part in parts if part]
                 for (record, number), parts in listed.items()
                 if record == APPLICATION_RECORD and number in NAMES
             }

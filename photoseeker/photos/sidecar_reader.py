@@ -20,10 +20,7 @@ MOST_WARNINGS = 3
 
 
 class Sidecars:
-    """All that the files around a photo say about it.
-
-    What one file's sidecars say. One that cannot be used is named in `warnings`.
-    """
+    """What one file's sidecars say. One that cannot be used is named in `warnings`."""
 
     def __init__(self, path: Path, around: Surroundings) -> None:
         self.warnings = list(around.warnings)

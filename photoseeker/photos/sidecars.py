@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic_core import PydanticUseDefault
 
 from photoseeker.photos.coordinates import Point, degrees, valid_point
 from photoseeker.photos.date_parsing import Stamp
@@ -60,27 +61,27 @@ def dated(written: object, stamp: Stamp | None) -> Record:
 
 
 class ExportedJson(BaseModel):
-    """The part of an export's JSON object that is of use. A null is as good as no key."""
+    """The part of an export's JSON object that is of use.
+
+    A value of the wrong kind is as good as none: it must not cost the photo its "locked" flag.
+    """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    @model_validator(mode="before")
+    @field_validator("*", mode="wrap")
     @classmethod
-    def _without_nulls(cls, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: item for key, item in value.items() if item is not None}
-        return value
+    def _or_default(cls, value: Any, validate: Any) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise PydanticUseDefault from None
 
     @classmethod
     def of(cls, value: object) -> Self:
-        """Raises ValueError, with the first key that is of the wrong kind."""
-        try:
-            return cls.model_validate(value)
-        except ValidationError as error:
-            key = next(iter(error.errors()[0]["loc"]), "")
-            raise ValueError(
-                f"its {key!r} is not as usual" if key else "not a JSON object"
-            ) from None
+        """Raises ValueError."""
+        if not isinstance(value, dict):
+            raise ValueError("not a JSON object")
+        return cls.model_validate(value)
 
 
 class Spot(ExportedJson):

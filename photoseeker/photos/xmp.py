@@ -1,5 +1,6 @@
 """XMP packets, embedded or in a sidecar: reading one, and adding a time and a place to one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -92,7 +93,8 @@ def _named_faces(root: Any) -> Iterator[tuple[str, float, float]]:
 
 def xmp_tree(text: str) -> Any:
     """The root element, or None of a blank packet. Raises ValueError for a malformed one."""
-    if not (text := text.strip(PADDING)):
+    # Some programs put the declaration inside the packet's wrapper, where XML allows none.
+    if not (text := re.sub(r"<\?xml\s[^>]*\?>", "", text, count=1).strip(PADDING)):
         return None
     try:
         root = ElementTree.fromstring(text)

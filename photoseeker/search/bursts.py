@@ -1,4 +1,4 @@
-"""FileGroups that one camera took in quick edit_tracker, and the best of each such burst."""
+"""Shots that one camera took in quick succession, and the best of each such burst."""
 
 from collections.abc import Iterator
 

@@ -12,6 +12,7 @@ from photoseeker.photos import sidecars
 from photoseeker.photos.exports.facebook import parse_facebook
 from photoseeker.photos.exports.flickr import parse_flickr
 from photoseeker.photos.exports.takeout import parse_takeout
+from photoseeker.photos.facts import Visibility
 from photoseeker.photos.metadata import read_facts
 from photoseeker.photos.sidecars import Surroundings
 from photoseeker.photos.xmp import parse_xmp
@@ -138,3 +139,13 @@ def test_a_record_with_a_value_of_the_wrong_kind_is_refused_by_its_key():
     assert parse_takeout('{"people": null, "description": 2019}').captions == ("2019",)
     with pytest.raises(ValueError, match="'people'"):
         parse_takeout('{"people": "Mia"}')
+
+
+@pytest.mark.parametrize("odd", [{"people": ["Ann"]}, {"geoData": []}, {"favorited": ""}])
+def test_a_value_of_the_wrong_kind_costs_a_record_nothing_else(odd):
+    record = parse_takeout(json.dumps({"inLockedFolder": True, "trashed": True} | odd))
+    assert (record.visibility, record.is_deleted) == (Visibility.HIDDEN, True)
+
+
+def test_a_declaration_inside_the_wrapper_is_read():
+    assert parse_xmp(f'<?xpacket begin="" id="W"?>{XMP}') == parse_xmp(XMP)

@@ -148,7 +148,7 @@ def plant_reading(owner, photo, examined):
     """An answer that was read in that photo, among all of them."""
     step = {"step": "examine", "name": "seen", "source": "all", "question": "what does it say?"}
     entry = {"step": step, "sentence": "", "ids": list(owner.photos), "finding": "zanzibarish"}
-    entry["examined"] = [photo_id(examined)]
+    entry |= {"examined": [photo_id(examined)], "people": ["zanzibarish"]}
     record = {"question": {"text": "?", "photo": photo}, "sets": [entry], "sentence": "zanzibarish"}
     turns = owner.engine.library.user.turns
     turns.save(conversation := owner.conversation, None, record, ["seen"])

@@ -11,6 +11,8 @@ from ddgs.engines import ENGINES
 from PIL import Image, ImageDraw
 
 from photoseeker.app.settings import save_settings
+from photoseeker.errors import PhotoSeekerError
+from photoseeker.network import http_client
 from photoseeker.web import passages, snapshots
 from photoseeker.web.backends import Ddgs, Kiwix, MediaWiki, api_of
 from photoseeker.web.fetch import Fetcher
@@ -162,3 +164,10 @@ def test_a_place_name_goes_through_no_proxy_to_this_machine_and_is_not_stored(
         Geocoder(cache := tmp_path / "places.json", "tests", server.url).bounds("Hope Clinic")
     assert server.requests and not proxy.requests and "clinic" not in cache.read_text().lower()
     assert Geocoder(cache, "tests", server.url).knows("hope clinic")
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5"])
+def test_a_socks_proxy_is_named_as_the_cause(monkeypatch, scheme):
+    monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:9")
+    with pytest.raises(PhotoSeekerError, match="must be an HTTP proxy"):
+        http_client()

@@ -36,7 +36,7 @@ Batch = tuple[torch.Tensor, dict[str, torch.Tensor]]
 
 
 class Network(nn.Module):
-    """photoseeker/models/reader/head.py is its twin in numpy."""
+    """`Head` in photoseeker/models/reader/tagger.py is its twin in numpy."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -127,10 +127,7 @@ def recorded(request: Request[Any]) -> Request[Any]:
 
 @dataclass(frozen=True)
 class PutBack(Write[Snapshot]):
-    """Saving what a request replaced, and putting that back.
-
-    Replies with what would take this back in turn.
-    """
+    """Puts back what a request replaced. Replies with what would take this back in turn."""
 
     earlier: Snapshot
 

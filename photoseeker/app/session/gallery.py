@@ -88,9 +88,8 @@ class Gallery:
     """`turn` is the question that marks and "why" refer to. It outlives a look at other photos.
 
     `collecting` is what the user has gone to find more photos for, and `seeking` the clue that
-    they have gone to find another photo for. `visits` counts the changes
-    of subject. `album_name` turns an album's
-    key into its name.
+    they have gone to find another photo for. `visits` counts the changes of subject. `album_name`
+    turns an album's key into its name.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Saving the library up to date in the background: watching its folders, and scanning them."""
+"""Keeping the library up to date in the background: watching its folders, and scanning them."""
 
 import os
 import sys

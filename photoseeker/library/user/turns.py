@@ -26,7 +26,7 @@ def _without_photos(record: Any, photo_ids: Set[str], paths: Mapping[str, str]) 
         read = entry.get("examined") or entry["ids"]
         if is_quoting and (new_path == "" or not photo_ids.isdisjoint(read)):
             sets = list(record["sets"])
-            sets[number] = entry | {"finding": "", "lookup": None}
+            sets[number] = entry | {"finding": "", "people": [], "lookup": None}
             record = record | {"sets": sets, "sentence": ERASED, "notes": []}
     return record
 

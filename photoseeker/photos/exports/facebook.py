@@ -56,7 +56,7 @@ class _Named(ExportedJson):
 
 
 class _Media(ExportedJson):
-    uri: str
+    uri: str = ""
     description: str = ""
     creation_timestamp: str = ""
     media_metadata: _Holder = _Holder()

@@ -11,16 +11,16 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from PIL import ImageOps
-
 from photoseeker.app.arranging import Rearrangement
-from photoseeker.app.model_choice import Encoders
 from photoseeker.app.requests.about_albums import ArrangeAlbum, RenameAlbum
 from photoseeker.app.requests.about_answers import DeleteConversation
 from photoseeker.app.requests.about_events import NameEvent
 from photoseeker.app.requests.about_people import DescribePerson, ListPeople, NameThing
 from photoseeker.app.requests.about_photos import Like
 from photoseeker.app.requests.about_places import NameArea
+from PIL import ImageOps
+
+from photoseeker.app.model_choice import Encoders
 from photoseeker.photos.identity import photo_id
 from tests.support.owner import Owner
 from tests.support.pictures import LISBON, PARIS, sample, save
