@@ -2,8 +2,8 @@
 
     python benchmarks/prepare_models.py MODEL...
 
-For a search model, its bank of everyday subjects. For any model whose picture tower can run in
-int8, the range of every channel, as seen on the sample pictures that come with scikit-image.
+For a search model, the vectors of its bank and its nouns. For any model whose picture tower can run
+in int8, the range of every channel, as seen on the sample pictures that come with scikit-image.
 """
 
 import os
@@ -17,7 +17,7 @@ from PIL import Image
 
 from photoseeker.models import fitted
 from photoseeker.models.blocks.int8_block import measure_ranges
-from photoseeker.models.clip.bank import bank_prompts
+from photoseeker.models.clip.bank import bank_prompts, nouns
 from photoseeker.models.clip.specs import CLIP_SPECS
 from photoseeker.models.clip.towers import Clip, block_parts
 from photoseeker.models.vlm.smolvlm_tower import Projector
@@ -42,6 +42,9 @@ def prepare(name):
     if name in CLIP_SPECS:
         tower = Clip(CLIP_SPECS[name])
         np.save(fitted.bank_path(name), tower.embed_texts(bank_prompts()).astype("<f2"))
+        if (spec := CLIP_SPECS[name]).has_regions:
+            prompts = [spec.prompts_for(noun)[0] for noun in nouns()]
+            np.save(fitted.nouns_path(name), tower.embed_texts(prompts).astype("<f2"))
         blocks, side = block_parts(tower.trunk), tower.image_side
     else:
         tower = Projector(vision_specs()[name].projector)

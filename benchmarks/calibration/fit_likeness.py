@@ -126,7 +126,7 @@ def seconds_a_question(cases: list[Trial], context: Context) -> float:
 
 
 def main() -> None:
-    args = labelled.arguments(__doc__)
+    args = labelled.arguments(__doc__).parse_args()
     listed = json.loads((args.data / "instances" / "groups.json").read_bytes())
     groups = [group["images"] for group in listed.values()]
     photos = {"things": write_photos(args.data, groups, args.libraries / "things")}

@@ -96,7 +96,7 @@ def report(doubts: list[Doubt], verdicts: np.ndarray) -> str:
 
 
 def main() -> None:
-    args = labelled.arguments(__doc__, "vision")
+    args = labelled.arguments(__doc__, "vision").parse_args()
     model = open_vision(Settings(vision_model=args.vision))
     photos = labelled.photos_of(args.data, "objects", "histories")
     with labelled.indexed(args.model, photos, args.libraries) as engines:

@@ -1,15 +1,17 @@
 """The labelled searches and clues that the calibrations are fitted to.
 
-DATA holds the sets `objects`, `histories` and `instances`. Beside their own questions there is
-model_labelled.jsonl, written by a model from contact sheets of the histories: searches of a `day`
-or of the whole library, and clues. It names photos by the start of their ids.
+DATA holds the sets `objects`, `histories`, `everyday` and `instances`. Beside the questions of the
+first two there is model_labelled.jsonl, written by a model from contact sheets: searches of a `day`
+or of the whole library, and clues. It names photos by the start of their ids. For most searches
+of a whole library, the model saw the best 20 photos, and more for as long as they were right.
 """
 
 import argparse
 import json
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -26,6 +28,11 @@ from photoseeker.search.context import Context
 from photoseeker.search.steps import Search
 
 MODEL_LABELLED = Path(__file__).with_name("model_labelled.jsonl")
+SETTINGS = (
+    "by the river", "on the lake", "by the sea", "on the beach", "in the forest", "in a field",
+    "on the grass", "in the garden", "on a mountain", "in the snow", "in the sky", "at sunset",
+    "at night", "in the street", "in the city", "on a table", "on a plate", "in a room",
+)  # fmt: skip
 FOLDS = 5
 # How often a question has no answer. The labelled cases are weighted to this.
 EMPTY_SHARE = 0.08
@@ -35,6 +42,7 @@ EMPTY_SHARE = 0.08
 class Case:
     """`is_right` and `counts` have an entry for each of `rows`."""
 
+    user: str
     group: str
     context: Context
     texts: list[str]
@@ -43,13 +51,13 @@ class Case:
     counts: np.ndarray
 
 
-def arguments(doc: str, *more: str) -> argparse.Namespace:
+def arguments(doc: str, *more: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=doc, formatter_class=argparse.RawTextHelpFormatter)
     for name in (*more, "model"):
         parser.add_argument(name)
     parser.add_argument("data", type=Path)
     parser.add_argument("libraries", type=Path, help="where the indexed photos are kept")
-    return parser.parse_args()
+    return parser
 
 
 @contextmanager
@@ -83,20 +91,35 @@ def _asked(data: Path, name: str, engines: dict[str, Engine]) -> Iterator[Case]:
             is_right, texts = np.isin(names, list(query.answer)), [step.text, *step.alternatives]
             if len(rows) and is_right.sum() == len(query.answer):
                 counts = ~np.isin(names, list(query.optional))
-                yield Case(name, context, texts, rows, is_right, counts)
+                yield Case(query.user, name, context, texts, rows, is_right, counts)
 
 
 def _model_labelled(engines: dict[str, Engine], field: str) -> Iterator[Case]:
     for _, label in json_lines(MODEL_LABELLED):
-        if field in label:
+        if field in label and label["user"] in engines:
             context = engines[label["user"]].context()
-            rows, group = context.everything.rows, "scenes" if label.get("scene") else "things"
+            rows = context.everything.rows
+            group = "clues" if field == "clue" else "scenes" if label.get("scene") else "things"
             if "day" in label:
                 day = date.fromisoformat(label["day"]).toordinal()
                 rows, group = rows[context.catalog.day == day], "days"
-            ids = [context.catalog.ids[row][:8] for row in rows]
+            ids = np.array(context.catalog.ids, "U8")[rows]
+            is_right = np.isin(ids, label["answer"])
             counts = ~np.isin(ids, label.get("optional", []))
-            yield Case(group, context, [label[field]], rows, np.isin(ids, label["answer"]), counts)
+            yield Case(label["user"], group, context, [label[field]], rows, is_right, counts)
+
+
+def in_a_setting(case: Case) -> Case:
+    """What is not there is not there by a river either. Its nearest photo chooses the setting."""
+    scorer = case.context.get_scorer()
+    nearest = case.rows[scorer.scores(case.texts[0]).strength(scorer.slots[case.rows]).argmax()]
+    fits = [scorer.scores(s.split()[-1]).among_subjects[scorer.slots[nearest]] for s in SETTINGS]
+    return replace(case, group="settings", texts=[f"{case.texts[0]} {SETTINGS[np.argmax(fits)]}"])
+
+
+def with_settings(cases: list[Case]) -> list[Case]:
+    absent = (c for c in cases if c.group == "things" and not c.is_right.any() and c.counts.all())
+    return [*cases, *(in_a_setting(case) for case in absent if len(case.texts[0].split()) <= 2)]
 
 
 def searches(data: Path, engines: dict[str, Engine]) -> list[Case]:
@@ -110,4 +133,6 @@ def clues(engines: dict[str, Engine]) -> list[Case]:
 
 def save(model: str, values: dict[str, object]) -> None:
     path = calibration_path(model)
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | values, indent=2) + "\n")
+    text = json.dumps(json.loads(path.read_bytes()) | values, indent=2)
+    on_one_line = re.sub(r"\[[^][]*]", lambda numbers: json.dumps(json.loads(numbers[0])), text)
+    path.write_text(on_one_line + "\n")

@@ -10,6 +10,7 @@ from photoseeker.web.lookup import Lookup, Query
 from photoseeker.wording import photos_and_videos
 
 ATTACHED = "attached"  # The name of the set that holds a question's photo.
+Dropped = Literal["", "time", "place", "other"]
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class SetReport:
     moments: dict[str, tuple[float, ...]] = field(default_factory=dict)
     examined: tuple[str, ...] = ()
     people: tuple[str, ...] = ()
+    is_doubtful: bool = False
 
     @property
     def name(self) -> str:
@@ -79,7 +81,10 @@ class SetReport:
 
 @dataclass(frozen=True)
 class Reading:
-    """Another way to take the question. `steps` is JSON, which the window can hold."""
+    """Another way to take the question. `steps` is JSON, which the window can hold.
+
+    One that loosens an empty answer has `dropped` a condition, and finds those `ids`.
+    """
 
     words: str
     steps: str
@@ -87,6 +92,8 @@ class Reading:
     answer_type: AnswerType = "photos"
     counted: str = "photo"
     caveats: tuple[str, ...] = ()
+    dropped: Dropped = ""
+    ids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from photoseeker.agent.knowledge import (
     unfinished_videos,
 )
 from photoseeker.agent.loop import Agent, Limits
+from photoseeker.agent.loosening import with_loosenings
 from photoseeker.agent.names import Names, check_none_deleted
 from photoseeker.agent.plan_text import opening, plan_in_words
 from photoseeker.agent.replies import summing_up
@@ -155,7 +156,8 @@ class Asker:
                 improved = yield from self._agent_answer(question, sets, draft)
                 if improved.unused and not draft.unused:
                     raise ModelFailed(f"The model left out {listed(improved.unused)}.")
-                rivals = others([*drafts], replace(draft, plan=improved.plan))
+                rivals = others(drafts, replace(draft, plan=improved.plan))
+                rivals = (*improved.other_readings, *rivals)
                 answer = replace(
                     improved,
                     turn=answer.turn,
@@ -229,7 +231,9 @@ class Asker:
     def use_reading(self, answer: Answer, shown: Reading) -> Generator[Event, None, None]:
         """Answers again with another reading, and offers the old one instead."""
         offered = answer.other_readings
-        chosen = next((r for r in offered if replace(r, words=shown.words) == shown), None)
+        chosen = next(
+            (r for r in offered if replace(r, words=shown.words, ids=shown.ids) == shown), None
+        )
         if not chosen:
             raise PhotoSeekerError("That reading is no longer on offer.")
         rest = [reading for reading in offered if reading is not chosen]
@@ -314,7 +318,7 @@ class Asker:
         answer = replace(
             start, sets=tuple(made), answer_name=plan.answer_name, lessons_used=len(corrected)
         )
-        return self._finish(reports.as_arranged(answer, context.catalog), context)
+        return self._finish(reports.as_arranged(answer, context.catalog), sets, context)
 
     def follow(self, question: Question, plan: Plan) -> Generator[Event, None, None]:
         """A new turn whose plan came from a button, and so needs no reading."""
@@ -354,10 +358,11 @@ class Asker:
         if corrected.lessons or corrected.chosen_anchors:
             finished = yield from self._run(made, made.plan, sets, corrected, quiet=True)
         else:
-            finished = self._finish(made, context)
+            finished = self._finish(made, sets, context)
         return replace(finished, notes=(*finished.notes, *agent.answer.notes))
 
-    def _finish(self, answer: Answer, context: Context) -> Answer:
+    def _finish(self, answer: Answer, sets: Sets, context: Context) -> Answer:
+        answer = with_loosenings(answer, sets, context)
         catalog, verifier = context.catalog, context.verifier
         needs_vectors = any(step.judges_content for step in answer.plan.steps)
         searched = (

@@ -5,18 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from photoseeker.agent.answer import Answer, SetReport
+from photoseeker.agent.plan_text import plan_in_words
 from photoseeker.agent.reports import picked_by_hand
+from photoseeker.events.clock import NO_EVENT, Rows, date_of
 from photoseeker.library.catalog import Catalog
 from photoseeker.question.fact_steps import usual_aggregate
 from photoseeker.search import describe, steps
+from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.facts.sentences import in_words
 from photoseeker.search.findings import Aggregate
-from photoseeker.search.plan import Caller, by_name
+from photoseeker.search.plan import Caller, Plan, by_name
 from photoseeker.search.steps import Anchor, Search
 from photoseeker.wording import quoted, running_time, uncapitalised
 
 NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
+NOTHING_PLACED = "I cannot tell which photos are from {}: none of them records where it was taken."
+DOUBTFUL = "I am not sure that these show what you asked for."
+IF_SO = "I am not sure that I found it. If I did: {}"
 
 
 def _first_empty(answer: Answer) -> SetReport | None:
@@ -26,6 +32,14 @@ def _first_empty(answer: Answer) -> SetReport | None:
         if cause and not earlier.ids and earlier.name in cause.step.needs:
             cause = earlier
     return cause
+
+
+def _unplaceable(answer: Answer, catalog: Catalog) -> str:
+    """The place that emptied the answer, in a library where no photo has one."""
+    cause = _first_empty(answer)
+    if not cause or not isinstance(cause.step, steps.Filter) or catalog.address_number.any():
+        return ""
+    return cause.step.get(InPlace).place if np.isnan(catalog.position).all() else ""
 
 
 def _why_empty(answer: Answer, call: Caller) -> str:
@@ -46,9 +60,9 @@ def _why_empty(answer: Answer, call: Caller) -> str:
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."
-    if which := step.which(call):
-        noun = "videos" if answer.plan.is_about_videos else "photos"
-        return f"No {noun}: there are none {which}."
+    if step.which(call):
+        sought = plan_in_words(Plan(answer.plan.steps, cause.name), call=call)
+        return f"No {sought} for sure." if _near_misses(answer) else f"No {sought}."
     if step.medium == "video":
         return "No videos: the library has none."
     is_by_hand = cause is answer.final and answer.arranged is not None
@@ -56,16 +70,66 @@ def _why_empty(answer: Answer, call: Caller) -> str:
     return f"No photos: {name} came up empty ({uncapitalised(what)})."
 
 
-def _about_photos(answer: Answer, catalog: Catalog, call: Caller) -> str:
-    rows = np.sort(catalog.rows(answer.ids))
-    if not len(rows) and answer.total and not answer.searched:
+def _near_misses(answer: Answer) -> int:
+    """How many photos an empty answer shows apart, since they may show its subject."""
+    is_search = any(isinstance(report.step, Search) for report in answer.lineage())
+    return len(answer.final.maybe) if answer.final and is_search else 0
+
+
+def _in_time(catalog: Catalog, rows: Rows) -> str:
+    """As "in 2024", or more exactly where the photos are of one day."""
+    days = catalog.day[rows[~catalog.lacks_day[rows]]]
+    if len(days) < len(rows) or (days == NO_EVENT).any():
+        return "from other times"
+    first, last = date_of(days.min()), date_of(days.max())
+    if first.year == last.year and first != last:
+        return f"in {first.year}"
+    return f"from {describe.when(catalog, rows)}"
+
+
+def _what_there_is(answer: Answer, catalog: Catalog) -> Iterator[str]:
+    """What an empty answer offers instead."""
+    if near := _near_misses(answer):
+        yield (
+            f"The nearest {near:,} are under Maybe." if near > 1 else "The nearest is under Maybe."
+        )
+    for looser in answer.other_readings[:1]:
+        if len(rows := np.sort(catalog.rows(looser.ids))):
+            there_are = f"There are {len(rows):,}" if len(rows) > 1 else "There is one"
+            if looser.dropped == "time":
+                yield f"{there_are} {_in_time(catalog, rows)}."
+            elif looser.dropped == "place" and not _unplaceable(answer, catalog):
+                yield f"{there_are} {describe.whereabouts(catalog, rows).located() or 'elsewhere'}."
+            else:
+                yield f"Asking for less finds {len(rows):,}: {looser.words}."
+
+
+def _about_none(answer: Answer, catalog: Catalog, call: Caller) -> str:
+    if answer.total and not answer.searched:
         return NOT_SEEN_YET
+    if place := _unplaceable(answer, catalog):
+        why = NOTHING_PLACED.format(place)
+    elif answer.final and answer.final.finding:
+        why = "I found none for sure." if _near_misses(answer) else answer.final.finding
+    else:
+        why = _why_empty(answer, call)
+        if answer.answer_type in ("when", "where", "fact") and not answer.question.photo:
+            why = f"I cannot tell. {why}"
+    return " ".join([why, *_what_there_is(answer, catalog)])
+
+
+def _about_photos(answer: Answer, catalog: Catalog, call: Caller) -> str:
+    if not len(rows := np.sort(catalog.rows(answer.ids))):
+        return _about_none(answer, catalog, call)
+    told = _about_found(answer, rows, catalog)
+    if answer.marks or not any(report.is_doubtful for report in answer.lineage()):
+        return told
+    return f"{told} {DOUBTFUL}" if answer.answer_type == "photos" else IF_SO.format(told)
+
+
+def _about_found(answer: Answer, rows: Rows, catalog: Catalog) -> str:
     if answer.final and answer.final.finding:
         return answer.final.finding
-    if not len(rows):
-        why = _why_empty(answer, call)
-        wants_words = answer.answer_type in ("when", "where", "fact") and not answer.question.photo
-        return f"I cannot tell. {why}" if wants_words else why
     if what := usual_aggregate(answer.answer_type, answer.counted):
         return in_words(Aggregate(what, rows), catalog)
     found = describe.how_many(catalog, rows)

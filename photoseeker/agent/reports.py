@@ -63,6 +63,7 @@ def report(result: StepResult, catalog: Catalog) -> SetReport:
         (referent.box, *referent.others) if referent and referent.box else (),
         examined=catalog.ids_of(photos.examined) if isinstance(result.step, steps.Examine) else (),
         people=tuple(person.name for person in photos.people if person.name),
+        is_doubtful=photos.is_doubtful,
     )
 
 

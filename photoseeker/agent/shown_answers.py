@@ -106,6 +106,14 @@ def report_without_hidden(
     )
 
 
+def _readings_without_hidden(answer: Answer, catalog: Catalog) -> tuple[Reading, ...]:
+    readings = (
+        replace(other, ids=tuple(key for key in other.ids if key not in catalog.hidden_ids))
+        for other in answer.other_readings
+    )
+    return tuple(other for other in readings if other.ids or not other.dropped)
+
+
 def holds_hidden(answer: Answer, catalog: Catalog) -> bool:
     return any(not catalog.hidden_ids.isdisjoint(report.ids) for report in answer.sets)
 
@@ -116,15 +124,19 @@ def without_hidden(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
         return answer
     is_touched = holds_hidden(answer, catalog)
     marks = answer.offered_marks.items()
+    readings = _readings_without_hidden(answer, catalog)
     sets = tuple(report_without_hidden(report, catalog, is_touched) for report in answer.sets)
     shown = replace(
         answer,
         sets=sets,
         offered_marks={key: mark for key, mark in marks if key not in catalog.hidden_ids},
         library_days=answer.library_days and reports.library_days(catalog),
+        other_readings=readings,
     )
-    if not is_touched:
+    if not is_touched and (answer.ids or not answer.final):
         return shown
+    if not is_touched:  # An empty answer tells of near misses, and of photos elsewhere.
+        return replace(shown, sentence=summing_up(shown, catalog, call))
     was_told = any(
         report.step.finds_fact or (report.finding and not report.examined) for report in shown.sets
     )

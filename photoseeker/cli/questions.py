@@ -132,7 +132,8 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
     if answer.reading:
         remark(answer.reading)
     for reading in answer.other_readings:
-        remark(f"    or did you mean {reading.words}?")
+        if not reading.dropped:
+            remark(f"    or did you mean {reading.words}?")
     for report in answer.sets:
         remark(f"@{report.name} ({report.size_in_words}): {report.sentence} {report.detail}")
         for source in report.lookup.sources if report.lookup else ():

@@ -58,6 +58,7 @@ MIGRATIONS = (
             )""",
         ),
     ),
+    Migration("measure sharpness anew, allowing for smooth skies", ("DELETE FROM qualities",)),
 )
 BATCH = 32
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from photoseeker.errors import PhotoSeekerError
@@ -87,16 +88,34 @@ def _straightened(picture: Image.Image, corners: Sequence[float]) -> Image.Image
     return picture.transform(size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)
 
 
+def _letter_chances(picture: Image.Image, corners: Sequence[float]) -> NDArray[np.float32]:
+    """For each slice of a line, the chance of each of the model's outputs."""
+    session, _ = _recogniser()
+    line = np.asarray(_straightened(picture, corners), np.float32).transpose(2, 0, 1)[None, ::-1]
+    return np.asarray(session.run(None, {session.get_inputs()[0].name: line / 127.5 - 1})[0][0])
+
+
+def legibility(picture: Image.Image, corners: Sequence[float]) -> float:
+    """The chance of a line's most doubtful letter, whatever its case."""
+    chances = _letter_chances(picture, corners)
+    cases = {number: group for group in _recogniser()[1].values() for number in group}
+    letters = ((frame, cases.get(int(frame.argmax()))) for frame in chances)
+    # A slice at a letter's edge is partly blank, and a space may come or go.
+    odds = (
+        frame[group].sum() / (1 - frame[BLANK] - frame[-1]) for frame, group in letters if group
+    )
+    return float(min(odds, default=0))
+
+
 def misfit(picture: Image.Image, corners: Sequence[float], word: str) -> float:
     """How well a line of a picture could be read as a given word.
 
     The log likelihood lost by reading the word somewhere in the line, for each letter.
     """
-    session, outputs = _recogniser()
+    _, outputs = _recogniser()
     if not set(word) <= outputs.keys():
         return np.inf
-    line = np.asarray(_straightened(picture, corners), np.float32).transpose(2, 0, 1)[None, ::-1]
-    chances = session.run(None, {session.get_inputs()[0].name: line / 127.5 - 1})[0][0] + 1e-12
+    chances = _letter_chances(picture, corners) + 1e-12
     # The word's letters with a blank between each two, as the model spells them.
     states = [group for letter in word for group in (outputs[letter], [BLANK])][:-1]
     lost = np.log(chances.max(axis=1) / [chances[:, group].sum(axis=1) for group in states]).T

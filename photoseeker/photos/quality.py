@@ -14,6 +14,9 @@ DIRECTIONS = {(0, 1): 1.0, (1, 0): 1.0, (1, 1): 0.87, (1, -1): 0.87}
 # In a fog or a clear sky, there is no edge to judge by.
 LEAST_CONTRAST = 12.0
 BLURRED_BELOW = 0.46
+# The few edges of a moon, a sunset or a cloud are soft of themselves. Where less than this share
+# of a picture has an edge, it gets up to this much benefit of the doubt.
+FEW_EDGES, BENEFIT_OF_DOUBT = 0.5, 0.11
 PRINT_SIDE, SHRINKING = 32, 5
 MOST_SHAPE_DIFFERENCE, MOST_PIXEL_DIFFERENCE = 0.02, 24
 _WAVES = np.cos(np.outer(np.arange(1, 9), np.arange(PRINT_SIDE) + 0.5) * np.pi / PRINT_SIDE)
@@ -48,7 +51,8 @@ def _sharpness(grey: Grey) -> float:
         )
         if (has_edge := far >= LEAST_CONTRAST * 2).any():
             steepness = near[has_edge] / (far[has_edge] + LEAST_CONTRAST)
-            found.append(scale * np.quantile(steepness, 0.95))
+            smoothness = max(0, 1 - has_edge.mean() / FEW_EDGES)
+            found.append(scale * np.quantile(steepness, 0.95) + BENEFIT_OF_DOUBT * smoothness)
     return float(min(found, default=1.0))
 
 

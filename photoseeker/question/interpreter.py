@@ -17,7 +17,13 @@ from photoseeker.question.lexicon import all_of, first_of, number_in, removed, w
 from photoseeker.question.masking import UNKNOWN_ME, Masked
 from photoseeker.question.meaning import DAY_PARTS, Clue, Demand, InSet, Look, Meaning
 from photoseeker.question.place_names import is_proper, named_as_place, read_places, unmarked_place
-from photoseeker.question.subjects import as_caption, as_contrast, as_subject, distinct
+from photoseeker.question.subjects import (
+    as_caption,
+    as_contrast,
+    as_subject,
+    distinct,
+    leading_preposition,
+)
 from photoseeker.search.conditions.curation import Favourites, Rating
 from photoseeker.search.conditions.file import Camera, Folder, Keyword, Screenshots
 from photoseeker.search.conditions.period import Period
@@ -131,6 +137,8 @@ class Interpreter:
                     text = text.removesuffix(name)
                 elif not self._knowledge.is_label(name):
                     self._unknown_place(name)
+            if text and said.text:
+                text = leading_preposition(before) + text
         said.looks.append(text)
 
     def _date(self, text: str, said: _Said) -> None:

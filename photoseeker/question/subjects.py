@@ -31,10 +31,18 @@ def as_subject(text: str) -> str:
     words = IN_THE_PICTURE.sub("", text.removeprefix("a photo of ")).split()
     while words and folded(words[-1].strip(EDGES)) in {"", *table("joints"), *table("little")}:
         words.pop()
+    if len(words) > 1 and words[-1] in ("photo", "photos", "pic", "pics"):
+        words.pop()
     text = " ".join(words).strip(EDGES)
     if not re.search(r"\w", text) or folded(text) in table("nothing") | table("determiners"):
         return ""
     return table("subjects").get(folded(text), text)
+
+
+def leading_preposition(before: str) -> str:
+    """It ties a second phrase to the first: "the heron I saw by the river" is by the river."""
+    found = re.search(rf"{JOINING} (?=(?:the |an? )?$)", before.lower())
+    return found[0] if found and found[0] not in ("of ", "that ") else ""
 
 
 def as_caption(text: str) -> str:

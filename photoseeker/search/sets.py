@@ -1,7 +1,7 @@
 """Sets of photos, each photo with a probability."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -52,7 +52,8 @@ class PhotoSet:
     `days` are dates that it stands for even with no photo, so that the day after can be found.
     `clues` are the anchor's photos that led to it. `note` is a caveat for the user.
     `finding` answers in words, and the photos that were `examined` may have been read for it.
-    `people` are those whom the finding or the look-up tells of.
+    `people` are those whom the finding or the look-up tells of. A set `is_doubtful` if it may
+    well hold only look-alikes.
     """
 
     rows: Rows = field(default_factory=_no_rows)
@@ -68,6 +69,7 @@ class PhotoSet:
     people: tuple[Profile, ...] = ()
     referent: Referent | None = None
     examined: Rows = field(default_factory=_no_rows)
+    is_doubtful: bool = False
 
     @classmethod
     def certain(cls, rows: Rows) -> "PhotoSet":
@@ -82,6 +84,13 @@ class PhotoSet:
     def convincing(self) -> Rows:
         """For counting and ordering, where one stray would change the answer."""
         return self.rows[self.probability >= min(SURE, self.probability.max(initial=0))]
+
+    def narrowed_to(self, rows: Rows) -> "PhotoSet":
+        """Its other photos become the first near misses."""
+        kept = np.isin(self.rows, rows)
+        dropped = self.ranked()[~np.isin(self.ranked(), rows)]
+        maybe = np.concatenate([dropped, self.maybe])
+        return replace(self, rows=self.rows[kept], probability=self.probability[kept], maybe=maybe)
 
     def keep(self, wanted: Mask) -> "PhotoSet":
         """`wanted` has an entry for every photo of the catalog."""

@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 
+from photoseeker.models.clip.bank import nouns
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.vlm.vision import ModelInfo
 from photoseeker.photos.regions import GRID
@@ -67,3 +68,6 @@ class ColourEncoder:
 
     def bank(self):
         return self.embed_texts(list("abcdefghijkl"))
+
+    def noun_vectors(self):
+        return self.embed_texts(nouns()[:200])

@@ -170,6 +170,16 @@ def products(codes: Sequence[bytes], vector: Floats) -> Floats:
     return np.asarray(apart * records["scale"] + (records["mean"] @ vector)[:, None])
 
 
+def mean_of_cells(codes: Sequence[bytes], cells: NDArray[np.intp], width: int) -> Floats:
+    """For each photo, the mean vector of those of its `cells`."""
+    records = np.frombuffer(b"".join(codes), _layout(width))
+    chosen = np.arange(len(records))[:, None], cells
+    apart = _levels(records["bits"][chosen]) * records["scale"][chosen][..., None].astype(
+        np.float32
+    )
+    return np.asarray(apart.mean(axis=1) + records["mean"])
+
+
 class RegionTable:
     """Photos' region codes. They stay on disk, and are read only for the photos in play."""
 

@@ -1,6 +1,11 @@
-"""Everyday subjects. A photo's scores on these say how high a score must be to mean something."""
+"""The words whose vectors ship with a search model.
+
+A photo's scores on the bank, a few hundred everyday subjects, say how high a score must be to mean
+something. The nouns are thousands, and hold the look-alikes of whatever is asked for.
+"""
 
 import hashlib
+import re
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from importlib.resources import files
@@ -15,9 +20,22 @@ from photoseeker.progress import Meter, Progress
 AT_ONCE = 16
 
 
+def _lines(name: str) -> list[list[str]]:
+    text = files("photoseeker.models.clip").joinpath(name).read_text("utf-8")
+    return [re.split("[,:] ", line) for line in text.splitlines()]
+
+
 def bank_subjects() -> list[str]:
-    text = files("photoseeker.models.clip").joinpath("bank.txt").read_text("utf-8")
-    return [subject.strip() for line in text.splitlines() for subject in line.split(",")]
+    return [subject for line in _lines("bank.txt") for subject in line]
+
+
+def nouns() -> list[str]:
+    return list(dict.fromkeys(noun for line in _lines("nouns.txt") for noun in line))
+
+
+def kinds_of_nouns() -> dict[str, list[str]]:
+    """The kinds of bird, of dessert and so on. The last line has general words, in no family."""
+    return {general: kinds for general, *kinds in _lines("nouns.txt")[:-1]}
 
 
 def bank_prompts() -> list[str]:

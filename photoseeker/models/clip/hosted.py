@@ -110,6 +110,9 @@ class HostedEncoder:
             self._bank = self._vectors("bank")
         return self._bank
 
+    def noun_vectors(self) -> Floats:
+        return self._vectors("noun_vectors")
+
     def close(self) -> None:
         if self.remote:
             self.remote.close()

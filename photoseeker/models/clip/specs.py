@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -48,6 +48,9 @@ class Calibration:
     worth_zooming: float
     # With what all of a library's photos share taken out.
     follows_mark: float
+    # The hidden units that correct the model "regions": their weights, in its order, and worth.
+    units: list[list[float]] = field(default_factory=list)
+    unit_weights: list[float] = field(default_factory=list)
 
 
 @cache
@@ -75,6 +78,8 @@ class Encoder(Protocol):
 
     def embed_texts(self, texts: list[str]) -> Floats: ...
     def bank(self) -> Floats: ...
+    def noun_vectors(self) -> Floats:
+        """In the order of the nouns. Only a model with regions has them."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,10 @@ class ClipSpec(Bundle):
     pretrained: str = ""
     has_regions: bool = False
     prompts: tuple[str, ...] = ("{}", "a photo of {}", "a photo with {} in it")
+
+    def prompts_for(self, text: str) -> list[str]:
+        article = "an" if text.startswith(tuple("aeiou")) else "a"
+        return [prompt.format(text, a=article) for prompt in self.prompts]
 
     @property
     def calibration(self) -> Calibration:
@@ -148,7 +157,8 @@ CLIP_SPECS = {
         "ViT-B-16-SigLIP2",
         pad_token=0,
         has_regions=True,
-        prompts=("a photo of {}",),  # It answers as well as with three, in a third of the time.
+        # One does as well as three. With the article, even "a snow", it tells best what is absent.
+        prompts=("a photo of {a} {}",),
     ),
 }
 

@@ -258,3 +258,6 @@ class Clip:
             pass
         assert self._bank is not None
         return self._bank
+
+    def noun_vectors(self) -> Floats:
+        return np.asarray(np.load(fitted.nouns_path(self.name)), np.float32)

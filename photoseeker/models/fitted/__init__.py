@@ -14,5 +14,9 @@ def bank_path(model: str) -> Path:
     return FITTED / f"{model}_bank.npy"
 
 
+def nouns_path(model: str) -> Path:
+    return FITTED / f"{model}_nouns.npy"
+
+
 def calibration_path(model: str) -> Path:
     return FITTED / f"{model}.json"

@@ -35,6 +35,7 @@ from photoseeker.question.lexicon import (
 )
 from photoseeker.search.conditions.period import Period
 from photoseeker.search.dates import DateRange
+from photoseeker.search.text.english import is_english, is_rare
 
 MONTH_NAMES, WEEKDAY_NAMES = (
     [n for n in t if len(n) > 3 or n == "may"] for t in (c.MONTHS, c.WEEKDAYS)
@@ -167,6 +168,9 @@ def _english_for(language: str) -> tuple[dict[str, str], re.Pattern[str]]:
 
 
 def _mended(found: re.Match[str]) -> str:
+    """A word of its own is no slip: "moon" is not "noon"."""
+    if is_english(found[0]) and not is_rare(found[0]):
+        return found[0]
     close = process.extractOne(found[0], OWN_WORDS, scorer=OSA.distance, score_cutoff=1)
     return close[0] if close else found[0]
 

@@ -77,7 +77,10 @@ def _head_count(finding: HeadCount) -> str:
         person, number = finding.counts[0 if finding.extreme == "most" else -1]
         return f"{_who_they_are([person])}, with {count(number)}."
     people = [person for person, _ in finding.counts]
-    extent = f"{len(people)} people in {photos}" if len(people) > 1 else photos
+    if len(people) > 1:
+        return f"{_who_they_are(people)} ({len(people)} people in {photos})."
+    number = finding.counts[0][1]
+    extent = photos if number == finding.photos else f"in {number:,} of the {photos}"
     return f"{_who_they_are(people)} ({extent})."
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from photoseeker.events.clock import Rows
 from photoseeker.search.context import Context
-from photoseeker.search.matching.cut import Logits, sigmoid
+from photoseeker.search.matching.cut import Logits, narrowness, sigmoid
 from photoseeker.search.matching.relevance import contrast
 from photoseeker.search.scoring.scorer import Scorer
 from photoseeker.search.sets import PhotoSet
@@ -14,6 +14,8 @@ from photoseeker.search.sets import PhotoSet
 SHARPNESS, RIVALS = 4.0, 4
 SURE_CHANCE = 0.95
 PRESENCE_SHARPNESS = 3.0
+# The bar is for a whole library. Among a few photos, less is found by chance.
+EVENT_ALLOWANCE = 0.5
 # Brings a matching region's score to about that of a matching photo.
 REGION_SCALE = 0.7
 TAGGED_STRENGTH, WRITTEN_STRENGTH = 6.0, 1.5
@@ -61,7 +63,9 @@ def strength_with_labels(clue: str, unlike: str, rows: Rows, context: Context) -
 
 
 def presence_of_clue(strength: Logits, context: Context) -> float:
-    least = context.get_scorer().calibration.least_clue
+    least = context.get_scorer().calibration.least_clue - EVENT_ALLOWANCE * narrowness(
+        len(strength)
+    )
     return float(sigmoid(PRESENCE_SHARPNESS * (strength.max() - least)))
 
 

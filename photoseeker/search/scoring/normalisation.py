@@ -10,7 +10,6 @@ from photoseeker.library.index.vectors import Floats
 
 # The limits are in bank deviations.
 SPREAD_LIMITS, PRIOR_PHOTOS = (0.5, 1.2), 20
-LIBRARY_BEST = 3
 
 
 def robust_scale(sample: Floats) -> tuple[float, float]:

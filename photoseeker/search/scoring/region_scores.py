@@ -1,6 +1,6 @@
 """One text against the parts of photos. Regions are read from disk only for the photos in play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -8,30 +8,32 @@ from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
 from photoseeker.library.index import vectors
 from photoseeker.library.index.vectors import Floats
-from photoseeker.search.scoring.normalisation import LIBRARY_BEST, Usual, leading, mean_of_best
+from photoseeker.search.scoring.normalisation import Usual
 
 # Gives the codes of those slots that have one.
 ReadCodes = Callable[[Rows], dict[int, bytes]]
 # One region alone is too often a fluke. A scene is in about a third of them, or more.
 BEST_REGIONS, BROAD_REGIONS = 2, 15
-READ_AT_ONCE, SAMPLE, LEADERS, BEST_PHOTOS = 250, 300, 200, 5
-# In a small library the best few are not all matches.
-CLOSE_TO_BEST = 2.0
+READ_AT_ONCE, SAMPLE = 250, 300
 USUAL = Usual(median=1.5, spread=0.85, highest_median=3.0)
-# The broad score over the best, halfway between that of small things and that of scenes.
-USUAL_BREADTH, BREADTH_SHARPNESS = 0.7, 5.0
 # Past this many photos, reading goes on only while it still turns up clear matches.
 SHORTLIST, FURTHER, CLEAR_MATCH, LEAST_CLEAR_MATCHES = 4000, 1000, 4.0, 5
+
+
+def _batches(read: ReadCodes, slots: Rows) -> Iterator[tuple[list[int], list[bytes]]]:
+    """The positions of the slots that have regions, and their codes."""
+    for start in range(0, len(slots), READ_AT_ONCE):
+        checkpoint()
+        codes = read(some := slots[start : start + READ_AT_ONCE])
+        if found := {start + n: codes[s] for n, s in enumerate(some.tolist()) if s in codes}:
+            yield list(found), list(found.values())
 
 
 def read_cells(read: ReadCodes, slots: Rows, vector: Floats) -> tuple[Rows, Floats]:
     """The positions of the slots that have regions, and each of their cells' products."""
     cells = np.full((len(slots), vectors.CELLS), np.nan, np.float32)
-    for start in range(0, len(slots), READ_AT_ONCE):
-        checkpoint()
-        codes = read(some := slots[start : start + READ_AT_ONCE])
-        if found := {start + n: codes[s] for n, s in enumerate(some.tolist()) if s in codes}:
-            cells[list(found)] = vectors.products(list(found.values()), vector)
+    for found, codes in _batches(read, slots):
+        cells[found] = vectors.products(codes, vector)
     positions = np.flatnonzero(~np.isnan(cells[:, 0]))
     return positions, cells[positions]
 
@@ -42,9 +44,20 @@ def best_cells(cells: Floats, count: int = BEST_REGIONS) -> Floats:
 
 
 class RegionScores:
-    """Scores are in bank deviations. `whole` ranks every slot by its whole photo."""
+    """Scores are in bank deviations. `whole` ranks every slot by its whole photo.
 
-    def __init__(self, vector: Floats, read: ReadCodes, whole: Floats) -> None:
+    `judge` gives some more figures for each photo, from the mean vector of its best regions.
+    """
+
+    def __init__(
+        self,
+        vector: Floats,
+        read: ReadCodes,
+        whole: Floats,
+        judge: Callable[[Floats], dict[str, Floats]],
+    ) -> None:
+        self._judge = judge
+        self._figures: dict[str, Floats] = {}
         self._vector = vector
         self._read = read
         self._whole = whole
@@ -55,30 +68,27 @@ class RegionScores:
         self._centre, self._spread = (
             USUAL.in_library(sample) if len(sample) else (USUAL.median, USUAL.spread)
         )
-        self.library_best, self.breadth = self._of_leaders()
 
     def _of(self, slots: Rows) -> Floats:
         """The best regions' score, and a broad part's. NaN for a photo that has no regions yet."""
         unread = slots[~self._is_read[slots]]
-        positions, cells = read_cells(self._read, unread, self._vector)
-        self._scores[:, unread[positions]] = best_cells(cells), best_cells(cells, BROAD_REGIONS)
+        for found, codes in _batches(self._read, unread):
+            cells = vectors.products(codes, self._vector)
+            self._scores[:, unread[found]] = best_cells(cells), best_cells(cells, BROAD_REGIONS)
+            best = np.argsort(cells)[:, -BEST_REGIONS:]
+            looks = vectors.mean_of_cells(codes, best, len(self._vector))
+            for name, values in self._judge(looks).items():
+                blank = np.zeros(len(self._whole), np.float32)
+                self._figures.setdefault(name, blank)[unread[found]] = values
         self._is_read[unread] = True
         return self._scores[:, slots]
 
-    def _of_leaders(self) -> tuple[float, float]:
-        """How well the library's best photos match, and how much of them does.
+    def broad(self, slots: Rows) -> Floats:
+        return np.asarray(self._of(slots)[1])
 
-        The second is above zero for a scene, and below for a small thing.
-        """
-        leaders = leading(self._whole, LEADERS)
-        leaders = leaders[~np.isnan(self._of(leaders)[0])]
-        if not len(leaders):
-            return 0.0, 0.0
-        best, broad = self._of(leaders)
-        top = leading(best + self._whole[leaders], BEST_PHOTOS)
-        top = top[best[top] >= best[top].max() - CLOSE_TO_BEST]
-        breadth = broad[top].mean() / max(best[top].mean(), 1)
-        return mean_of_best(best, LIBRARY_BEST), BREADTH_SHARPNESS * float(breadth - USUAL_BREADTH)
+    def figures(self, slots: Rows) -> dict[str, Floats]:
+        """Of slots that have been read."""
+        return {name: values[slots] for name, values in self._figures.items()}
 
     def among_photos(self, scores: Floats) -> Floats:
         return (scores - self._centre) / self._spread

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.index.vectors import Floats, RegionTable, Vectors
 from photoseeker.models.clip.specs import Encoder, clip_spec
 from photoseeker.photos.regions import matching_boxes
-from photoseeker.search.scoring.normalisation import LIBRARY_BEST, PRIOR_PHOTOS, Usual, mean_of_best
+from photoseeker.search.scoring.normalisation import PRIOR_PHOTOS, Usual
+from photoseeker.search.scoring.nouns import Nouns, Relatives
 from photoseeker.search.scoring.region_scores import RegionScores
 from photoseeker.search.scoring.video_frames import Chosen, VideoFrames
+from photoseeker.search.text.english import canonical
 
 BANK_BEST, SAMPLE, BLOCK = 5, 4000, 8192
 REMEMBERED_TEXTS = 48
@@ -28,10 +30,10 @@ USUAL = Usual(median=0.0, spread=0.85, highest_median=1.0)
 class Scores:
     """One text against every photo; each array is by vector slot."""
 
+    cosine: Floats  # In bank deviations. SigLIP was trained to make it mean the same everywhere.
     among_subjects: Floats  # Deviations above the photo's scores on the bank of everyday subjects.
     over_rivals: Floats  # Margin over the photo's best scores on that bank.
     among_photos: Floats  # Robust deviations above the library's median.
-    library_best: float  # `among_subjects` of the library's best few photos.
     frames: Chosen  # A video scores as its best frame.
 
     def strength(self, slots: Rows | slice = slice(None)) -> Floats:
@@ -92,19 +94,45 @@ class Scorer:
             self._centre = sample.sum(axis=0) / (len(sample) + PRIOR_PHOTOS)
         return self._centre
 
-    def distinctive_vectors(self, rows: Rows, text: str = "") -> Floats:
-        """With a text, a video has the vector of the frame that fits it."""
-        centred = self.photo_vectors(rows) - self.centre
-        if text and (shown := self.scores(text).frames.shown):
+    def shown_vectors(self, rows: Rows, text: str) -> Floats:
+        """A video has the vector of the frame that fits the text."""
+        vectors = self.photo_vectors(rows)
+        if shown := self.scores(text).frames.shown:
             for number, slot in enumerate(self.slots[rows].tolist()):
                 if slot in shown:
-                    centred[number] = self.video_frames.matrix[shown[slot]] - self.centre
+                    vectors[number] = self.video_frames.matrix[shown[slot]]
+        return vectors
+
+    def distinctive_vectors(self, rows: Rows, text: str = "") -> Floats:
+        centred = (
+            self.shown_vectors(rows, text) if text else self.photo_vectors(rows)
+        ) - self.centre
         return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
 
-    def text_vector(self, text: str) -> Floats:
-        prompts = [prompt.format(text) for prompt in self._spec.prompts]
-        total = self.encoder.embed_texts(prompts).sum(axis=0)
+    @cached_property
+    def _nouns(self) -> Nouns:
+        return Nouns(self.encoder.noun_vectors())
+
+    def _embedded(self, text: str) -> Floats:
+        if self.has_regions and (known := self._nouns.vector(text)) is not None:
+            return known
+        total = self.encoder.embed_texts(self._spec.prompts_for(text)).sum(axis=0)
         return np.asarray(total / np.linalg.norm(total))
+
+    def _wording(self, text: str) -> str:
+        """One for "the dogs", "a dog" and "Hund"."""
+        text = canonical(text)
+        return self._nouns.in_english(text, self._embedded(text)) if self.has_regions else text
+
+    def text_vector(self, text: str) -> Floats:
+        return self._embedded(self._wording(text))
+
+    def relatives(self, text: str) -> Relatives:
+        return self._nouns.relatives(self._wording(text), self.text_vector(text))
+
+    def cosines(self, rows: Rows, text: str, vectors: Floats) -> Floats:
+        """Rows x `vectors`, on the scale of the text's own `cosine`."""
+        return np.asarray(self.shown_vectors(rows, text) @ vectors.T / self._bank_scale()[1])
 
     def _against_bank(self, matrix: Floats, known: Floats) -> Floats:
         """The mean, deviation and best few of each vector's scores, added to those `known`."""
@@ -148,7 +176,8 @@ class Scorer:
         def columns(cosine: Floats, statistics: Floats) -> Floats:
             mean, spread, rivals = statistics
             among_photos = ((cosine - level) / unit - centre) / scatter
-            return np.stack([(cosine - mean) / spread, (cosine - rivals) / unit, among_photos])
+            among_subjects = (cosine - mean) / spread
+            return np.stack([among_subjects, (cosine - rivals) / unit, among_photos, cosine / unit])
 
         computed = columns(cosine, statistics).astype(np.float32)
         chosen = Chosen()
@@ -160,9 +189,7 @@ class Scorer:
             of_covers, of_frames = ((both[0] + both[2]) / 2 for both in (computed, frames))
             chosen = video_frames.choose(of_covers, of_frames, region_vector, self.region_codes)
             computed[:, list(chosen.shown)] = frames[:, list(chosen.shown.values())]
-        return Scores(
-            computed[0], computed[1], computed[2], mean_of_best(computed[0], LIBRARY_BEST), chosen
-        )
+        return Scores(computed[3], computed[0], computed[1], computed[2], chosen)
 
     def region_codes(self, slots: Rows) -> dict[int, bytes]:
         """Of those that have them."""
@@ -193,7 +220,13 @@ class Scorer:
             scores = self.scores(text)
             vector = self._region_vector(self.text_vector(text))
             read = partial(self._shown_codes, scores.frames.shown)
-            known[text] = RegionScores(vector, read, scores.strength())
+            family, unit = self.relatives(text).family, self._bank_scale()[1]
+            known[text] = RegionScores(
+                vector,
+                read,
+                scores.strength(),
+                lambda looks: family.margins(looks @ family.vectors.T / unit),
+            )
         return known[text]
 
     def boxes(self, wordings: Sequence[str], row: int) -> list[tuple[float, ...]]:

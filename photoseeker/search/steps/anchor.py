@@ -11,7 +11,7 @@ from photoseeker.search import referents
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.matching import clues
 from photoseeker.search.matching.clues import Candidate
-from photoseeker.search.matching.cut import Logits
+from photoseeker.search.matching.cut import DOUBTFUL_BELOW, Logits
 from photoseeker.search.plan import (
     EXCLUSION,
     LOOK_IN,
@@ -52,6 +52,7 @@ def _moments(
         shown = shown[np.argsort(rows[shown])]
         probability = presence * np.exp(strength[shown] - strength[first])
         photos = PhotoSet(rows[shown], probability, evidence=presence, clues=rows[shown])
+        photos = replace(photos, is_doubtful=presence < DOUBTFUL_BELOW)
         yield Candidate(photos, float(chance))
 
 

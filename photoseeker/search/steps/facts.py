@@ -63,10 +63,11 @@ class Reckon(Step):
             return replace(source, finding=none_found)
         if self.what == "people":
             return self._who(source, context)
-        rows = source.rows if self.what == "photos" else source.convincing()
+        rows = source.convincing()
         clear = self._on_clear_days(rows, context) if self.subject else rows
         fainter = len(np.setdiff1d(context.catalog.day[rows], context.catalog.day[clear]))
-        return replace(source, finding=Aggregate(self.what, clear, self.extreme, fainter))
+        finding = Aggregate(self.what, clear, self.extreme, fainter)
+        return replace(source.narrowed_to(clear), finding=finding)
 
     def _who(self, source: PhotoSet, context: Context) -> PhotoSet:
         if source.referent and context.get_people().has_faces:
@@ -78,7 +79,8 @@ class Reckon(Step):
         rows = source.convincing()
         counts = tuple((person.profile, n) for person, n in people_in(context, rows).most_common())
         people = tuple(profile for profile, _ in counts)
-        return replace(source, finding=HeadCount(counts, len(rows), self.extreme), people=people)
+        head_count = HeadCount(counts, len(rows), self.extreme)
+        return replace(source.narrowed_to(rows), finding=head_count, people=people)
 
     def _on_clear_days(self, rows: Rows, context: Context) -> Rows:
         scorer = context.get_scorer()

@@ -57,6 +57,11 @@ class Pick(Step):
         if self.by == "trip" and (catalog.trip[rows] != NO_EVENT).any():
             events = catalog.trip  # Days at home stand in only when there is no trip to count.
         found = own_events(events, rows)
+        if self.by in ("stop", "day") and not catalog.is_guess[rows].any():
+            # A scan of 1987 is in no event, and may still be the first: its date stands for one.
+            dates = np.unique(catalog.taken, return_inverse=True)[1]
+            events = np.where(events == NO_EVENT, NO_EVENT - 1 - dates, events)
+            found = events[rows[np.sort(np.unique(events[rows], return_index=True)[1])]]
         ordered = found if self.n > 0 else found[::-1]
         return source.keep(np.isin(events, ordered[abs(self.n) - 1 :][: self.count]))
 

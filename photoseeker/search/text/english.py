@@ -8,10 +8,30 @@ if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
 RARE = 100
+LANGUAGES, EVERYDAY_USE = ("es", "fr", "it", "de", "pt"), 1e-6
+ONE_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
+# These make a phrase of what looks like one word.
+UNSPACED_JOINT = re.compile("[のとを的和在]")
+ARTICLES = ("a", "an", "the")
+PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
+IRREGULAR_PLURALS = {
+    "men": "man", "women": "woman", "children": "child", "geese": "goose", "mice": "mouse",
+    "feet": "foot", "teeth": "tooth", "cacti": "cactus", "fungi": "fungus", "leaves": "leaf",
+    "shelves": "shelf", "buses": "bus",
+}  # fmt: skip
+# Their singular is another thing, or nothing.
+ONLY_PLURAL = frozenset(
+    "glasses sunglasses eyeglasses goggles binoculars jeans shorts pants trousers tights leggings "
+    "overalls pajamas pyjamas trunks scrubs braces scissors shears tongs clothes woods falls "
+    "rapids ruins badlands alps mars fries chips news remains checkers darts billiards indoors "
+    "outdoors this does".split()
+)
 GOES_ON = re.compile(
     r"\b(?:with|on|in|at|under|over|by|near|next|beside|behind|from|between|against|that|who|whom|"
     r"whose|which|where|was|is|up|outside|inside|among|along|i|we)\b|(?<=\w )\w{2,}ing\b|,"
 )
+# The first word of "sports car" is no plural.
+LAST_OF_NOUN = re.compile(rf"[\w']+(?=$|,| (?:of|and|or)\b| (?:{GOES_ON.pattern}))")
 BESIDE = r"\b(?:next to|beside|behind|in front of|with|hugging|holding|talking to|near|opposite)\b"
 PEOPLE = r"\b(?:wo)?m[ae]n\b|\b(?:guy|lady|girl|boy|child|kid|baby|person|someone|bride|groom)\b"
 SOMEONE_ELSE = re.compile(rf"{BESIDE}(?: \w+){{0,3}}? (?:{PEOPLE})")
@@ -29,9 +49,45 @@ def is_english(word: str) -> bool:
     return any(form in dictionary() for form in (word, american, word.removesuffix("'s")))
 
 
+def is_foreign(word: str) -> bool:
+    """Whether it is an everyday word of another language, and not a name such as "macbook"."""
+    if not re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", word) or (
+        is_english(word) and not is_rare(word)
+    ):
+        return False
+    if not word.isascii():
+        return not UNSPACED_JOINT.search(word)
+    # Each dictionary takes a moment to load, so the small ones come first.
+    counts = (dictionary(language).word_usage_frequency(word) for language in LANGUAGES)
+    return any(count >= EVERYDAY_USE for count in counts)
+
+
 def is_rare(word: str) -> bool:
     """Too rare to have another meaning, as "Boston" has in a terrier."""
     return dictionary()[word] < RARE
+
+
+def singular(word: str) -> str:
+    if word in IRREGULAR_PLURALS:
+        return IRREGULAR_PLURALS[word]
+    if len(word) < 4 or word in ONLY_PLURAL or word.endswith(("ss", "'s", "ics")):
+        return word
+    forms = (word.removesuffix(old) + new for old, new in PLURAL_ENDINGS if word.endswith(old))
+    # The dictionary also knows oddities such as "canva" and "beache", but has not met them in use.
+    least = dictionary()[word] / 10
+    return max(
+        (form for form in forms if form in dictionary() and dictionary()[form] >= least),
+        key=lambda form: (dictionary()[form] >= RARE, len(form)),
+        default=word,
+    )
+
+
+def canonical(phrase: str) -> str:
+    """One wording for "the dogs", "a dog" and "dog". Quoted words are left as they are."""
+    if re.search('["“]', phrase):
+        return phrase
+    text = " ".join(word for word in phrase.lower().split() if word not in ARTICLES)
+    return LAST_OF_NOUN.sub(lambda word: singular(word[0]), text) or phrase
 
 
 def thing_named(phrase: str) -> str:

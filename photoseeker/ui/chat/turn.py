@@ -136,7 +136,9 @@ class TurnWidget(QWidget):
         )
         self.offers: list[QPushButton] = []
         self._offers = column(spacing=4)
-        self._cards, self._others = column(spacing=6), column(spacing=4)
+        self._cards = column(spacing=6)
+        self._others = column(spacing=4)
+        self._looser = column(spacing=4)
         bubble = row(asked)
         bubble.setContentsMargins(40, 0, 0, 0)
         self.setLayout(
@@ -148,6 +150,7 @@ class TurnWidget(QWidget):
                 self.finding,
                 self._cards,
                 self.sentence,
+                self._looser,
                 self.notes,
                 self.status,
                 self._queries,
@@ -261,13 +264,15 @@ class TurnWidget(QWidget):
 
     def _draw_other_readings(self, answer: Answer) -> None:
         clear(self._others)
-        use = partial(self._session.chat.use_reading, self.turn)
-        self.other_readings = [
-            WrappingButton(f"Or: {reading.words}", partial(use, reading))
-            for reading in answer.other_readings
-        ]
-        for offer in self.other_readings:
-            self._others.addWidget(offer)
+        clear(self._looser)
+        self.other_readings = []
+        for reading in answer.other_readings:
+            text = f"Show {reading.words}" if reading.dropped else f"Or: {reading.words}"
+            offer = WrappingButton(
+                text, partial(self._session.chat.use_reading, self.turn, reading)
+            )
+            (self._looser if reading.dropped else self._others).addWidget(offer)
+            self.other_readings.append(offer)
 
     def _edit(self, report: SetReport) -> None:
         assert self._drawn
