@@ -22,7 +22,7 @@ from photoseeker.wording import quoted, running_time, uncapitalised
 NOT_SEEN_YET = "I cannot tell yet: none of the photos has been looked at."
 NOTHING_PLACED = "I cannot tell which photos are from {}: none of them records where it was taken."
 DOUBTFUL = "I am not sure that these show what you asked for."
-IF_SO = "I am not sure that I found it. If I did: {}"
+IF_SO = "I am not sure that these are the right photos. {}"
 
 
 def _first_empty(answer: Answer) -> SetReport | None:

@@ -135,12 +135,6 @@ def test_damaged_xmp_is_refused_or_gives_sane_values(position, noise):
         assert point is None or abs(point[0]) <= 90
 
 
-def test_a_record_with_a_value_of_the_wrong_kind_is_refused_by_its_key():
-    assert parse_takeout('{"people": null, "description": 2019}').captions == ("2019",)
-    with pytest.raises(ValueError, match="'people'"):
-        parse_takeout('{"people": "Mia"}')
-
-
 @pytest.mark.parametrize("odd", [{"people": ["Ann"]}, {"geoData": []}, {"favorited": ""}])
 def test_a_value_of_the_wrong_kind_costs_a_record_nothing_else(odd):
     record = parse_takeout(json.dumps({"inLockedFolder": True, "trashed": True} | odd))

@@ -25,7 +25,7 @@ from photoseeker.search.context import Context
 from photoseeker.search.findings import Finding, Quotation, Sighting, Sightings, Unanswered
 from photoseeker.search.matching.close_ups import crop_vectors
 from photoseeker.search.scoring.scorer import Scorer
-from photoseeker.search.text.english import thing_named
+from photoseeker.search.text.english import is_english, thing_named
 from photoseeker.wording import listed
 
 # From cosines to log odds, at about the scale that the model was trained with.
@@ -47,6 +47,8 @@ FIGURES = {
     "number": r"[a-z]{0,3}\d[\d ./-]*\d[a-z]{0,3}|\b\d\b",
 }
 SAME_LINE, MOST_QUOTED, LEAST_LETTERS = 80, 160, 3
+# As the chance of a line's most doubtful letter.
+LEGIBLE, FAINT_WORDS, MOST_LINES = 0.7, 0.4, 60
 Sought = Literal["colour", "number", "text", "kind", "detail"]
 UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen".split()
@@ -108,6 +110,16 @@ def _distinct(lines: Sequence[Line]) -> list[Line]:
         if not any(_is_reread(line, other) for other in kept):
             kept.append(line)
     return sorted(kept, key=_height, reverse=True)
+
+
+def _is_plain_english(text: str) -> bool:
+    words = [word for word in plain_words(text) if word.isalpha()]
+    return any(len(word) >= LEAST_LETTERS for word in words) and all(map(is_english, words))
+
+
+def _is_legible(line: Line, legibility: float) -> bool:
+    """A dictionary vouches for words, and nothing does for a name."""
+    return legibility >= (FAINT_WORDS if _is_plain_english(line[0]) else LEGIBLE)
 
 
 def _mended(text: str) -> str:
@@ -204,13 +216,15 @@ class Examination:
         return Sighting(chosen.answer if chosen and chosen.is_sure else told, False)
 
     def _lines(self, row: int) -> list[Line]:
+        """Those that can be read well enough to be quoted. A search makes do with worse."""
         library = self.context.library
         photo_id = self.context.catalog.ids[row]
-        if lines := library.index.words.lines(photo_id):
-            return lines
-        picture = load_picture(library, photo_id, ocr.READING_SIDE)
+        lines = library.index.words.lines(photo_id)
+        if not (picture := load_picture(library, photo_id, ocr.READING_SIDE)):
+            return [line for line in lines if _is_plain_english(line[0])]
         with unlocked():
-            return list(ocr.read_lines(picture)) if picture else []
+            lines = sorted(lines or ocr.read_lines(picture), key=_height, reverse=True)[:MOST_LINES]
+            return [line for line in lines if _is_legible(line, ocr.legibility(picture, line[1]))]
 
     def _read(self, rows: Rows) -> Finding:
         """Quotes the photo, since a small vision model makes words up."""

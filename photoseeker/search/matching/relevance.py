@@ -12,10 +12,15 @@ from photoseeker.models.clip.specs import Calibration
 from photoseeker.search.matching import cut
 from photoseeker.search.matching.cut import Logits
 from photoseeker.search.matching.features import Features, of_whole_photos, with_regions
+from photoseeker.search.scoring.normalisation import leading
 from photoseeker.search.scoring.scorer import Scorer
+from photoseeker.search.text.english import telling_words
 from photoseeker.search.text.labels import Labels
 
 CONTRAST_SHARPNESS = 3.0
+# The least cosine between two photos of one thing, and how many such links are followed.
+PARTICULAR_WORDS, SAME_THING, LINKS, MOST_COMPARED = 3, 0.7, 2, 500
+NEAR_MISS, JOINED = -2.5, 0.4  # As logits.
 # Each frame of a video is another chance to match by accident, though not a wholly new one.
 FRAME_DOUBT = 0.75
 # A few photos always have a best one. It counts only if everyday subjects do not fit it far better.
@@ -115,9 +120,31 @@ def by_looks(scorer: Scorer, text: str, rows: Rows) -> tuple[Logits, float]:
     return logits, presence
 
 
+def with_same_thing(scorer: Scorer, text: str, rows: Rows, logits: Logits) -> Logits:
+    """A long description is of one thing or spot, which the words fit less well on other days.
+
+    So a near miss joins if it looks just like a match, and may then bring in others.
+    """
+    if len(telling_words(text)) < PARTICULAR_WORDS:
+        return logits
+    near = leading(logits, MOST_COMPARED)
+    near = near[logits[near] > NEAR_MISS]
+    looks = scorer.distinctive_vectors(rows[near], text)
+    are_alike = looks @ looks.T >= SAME_THING
+    joined = logits[near] > 0
+    for _ in range(LINKS):
+        joined = joined | are_alike[:, joined].any(axis=1)
+    logits = logits.copy()
+    logits[near[joined]] = np.maximum(logits[near[joined]], JOINED)
+    return logits
+
+
 def _by_any(scorer: Scorer, texts: Sequence[str], rows: Rows) -> tuple[Logits, float, Rows]:
     """Of "cats or dogs" where there are only cats, the likeliest dog is still no match."""
-    found = [by_looks(scorer, text, rows) for text in texts]
+    found = []
+    for text in texts:
+        logits, present = by_looks(scorer, text, rows)
+        found.append((with_same_thing(scorer, text, rows, logits), present))
     presence = max(present for _, present in found)
     each = [
         logits if present == presence else cut.logit(cut.sigmoid(logits) * present / presence)

@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
 RARE = 100
-LANGUAGES, EVERYDAY_USE = ("es", "fr", "it", "de", "pt"), 1e-6
+# Each dictionary takes a moment to load, so the small ones come first.
+LANGUAGES = ("es", "fr", "it", "de", "pt")
 ONE_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 # These make a phrase of what looks like one word.
 UNSPACED_JOINT = re.compile("[のとを的和在]")
@@ -50,16 +51,12 @@ def is_english(word: str) -> bool:
 
 
 def is_foreign(word: str) -> bool:
-    """Whether it is an everyday word of another language, and not a name such as "macbook"."""
-    if not re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", word) or (
-        is_english(word) and not is_rare(word)
-    ):
+    """Whether it is one word of another language, and not a name such as "macbook"."""
+    if not ONE_WORD.fullmatch(word) or is_english(word):
         return False
     if not word.isascii():
         return not UNSPACED_JOINT.search(word)
-    # Each dictionary takes a moment to load, so the small ones come first.
-    counts = (dictionary(language).word_usage_frequency(word) for language in LANGUAGES)
-    return any(count >= EVERYDAY_USE for count in counts)
+    return any(word in dictionary(language) for language in LANGUAGES)
 
 
 def is_rare(word: str) -> bool:
@@ -88,6 +85,12 @@ def canonical(phrase: str) -> str:
         return phrase
     text = " ".join(word for word in phrase.lower().split() if word not in ARTICLES)
     return LAST_OF_NOUN.sub(lambda word: singular(word[0]), text) or phrase
+
+
+def telling_words(phrase: str) -> list[str]:
+    """Without those that only join: "bowl" and "ramen" of "a bowl of ramen"."""
+    words = canonical(phrase).split()
+    return [word for word in words if word not in ("of", "and") and not GOES_ON.fullmatch(word)]
 
 
 def thing_named(phrase: str) -> str:
