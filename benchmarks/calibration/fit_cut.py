@@ -31,8 +31,8 @@ ABSENT_IN_LIBRARY, ABSENT_IN_PART, ABSENT_CLUES = 0.3, 0.2, 0.15
 # A pool of 20 photos may have missed some of a larger answer.
 MOST_TAKEN_OUT = 15
 # The many photos below the first ones are plainly wrong, so only a share of them is fitted to.
-FIRST_PHOTOS, TAIL_SHARE, MOST_IN_TAIL = 12, 0.1, 25
-SIZE_POWER = 0.25
+FIRST_PHOTOS, TAIL_SHARE, TAIL_FADING = 12, 0.1, 4
+SIZE_POWER = 0.25  # A photo's weight falls as this power of its answer's size.
 NETWORKS, UNITS, STEPS, BATCH, DECAY = 3, 24, 8000, 512, 3e-5
 FOR_WHOLE_PRESENCE = ("cosine", "among_subjects", "among_photos", "over_rivals", "library_best")
 
@@ -127,7 +127,7 @@ def photo_examples(searches: list[Search], features_of: Callable[[Search], Featu
     for search in (search for search in searches if search.is_present):
         features, size = features_of(search), search.is_right.sum()
         rank = np.argsort(np.argsort(-features.photos["below_scope_best"]))
-        chance = np.minimum(TAIL_SHARE, MOST_IN_TAIL / np.maximum(rank, 1) / 6)
+        chance = np.minimum(TAIL_SHARE, TAIL_FADING / np.maximum(rank, 1))
         chance[(rank < FIRST_PHOTOS + 2 * size) | search.is_right] = 1
         kept = search.counts & (random.random(len(rank)) < chance)
         columns = {name: column[kept] for name, column in features.photos.items()}
@@ -233,7 +233,10 @@ def report_unseen(searches: list[Search], scale: Calibration) -> None:
         fitted = fit([search for search in searches if search.case.user != user], scale)
         for search in (search for search in searches if search.case.user == user):
             group = user if search.kind == "library" else f"({search.kind})"
-            scores[group, "present" if search.is_present else "absent"].append(f1(search, fitted))
+            group = f"({search.case.group})" if search.case.group in GROUP_WEIGHTS else group
+            if search.kind == "library" or search.case.group not in GROUP_WEIGHTS:
+                answer = "present" if search.is_present else "absent"
+                scores[group, answer].append(f1(search, fitted))
     for (group, answer), values in sorted(scores.items()):
         exact = np.mean(np.array(values) == 1)
         print(f"{group}, {len(values)} {answer}: {np.mean(values):.3f} / {exact:.3f}")
@@ -263,17 +266,17 @@ def main() -> None:
     parser.add_argument("--without", metavar="USER", help="leave this library out of the fit")
     args = parser.parse_args()
     photos = labelled.photos_of(args.data, "objects", "histories", "everyday")
-    photos.pop(args.without, None)
     with labelled.indexed(args.model, photos, args.libraries) as engines:
         cases = [case for case in labelled.searches(args.data, engines) if len(case.texts) == 1]
         clues = labelled.clues(engines)
         cases = [*labelled.with_settings(cases), *clues]
         searches = [search for case in cases for search in searches_of(case)]
         absent = [c for c in cases if c.group in ("things", "scenes") and not c.is_right.any()]
+        absent = [case for case in absent if case.user != args.without]
         least_clue = fit_clues(clues, absent)
     scale = clip_spec(args.model).calibration
     report_unseen(searches, scale)
-    fitted = fit(searches, scale)
+    fitted = fit([search for search in searches if search.case.user != args.without], scale)
     values = {"cut": fitted.cut, "units": fitted.units, "unit_weights": fitted.unit_weights}
     labelled.save(args.model, values | {"least_clue": least_clue})
 

@@ -22,7 +22,7 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.evaluation.dataset import json_lines, load_queries, photo_folder
+from photoseeker.evaluation.dataset import json_lines, load_queries
 from photoseeker.models.fitted import calibration_path
 from photoseeker.search.context import Context
 from photoseeker.search.steps import Search
@@ -73,8 +73,7 @@ def indexed(model: str, photos: dict[str, Path], libraries: Path) -> Iterator[di
 
 
 def photos_of(data: Path, *sets: str) -> dict[str, Path]:
-    queries = ((name, q) for name in sets for q in load_queries(data / name / "queries.jsonl"))
-    return {query.user: photo_folder(data / name, query.user) for name, query in queries}
+    return {user.name: user for name in sets for user in sorted((data / name / "images").iterdir())}
 
 
 def _asked(data: Path, name: str, engines: dict[str, Engine]) -> Iterator[Case]:
@@ -94,7 +93,7 @@ def _asked(data: Path, name: str, engines: dict[str, Engine]) -> Iterator[Case]:
                 yield Case(query.user, name, context, texts, rows, is_right, counts)
 
 
-def _model_labelled(engines: dict[str, Engine], field: str) -> Iterator[Case]:
+def model_labelled(engines: dict[str, Engine], field: str) -> Iterator[Case]:
     for _, label in json_lines(MODEL_LABELLED):
         if field in label and label["user"] in engines:
             context = engines[label["user"]].context()
@@ -124,11 +123,11 @@ def with_settings(cases: list[Case]) -> list[Case]:
 
 def searches(data: Path, engines: dict[str, Engine]) -> list[Case]:
     asked = [case for name in ("objects", "histories") for case in _asked(data, name, engines)]
-    return [*asked, *_model_labelled(engines, "text")]
+    return [*asked, *model_labelled(engines, "text")]
 
 
 def clues(engines: dict[str, Engine]) -> list[Case]:
-    return list(_model_labelled(engines, "clue"))
+    return list(model_labelled(engines, "clue"))
 
 
 def save(model: str, values: dict[str, object]) -> None:

@@ -62,3 +62,8 @@ def test_a_date_is_understood_whole_or_not_at_all():
     assert read_period("my birthday in 2022", "en", KNOWLEDGE) is None
     with pytest.raises(PhotoSeekerError, match="as a date"):
         told("31 February 2020")
+
+
+@pytest.mark.parametrize("text", ["the moon in 2023", "the marsh in 2020", "moth in 2021"])
+def test_a_word_of_its_own_is_not_a_mistyped_date(text):
+    assert read_period(text, "en", KNOWLEDGE) is None

@@ -1,10 +1,11 @@
 import shutil
 
 import pytest
-from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
 from photoseeker.app.requests.photos import Like, ThesePhotos
 from photoseeker.photos.identity import photo_id
+from photoseeker.photos.quality import BLURRED_BELOW, measure
 from tests.support.pictures import sample, save, sign, unrelated
 from tests.support.running import id_of
 
@@ -108,3 +109,13 @@ def test_likings_are_kept_in_the_library_over_what_the_file_says(owner, tmp_path
     assert owner.found("my favourite photos") == "plain"
     assert owner.found("photos rated 3 stars or more") == "plain rated"
     assert owner.found("photos with 4 stars or more") == "rated" and plain.read_bytes() == before
+
+
+def test_a_moon_in_a_smooth_sky_is_not_blurred(tmp_path):
+    sky = Image.new("RGB", (320, 240), (70, 120, 190))
+    ImageDraw.Draw(sky).ellipse((140, 100, 180, 140), fill=(235, 235, 240))
+    moon = save(sky.filter(ImageFilter.GaussianBlur(0.9)), tmp_path / "moon.png")
+    cat = sample("chelsea.png").resize((320, 240)).filter(ImageFilter.GaussianBlur(1.5))
+    assert (
+        measure(moon).sharpness > BLURRED_BELOW > measure(save(cat, tmp_path / "cat.png")).sharpness
+    )

@@ -14,7 +14,7 @@ NEGLIGIBLE = 0.01
 BREAK, CLEAR, JUST_OUT = 3.0, 2.5, -1.0
 # A rough answer is still worth more to a person than "none" when something is probably there.
 LEAST_EXPECTED = 0.45
-MAYBE_SHARE, LEAST_MAYBE, MOST_MAYBE = 0.3, 0.06, 60
+MAYBE_SHARE, LEAST_MAYBE, MOST_MAYBE = 0.2, 0.06, 60
 # Where none is kept: the chance that a photo needs to be shown apart, and how many are.
 LEAST_NEAREST, MOST_NEAREST = 0.1, 6
 # With less chance than this that its best photo is right, a set is not stated as a fact.

@@ -6,17 +6,24 @@ from datetime import date
 import numpy as np
 import pytest
 
+from photoseeker.agent.answer import Answer, Question, SetReport
+from photoseeker.agent.replies import summing_up
 from photoseeker.agent.reports import report
+from photoseeker.library.user.records import Profile
 from photoseeker.search import describe
 from photoseeker.search.executor import Executor
 from photoseeker.search.facts import examining
 from photoseeker.search.facts.examining import number_told
+from photoseeker.search.facts.sentences import in_words
+from photoseeker.search.findings import HeadCount, Unanswered
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
+from photoseeker.search.sets import PhotoSet
 from photoseeker.search.step_json import step_from_json, step_to_json
-from photoseeker.search.steps import Anchor, Compare, Examine, Filter, Reckon, Search
+from photoseeker.search.steps import Anchor, Compare, Examine, Filter, Pick, Reckon, Search
 from tests.support.fakes import ScriptedModel
-from tests.support.pictures import sample, save, sign
+from tests.support.owner import plant_words
+from tests.support.pictures import sample, save, sign, unrelated
 from tests.support.running import ask, finish
 
 ALL, PARIS, CATS = Filter("p"), Filter.of("p", place="Paris"), Search("p", "a cat")
@@ -175,3 +182,48 @@ def test_undated_photos_are_not_given_a_date(owner, tmp_path):
     save(sample("coins.png"), tmp_path / "in" / "scan.jpg")
     owner.scan(tmp_path / "in")
     assert told(owner.engine, ALL, Reckon("x", "p", "duration")).startswith("No date is known")
+
+
+def test_a_count_is_of_the_sure_photos_and_only_those_are_shown(owner, tmp_path):
+    for day in (1, 2, 3):
+        save(unrelated(day), tmp_path / "photos" / f"{day}.jpg", f"2021-06-0{day} 12:00")
+    owner.scan(tmp_path / "photos")
+    found = PhotoSet(np.arange(3), np.array([0.9, 0.4, 0.8]))
+    counted = Reckon("told", "found", "photos").run({"found": found}, owner.engine.context())
+    assert counted.finding.rows.tolist() == counted.rows.tolist() == [0, 2]
+    assert counted.maybe.tolist() == [1]
+
+
+def test_a_doubtful_match_is_not_stated_as_a_fact(owner, tmp_path):
+    owner.scan(save(unrelated(1), tmp_path / "photos" / "a.jpg", "2021-06-01 12:00").parent)
+    catalog = owner.engine.catalog()
+    for is_doubtful in (False, True):
+        found = SetReport(Search("cats", "cats"), "", tuple(catalog.ids), is_doubtful=is_doubtful)
+        sentence = summing_up(Answer(Question(""), (found,), "cats", answer_type="when"), catalog)
+        assert "1 June 2021" in sentence and sentence.startswith("I am not sure") == is_doubtful
+
+
+def test_one_person_is_told_with_their_own_photos():
+    told = in_words(HeadCount(((Profile("Mia"), 2),), photos=5), None)
+    assert told == "Mia (in 2 of the 5 photos)."
+
+
+@pytest.mark.parametrize("by", ["photo", "stop", "day"])
+def test_a_scan_with_only_a_year_can_be_the_first(owner, tmp_path, by):
+    save(unrelated(1), tmp_path / "photos" / "1987" / "scan.jpg")
+    save(unrelated(2), tmp_path / "photos" / "new.jpg", "2020-06-01 12:00")
+    owner.scan(tmp_path / "photos")
+    context = owner.engine.context()
+    ends = (Pick("end", "all", n, by).run({"all": context.everything}, context) for n in (1, -1))
+    assert [owner.stems(context.catalog.ids_of(end.rows)) for end in ends] == ["scan", "new"]
+
+
+def test_garbled_words_are_not_quoted(owner, tmp_path):
+    noise = unrelated(1).resize((800, 600))
+    owner.scan(save(noise, tmp_path / "photos" / "a.jpg").parent)
+    context = owner.engine.context()
+    plant_words(
+        owner, context.catalog.ids, [("ViewSonlc", [0.1, 0.1, 0.6, 0.1, 0.6, 0.2, 0.1, 0.2])]
+    )
+    finding = examining.Examination(context, "what brand is it?", "", "text").of(np.arange(1))
+    assert finding == Unanswered("not_read")

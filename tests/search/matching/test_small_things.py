@@ -79,7 +79,7 @@ def test_the_same_thing_is_found_in_a_few_crops(finder, tmp_path):
 
 
 def test_in_a_large_scope_only_the_likely_photos_are_read(finder, monkeypatch):
-    for name, size in (("SHORTLIST", 4), ("FURTHER", 2), ("SAMPLE", 1), ("LEADERS", 3)):
+    for name, size in (("SHORTLIST", 4), ("FURTHER", 2), ("SAMPLE", 1)):
         monkeypatch.setattr(region_scores, name, size)
     scorer, read = finder.engine.context().get_scorer(), set()
     codes_of = scorer.region_codes
