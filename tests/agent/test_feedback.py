@@ -51,15 +51,15 @@ def test_a_chosen_anchor_is_remembered_and_the_first_is_offered_back(asker):
     assert asker.mark(asker.ask(QUESTION), None).ids == answer.ids
 
 
-def test_in_an_album_of_the_first_release_marks_still_spread(asker):
+def test_in_an_album_of_the_first_release_a_mark_holds_for_its_own_photo(asker):
     steps = [{"step": "search", "name": "both", "text": "cats", "alternatives": ["coffee"]}]
     stored = {"name": "Old", "ids": [], "steps": steps, "marks": {id_of(asker.engine, "a4"): False}}
     insert = "INSERT INTO notes VALUES ('album', 'Old', ?)"
     asker.engine.library.user.file.write(insert, json.dumps(stored))
     asker.reopen()
-    assert asker.stems(asker.do(UpdateAlbum("Old")).ids) == "a2 a3 b2 c3"
+    assert asker.stems(asker.do(UpdateAlbum("Old")).ids) == "a2 a3 b2 c2 c3"
     asker.do(ArrangeAlbum("Old", Rearrangement(removing=(id_of(asker.engine, "a2"),))))
-    assert asker.stems(asker.do(UpdateAlbum("Old")).ids) == "a3 b2 c3"
+    assert asker.stems(asker.do(UpdateAlbum("Old")).ids) == "a3 b2 c2 c3"
 
 
 def test_a_mark_teaches_no_other_subject(asker):

@@ -43,9 +43,9 @@ def test_marks_are_final_and_why_names_the_step(asker):
     a2, a3, a4, b2 = (id_of(asker.engine, stem) for stem in ("a2", "a3", "a4", "b2"))
     reasons = [asker.do(Why(TurnKey(asker.conversation, answer.turn), key)) for key in (a2, a4, b2)]
     assert [reason.partition(":")[0] for reason in reasons] == [
-        "Kept by @cats",
-        "It scored too low for @cats",
-        "It is not in @that_day",
+        "Kept by “Cats”",
+        "It scored too low for “Cats”",
+        "It is not in “That day”",
     ]
     assert asker.stems(asker.mark(answer, {b2: True, a3: False, a2: True}).ids) == "a2 b2"
 

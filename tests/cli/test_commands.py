@@ -91,7 +91,7 @@ def test_a_failed_download_gets_one_sentence(tmp_path):
         changed = {"HF_ENDPOINT": hub.url, "PHOTOSEEKER_MODELS": str(tmp_path / "models")}
         done = cli("models", "install", "siglip2", env=os.environ | changed, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert done.stderr.splitlines()[-1].startswith("Could not download the search model")
+    assert done.stderr.splitlines()[-1].startswith("Could not download the question reader")
 
 
 def test_indexing_and_asking_open_no_connection(library, history, small_spec, tmp_path):

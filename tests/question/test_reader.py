@@ -235,7 +235,7 @@ def test_a_new_albums_title_is_taken_as_typed(title):
 def test_only_what_is_led_in_as_a_place_is_looked_up_on_the_map():
     def places(question):
         drafts = draft_plans(question, replace(KNOWLEDGE, may_geocode=True))
-        return {getattr(step, "place", "") for d in drafts for step in d.plan.steps} - {""}
+        return {step.arguments.get("place", "") for d in drafts for step in d.plan.steps} - {""}
 
     assert places("kites in Glenwhirry") == {"Glenwhirry"}
     assert not places("pics from Siobhan") | places("dogs with Zbigniew Kowalczyk")

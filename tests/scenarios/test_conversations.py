@@ -40,7 +40,7 @@ def test_a_later_turn_can_be_corrected_after_a_set_that_it_reads_is_renamed(aske
     later = asker.ask("coffee in @that_day", follows=True)
     asker.change_step(first, "that_day", name="lisbon")
     revised = asker.change_step(later, later.answer_name, text="grass")
-    assert asker.stems(revised.ids) == "a5" and "@lisbon" in revised.final.sentence
+    assert asker.stems(revised.ids) == "a5" and revised.final.step.arguments["within"] == "lisbon"
 
 
 def test_a_mark_sends_no_query_again(asker):

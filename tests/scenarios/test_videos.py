@@ -112,12 +112,7 @@ def test_a_medium_and_a_length_can_be_asked_for(filmer):
 def test_a_word_for_videos_or_a_length_may_be_part_of_the_subject(owner, tmp_path):
     film(tmp_path / "in" / "a.mp4")
     owner.scan(tmp_path / "in")
-    for subject in (
-        "paper clips",
-        "video games",
-        "square video_frames sign",
-        "kids watching a video",
-    ):
+    for subject in ("paper clips", "video games", "square footage sign", "kids watching a video"):
         assert owner.reading(subject) == f"photos of “{subject}”"
     for subject in ("kids watching a movie", "music video crew"):
         assert owner.reading(f"photos of {subject}") == f"photos of “{subject}”"

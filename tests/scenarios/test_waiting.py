@@ -54,7 +54,7 @@ def last_reply(caller, number, seconds=PATIENCE):
 
 def test_a_question_goes_ahead_of_a_download(caller, tmp_path, monkeypatch):
     (models := tmp_path / "models").mkdir()
-    for name in ("siglip2", "places-1.sqlite"):
+    for name in ("siglip2", "reader", "places-2.sqlite"):
         (models / name).symlink_to(models_folder() / name)
     let_go = threading.Event()
     with stand_in(lambda request: (404 * let_go.wait(120), {}, b"")) as hub:

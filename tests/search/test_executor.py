@@ -43,8 +43,7 @@ def run(engine, *steps, **changes):
         ([CATS], "a2 a3 b2 c3"),
         ([Search("x", "a giraffe")], ""),
         ([Anchor("x", "a giraffe")], ""),
-        # A model of the shuttle stands behind the astronaut, c1.
-        ([Search("x", "a rocket", alternatives=("coins",))], "a1 c1 d2"),
+        ([Search("x", "a motorcycle", alternatives=("coins",))], "b1 d1 d2"),
         ([Search("x", "a cup", also=("a spoon",))], "a4 c2"),
         ([Search("x", "a cup", without=("coffee",))], ""),
         ([ROCKET, Expand("x", "rocket", "day")], "a1 a2 a3 a4 a5"),

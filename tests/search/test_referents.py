@@ -65,7 +65,7 @@ def test_another_face_can_be_chosen(twins):
 def test_two_clues_pin_one_person_and_erasing_faces_blanks_the_name(twins):
     anchor = Anchor("a", "a cat", of="person", also="a cup of coffee")
     *_, who = results(twins.engine, anchor, Reckon("x", "a", "people"))
-    assert who.photos.finding == "Bea."
+    assert [person.name for person in who.photos.finding.people] == ["Bea"]
     answer = twins.ask("who is in the photos from 2022?")
     assert answer.sentence.startswith("Bea")
     bea = next(entry for entry in twins.do(ListPeople()) if entry.name == "Bea")

@@ -62,7 +62,7 @@ def cut(rows: Rows, probability: Probabilities, presence: float = 1.0) -> PhotoS
     expected = 2 * ranked[:size].sum() / (size + max(1.0, ranked.sum())) if size else 0.0
     if presence * max(expected, LEAST_EXPECTED) <= 1 - presence:
         size = 0
-    evidence = presence * float(ranked[:1].sum())
+    evidence = float(presence * ranked[:1].sum())
     if not size:
         nearest = order[presence * ranked >= LEAST_NEAREST][:MOST_NEAREST]
         return PhotoSet(maybe=rows[nearest], evidence=evidence)

@@ -8,7 +8,7 @@ from photoseeker.app.services.browsing import Browser
 from photoseeker.app.services.erasure import erase_faces
 from photoseeker.app.services.people import PeopleService
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.models import faces, ocr
+from photoseeker.models import ocr
 from photoseeker.models.ocr import misfit
 from photoseeker.search.text.signs import MOST_MISFIT
 from tests.photos.test_metadata import XMP
@@ -114,7 +114,7 @@ def test_names_come_from_xmp_and_one_action_deletes_everything(family):
 
 
 def test_without_any_face_model_the_rest_still_works(engine, monkeypatch):
-    monkeypatch.setattr(faces, "dlib_folder", lambda: None)
+    monkeypatch.setattr("photoseeker.indexing.passes.faces.dlib_folder", lambda: None)
     engine.library.user.switch("faces", True)
     assert "Could not download the face finder" in finish(engine.index()).skipped[0]
     assert found(engine, "cats in Paris") == "c3"

@@ -157,11 +157,12 @@ towers.Clip._encode = encode
 def test_the_search_model_goes_on_after_a_crash_on_the_card(engine, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(CRASHING_TORCH)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    cats = found(engine, "cats")
+    question = "striped cats"  # A plain noun's vector is shipped, and needs no card.
+    cats = found(engine, question)
     with closing(HostedEncoder("siglip2")) as hosted:
         monkeypatch.setitem(engine.encoders.loaded, "siglip2", hosted)
         with type(engine)(engine.library.folder, engine.settings, engine.encoders) as fresh:
-            answer = ask(fresh, "cats")
+            answer = ask(fresh, question)
     assert " ".join(stems(engine, answer.ids)) == cats != ""
     assert "runs on the CPU" in answer.notes[0] and "unspecified launch failure" in answer.notes[0]
 

@@ -66,9 +66,9 @@ def test_what_is_worked_out(engine, source, what, extreme, opening):
 
 def test_two_things_are_compared_in_either_order(engine):
     gap = told(engine, ROCKET, COINS, Compare("x", "coins", "rocket"))
-    assert gap.startswith("1 year and 6 months (562 days): from @rocket (5 June 2021) to @coins")
+    assert gap.startswith("1 year and 6 months (562 days): from “rocket” (5 June 2021) to “coins”")
     first = told(engine, ROCKET, COINS, Compare("x", "coins", "rocket", "order"))
-    assert first.startswith("@rocket came first")
+    assert first.startswith("“rocket” came first")
     assert told(engine, ROCKET, Compare("x", "rocket", "rocket")).startswith("I cannot tell")
 
 
