@@ -14,21 +14,20 @@ from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import InvalidStep, Plan, Step
-from photoseeker.search.steps import Combine, Expand, Filter, Search
+from photoseeker.search.steps import Best, Combine, Expand, Filter, Pick, Sample, Search
 
 MOST_TRIED, MOST_OFFERED = 6, 2
 DROPPED: dict[type, Dropped] = {Period: "time", InPlace: "place"}
 
 
-def _needed(plan: Plan) -> Plan:
-    """Without the steps that its answer does not read."""
-    wanted = {plan.answer_name}
-    kept = []
-    for step in reversed(plan.steps):
-        if step.name in wanted:
-            wanted |= set(step.inputs)
-            kept.append(step)
-    return Plan(tuple(reversed(kept)), plan.answer_name)
+def whole_set(plan: Plan) -> Plan:
+    """Up to the photos that the plan then picks from, or tells about."""
+    plan = plan.leading_to(plan.answer_name)
+    last = plan.steps[-1]
+    is_of_one_set = (last.tells or isinstance(last, Pick | Best | Sample)) and len(last.inputs) == 1
+    if is_of_one_set and len(plan.steps) > 1:
+        return whole_set(Plan(plan.steps[:-1], last.inputs[0]))
+    return plan
 
 
 def _looser_steps(step: Step, plan: Plan) -> Iterator[tuple[Step, Dropped]]:
@@ -47,27 +46,43 @@ def _looser_steps(step: Step, plan: Plan) -> Iterator[tuple[Step, Dropped]]:
 
 
 def _asks_for_something(plan: Plan) -> bool:
-    """Without its only condition, a question would be answered with the whole library."""
-    return any(
-        step.judges_content or (isinstance(step, Filter) and step.clauses) for step in plan.steps
-    )
+    """A filter without its only condition lets the whole library through."""
+    filters = [step for step in plan.steps if isinstance(step, Filter)]
+    has_subject = any(step.judges_content for step in plan.steps)
+    is_narrow = has_subject or any(step.clauses for step in filters)
+    return is_narrow and all(step.conditions or step.within for step in filters)
+
+
+def _with(looser: Step, plan: Plan) -> Plan:
+    """A search looks past a filter that has no condition left."""
+    steps = plan.with_step(looser.name, looser).steps
+    if isinstance(looser, Filter) and not looser.conditions:
+        steps = tuple(
+            replace(step, within=looser.within)
+            if isinstance(step, Search) and step.within == looser.name
+            else step
+            for step in steps
+        )
+    return Plan(steps).leading_to(plan.answer_name)
 
 
 def _looser_plans(plan: Plan) -> Iterator[tuple[Plan, Dropped]]:
-    for step in plan.steps:
+    """One of two alternatives is no condition, and nor is a part of what is left out."""
+    combined = (step for step in plan.steps if isinstance(step, Combine))
+    spared = {name for step in combined for name in step.inputs if name not in step.bounds}
+    for step in (step for step in plan.steps if step.name not in spared):
         for looser, dropped in _looser_steps(step, plan):
-            if _asks_for_something(changed := _needed(plan.with_step(step.name, looser))):
+            if _asks_for_something(changed := _with(looser, plan)):
                 yield changed, dropped
 
 
 def _offers(answer: Answer, sets: Sets, context: Context) -> Iterator[Reading]:
-    for plan, dropped in islice(_looser_plans(_needed(answer.plan)), MOST_TRIED):
+    for plan, dropped in islice(_looser_plans(whole_set(answer.plan)), MOST_TRIED):
         with suppress(InvalidStep):
             *_, result = Executor(context, sets).run(plan)
             if len(result.photos) and not result.photos.is_doubtful:
-                reading = as_reading(Draft(plan, answer.answer_type, counted=answer.counted))
                 found = context.catalog.ids_of(result.photos.rows)
-                yield replace(reading, dropped=dropped, ids=found)
+                yield replace(as_reading(Draft(plan)), dropped=dropped, ids=found)
 
 
 def with_loosenings(answer: Answer, sets: Sets, context: Context) -> Answer:

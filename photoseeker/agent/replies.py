@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from photoseeker.agent.answer import Answer, SetReport
+from photoseeker.agent.loosening import whole_set
 from photoseeker.agent.plan_text import plan_in_words
 from photoseeker.agent.reports import picked_by_hand
 from photoseeker.events.clock import NO_EVENT, Rows, date_of
@@ -15,7 +16,7 @@ from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.facts.sentences import in_words
 from photoseeker.search.findings import Aggregate
-from photoseeker.search.plan import Caller, Plan, by_name
+from photoseeker.search.plan import Caller, by_name
 from photoseeker.search.steps import Anchor, Search
 from photoseeker.wording import quoted, running_time, uncapitalised
 
@@ -39,7 +40,9 @@ def _unplaceable(answer: Answer, catalog: Catalog) -> str:
     cause = _first_empty(answer)
     if not cause or not isinstance(cause.step, steps.Filter) or catalog.address_number.any():
         return ""
-    return cause.step.get(InPlace).place if np.isnan(catalog.position).all() else ""
+    # A folder or a keyword can tell a place too, and then a looser question finds photos there.
+    is_told = any(other.dropped in ("time", "other") for other in answer.other_readings)
+    return cause.step.get(InPlace).place if np.isnan(catalog.position).all() and not is_told else ""
 
 
 def _why_empty(answer: Answer, call: Caller) -> str:
@@ -60,8 +63,8 @@ def _why_empty(answer: Answer, call: Caller) -> str:
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."
-    if step.which(call):
-        sought = plan_in_words(Plan(answer.plan.steps, cause.name), call=call)
+    if step.which(call) and whole_set(answer.plan).steps[-1].which(call):
+        sought = plan_in_words(whole_set(answer.plan), call=call)
         return f"No {sought} for sure." if _near_misses(answer) else f"No {sought}."
     if step.medium == "video":
         return "No videos: the library has none."
@@ -80,7 +83,7 @@ def _in_time(catalog: Catalog, rows: Rows) -> str:
     """As "in 2024", or more exactly where the photos are of one day."""
     days = catalog.day[rows[~catalog.lacks_day[rows]]]
     if len(days) < len(rows) or (days == NO_EVENT).any():
-        return "from other times"
+        return "in all"
     first, last = date_of(days.min()), date_of(days.max())
     if first.year == last.year and first != last:
         return f"in {first.year}"

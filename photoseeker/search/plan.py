@@ -228,6 +228,16 @@ class Plan:
         final = next((step for step in self.steps if step.name == self.answer_name), None)
         return final.inputs if final and final.tells else [self.answer_name]
 
+    def leading_to(self, name: str) -> "Plan":
+        """Only the steps that the set of that name is made from."""
+        wanted = {name}
+        kept = []
+        for step in reversed(self.steps):
+            if step.name in wanted:
+                wanted = wanted - {step.name} | set(step.inputs)
+                kept.append(step)
+        return Plan(tuple(reversed(kept)), name)
+
     @property
     def is_about_videos(self) -> bool:
         return any(step.medium == "video" for step in self.steps)

@@ -35,6 +35,17 @@ def test_the_whole_library_is_no_offer(owner, photos):
     assert (answer.ids, answer.other_readings) == ((), ())
 
 
+def test_a_pick_is_told_how_many_there_are_to_pick_from(owner, photos):
+    answer = owner.ask("the first photo from Paris in 2020")
+    assert answer.sentence == "No photos in 2020, in Paris. There are 2 in 2021."
+    assert answer.other_readings[0].words == "photos in Paris"
+
+
+def test_one_of_two_places_is_not_dropped(owner, photos):
+    answer = owner.ask("photos from Berlin or Oslo")
+    assert (answer.sentence, answer.other_readings) == ("No photos in Berlin or in Oslo.", ())
+
+
 def test_hidden_photos_leave_the_offer(owner, photos):
     owner.ask(QUESTION)
     owner.hide(photos / "b.jpg", photos / "c.jpg")

@@ -19,6 +19,7 @@ from photoseeker.events.clock import Rows
 from photoseeker.library.index.vectors import Floats
 from photoseeker.library.index.words import Line, plain_words
 from photoseeker.library.originals import load_picture
+from photoseeker.library.thumbnails import THUMBNAIL_SIDE
 from photoseeker.models import ocr
 from photoseeker.photos.regions import widened
 from photoseeker.search.context import Context
@@ -112,8 +113,12 @@ def _distinct(lines: Sequence[Line]) -> list[Line]:
     return sorted(kept, key=_height, reverse=True)
 
 
+def _words_of(text: str) -> list[str]:
+    return [word for word in plain_words(text) if word.isalpha()]
+
+
 def _is_plain_english(text: str) -> bool:
-    words = [word for word in plain_words(text) if word.isalpha()]
+    words = _words_of(text)
     return any(len(word) >= LEAST_LETTERS for word in words) and all(map(is_english, words))
 
 
@@ -220,8 +225,9 @@ class Examination:
         library = self.context.library
         photo_id = self.context.catalog.ids[row]
         lines = library.index.words.lines(photo_id)
-        if not (picture := load_picture(library, photo_id, ocr.READING_SIDE)):
-            return [line for line in lines if _is_plain_english(line[0])]
+        picture = load_picture(library, photo_id, ocr.READING_SIDE)
+        if not picture or (lines and max(picture.size) <= THUMBNAIL_SIDE):  # The original is away.
+            return [line for line in lines if all(map(is_english, _words_of(line[0])))]
         with unlocked():
             lines = sorted(lines or ocr.read_lines(picture), key=_height, reverse=True)[:MOST_LINES]
             return [line for line in lines if _is_legible(line, ocr.legibility(picture, line[1]))]

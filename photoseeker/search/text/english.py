@@ -18,7 +18,7 @@ PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe
 IRREGULAR_PLURALS = {
     "men": "man", "women": "woman", "children": "child", "geese": "goose", "mice": "mouse",
     "feet": "foot", "teeth": "tooth", "cacti": "cactus", "fungi": "fungus", "leaves": "leaf",
-    "shelves": "shelf", "buses": "bus",
+    "shelves": "shelf", "buses": "bus", "skies": "sky", "flies": "fly",
 }  # fmt: skip
 # Their singular is another thing, or nothing.
 ONLY_PLURAL = frozenset(
@@ -83,7 +83,8 @@ def canonical(phrase: str) -> str:
     """One wording for "the dogs", "a dog" and "dog". Quoted words are left as they are."""
     if re.search('["“]', phrase):
         return phrase
-    text = " ".join(word for word in phrase.lower().split() if word not in ARTICLES)
+    *words, last = phrase.lower().split() or [""]  # "The letter A" ends in no article.
+    text = " ".join([*(word for word in words if word not in ARTICLES), last])
     return LAST_OF_NOUN.sub(lambda word: singular(word[0]), text) or phrase
 
 

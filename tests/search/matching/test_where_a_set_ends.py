@@ -16,6 +16,7 @@ CATS = "a2 a3 b2 c3"
     [
         ("the Dogs", "dog"),
         ("berries", "a berry"),
+        ("blue skies", "a blue sky"),
         ("knives and forks", "a knife and a fork"),
         ("geese flying over the lakes", "a goose flying over a lake"),
         ("bottles of wine", "a bottle of wine"),
