@@ -219,7 +219,7 @@ def fit(searches: list[Search], scale: Calibration) -> Calibration:
 
 def f1(search: Search, scale: Calibration) -> float:
     if search.close:
-        logits, presence = relevance.judge_closely(scale, search.close)
+        logits, presence = relevance.judge_closely(scale, search.close, len(search.is_right))
     else:
         logits, presence = relevance.judge_whole(scale, search.whole)
     found = cut(np.arange(len(logits)), sigmoid(logits), presence).rows
@@ -270,6 +270,7 @@ def main() -> None:
         cases = [case for case in labelled.searches(args.data, engines) if len(case.texts) == 1]
         clues = labelled.clues(engines)
         cases = [*labelled.with_settings(cases), *clues]
+        cases += labelled.model_labelled(engines, "translation")
         searches = [search for case in cases for search in searches_of(case)]
         absent = [c for c in cases if c.group in ("things", "scenes") and not c.is_right.any()]
         absent = [case for case in absent if case.user != args.without]

@@ -2,7 +2,8 @@
 
 DATA holds the sets `objects`, `histories`, `everyday` and `instances`. Beside the questions of the
 first two there is model_labelled.jsonl, written by a model from contact sheets: searches of a `day`
-or of the whole library, and clues. It names photos by the start of their ids. For most searches
+or of the whole library, some with a `translation`, and clues.
+It names photos by the start of their ids. For most searches
 of a whole library, the model saw the best 20 photos, and more for as long as they were right.
 """
 
@@ -98,7 +99,9 @@ def model_labelled(engines: dict[str, Engine], field: str) -> Iterator[Case]:
         if field in label and label["user"] in engines:
             context = engines[label["user"]].context()
             rows = context.everything.rows
-            group = "clues" if field == "clue" else "scenes" if label.get("scene") else "things"
+            group = (
+                ("scenes" if label.get("scene") else "things") if field == "text" else f"{field}s"
+            )
             if "day" in label:
                 day = date.fromisoformat(label["day"]).toordinal()
                 rows, group = rows[context.catalog.day == day], "days"

@@ -147,7 +147,7 @@ def _by_two_clues(
     context = finder.context
     everywhere = context.searchable({}, None)
     second = clues.strength_with_labels(also, "", everywhere, context)
-    if clues.presence_of_clue(second, context) < 0.5:
+    if clues.presence_of_clue(also, second, context) < 0.5:
         return
     if isinstance(finder, ByFace):
         strength = _over_stops(rows, strength, context)
@@ -181,7 +181,7 @@ def candidates(
     all_odds = np.array([odds for odds, _ in kept])
     shown = np.array([referent.row for _, referent in kept])
     chances = clues.checked_chances(finder.clue, shown, all_odds, context)
-    presence = clues.presence_of_clue(strength, context)
+    presence = clues.presence_of_clue(finder.clue, strength, context)
     level = [referent for odds, referent in kept if also and odds >= kept[0][0] - LEVEL_ODDS]
     for (_, referent), chance in zip(kept, chances, strict=True):
         if isinstance(finder, ByFace) and referent in level:

@@ -10,12 +10,14 @@ from photoseeker.search.matching.cut import Logits, narrowness, sigmoid
 from photoseeker.search.matching.relevance import contrast
 from photoseeker.search.scoring.scorer import Scorer
 from photoseeker.search.sets import PhotoSet
+from photoseeker.search.text.english import foreignness
 
 SHARPNESS, RIVALS = 4.0, 4
 SURE_CHANCE = 0.95
 PRESENCE_SHARPNESS = 3.0
-# The bar is for a whole library. Among a few photos, less is found by chance.
-EVENT_ALLOWANCE = 0.5
+# The bar is for English, in a whole library. Among a few photos less is found by chance, and
+# another language scores lower.
+ALLOWANCE = 0.5
 # Brings a matching region's score to about that of a matching photo.
 REGION_SCALE = 0.7
 TAGGED_STRENGTH, WRITTEN_STRENGTH = 6.0, 1.5
@@ -62,10 +64,9 @@ def strength_with_labels(clue: str, unlike: str, rows: Rows, context: Context) -
     return strength
 
 
-def presence_of_clue(strength: Logits, context: Context) -> float:
-    least = context.get_scorer().calibration.least_clue - EVENT_ALLOWANCE * narrowness(
-        len(strength)
-    )
+def presence_of_clue(clue: str, strength: Logits, context: Context) -> float:
+    least = context.get_scorer().calibration.least_clue
+    least -= ALLOWANCE * max(narrowness(len(strength)), foreignness(clue))
     return float(sigmoid(PRESENCE_SHARPNESS * (strength.max() - least)))
 
 

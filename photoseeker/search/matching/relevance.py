@@ -18,6 +18,8 @@ from photoseeker.search.text.english import telling_words
 from photoseeker.search.text.labels import Labels
 
 CONTRAST_SHARPNESS = 3.0
+# Among more photos than the weights have met, the best look-alike is better by chance.
+LARGEST_FITTED, SIZE_DOUBT = 1500, 0.6
 # The least cosine between two photos of one thing, and how many such links are followed.
 PARTICULAR_WORDS, SAME_THING, LINKS, MOST_COMPARED = 3, 0.7, 2, 500
 NEAR_MISS, JOINED = -2.5, 0.4  # As logits.
@@ -99,9 +101,10 @@ def of_likeliest(features: Features, logits: Logits) -> dict[str, float]:
     return typical | features.shared | {"best_logit": float(logits.max()), "expected": expected}
 
 
-def judge_closely(scale: Calibration, features: Features) -> tuple[Logits, float]:
+def judge_closely(scale: Calibration, features: Features, scope_size: int) -> tuple[Logits, float]:
     logits = network_logits(scale, features)
     presence = _weighed(scale.cut["regions_presence"], of_likeliest(features, logits))
+    presence = presence - SIZE_DOUBT * max(0, np.log(scope_size / LARGEST_FITTED))
     return cut.with_break(logits), float(cut.sigmoid(presence))
 
 
@@ -111,11 +114,11 @@ def by_looks(scorer: Scorer, text: str, rows: Rows) -> tuple[Logits, float]:
     library = np.flatnonzero(scorer.slots >= 0)
     close = with_regions(scorer, text, rows, library)
     if close and len(close.positions) == len(rows):
-        return judge_closely(scale, close)
+        return judge_closely(scale, close, len(rows))
     logits, presence = judge_whole(scale, of_whole_photos(scorer, text, rows, library))
     if close:
         is_best_read = logits.argmax() in close.positions
-        logits[close.positions], by_regions = judge_closely(scale, close)
+        logits[close.positions], by_regions = judge_closely(scale, close, len(rows))
         presence = by_regions if is_best_read else max(presence, by_regions)
     return logits, presence
 

@@ -8,7 +8,7 @@ import numpy as np
 from photoseeker.library.index.vectors import Floats
 from photoseeker.models.clip.bank import kinds_of_nouns, nouns
 from photoseeker.search.scoring.normalisation import leading, mean_of_best
-from photoseeker.search.text.english import canonical, is_foreign, thing_named
+from photoseeker.search.text.english import canonical, foreignness, is_foreign, thing_named
 
 KIN, CLOSE_KIN, BEST_KIN, NEAREST = 128, 20, 8, 50
 LONGEST_NOUN, MOST_PARTS = 3, 3
@@ -114,6 +114,8 @@ class Nouns:
             "close_kin": float(family.closeness[:CLOSE_KIN].mean()),
             "length": float(np.log(max(1, len(text.split())))),
             "is_noun": float(text in self._number_of),
+            # Another language scores lower on every photo, and loses to the English kin.
+            "foreignness": 0.0 if text in self._number_of else foreignness(text),
             "has_part": float(len(parts) > 0),
             "has_parts": float(len(parts) > 1),
         }

@@ -38,7 +38,7 @@ def _moments(
 ) -> Iterator[Candidate]:
     """Each in a different event."""
     catalog = context.catalog
-    presence = clues.presence_of_clue(strength, context)
+    presence = clues.presence_of_clue(clue, strength, context)
     leaders = leading(strength, LEADERS)
     rows, strength = rows[leaders], strength[leaders]
     # Undated photos lead nowhere, so a dated one that is nearly as good wins.
@@ -99,7 +99,7 @@ class Anchor(Step):
         if not len(rows := context.searchable(sets, self.within)):
             return []
         strength = clues.strength_with_labels(self.clue, self.unlike, rows, context)
-        if clues.presence_of_clue(strength, context) < 0.5:
+        if clues.presence_of_clue(self.clue, strength, context) < 0.5:
             return []
         if self.of == "moment":
             found = _moments(self.clue, rows, strength, context, level)

@@ -50,6 +50,12 @@ def is_english(word: str) -> bool:
     return any(form in dictionary() for form in (word, american, word.removesuffix("'s")))
 
 
+def foreignness(phrase: str) -> float:
+    """The share of its words that are not English."""
+    words = re.findall(r"[^\W\d]+", phrase.lower())
+    return sum(not is_english(word) for word in words) / max(1, len(words))
+
+
 def is_foreign(word: str) -> bool:
     """Whether it is one word of another language, and not a name such as "macbook"."""
     if not ONE_WORD.fullmatch(word) or is_english(word):

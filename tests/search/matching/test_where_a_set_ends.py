@@ -64,7 +64,7 @@ def test_photos_or_a_few_maybes_or_none(presence, kept, maybe, is_doubtful):
 
 
 @pytest.mark.parametrize(
-    ("logits", "kept"), [([7, 6, 1.5, 1, -9], 2), ([7, 5, 3, 1.5, -9], 4), ([9, 9, 4, 4, -9], 4)]
+    ("logits", "kept"), [([7, 6, 1.5, 1.4, -9], 2), ([7, 5, 3, 1.5, -9], 4), ([9, 9, 4, 4, -9], 4)]
 )
 def test_what_lies_beyond_a_break_is_a_maybe_unless_it_is_clear(logits, kept):
     found = cut(np.arange(5), sigmoid(with_break(np.array(logits, float))))
