@@ -37,8 +37,6 @@ def _months(catalog: Catalog, rows: Rows) -> str:
 
 
 class Titles:
-    """What trips and days are called."""
-
     def __init__(self, catalog: Catalog, user: UserData) -> None:
         self._catalog, self._given = catalog, dict[tuple[str, int], str]()
         for key, named in user.event_names.all().items():

@@ -28,8 +28,6 @@ class _Stored(Generic[Value]):
 
 
 class State:
-    """The index's single values."""
-
     # Differs in an index that was rebuilt or repaired, whose rows are numbered afresh.
     generation = _Stored("")
     # The search model whose vectors answer.

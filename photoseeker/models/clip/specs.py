@@ -90,7 +90,7 @@ class ClipSpec(Bundle):
     pad_token: int = 1
     pretrained: str = ""
     has_regions: bool = False
-    prompts: tuple[str, ...] = ("{}", "a photo of {}", "a photo with {} in it")
+    prompts: tuple[str, ...] = ("{}", "a photo of {a} {}", "a photo with {a} {} in it")
 
     def prompts_for(self, text: str) -> list[str]:
         article = "an" if text.startswith(tuple("aeiou")) else "a"
