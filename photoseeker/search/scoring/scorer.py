@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class Scorer:
         self._scores: OrderedDict[str, Scores] = OrderedDict()
         self._regions: dict[str, RegionScores] = {}
         self._ids: list[str] = []
+        self._loaded_nouns: Nouns | None = None
         self._centre: Floats | None = None
 
     def attach(self, catalog: Catalog) -> None:
@@ -109,9 +110,12 @@ class Scorer:
         ) - self.centre
         return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
 
-    @cached_property
+    @property
     def _nouns(self) -> Nouns:
-        return Nouns(self.encoder.noun_vectors())
+        # Loading gives way to other work, which would wait for ever on a cached_property's lock.
+        if self._loaded_nouns is None:
+            self._loaded_nouns = Nouns(self.encoder.noun_vectors())
+        return self._loaded_nouns
 
     def _embedded(self, text: str) -> Floats:
         if self.has_regions and (known := self._nouns.vector(text)) is not None:
