@@ -174,13 +174,8 @@ class Answer:
 
     def lineage(self, name: str = "") -> list[SetReport]:
         """The sets that the answer, or the set of that name, was made from, in the order made."""
-        wanted = {name or self.answer_name}
-        found = []
-        for report in reversed(self.sets):
-            if report.name in wanted:
-                wanted = wanted - {report.name} | set(report.step.inputs)
-                found.append(report)
-        return found[::-1]
+        steps = self.plan.leading_to(name or self.answer_name).steps
+        return [report for report in self.sets if any(report.step is step for step in steps)]
 
 
 Event = Status | SetReport | Answer

@@ -63,8 +63,9 @@ def _why_empty(answer: Answer, call: Caller) -> str:
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."
-    if step.which(call) and whole_set(answer.plan).steps[-1].which(call):
-        sought = plan_in_words(whole_set(answer.plan), call=call)
+    whole = whole_set(answer.plan)
+    if step.which(call) and whole.steps[-1].which(call):
+        sought = plan_in_words(whole, call=call)
         return f"No {sought} for sure." if _near_misses(answer) else f"No {sought}."
     if step.medium == "video":
         return "No videos: the library has none."
