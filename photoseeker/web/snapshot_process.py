@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, Qt, QTimer, QUrl
 from PySide6.QtWebEngineCore import (
     QWebEnginePage,
     QWebEngineProfile,
+    QWebEngineScript,
     QWebEngineSettings,
     QWebEngineUrlRequestInfo,
     QWebEngineUrlRequestInterceptor,
@@ -37,12 +38,31 @@ def _wait(milliseconds: int, view: QWebEngineView | None = None) -> None:
     loop.exec()
 
 
+def _height(view: QWebEngineView) -> int:
+    """The page's own, asked of its layout. `contentsSize` follows only once a frame is drawn."""
+    loop, heights = QEventLoop(), [TOP_HEIGHT]
+
+    def take(height: float | None) -> None:
+        heights.append(int(height or 0))
+        loop.quit()
+
+    # A script of ours runs in a world of its own, where the page's scripts stay switched off.
+    world = QWebEngineScript.ScriptWorldId.ApplicationWorld
+    view.page().runJavaScript("document.documentElement.scrollHeight", world, take)
+    QTimer.singleShot(LOAD_MILLISECONDS, loop, loop.quit)
+    loop.exec()
+    return max(heights)
+
+
 def _draw(view: QWebEngineView, page: QUrl, whole: bool) -> bytes:
     view.resize(WIDTH, TOP_HEIGHT)
     view.load(page)
     _wait(LOAD_MILLISECONDS, view)
-    _wait(PAINT_MILLISECONDS)
-    if whole and (height := int(view.page().contentsSize().height())) > TOP_HEIGHT:
+    for _ in range(LOAD_MILLISECONDS // PAINT_MILLISECONDS):
+        _wait(PAINT_MILLISECONDS)
+        if not view.page().contentsSize().isEmpty():  # On a busy machine the first frame is late.
+            break
+    if whole and (height := _height(view)) > TOP_HEIGHT:
         view.resize(WIDTH, min(TALLEST, height))
         _wait(2 * PAINT_MILLISECONDS)
     picture = QBuffer()
