@@ -1,11 +1,12 @@
 """The public Python API. Everything else in the package may change between releases."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self
 
 from photoseeker.agent.answer import Answer, Question
+from photoseeker.agent.conversation import Conversation
 from photoseeker.app.engine import Engine
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.originals import path_to_show
@@ -30,6 +31,7 @@ class Result:
 
     `reading` says how the question was read, and `unsure` whether that is in doubt.
     `unsent_queries` would have gone to another machine, had `send_queries` been given.
+    `in_force` has the words for each part that a follow-up would take over.
     """
 
     photos: tuple[Path, ...]
@@ -41,6 +43,7 @@ class Result:
     unsure: bool = False
     videos: tuple[Video, ...] = ()
     unsent_queries: tuple[str, ...] = ()
+    in_force: tuple[str, ...] = ()
 
 
 class PhotoLibrary:
@@ -48,6 +51,7 @@ class PhotoLibrary:
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self._engine = Engine(Path(folder) if folder else default_library())
+        self._conversation = Conversation()
 
     def index(self, *folders: str | os.PathLike[str]) -> int:
         """Adds or refreshes folders (with none, all). Returns the number of photo files."""
@@ -62,10 +66,23 @@ class PhotoLibrary:
         planner: Literal["rules", "model"] | None = None,
         verify: bool | None = None,
         send_queries: bool = False,
+        follow_up: bool = False,
     ) -> Result:
-        """With outside knowledge on, `send_queries` agrees to whatever this question sends."""
-        asked = Question(question, planner, verify)
-        *_, answer = self._engine.ask(asked, consent=Consent(to_all=send_queries))
+        """Answers a question. A `follow_up` carries on from the last one; any other starts afresh.
+
+        With outside knowledge on, `send_queries` agrees to whatever this question sends.
+        """
+        conversation = self._conversation if follow_up else Conversation()
+        return self._answer(Question(question, planner, verify), conversation, send_queries)
+
+    def drop(self, part: str, *, verify: bool | None = None) -> Result:
+        """Answers the last question again without one of its `in_force`."""
+        question = replace(Question.without(part), verify=verify)
+        return self._answer(question, self._conversation, send_queries=False)
+
+    def _answer(self, question: Question, conversation: Conversation, send_queries: bool) -> Result:
+        *_, answer = self._engine.ask(question, conversation, consent=Consent(to_all=send_queries))
+        self._conversation = conversation
         assert isinstance(answer, Answer)
         library, catalog = self._engine.library, self._engine.catalog()
         moments = answer.final.moments if answer.final else {}
@@ -83,9 +100,8 @@ class PhotoLibrary:
         for query in waiting:
             notes.append(f"Not sent to {query.service} without send_queries: {quoted(query.text)}.")
         unsent = tuple(query.text for query in waiting)
-        return Result(
-            tuple(photos), answer.sentence, steps, tuple(notes), *how_read, tuple(videos), unsent
-        )
+        found = tuple(photos), answer.sentence, steps, tuple(notes)
+        return Result(*found, *how_read, tuple(videos), unsent, answer.in_force)
 
     def __enter__(self) -> Self:
         return self

@@ -10,18 +10,29 @@ from photoseeker.web.lookup import Lookup, Query
 from photoseeker.wording import photos_and_videos
 
 ATTACHED = "attached"  # The name of the set that holds a question's photo.
+TELLING = ("reckon", "examine", "metadata", "view")  # They tell of one set, and pass it on.
 Dropped = Literal["", "time", "place", "other"]
 
 
 @dataclass(frozen=True)
 class Question:
-    """None leaves a choice to the settings. `region` is a box on `photo`, as fractions."""
+    """What was asked. None leaves a choice to the settings.
+
+    `region` is a box on `photo`, as fractions. One that `is_new_topic` takes nothing over from the
+    turns before. One that is `dropping` a chip has that chip's words, and needs no reading.
+    """
 
     text: str
     planner: Literal["rules", "model"] | None = None
     verify: bool | None = None
     photo: str = ""
     region: tuple[float, ...] = ()
+    is_new_topic: bool = False
+    dropping: str = ""
+
+    @classmethod
+    def without(cls, chip: str) -> "Question":
+        return cls(f"Drop: {chip}", planner="rules", dropping=chip)
 
 
 @dataclass(frozen=True)
@@ -138,6 +149,10 @@ class Answer:
     unknown_places: tuple[str, ...] = ()
     # What the names in its steps and its other readings stand for.
     references: tuple[Reference, ...] = ()
+    # These two are worked out anew, and never stored: the steps of earlier turns that it reads,
+    # and the words for each part of the thread that it leaves.
+    inherited: tuple[Step, ...] = ()
+    in_force: tuple[str, ...] = ()
 
     @property
     def queries(self) -> list[Query]:
@@ -152,6 +167,38 @@ class Answer:
     @property
     def plan(self) -> Plan:
         return Plan(tuple(report.step for report in self.sets), self.answer_name)
+
+    @property
+    def whole_plan(self) -> Plan:
+        return Plan((*self.inherited, *self.plan.steps), self.answer_name)
+
+    @property
+    def final_on_show(self) -> SetReport | None:
+        """An answer in words is shown by the set that it tells of, if that has the same photos."""
+        final = self.final
+        if final and final.step.kind in TELLING:
+            source = self.set_named(final.step.inputs[0])
+            is_alike = source and source.ids == final.ids and source.step.kind != "anchor"
+            return source if is_alike else final
+        return final
+
+    @property
+    def sets_on_show(self) -> list[SetReport]:
+        """Those that an answer is trusted by. One that only passes a set on is folded away."""
+        final = self.final_on_show
+        readers = {name: report for report in self.sets for name in report.step.inputs}
+
+        def is_shown(report: SetReport) -> bool:
+            if report is final or report.lookup or report.step.kind == "anchor":
+                return True
+            reader = readers.get(report.name)
+            if report.step.kind in (*TELLING, "combine") or not reader:
+                return False
+            is_everything = len(report.ids) >= self.total and reader.step.picked_from == ""
+            is_passed_on = report.step.kind == "filter" and reader.ids == report.ids != ()
+            return not (is_everything or is_passed_on or reader.step.arguments.get("op") == "union")
+
+        return list(filter(is_shown, self.sets))
 
     def set_named(self, name: str | None) -> SetReport | None:
         return next((report for report in reversed(self.sets) if report.name == name), None)

@@ -5,41 +5,39 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-import numpy as np
-
 from photoseeker.agent import reports
 from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.draft_ranking import as_reading, best_draft, others, plan_of
+from photoseeker.agent.draft_ranking import as_reading, best_draft, others, plan_of, with_words
 from photoseeker.agent.feedback import with_feedback
 from photoseeker.agent.knowledge import (
+    COULD_LOOK_UP,
     ENGLISH_ONLY,
     background,
-    doubtful_places,
-    hints,
     knowledge,
     knows_only_english,
-    unfinished_videos,
 )
 from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.loosening import with_loosenings
 from photoseeker.agent.names import Names, check_none_deleted
+from photoseeker.agent.notes import with_notes
 from photoseeker.agent.plan_text import opening, plan_in_words
 from photoseeker.agent.replies import summing_up
-from photoseeker.agent.shown_answers import with_current_names
+from photoseeker.agent.threads import Threads, chip_called, chips
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.user.records import Album
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.vlm.vision import ModelFailed
-from photoseeker.question.context import Previous
+from photoseeker.question.compiler import Compiler
 from photoseeker.question.drafts import Draft, NotUnderstood
+from photoseeker.question.follow_ups import FollowUp
 from photoseeker.question.reader import check_question, draft_plans
 from photoseeker.question.step_list import StepList
+from photoseeker.question.thread import Thread
 from photoseeker.search.context import Context, Sets
 from photoseeker.search.executor import Executor
 from photoseeker.search.matching.likeness import attach
-from photoseeker.search.places import ways_to_teach
 from photoseeker.search.plan import Plan
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import LazySets
@@ -47,8 +45,6 @@ from photoseeker.search.steps import STEP_TYPES
 from photoseeker.web.lookup import Lookup
 from photoseeker.wording import count, listed, quoted
 
-FACES_OFF = "Faces are not being looked for, so people cannot be told apart well."
-NAMED_ONLY = "Faces are not being looked for, so this goes by the names written in the files."
 NO_MODEL = "No vision model is installed.", Remedy("install", "small")
 
 
@@ -125,6 +121,8 @@ class Asker:
         needs_upgrade = draft.is_foreign and knows_only_english(self._context)
         caveats = draft.notes
         remedies: tuple[Remedy, ...] = ()
+        if draft.could_look_up:
+            caveats += (COULD_LOOK_UP,)
         if needs_upgrade:
             caveats += (ENGLISH_ONLY,)
             remedies = (Remedy("upgrade", DEFAULT_CLIP),)
@@ -141,7 +139,11 @@ class Asker:
             unknown_places=draft.unknown_places,
         )
         if draft.reply:
-            yield self._record(replace(start, sentence=draft.reply))
+            thread = (
+                None if question.is_new_topic else Threads(self._conversation, self._names).latest()
+            )
+            in_force = tuple(chips(thread.plan)) if thread else ()
+            yield self._record(replace(start, sentence=draft.reply, in_force=in_force))
             return
         answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
         if draft.album:
@@ -182,7 +184,7 @@ class Asker:
     def _kept_as_album(self, answer: Answer, name: str) -> Answer:
         if not answer.ids:
             return answer
-        last = self._conversation.last_answered() or answer
+        last = next(self._conversation.on_this_topic(), answer)
         ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
         user = self._context.library.user
         key = user.add_album(name, Album(ids))
@@ -190,7 +192,8 @@ class Asker:
         return replace(answer, sentence=sentence, new_album=key)
 
     def _with_reading(self, answer: Answer) -> Answer:
-        words = plan_in_words(answer.plan, answer.answer_type, answer.counted)
+        words = plan_in_words(answer.whole_plan, answer.answer_type, answer.counted)
+        readings = (with_words(other, answer.inherited) for other in answer.other_readings)
         plans = answer.plan, *map(plan_of, answer.other_readings)
         references = (
             reference for plan in plans for reference in self._names.references(plan.steps)
@@ -198,6 +201,7 @@ class Asker:
         return replace(
             answer,
             reading=opening(words, answer.is_unsure),
+            other_readings=tuple(readings),
             references=tuple(dict.fromkeys(references)),
         )
 
@@ -259,16 +263,17 @@ class Asker:
         return LazySets(makers)
 
     def _drafts(self, question: Question, sets: Sets) -> list[Draft]:
-        previous = None
-        if last := self._conversation.last_answered():
-            last = with_current_names(last, self._names)
-            previous = Conversation.as_previous(last)
-        if question.photo:
-            previous = Previous(ATTACHED, is_attached=True)
-        known = knowledge(self._context, self._options.today, self._names)
-        drafts = draft_plans(question.text, known, sets, previous)
-        if last:  # A follow-up takes over its steps.
-            check_none_deleted(drafts[0].plan.steps, last.references)
+        threads = Threads(self._conversation, self._names)
+        thread = None if question.is_new_topic else threads.latest()
+        if question.dropping:
+            gone = chip_called(question.dropping, thread)
+            assert thread
+            drafts = [FollowUp(thread, Compiler(sets, 0)).without(gone)]
+        else:
+            thread = Thread(ATTACHED, is_attached=True) if question.photo else thread
+            known = knowledge(self._context, self._options.today, self._names)
+            drafts = draft_plans(question.text, known, sets, thread)
+        check_none_deleted(drafts[0].plan.steps, threads.references)  # It may take over steps.
         return drafts
 
     def _verifier(self, question: Question, seconds: float) -> Verifier | None:
@@ -362,53 +367,15 @@ class Asker:
         return replace(finished, notes=(*finished.notes, *agent.answer.notes))
 
     def _finish(self, answer: Answer, sets: Sets, context: Context) -> Answer:
-        answer = with_loosenings(answer, sets, context)
-        catalog, verifier = context.catalog, context.verifier
-        needs_vectors = any(step.judges_content for step in answer.plan.steps)
-        searched = (
-            int(np.count_nonzero(context.get_scorer().slots >= 0))
-            if needs_vectors
-            else len(catalog)
-        )
-        total = len(catalog) + context.library.index.state.unread
-        notes = list(answer.caveats)
-        if searched < total:
-            notes.append(f"Indexing is not finished: searched {searched:,} of {total:,}.")
-        if answer.unused:
-            unused = (
-                answer.unused
-                if answer.planner == "model"
-                else [quoted(*answer.unused, joint="and")]
-            )
-            notes.append(f"I could not use {listed(unused)}.")
-        notes += dict.fromkeys(note for r in answer.sets if r.lookup for note in r.lookup.notes)
-        notes += dict.fromkeys(report.note for report in answer.lineage() if report.note)
-        advice = dict(hints(answer, context, self._options.today))
-        answer = reports.with_moments(answer, context)
-        if needs_vectors and (waiting := unfinished_videos(answer, context)):
-            notes.append(f"I have yet to look through all of {count(waiting, 'video')}.")
-        wants_faces = any(step.uses_faces for step in answer.plan.steps)
-        if wants_faces and not context.library.user.is_on("faces"):
-            advice[NAMED_ONLY if context.get_people().everyone else FACES_OFF] = Remedy("faces")
-        notes += advice
-        # Those of the reading stay; the others are worked out afresh.
-        kept = [remedy for remedy in answer.remedies if remedy.model]
-        for place in doubtful_places(answer, context):
-            kept += ways_to_teach(place, context)
-        if answer.marks:
-            notes.append(f"With your {count(len(answer.marks), 'mark')}.")
-        if answer.lessons_used:
-            notes.append(f"With {count(answer.lessons_used, 'mark')} that you made before.")
-        if answer.is_partial:
-            notes.append("The model ran out of rounds or time; this is its best set so far.")
-        answer = self._with_reading(replace(answer, searched=searched, total=total))
+        verifier = context.verifier
+        answer = Threads(self._conversation, self._names).with_thread(answer)
+        answer = reports.with_moments(with_loosenings(answer, sets, context), context)
+        answer = self._with_reading(with_notes(answer, context))
         return replace(
             answer,
             sentence=summing_up(answer, context.catalog),
-            notes=tuple(notes),
-            library_days=reports.library_days(catalog),
+            library_days=reports.library_days(context.catalog),
             checked=answer.checked + (verifier.checked if verifier else 0),
             can_look_harder=bool(verifier and verifier.ran_out),
             is_final=True,
-            remedies=tuple(dict.fromkeys([*kept, *filter(None, advice.values())])),
         )

@@ -16,12 +16,9 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.database import Unwritable
 from photoseeker.library.user.records import RecordSchema
 from photoseeker.library.user.store import UserData
-from photoseeker.question.context import Previous
-from photoseeker.question.meaning import Look
 from photoseeker.search.plan import InvalidStep, Step, StepForm
 from photoseeker.search.sets import PhotoSet
 from photoseeker.search.step_json import step_from_json, step_to_json
-from photoseeker.search.steps import Expand, Search
 
 # What followed the names in version 1's answer to "who", or stood in their place.
 _AFTER_NAMES = re.compile(
@@ -53,6 +50,7 @@ def _turn_2(old: Any) -> dict[str, Any]:
 TURNS = RecordSchema("turn", Answer, (_turn_2,))
 SUMMARIES = RecordSchema("summary", Summary)
 STORED_ANSWER_TYPE = "wish"
+NOT_STORED = ("inherited", "in_force")
 UNREADABLE = "This answer was saved in a form that cannot be read; it is left as it is."
 
 
@@ -86,7 +84,8 @@ def answer_to_json(answer: Answer) -> dict[str, Any]:
     told = {"version": TURNS.version, "question": asdict(answer.question), "sets": sets}
     records = "other_readings", "remedies", "references"
     lists = {key: list(map(asdict, getattr(answer, key))) for key in records}
-    return _with_key(vars(answer) | told | lists, "answer_type", STORED_ANSWER_TYPE)
+    stored = {key: value for key, value in vars(answer).items() if key not in NOT_STORED}
+    return _with_key(stored | told | lists, "answer_type", STORED_ANSWER_TYPE)
 
 
 def answer_from_json(record: Any, turn: int) -> Answer:
@@ -173,25 +172,13 @@ class Conversation:
         names = self.set_names(before).items()
         return {name: partial(self._set, catalog, turn, name) for name, turn in names}
 
-    def last_answered(self) -> Answer | None:
-        return next((answer for answer in self.newest_first() if answer.final), None)
-
-    @staticmethod
-    def as_previous(last: Answer) -> Previous:
-        """What a follow-up may take over from that answer."""
-        steps = tuple(report.step for report in last.lineage())
-        bare = Previous(
-            last.answer_name, steps=steps, answer_type=last.answer_type, counted=last.counted
-        )
-        if steps[-1].tells and len(steps[-1].inputs) == 1:
-            bare = replace(bare, steps=steps[:-1], fact_step=steps[-1])
-        searches = [step for step in steps if isinstance(step, Search) and step.text]
-        if not searches:
-            is_event = last.final and isinstance(last.final.step, Expand)
-            return replace(bare, scope=last.answer_name if is_event else None)
-        step = searches[-1]
-        look = Look((step.text, *step.alternatives), step.also, step.without, step.unlike)
-        return replace(bare, scope=step.within, look=look)
+    def on_this_topic(self) -> Iterator[Answer]:
+        """The answers with photos or without, newest first, back to where a new topic began."""
+        for answer in self.newest_first():
+            if answer.final:
+                yield answer
+            if answer.question.is_new_topic:
+                return
 
     def _after_renaming(self, turn: int, names: dict[str, str]) -> Iterator[Answer]:
         """The later answers that read those sets, now reading them by their new names."""

@@ -3,13 +3,14 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from photoseeker.agent.answer import Reading
 from photoseeker.agent.conversation import saved_step
-from photoseeker.agent.plan_text import plan_in_words
+from photoseeker.agent.plan_text import as_typed, plan_in_words
 from photoseeker.question.drafts import Draft
 from photoseeker.search.executor import EMPTY_EVIDENCE, Executor
-from photoseeker.search.plan import Plan
+from photoseeker.search.plan import Caller, Plan, Step
 from photoseeker.search.step_json import step_to_json
 
 MOST_SUPPORT = math.log(1 + EMPTY_EVIDENCE)
@@ -39,6 +40,12 @@ def as_reading(draft: Draft) -> Reading:
 
 def plan_of(reading: Reading) -> Plan:
     return Plan(tuple(map(saved_step, json.loads(reading.steps))), reading.answer_name)
+
+
+def with_words(reading: Reading, inherited: Sequence[Step], call: Caller = as_typed) -> Reading:
+    """Worded anew, with what it takes over from earlier turns."""
+    plan = Plan((*inherited, *plan_of(reading).steps), reading.answer_name)
+    return replace(reading, words=plan_in_words(plan, reading.answer_type, reading.counted, call))
 
 
 def others(drafts: Sequence[Draft], chosen: Draft) -> tuple[Reading, ...]:

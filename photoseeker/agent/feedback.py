@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
-from photoseeker.agent.plan_text import plan_in_words
+from photoseeker.agent.plan_text import PlanText
 from photoseeker.library.database import Unwritable
 from photoseeker.library.places.name_keys import bare_key
 from photoseeker.library.user.records import ChosenAnchor, FormerName, Lesson
@@ -25,7 +25,7 @@ from photoseeker.search.context import Context
 from photoseeker.search.places import locate
 from photoseeker.search.plan import Plan, Step
 from photoseeker.search.step_json import step_to_json
-from photoseeker.search.steps import Anchor, Combine, Filter, Search
+from photoseeker.search.steps import Anchor, Combine, Filter, Pick, Search
 
 # Begins the key of what was learned with faces, so that it can be erased with them.
 WITH_FACES = "faces: "
@@ -60,6 +60,13 @@ def _anchor_key(step: Anchor) -> str:
 def by_row(context: Context, marks: Mapping[str, bool]) -> dict[int, bool]:
     row_of = context.catalog.row_of
     return {row_of[key]: is_right for key, is_right in marks.items() if key in row_of}
+
+
+class _Format2Text(PlanText):
+    """A plan as format 2 worded it, for the keys that its marks are stored under."""
+
+    def picked(self, pick: Pick) -> str:
+        return f"{pick.title.lower().replace('occasion', 'stop')} of {self.noun(pick.source)}"
 
 
 class Subject:
@@ -131,7 +138,7 @@ class Subject:
             return step.changed(people=names, place=area.name if area else place)
 
         steps = tuple(map(as_it_was, self._plan.steps))
-        return digest(plan_in_words(Plan(steps, self._whole.name)).lower())
+        return digest(_Format2Text(Plan(steps)).noun(self._whole.name).lower())
 
     def _keyed_by(self, key_for: Callable[[Mapping[str, str]], str]) -> list[str]:
         steps, whole = self._plan.steps, self._whole

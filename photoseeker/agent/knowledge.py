@@ -16,7 +16,6 @@ from photoseeker.library.user.records import Profile
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.question.context import Knowledge
 from photoseeker.question.meaning import Named
-from photoseeker.question.outside_knowledge import public_event
 from photoseeker.search import describe
 from photoseeker.search.conditions.picture import Written
 from photoseeker.search.conditions.place import InPlace
@@ -28,6 +27,8 @@ from photoseeker.wording import count
 
 EARLIER_ANSWERS = 3
 ENGLISH_ONLY = "This library's search model may know only English, so subjects can be missed."
+
+COULD_LOOK_UP = "If that was a public event, outside knowledge can look up its date."
 
 
 def _people(context: Context) -> dict[str, Profile] | None:
@@ -96,7 +97,7 @@ def _seeks_writing(step: Step) -> bool:
     return any(OPENING_QUOTE.search(text) for wordings in step.subjects for text in wordings)
 
 
-def hints(answer: Answer, context: Context, today: date) -> Iterator[tuple[str, Remedy | None]]:
+def hints(answer: Answer, context: Context) -> Iterator[tuple[str, Remedy | None]]:
     """What is switched off, or unfinished, that this question could have used."""
     work = context.library.index.work
     if any(map(_seeks_writing, answer.plan.steps)):
@@ -105,8 +106,6 @@ def hints(answer: Answer, context: Context, today: date) -> Iterator[tuple[str, 
             yield "Words in photos are not read yet, so this goes by looks alone.", remedy
         elif waiting := len(work.unscanned("text")):
             yield f"Words have been read in {read:,} of {read + waiting:,} photos so far.", None
-    if not context.researcher and public_event(answer.question.text, Knowledge(today)):
-        yield "If that was a public event, outside knowledge can look up its date.", Remedy("web")
 
 
 def doubtful_places(answer: Answer, context: Context) -> Iterator[str]:

@@ -66,18 +66,20 @@ def _with(looser: Step, plan: Plan) -> Plan:
     return Plan(steps).leading_to(plan.answer_name)
 
 
-def _looser_plans(plan: Plan) -> Iterator[tuple[Plan, Dropped]]:
+def _looser_plans(plan: Plan, inherited: tuple[Step, ...]) -> Iterator[tuple[Plan, Dropped]]:
     """One of two alternatives is no condition, and nor is a part of what is left out."""
     combined = (step for step in plan.steps if isinstance(step, Combine))
     spared = {name for step in combined for name in step.inputs if name not in step.bounds}
     for step in (step for step in plan.steps if step.name not in spared):
-        for looser, dropped in _looser_steps(step, plan):
+        for looser, dropped in _looser_steps(step, Plan((*inherited, *plan.steps))):
             if _asks_for_something(changed := _with(looser, plan)):
                 yield changed, dropped
 
 
 def _offers(answer: Answer, sets: Sets, context: Context) -> Iterator[Reading]:
-    for plan, dropped in islice(_looser_plans(whole_set(answer.plan)), MOST_TRIED):
+    for plan, dropped in islice(
+        _looser_plans(whole_set(answer.plan), answer.inherited), MOST_TRIED
+    ):
         with suppress(InvalidStep):
             *_, result = Executor(context, sets).run(plan)
             if len(result.photos) and not result.photos.is_doubtful:

@@ -6,7 +6,7 @@ import numpy as np
 
 from photoseeker.agent.answer import Answer, SetReport
 from photoseeker.agent.loosening import whole_set
-from photoseeker.agent.plan_text import plan_in_words
+from photoseeker.agent.plan_text import by_title, plan_in_words
 from photoseeker.agent.reports import picked_by_hand
 from photoseeker.events.clock import NO_EVENT, Rows, date_of
 from photoseeker.library.catalog import Catalog
@@ -16,7 +16,7 @@ from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.facts.sentences import in_words
 from photoseeker.search.findings import Aggregate
-from photoseeker.search.plan import Caller, by_name
+from photoseeker.search.plan import Caller, Plan, by_name
 from photoseeker.search.steps import Anchor, Search
 from photoseeker.wording import quoted, running_time, uncapitalised
 
@@ -57,14 +57,15 @@ def _why_empty(answer: Answer, call: Caller) -> str:
     if isinstance(step, steps.Metadata) and answer.question.photo:
         return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(step, steps.Anchor):
-        # Its title is its clue, which would be said twice.
-        in_brackets = f" ({name})" if call is by_name else ""
-        return f"No photos: nothing shows the clue {quoted(step.clue)}{in_brackets}."
+        return f"No photos: nothing shows the clue {quoted(step.clue)}."
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."
     whole = whole_set(answer.plan)
+    if whole.steps[-1].tells:  # A comparison, of which one side has nothing.
+        whole = answer.plan.leading_to(cause.name)
     if step.which(call) and whole.steps[-1].which(call):
+        whole = Plan((*answer.inherited, *whole.steps), whole.answer_name)
         sought = plan_in_words(whole, call=call)
         return f"No {sought} for sure." if _near_misses(answer) else f"No {sought}."
     if step.medium == "video":
@@ -146,11 +147,12 @@ def _about_found(answer: Answer, rows: Rows, catalog: Catalog) -> str:
     return f"{found}."
 
 
-def summing_up(answer: Answer, catalog: Catalog, call: Caller = by_name) -> str:
+def summing_up(answer: Answer, catalog: Catalog, call: Caller | None = None) -> str:
     """The one sentence that sums an answer up, or says why it has no photos.
 
     What was looked up comes first, then the photos, unless only the former was asked for.
     """
+    call = call or by_title(answer.whole_plan)
     told = [r for r in answer.sets if r.step.finds_fact and r.lookup and r.lookup.answer]
     sentences = [report.lookup.answer for report in told[-1:] if report.lookup]
     if answer.wants_album and not answer.ids:

@@ -7,7 +7,7 @@ import numpy as np
 
 from photoseeker.agent import reports
 from photoseeker.agent.answer import ATTACHED, Answer, Reading, SetReport
-from photoseeker.agent.draft_ranking import plan_of
+from photoseeker.agent.draft_ranking import plan_of, with_words
 from photoseeker.agent.names import Names, Renaming
 from photoseeker.agent.plan_text import opening, plan_in_words
 from photoseeker.agent.replies import summing_up
@@ -43,7 +43,7 @@ def with_current_names(answer: Answer, names: Names) -> Answer:
     )
     if not answer.final:
         return answer
-    words = plan_in_words(answer.plan, answer.answer_type, answer.counted)
+    words = plan_in_words(answer.whole_plan, answer.answer_type, answer.counted)
     return replace(answer, reading=opening(words, answer.is_unsure))
 
 
@@ -61,15 +61,12 @@ def with_titles(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
             sets.append(replace(report, sentence=picked_by_hand(report.step, call)))
         else:
             sets.append(report_with_titles(report, call))
-    readings = (
-        replace(other, words=plan_in_words(plan_of(other), other.answer_type, other.counted, call))
-        for other in answer.other_readings
-    )
+    readings = (with_words(other, answer.inherited, call) for other in answer.other_readings)
     answer = replace(answer, sets=tuple(sets), other_readings=tuple(readings))
     if not answer.final:
         return answer
     if answer.reading:
-        words = plan_in_words(answer.plan, answer.answer_type, answer.counted, call)
+        words = plan_in_words(answer.whole_plan, answer.answer_type, answer.counted, call)
         answer = replace(answer, reading=opening(words, answer.is_unsure))
     # Only the reason for an empty answer names sets. One about an attached photo may be erased.
     if answer.ids or any(ATTACHED in report.step.inputs for report in answer.sets):

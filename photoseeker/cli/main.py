@@ -83,6 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     ask.add_argument("--follow-up", action="store_true", help="carry on the latest conversation")
     ask.add_argument(
+        "--drop", action="store_true", help="answer the latest again, without this part in force"
+    )
+    ask.add_argument(
         "--new", action="store_true", help="start a conversation that can be followed up"
     )
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from functools import cache
 from typing import Any
@@ -97,6 +97,7 @@ def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
         "steps": [_step_record(report, engine) for report in answer.sets],
         "asks": answer.answer_type,
         "reading": answer.reading,
+        "in_force": list(answer.in_force),
         "unsure": answer.is_unsure,
         "other_readings": [reading.words for reading in answer.other_readings],
         "planner": answer.planner,
@@ -117,8 +118,9 @@ def _show_query(status: Status) -> None:
 
 def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversation) -> None:
     photo = str(args.photo.expanduser().resolve()) if args.photo else ""
+    question = Question(text, args.planner, args.verify, photo, tuple(args.region or ()))
     *_, answer = engine.ask(
-        Question(text, args.planner, args.verify, photo, tuple(args.region or ())),
+        replace(Question.without(text), verify=args.verify) if args.drop else question,
         conversation,
         _show_query,
         Consent(to_all=args.send_queries),
@@ -129,19 +131,22 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
     if args.json:
         emit(record)
         return
+    remark(answer.sentence)
     if answer.reading:
         remark(answer.reading)
     for reading in answer.other_readings:
         if not reading.dropped:
             remark(f"    or did you mean {reading.words}?")
-    for report in answer.sets:
+    for report in answer.sets_on_show:
         remark(f"@{report.name} ({report.size_in_words}): {report.sentence} {report.detail}")
         for source in report.lookup.sources if report.lookup else ():
             remark(f"    source: {source.title} {source.url} {source.credit}")
         for rival in report.rivals:
             remark(f"    or perhaps {rival.detail} ({count(rival.answer_size)})")
-    for line in (answer.sentence, *record["notes"]):
+    for line in record["notes"]:
         remark(line)
+    if conversation.is_saved and answer.in_force:
+        remark(f"In force: {'; '.join(answer.in_force)}")
     for path in record["photos"]:
         say(path)
     for video in record["videos"]:
@@ -154,7 +159,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
 
 def _conversation(engine: Engine, args: Namespace) -> Conversation:
     user = engine.library.user
-    if args.follow_up:
+    if args.follow_up or args.drop:
         return Conversation(user, next((number for number, _ in user.turns.conversations()), None))
     return Conversation(user if args.new else None)
 

@@ -56,6 +56,9 @@ class Photos:
     typed_places_json: list[str | None]
     is_favourite: Mask  # In the export that it came from.
     visibility: NDArray[np.int8]  # There too.
+    is_front_camera: Mask
+    is_scan: Mask
+    holds_motion: Mask
 
     def __len__(self) -> int:
         return len(self.ids)

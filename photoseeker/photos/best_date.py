@@ -48,7 +48,7 @@ def stamp_from_maker_note(note: object) -> Stamp | None:
     return found and parse_stamp(found[0].decode())
 
 
-def _is_scan(header: Header) -> bool:
+def is_scan(header: Header) -> bool:
     return bool(SCANNER.search(" ".join(map(header.exif.text, ("Make", "Model", "Software")))))
 
 
@@ -61,7 +61,7 @@ def _own(header: Header) -> Dated:
     exif, xmp = header.exif, header.xmp
     yield TimeSource.EXIF, header.filmed or exif.stamp("DateTimeOriginal", "OffsetTimeOriginal")
     yield TimeSource.XMP, xmp.taken()
-    yield TimeSource.DIGITIZED, None if _is_scan(header) else _digitized(header)
+    yield TimeSource.DIGITIZED, None if is_scan(header) else _digitized(header)
     yield TimeSource.MAKER_NOTE, stamp_from_maker_note(exif.tags.get("MakerNote"))
     yield TimeSource.IPTC, header.iptc.stamp()
 

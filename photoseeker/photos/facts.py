@@ -83,6 +83,10 @@ class Facts:
     is_favourite: bool = False
     # None where no export or database has a record of the file.
     visibility: Visibility | None = None
+    is_front_camera: bool = False
+    is_scan: bool = False
+    # A motion photo holds its own video. A Live Photo's is another file.
+    holds_motion: bool = False
 
     @property
     def taken_is_guess(self) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from photoseeker.photos.best_date import best_stamp, wall_clock
+from photoseeker.photos.best_date import best_stamp, is_scan, wall_clock
 from photoseeker.photos.exif import Exif
 from photoseeker.photos.exports.takeout import place_in_archive
 from photoseeker.photos.facts import Facts, Visibility
@@ -210,4 +210,7 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
         typed_place=written.typed_place(),
         is_favourite=record.is_favourite,
         visibility=record.visibility,
+        is_front_camera="front" in exif.text("LensModel").lower(),
+        is_scan=is_scan(header),
+        holds_motion="1" in (xmp.text("GCamera:MotionPhoto"), xmp.text("GCamera:MicroVideo")),
     )

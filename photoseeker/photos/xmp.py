@@ -26,6 +26,7 @@ PREFIXES = {
     "http://ns.iview-multimedia.com/mediapro/1.0/": "mediapro",
     "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/": "Iptc4xmpCore",
     "http://iptc.org/std/Iptc4xmpExt/2008-02-29/": "Iptc4xmpExt",
+    "http://ns.google.com/photos/1.0/camera/": "GCamera",
 }
 # Real packets stay under 20. Each element's text includes that of all below it.
 DEEPEST = 40

@@ -1,5 +1,6 @@
 """From a question's meaning to its plan."""
 
+import calendar
 import math
 import re
 from collections.abc import Collection
@@ -9,6 +10,7 @@ from typing import Any
 from photoseeker.question.fact_steps import NAME, fact_step
 from photoseeker.question.meaning import DAY_PARTS, Clue, Demand, InSet, Look, Meaning
 from photoseeker.question.step_list import StepList, narrow, slug
+from photoseeker.search.conditions.condition import Condition
 from photoseeker.search.conditions.file import Medium
 from photoseeker.search.conditions.period import Period
 from photoseeker.search.conditions.picture import WithPeople
@@ -31,7 +33,7 @@ from photoseeker.search.steps import (
     Search,
 )
 from photoseeker.search.text.english import PEOPLE, thing_named
-from photoseeker.wording import quoted
+from photoseeker.wording import listed, quoted
 
 MINUTES = {"minute": 1, "hour": 60}
 USUAL_AMOUNT = {"minute": 10, "hour": 2, "day": 4}
@@ -39,11 +41,12 @@ BACKWARDS = ("before", "preceding", "earlier")
 # Nobody remembers to the minute.
 CLOCK_SLACK = 1.5
 WHICH_WAS_BOTH = re.compile(r"(?i)\b(?:who|that|which|what)\b[^,.?]{0,30}\bboth\b")
-COMPANY = re.compile(r"(?i)\bwho(?:'s| \w+){0,4}? (?:with|else|next to|beside|together)\b")
 POSITIONS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5} | {
     "last": -1,
     "second_last": -2,
 }
+LENGTHS = {"shortest": 1, "longest": -1}
+COMPARED_BY = {"sooner": "order", "versus": "size"}
 REFERENTS, ENDS, RULED_OUT = ("person", "thing", "like"), ("between", "span"), ("except", "never")
 # These links are about every sighting, and the others about one.
 OF_ALL_SIGHTINGS = ("every", "never", "nth")
@@ -113,8 +116,7 @@ def with_pairs_joined(clues: list[Clue], meaning: Meaning) -> list[Clue]:
 def asks_who_it_is(meaning: Meaning) -> bool:
     """Rather than who was with them."""
     is_bare = meaning.look == Look() and meaning.extreme == "none"
-    is_who = meaning.about == "person" and meaning.asks == "fact"
-    return is_bare and is_who and not COMPANY.match(meaning.question)
+    return is_bare and meaning.about == "person" and meaning.asks == "fact"
 
 
 def search_for(look: Look, within: str | None, examples: str | None = None) -> Search:
@@ -129,27 +131,31 @@ def _name_in(demand: Demand) -> str:
     match demand:
         case InPlace(name) | InSet(name) | WithPeople((name,)):
             return name
+        case Period(dates=(), season=None, hours=()) if demand.weekdays:
+            return listed([f"{calendar.day_name[day]}s" for day in demand.weekdays])
+        case Condition():
+            return demand.heading()
     return ""
 
 
 class Compiler(StepList):
     """`pointed_at` is the set that "that" means. `seed` varies what is picked at random."""
 
-    def __init__(self, taken: Collection[str], albums: Collection[str], seed: int) -> None:
+    def __init__(self, taken: Collection[str], seed: int) -> None:
         super().__init__(taken)
         self.pointed_at = ""
-        self.albums = albums
         self._seed = seed
 
-    def everything(self) -> str:
-        return self.add(Filter("all_photos"))
+    def or_all(self, name: str | None) -> str:
+        """That set, or for None one of every photo."""
+        return name or self.add(Filter("all_photos"))
 
     def source(self, clue: Clue, scope: str | None = None) -> str:
         """The photos that show the clue."""
         pointed = self.pointed_at if clue.points_back else None
         within = narrow(self, pointed or scope, clue.conditions)
         if not clue.text or (pointed and not clue.conditions):
-            return within or self.everything()
+            return self.or_all(within)
         if clue.link in OF_ALL_SIGHTINGS:
             return self.add(Search(slug(clue.text), clue.text, within, unlike=clue.unlike))
         of: Any = clue.link if clue.link in ("person", "thing") else "moment"
@@ -175,7 +181,8 @@ class Compiler(StepList):
         ends = self.source(first), self.source(second)
         return self.add(Between("in_between", *ends, by, inclusive=first.link == "span"))
 
-    def _scope(self, meaning: Meaning, within: str | None) -> str | None:
+    def scope(self, meaning: Meaning, within: str | None) -> str | None:
+        """The photos that its clues and conditions leave."""
         ends = [clue for clue in meaning.clues if clue.link in ENDS][:2]
         if len(ends) == 2:
             within = self.both(within, self._between(*ends))
@@ -195,7 +202,8 @@ class Compiler(StepList):
         stills = [Medium("photo")] if meaning.wants_stills else []
         return narrow(self, within, [*meaning.conditions, *stills], meaning.has_or)
 
-    def _wanted(self, meaning: Meaning, scope: str | None) -> str | None:
+    def wanted(self, meaning: Meaning, scope: str | None) -> str | None:
+        """Those of the scope that show what it asks for."""
         examples = None
         clues = [clue for clue in meaning.clues if clue.link in REFERENTS]
         clues = with_pairs_joined(clues, meaning)
@@ -217,58 +225,79 @@ class Compiler(StepList):
             else:
                 scope = self.both(scope, self.source(clue))
         if examples or meaning.look != Look():
-            return self.add(search_for(meaning.look, scope, examples))
+            return self.add(search_for(meaning.look.with_subject, scope, examples))
         return scope
 
-    def _picked(self, meaning: Meaning, answer: str) -> str:
-        order, count = meaning.order, meaning.count
-        if meaning.handful:
-            answer = self._picked(replace(meaning, handful="", count=0), answer)
-            order = meaning.handful
-        if order == "random":
-            return self.add(Sample("at_random", answer, count or 1, self._seed))
-        if order == "best" or (count and order == "none"):
-            return self.add(Best("the_best", answer, count or USUAL_HANDFUL))
-        if order == "none" or any(clue.link in ("nth", "dayof") for clue in meaning.clues):
-            return answer
-        by: Any = meaning.by
-        name = f"the_{order}" if order in ("first", "last") else "picked"
-        return self.add(Pick(name, answer, POSITIONS[order], by, count or 1))
+    def remaining(self, meaning: Meaning, photos: str | None) -> str | None:
+        """Those that it does not rule out."""
+        unwanted = [self.occasion(clue) for clue in meaning.clues if clue.link in RULED_OUT]
+        unwanted += filter(
+            None, (narrow(self, None, demands, has_or=True) for demands in meaning.excluded)
+        )
+        for name in unwanted:
+            photos = self.add(Combine("the_rest", "difference", self.or_all(photos), name))
+        if meaning.recurs == "none":
+            return photos
+        across: Any = meaning.recurs
+        last = self.steps[-1] if self.steps else None
+        is_plain = meaning.look == Look(meaning.look.options[:1]) and not unwanted
+        thing, scope = (
+            (last.text, last.within) if is_plain and isinstance(last, Search) else ("", None)
+        )
+        photos = self.or_all(photos)
+        return self.add(Match("seen_again", photos, photos, across, thing, scope))
+
+    def picked(self, meaning: Meaning, photos: str | None) -> str | None:
+        """By order, then by quality or chance: "the best 20 of my last trip" has both."""
+        if not meaning.picks:
+            return photos
+        photos = self.or_all(photos)
+        order, pick = meaning.order, meaning.pick
+        each: Any = meaning.each if meaning.each != "none" and meaning.asks == "photos" else None
+        by: Any = "length" if order in LENGTHS else meaning.by
+        if pick == "none" and order == "none":
+            pick = "best"
+        if order != "none" and not any(clue.link in ("nth", "dayof") for clue in meaning.clues):
+            name = f"the_{order}" if order in ("first", "last", *LENGTHS) else "picked"
+            n = (POSITIONS | LENGTHS)[order]
+            if pick == "none":
+                return self.add(Pick(name, photos, n, by, meaning.count or 1, each))
+            if by != "photo":
+                photos = self.add(Pick(name, photos, n, by))
+        if pick == "none":
+            return photos
+        if pick == "random":
+            return self.add(Sample("at_random", photos, meaning.count or 1, self._seed, each))
+        usual = 1 if each or pick == "best_one" else USUAL_HANDFUL
+        return self.add(Best("the_best", photos, meaning.count or usual, each))
+
+    def finished(self, meaning: Meaning, photos: str | None) -> Plan:
+        """The plan, with the step that answers in words."""
+        answer = self.or_all(photos)
+        if told := fact_step(meaning, answer):
+            answer = self.add(told)
+        if all(step.name != answer for step in self.steps):  # The question only names a set.
+            answer = self.add(Filter("photos", answer))
+        return Plan(tuple(self.steps), answer)
 
     def _comparison(self, meaning: Meaning, within: str | None) -> Plan:
-        scope = self._scope(meaning, within)
+        scope = self.scope(meaning, within)
+        by: Any = COMPARED_BY.get(meaning.about, "gap")
+        if by == "size":
+            scope = self.wanted(meaning, scope)
         names, titles = [], []
         for end in meaning.compared:
             narrowed = narrow(self, scope, end.conditions)
-            anchor = Anchor(slug(end.text), end.text, within=narrowed)
-            names.append(self.add(anchor) if end.text else narrowed or self.everything())
+            kind = Search if by == "size" else Anchor
+            found = kind(slug(end.text), end.text, within=narrowed)
+            names.append(self.add(found) if end.text else self.or_all(narrowed))
             named = filter(None, map(_name_in, end.conditions))
             titles.append(quoted(end.text) or next(named, "that date"))
-        by: Any = "order" if meaning.about == "sooner" else "gap"
         answer = self.add(Compare(NAME, names[0], names[1], by, tuple(titles)))
         return Plan(tuple(self.steps), answer)
 
     def plan(self, meaning: Meaning, within: str | None = None) -> Plan:
         if meaning.compared:
             return self._comparison(meaning, within)
-        scope = self._scope(meaning, within)
-        answer = self._wanted(meaning, scope) or self.everything()
-        unwanted = [self.occasion(clue) for clue in meaning.clues if clue.link in RULED_OUT]
-        unwanted += filter(
-            None, (narrow(self, None, demands, has_or=True) for demands in meaning.excluded)
-        )
-        for name in unwanted:
-            answer = self.add(Combine("the_rest", "difference", answer, name))
-        if meaning.recurs != "none":
-            across: Any = meaning.recurs
-            is_plain = meaning.look == Look(meaning.look.options[:1]) and not unwanted
-            thing = "".join(meaning.look.options) if is_plain else ""
-            answer = self.add(
-                Match("seen_again", answer, answer, across, thing, scope if thing else None)
-            )
-        answer = self._picked(meaning, answer)
-        if told := fact_step(meaning, answer):
-            answer = self.add(told)
-        if all(step.name != answer for step in self.steps):  # The question only names a set.
-            answer = self.add(Filter("photos", answer))
-        return Plan(tuple(self.steps), answer)
+        photos = self.wanted(meaning, self.scope(meaning, within))
+        return self.finished(meaning, self.picked(meaning, self.remaining(meaning, photos)))

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from photoseeker.library.user.records import Profile
-from photoseeker.question.meaning import Look, Named
-from photoseeker.search.plan import Step
+from photoseeker.question.meaning import Named
 
 
 @dataclass(frozen=True)
@@ -35,20 +34,3 @@ class Knowledge:
     has_read_text: bool = False
     may_use_web: bool = False
     may_geocode: bool = False
-
-
-@dataclass(frozen=True)
-class Previous:
-    """The last answer's set, the scope that it was searched in, what it looked for, and how.
-
-    An attached photo is an answer with `is_attached`.
-    """
-
-    answer: str
-    scope: str | None = None
-    look: Look = field(default_factory=Look)
-    is_attached: bool = False
-    steps: tuple[Step, ...] = ()
-    fact_step: Step | None = None
-    answer_type: str = "photos"
-    counted: str = "photo"

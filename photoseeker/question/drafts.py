@@ -35,6 +35,7 @@ class Draft:
     reply: str = ""
     album: str = ""
     unknown_places: tuple[str, ...] = ()
+    could_look_up: bool = False
 
     @property
     def is_search(self) -> bool:

@@ -12,7 +12,12 @@ AGGREGATES = {
     "region": "regions",
     "town": "towns",
     "person": "people",
+    "company": "people",
     "camera": "cameras",
+    "weekday": "weekdays",
+    "kinds": "kinds",
+    "summary": "summary",
+    "versus": "photos",
     "month": "months",
     "year": "years",
     "time": "hours",
@@ -23,7 +28,7 @@ AGGREGATES = {
     "trip": "trips",
 }
 COUNTED = {"photo": "photos", "stop": "times", "day": "days", "trip": "trips"}
-NAME = "in_words"
+NAME = "answer"
 
 
 def usual_aggregate(answer_type: str, counted: str) -> Any:
@@ -45,13 +50,18 @@ def fact_step(meaning: Meaning, source: str) -> Reckon | Examine | None:
     """None when photos are wanted, or when no photo can tell."""
     about: Any = meaning.about
     extreme: Any = meaning.extreme if meaning.extreme != "none" else None
-    if meaning.asks == "photos" or about == "beyond":
+    subject = next(iter(meaning.look.options), "")
+    each: Any = meaning.each
+    if meaning.asks == "photos" or about in ("beyond", "identify"):
         return None
+    if about == "kinds":
+        return Reckon(NAME, source, "kinds", subject=subject)
+    if meaning.asks == "count" and each != "none":
+        return Reckon(NAME, source, "photos", each=each)
     what: Any = ("days" if extreme else "dates") if about == "day" else AGGREGATES.get(about)
     if about not in get_args(Sought):
         what = what or usual_aggregate(meaning.asks, meaning.by)
     if what:
         the_one = _definite(meaning) if what in ("dates", "places", "hours") else ""
         return Reckon(NAME, source, what, extreme if about != "none" else None, the_one)
-    subject = next(iter(meaning.look.options), "")
     return Examine(NAME, source, meaning.question, "kind" if about == "none" else about, subject)

@@ -3,74 +3,73 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.library.user.records import Profile
-from photoseeker.models.reader.tagger import Mention, Phrase, Tagging
+from photoseeker.models.reader.tagger import OF_WORDS, Mention, Phrase, Tagging
 from photoseeker.question.calendar_words import HOURS
 from photoseeker.question.context import Knowledge
 from photoseeker.question.dates.periods import read_period
 from photoseeker.question.lexicon import all_of, first_of, number_in, removed, without_leading
 from photoseeker.question.masking import UNKNOWN_ME, Masked
-from photoseeker.question.meaning import DAY_PARTS, Clue, Demand, InSet, Look, Meaning
+from photoseeker.question.meaning import (
+    DAY_PARTS,
+    Clue,
+    Demand,
+    Drop,
+    InSet,
+    Look,
+    Meaning,
+    PublicEvent,
+)
 from photoseeker.question.place_names import is_proper, named_as_place, read_places, unmarked_place
+from photoseeker.question.quantities import at_age, read_length, read_stars
 from photoseeker.question.subjects import (
     as_caption,
     as_contrast,
     as_subject,
     distinct,
+    is_public,
     leading_preposition,
 )
-from photoseeker.search.conditions.curation import Favourites, Rating
-from photoseeker.search.conditions.file import Camera, Folder, Keyword, Screenshots
+from photoseeker.search.conditions.condition import Condition, none_called
+from photoseeker.search.conditions.curation import InNoAlbum
+from photoseeker.search.conditions.file import (
+    Camera,
+    Folder,
+    Keyword,
+    LivePhotos,
+    Medium,
+    Orientation,
+    Scans,
+    Screenshots,
+)
 from photoseeker.search.conditions.period import Period
-from photoseeker.search.conditions.picture import Blurry, Duplicates, WithPeople, Written
-from photoseeker.search.conditions.place import InPlace
-from photoseeker.search.dates import DateRange
+from photoseeker.search.conditions.picture import Blurry, Duplicates, Selfies, WithPeople, Written
+from photoseeker.search.conditions.place import InPlace, NoPosition
 from photoseeker.wording import quoted
 
-YEAR_DAYS, ROUGHLY_YEARS = 365.25, 0.5
-LIFE_STAGES = {
-    "newborn": (0, 0.25),
-    "baby": (0, 1.5),
-    "toddler": (1, 4),
-    "child": (2, 13),
-    "teenager": (13, 20),
-}
-OLDEST = 130
 QUOTES = "\"'“”‘’„«»「」『』 ,.?!。"
-LIKED_RATING, BEST_RATING, MOST_COUNTED = 4, 5, 10_000
-# By their sections of the lexicon.
-MEASURED = {"blurry": Blurry(True), "duplicates": Duplicates(True)}
-RATING, RATING_REACH = re.compile(r"(?i)(\w+)[ -]stars?\b"), 14
-
-
-def _ages(text: str) -> tuple[float, float] | None:
-    if (word := first_of("ages", text)) in LIFE_STAGES:
-        return LIFE_STAGES[word]
-    if (number := number_in(text)) is None or number > OLDEST:
-        return None
-    slack = ROUGHLY_YEARS if word == "about" else 0
-    special = {"months": ((number - 1) / 12, (number + 2) / 12), "under": (0.0, number)}
-    return special.get(word, (number - slack, number + 1 + slack))
-
-
-def at_age(profile: Profile, text: str) -> DateRange | None:
-    """The dates at which a person was a given age.
-
-    None if the text is no age.
-    """
-    if not (ages := _ages(text)):
-        return None
-    if not profile.birthday:
-        who = profile.name or "yourself"
-        raise PhotoSeekerError(f"To search by age, first give a birthday for {who} under People.")
-    born = date.fromisoformat(profile.birthday)
-    start, end = (born + timedelta(days=round(age * YEAR_DAYS)) for age in ages)
-    return DateRange(start.isoformat(), (end - timedelta(days=1)).isoformat())
+MOST_COUNTED, BOUND_REACH = 10_000, 14
+VIDEOS = Medium("video")
+# The kinds of phrase whose words add nothing to their label.
+FIXED: dict[str, Condition] = {
+    "screenshot": Screenshots(True),
+    "video": VIDEOS,
+    "blurry": Blurry(True),
+    "duplicate": Duplicates(True),
+    "wide": Orientation("landscape"),
+    "tall": Orientation("portrait"),
+    "square": Orientation("square"),
+    "selfie": Selfies(True),
+    "live": LivePhotos(True),
+    "scan": Scans(True),
+    "noalbum": InNoAlbum(True),
+    "noposition": NoPosition(True),
+}
+# These say themselves what is absent, whichever side the reader put them on.
+ABSENCES = (InNoAlbum, NoPosition)
 
 
 @dataclass
@@ -84,7 +83,9 @@ class _Said:
 
     @property
     def text(self) -> str:
-        return as_subject(" ".join(self.looks))
+        """A verb may only repeat the noun: "what food did I eat"."""
+        by_subject = {as_subject(look) or look: look for look in reversed(self.looks)}
+        return as_subject(" ".join(look for look in self.looks if look in by_subject.values()))
 
     @property
     def is_only_where(self) -> bool:
@@ -92,6 +93,22 @@ class _Said:
         is_stop = (self.mention.link, self.mention.unit) == ("same", "stop")
         is_place = {type(condition) for condition in self.conditions} == {InPlace}
         return is_stop and is_place and not (self.text or self.points_back)
+
+
+def _sort_of(demand: Demand) -> object:
+    """Weekdays and years are both periods, and yet no rivals."""
+    if isinstance(demand, Period):
+        return "weekdays" if demand.weekdays else "hours" if demand.hours else "dates"
+    return type(demand)
+
+
+def _taken_apart(demand: Demand) -> list[Demand]:
+    """ "Saturdays or Sundays" is read as one date."""
+    if isinstance(demand, Period) and len(demand.dates) == 2:
+        return [replace(demand, dates=(span,)) for span in demand.dates]
+    if isinstance(demand, Period) and len(demand.weekdays) == 2 and not demand.dates:
+        return [replace(demand, weekdays=(day,)) for day in demand.weekdays]
+    return [demand]
 
 
 class Interpreter:
@@ -104,9 +121,11 @@ class Interpreter:
         self._notes: list[str] = []
         self._unused: list[str] = []
         self._loose: dict[str, list[Phrase]] = {k: [] for k in ("amount", "count", "age", "alone")}
-        self._album = ""
         self._unknown_places = list[str]()
         self._too_high: list[Demand] = []
+        self._absent: list[Demand] = []
+        self._has_nobody = False
+        self._could_look_up = False
 
     def _typed(self, phrase: Phrase) -> str:
         return self._masked.typed(phrase.start, phrase.end)
@@ -123,10 +142,6 @@ class Interpreter:
                 self._notes.append(UNKNOWN_ME)
             else:
                 raise PhotoSeekerError(UNKNOWN_ME)
-        for measured, condition in MEASURED.items():
-            if first_of(measured, text) and said.mention.side != "clue":
-                said.conditions.append(condition)
-                text = removed(measured, text)
         if self._tagging.labels["language"] == "en":
             text, places = unmarked_place(text, self._knowledge)
             said.conditions += places
@@ -170,13 +185,22 @@ class Interpreter:
             self._unknown_places.append(name)
 
     def _album_named(self, name: str, said: _Said) -> None:
-        if self._tagging.labels["intent"] == "album":
-            self._album = f"{self._album} {name}".strip()
-        elif album := self._knowledge.albums.get(name.lower()):
+        albums = self._knowledge.albums
+        if album := albums.get(name.lower()):
             said.conditions.append(InSet(album))
         else:
             said.conditions.append(Folder(name))
-            self._notes.append(f"There is no album called {quoted(name)}, so I tried folders.")
+            self._notes.append(f"{none_called('album', name, albums.values())} I tried folders.")
+
+    def _event(self, phrase: Phrase, said: _Said) -> None:
+        """What happened to someone in the library is answered from their photos."""
+        text = self._typed(phrase).strip(" ,.?!")
+        is_known = is_public(text) and not self._masked.names_in(phrase.start, phrase.end)
+        if is_known and self._knowledge.may_use_web:
+            said.conditions.append(PublicEvent(text))
+        else:
+            self._could_look_up |= is_known
+            self._subject(phrase, said)
 
     def _camera(self, name: str, said: _Said) -> None:
         cameras = " ".join(self._knowledge.cameras).lower()
@@ -185,22 +209,19 @@ class Interpreter:
         said.conditions.append(Camera(known[0] if known and is_whole else name))
 
     def _stars(self, phrase: Phrase, said: _Said) -> None:
-        """A filter knows only a least rating, so a highest one is an exclusion."""
-        around = self._masked.text[max(0, phrase.start - RATING_REACH) : phrase.end + RATING_REACH]
-        stated = number_in(self._typed(phrase)) or number_in(" ".join(RATING.findall(around)))
-        if not stated and not first_of("rated", around):
-            said.conditions.append(Favourites(True))
-            return
-        stars = min(round(stated or LIKED_RATING), BEST_RATING)
-        bound = first_of("bounds", around)
-        least = Rating(max(1, stars + (bound in ("over", "at most"))))
-        if bound in ("under", "at most") and said.mention.side != "without":
-            self._too_high.append(least)
+        around = self._masked.text[max(0, phrase.start - BOUND_REACH) : phrase.end + BOUND_REACH]
+        least, too_high = read_stars(self._typed(phrase), around)
+        is_wanted = said.mention.side not in ("without", "clue", "drop")
+        if condition := least or (None if is_wanted else too_high):
+            said.conditions.append(condition)
+        if too_high and is_wanted:
+            self._too_high.append(too_high)
+
+    def _length(self, text: str, said: _Said) -> None:
+        if length := read_length(text):
+            said.conditions += [VIDEOS, length]
         else:
-            said.conditions.append(least)
-            is_exact = stated and not bound and not first_of("at least", around)
-            if is_exact and stars < BEST_RATING and said.mention.side not in ("without", "clue"):
-                self._too_high.append(Rating(stars + 1))
+            self._unused.append(text)
 
     def _has_or(self) -> bool:
         """Between the people, tags or written phrases, and not elsewhere in the question."""
@@ -238,8 +259,16 @@ class Interpreter:
                 self._album_named(bare, said)
             case "stars":
                 self._stars(phrase, said)
-            case "screenshot":
-                said.conditions.append(Screenshots(True))
+            case "length":
+                self._length(bare, said)
+            case "event":
+                self._event(phrase, said)
+            case "nobody":
+                self._has_nobody = True
+            case kind if isinstance(FIXED.get(kind), ABSENCES) and said.mention.side != "drop":
+                self._absent.append(FIXED[kind])
+            case kind if kind in FIXED:
+                said.conditions.append(FIXED[kind])
             case "that":
                 said.points_back = True
             case kind:
@@ -250,6 +279,30 @@ class Interpreter:
         for phrase in mention.phrases:
             self._phrase(phrase, said)
         return said
+
+    def _drop(self, mention: Mention) -> Drop:
+        """A date or a place goes whatever its words are, and those need not be one."""
+        kinds = [phrase.kind for phrase in mention.phrases]
+        text = " ".join(map(self._typed, mention.phrases))
+        kind = next((kind for kind in kinds if kind != "subject"), "subject")
+        if kind in ("date", "place", "near", "count", "that"):
+            return Drop(kind, text)
+        if kind == "nobody":
+            return Drop(kind, "people")
+        said = self._said(mention)
+        return Drop(kind, said.text, tuple(said.conditions))
+
+    def _wants_stills(self, conditions: Sequence[Demand]) -> bool:
+        """Whether it says "photos", and not "photos and videos" or "the day of the photo"."""
+        filler = self._tagging.filler
+        words = [self._masked.text[start:end] for start, end in filler]
+        clues = [m.phrases[0].start for m in self._tagging.mentions if m.side == "clue"]
+        for number, word in enumerate(words):
+            is_plural = first_of("stills", word) == "photos"
+            if is_plural or (first_of("stills", word) and not clues):
+                is_paired = first_of("videos", " ".join(words[max(0, number - 4) : number + 5]))
+                return self._knowledge.has_videos and not is_paired and VIDEOS not in conditions
+        return False
 
     def _about_people(self, conditions: Sequence[Demand]) -> tuple[list[Demand], list[str]]:
         """An age or "alone" is a condition for a known person, and a look for anyone else."""
@@ -308,16 +361,36 @@ class Interpreter:
             return distinct(said.text for said in sides[side])
 
         options, also, unlike = texts("want"), texts("also"), texts("unlike")
-        options, also = (options, also) if options else (also[:1], also[1:])
+        without = (*texts("without"), "people") if self._has_nobody else tuple(texts("without"))
+        without = tuple(dict.fromkeys(without))
+        if self._tagging.labels["intent"] != "switch" and not options:
+            options, also = also[:1], also[1:]
         if extra := " ".join([*texts("none"), *extras]):
             options = [f"{option} {extra}".strip() for option in options or [""]]
         if not options:
-            return Look(without=(*texts("without"), *unlike))
+            return Look(also=tuple(also), without=(*without, *unlike))
         contrasts = (as_contrast(text, options[0], self._masked.text) for text in unlike)
-        return Look(tuple(options), tuple(also), tuple(texts("without")), " or ".join(contrasts))
+        return Look(tuple(options), tuple(also), without, " or ".join(contrasts))
+
+    def _rivals(self, sides: dict[str, list[_Said]]) -> list[_Said]:
+        """Two subjects, or else two conditions of one kind. They are taken out of `sides`."""
+        if len(subjects := [said for said in sides["want"] if said.text]) == 2:
+            sides["want"] = [said for said in sides["want"] if not said.text]
+            return subjects
+        mentions = sides["want"] + sides["none"]
+        given = [part for said in mentions for c in said.conditions for part in _taken_apart(c)]
+        for kind in dict.fromkeys(map(_sort_of, given)):
+            if len(pair := [c for c in given if _sort_of(c) == kind]) == 2:
+                for said in mentions:
+                    said.conditions = [c for c in said.conditions if _sort_of(c) != kind]
+                return [_Said(mentions[0].mention, conditions=[c]) for c in pair]
+        self._unused.append(self._masked.typed(0, len(self._masked.text)))
+        return []
 
     def _compared(self, sides: dict[str, list[_Said]]) -> list[_Said]:
-        """The two ends of a gap or an order. They are taken out of `sides`."""
+        """The two ends of a gap, an order or a contest. They are taken out of `sides`."""
+        if self._tagging.labels["about"] == "versus":
+            return self._rivals(sides)
         if self._tagging.labels["about"] not in ("gap", "sooner"):
             return []
         for needs_side in (True, False):
@@ -335,11 +408,17 @@ class Interpreter:
         return []
 
     def meaning(self) -> Meaning:
-        sides: dict[str, list[_Said]] = {
-            side: [] for side in ("none", "want", "also", "without", "unlike", "clue", "unclue")
-        }
+        sides: dict[str, list[_Said]] = {side: [] for side in OF_WORDS["side"]}
+        dropped, values = [], list[str]()
         for mention in self._tagging.mentions:
-            sides[mention.side].append(self._said(mention))
+            if mention.side == "drop":
+                dropped.append(self._drop(mention))
+            elif mention.side == "new":
+                values.append(self._masked.typed(mention.phrases[0].start, mention.phrases[-1].end))
+            else:
+                sides[mention.side].append(self._said(mention))
+        if self._tagging.labels["does"] == "nothing":
+            self._unused += values
         if self._tagging.labels["asks"] == "photos":
             sides["none"] += [said for said in sides["clue"] if said.is_only_where]
             sides["clue"] = [said for said in sides["clue"] if not said.is_only_where]
@@ -347,8 +426,14 @@ class Interpreter:
         wanted = [
             c for said in sides["none"] + sides["want"] + sides["also"] for c in said.conditions
         ]
-        unwanted = [tuple(said.conditions) for said in sides["without"] + sides["unlike"]]
-        unwanted.append(tuple(self._too_high))
+        wanted += self._absent
+        if self._tagging.labels["order"] in ("longest", "shortest"):
+            wanted.append(VIDEOS)
+        ruled_out = sides["without"] + sides["unlike"] + sides["fewer"]
+        unwanted = [*(tuple(said.conditions) for said in ruled_out), tuple(self._too_high)]
+        if (VIDEOS,) in unwanted:
+            unwanted.remove((VIDEOS,))
+            wanted.append(Medium("photo"))
         personal, extras = self._about_people(wanted)
         clues = [said for said in sides["clue"] if said.text or said.conditions or said.points_back]
         unlike = " or ".join(filter(None, (said.text for said in sides["unclue"])))
@@ -361,10 +446,14 @@ class Interpreter:
             tuple(self._clue(said, self._amount_for(said, clues), unlike) for said in clues),
             has_or=self._has_or(),
             count=min(int(max(counts, default=0)), MOST_COUNTED),
-            album=self._album,
+            value=" ".join(values).strip(QUOTES),
+            dropped=tuple(dropped),
+            fewer=tuple(distinct(said.text for said in sides["fewer"])),
+            leaves_out_last=any(said.points_back for said in ruled_out),
             compared=tuple(Clue(said.text, tuple(said.conditions)) for said in compared),
             question=self._masked.typed(0, len(self._masked.text)),
-            says_those=bool(self._album and first_of("those", self._masked.text)),
+            wants_stills=Medium("photo") not in wanted and self._wants_stills(wanted),
+            could_look_up=self._could_look_up,
             **labels,
         )
         places = [c for c in meaning.conditions if isinstance(c, InPlace)]

@@ -14,8 +14,7 @@ from photoseeker.question.context import Knowledge
 from photoseeker.question.dates.periods import read_period
 from photoseeker.question.drafts import NotUnderstood
 from photoseeker.question.lexicon import first_of
-from photoseeker.question.meaning import Demand, InSet, Named, PublicEvent
-from photoseeker.question.outside_knowledge import public_event
+from photoseeker.question.meaning import Demand, InSet, Named
 from photoseeker.question.subjects import as_subject
 from photoseeker.search.conditions.file import FileName, Keyword
 from photoseeker.search.conditions.picture import WithPeople
@@ -25,7 +24,7 @@ from photoseeker.search.text.labels import label_words
 
 UNKNOWN_ME = "I do not know which face is yours; mark it under People first."
 PEOPLE, TOWNS = ("Anna", "David", "Laura", "Peter"), ("Madrid", "Boston", "Vienna", "Dublin")
-EVENT, TITLE = "we saw the parade", "Holidays"
+TITLE = "Holidays"
 TITLED = re.compile(
     r"(?i)(?:\b(?:called|named|titled|call it|name it|namens|llamado|appelé|chiamato|chamado):? "
     r"(?![\"“])|[\"“])(?P<title>[^\"”]+?)(?:[\"”]|,? ?(?:please|thanks)?[.!?]?$)"
@@ -70,7 +69,7 @@ class Name:
         if self.condition is None:
             return "album"
         is_someone = isinstance(self.condition, Named) and not self.condition.is_place
-        is_seen = is_someone or isinstance(self.condition, WithPeople | PublicEvent)
+        is_seen = is_someone or isinstance(self.condition, WithPeople)
         return "subject" if is_seen else "place"
 
 
@@ -182,17 +181,14 @@ def names_in(
     question: str, knowledge: Knowledge, sets: Collection[str], filler: Collection[str]
 ) -> list[Name]:
     """Where two overlap, the earlier in the list counts."""
-    found = [
+    return [
         *_sets(question, sets),
         *_files(question, knowledge),
         *_tags(question, knowledge, filler),
+        *_areas(question, knowledge),
+        *_things(question, knowledge),
+        *_people(question, knowledge, filler),
     ]
-    of_library = [*_things(question, knowledge), *_people(question, knowledge, filler)]
-    event = public_event(question, knowledge) if knowledge.may_use_web else None
-    # What happened to someone in the library is answered from their photos.
-    if event and not Masked(question, tuple(of_library)).names_in(*event.span("event")):
-        found.append(Name(event.span("event"), PublicEvent(event["event"])))
-    return [*found, *_areas(question, knowledge), *of_library]
 
 
 def title_in(question: str) -> list[Name]:
@@ -216,11 +212,7 @@ def masked(question: str, names: Iterable[Name]) -> Masked:
         text += question[done : name.span[0]]
         word = next(ordinary[name.kind])
         done = name.span[1]
-        if isinstance(name.condition, PublicEvent):
-            word = "the parade"
-            if not text.endswith((" of ", "after ", "before ")):
-                text += EVENT.removesuffix(word)
-        elif name.is_tag and not TAG_JOINT.fullmatch(question, placed_end, name.span[0]):
+        if name.is_tag and not TAG_JOINT.fullmatch(question, placed_end, name.span[0]):
             text += "in "
         placed_end = name.span[1]
         typed = question[slice(*name.span)]
@@ -253,7 +245,7 @@ def album_rivals(
     The names that are likely to be meant, and those that are only offered.
     """
     meant, possible = list[Name](), list[Name]()
-    albums = knowledge.albums if tagging.labels["intent"] != "album" else {}
+    albums = knowledge.albums if tagging.labels["does"] == "nothing" else {}
     for name in mentioned(albums, question):
         for found in occurrences(name, question):
             before, after = question[: found.start()], question[found.end() :]

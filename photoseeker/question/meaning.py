@@ -1,6 +1,6 @@
 """A question as it was understood, before it becomes steps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.conditions.condition import Condition
@@ -42,6 +42,11 @@ class Look:
     without: tuple[str, ...] = ()
     unlike: str = ""
 
+    @property
+    def with_subject(self) -> "Look":
+        """Where there is no subject for `also` to be about, the first of those is one."""
+        return self if self.options else replace(self, options=self.also[:1], also=self.also[1:])
+
 
 @dataclass(frozen=True)
 class Clue:
@@ -59,8 +64,20 @@ class Clue:
 
 
 @dataclass(frozen=True)
+class Drop:
+    """A part of the thread that is to go: its kind of phrase, its words and its conditions."""
+
+    kind: str
+    text: str
+    conditions: tuple[Demand, ...] = ()
+
+
+@dataclass(frozen=True)
 class Meaning:
-    """With `has_or`, one of the people or written phrases is enough. `album` is one to make."""
+    """What one turn says. The fields from `asks` to `language` are the reader's labels.
+
+    With `has_or`, one of the people or written phrases is enough. `value` is what a command gives.
+    """
 
     look: Look = Look()
     conditions: tuple[Demand, ...] = ()
@@ -69,18 +86,22 @@ class Meaning:
     clues: tuple[Clue, ...] = ()
     has_or: bool = False
     count: int = 0
-    album: str = ""
-    says_those: bool = False
-    # The two things whose order, or the time between which, is asked for.
+    value: str = ""
+    dropped: tuple[Drop, ...] = ()
+    fewer: tuple[str, ...] = ()
+    leaves_out_last: bool = False
+    # The two things whose order, sizes or distance in time is asked for.
     compared: tuple[Clue, ...] = ()
     question: str = field(default="", compare=False)
     asks: str = "photos"
     about: str = "none"
     extreme: str = "none"
     intent: str = "search"
+    does: str = "nothing"
     order: str = "none"
-    handful: str = ""  # "best" or "random", of the event that `order` picks.
+    pick: str = "none"
     by: str = "photo"
+    each: str = "none"
     recurs: str = "none"
     language: str = field(default="en", compare=False)
     notes: tuple[str, ...] = ()
@@ -88,6 +109,8 @@ class Meaning:
     unknown_places: tuple[str, ...] = ()
     # "Photos" is so usual a word that it leaves videos out, and counts for nothing else.
     wants_stills: bool = False
+    # It names a public event, which outside knowledge could date if it were on.
+    could_look_up: bool = False
     # It points back, and there is nothing there.
     is_dangling: bool = False
     error: PhotoSeekerError | None = field(default=None, compare=False)
@@ -98,6 +121,17 @@ class Meaning:
         return self.look == Look() and not any(parts)
 
     @property
+    def picks(self) -> bool:
+        """Whether it wants only some of what it finds."""
+        is_of_each = self.each != "none" and self.asks == "photos"
+        return bool(self.count) or is_of_each or (self.order, self.pick) != ("none", "none")
+
+    @property
+    def pointer(self) -> Clue | None:
+        return next((clue for clue in self.clues if clue.points_back), None)
+
+    @property
     def rules_out(self) -> bool:
         by_clue = any(c.unlike or c.link in ("except", "never", "between") for c in self.clues)
-        return bool(self.look.without or self.look.unlike or self.excluded or by_clue)
+        in_chat = self.dropped or self.fewer or self.leaves_out_last
+        return bool(self.look.without or self.look.unlike or self.excluded or by_clue or in_chat)

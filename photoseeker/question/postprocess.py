@@ -34,6 +34,8 @@ def _words(mention: Mention, text: str) -> list[str]:
 def _says_nothing(mention: Mention, text: str) -> bool:
     is_plain = all(phrase.kind == "subject" for phrase in mention.phrases)
     words = set(_words(mention, text))
+    if mention.side == "new":
+        return False
     return words <= table("links").keys() or (is_plain and words <= table("little").keys())
 
 
@@ -71,7 +73,7 @@ def _shifted_once(mentions: list[Mention]) -> list[Mention]:
 def postprocessed(tagging: Tagging, text: str) -> Tagging:
     mentions = list[Mention]()
     filler = list(tagging.filler)
-    is_compared = tagging.labels["about"] in ("gap", "sooner")
+    is_compared = tagging.labels["about"] in ("gap", "sooner", "versus")
     for mention in tagging.mentions:
         at = max(
             (n for n, other in enumerate(mentions) if other.side == mention.side), default=None

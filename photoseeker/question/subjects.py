@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from photoseeker.question.calendar_words import MONTHS, WEEKDAYS
-from photoseeker.question.lexicon import NUMBERS, ORDINALS, folded, table, without_leading
+from photoseeker.question.lexicon import NUMBERS, ORDINALS, first_of, folded, table, without_leading
 from photoseeker.question.meaning import Look, Meaning
-from photoseeker.search.text.english import dictionary, is_english
+from photoseeker.search.text.english import dictionary, is_english, thing_named
 
 EDGES = " ,.;:?!()-–—¿¡，。、？！（）"
 JOINING = (
@@ -65,6 +65,16 @@ def as_contrast(text: str, wanted: str, question: str) -> str:
     """In "castles, not the ruined ones", what is not meant is "ruined castles"."""
     is_adjective = text.endswith("ed") or re.search(rf"(?i){re.escape(text)} ones?\b", question)
     return f"{text} {_main_noun(wanted)}".strip() if is_adjective else text
+
+
+def described_anew(subject: str, description: str, question: str) -> str:
+    """ "The castle in the snow" and "with blossoms" are "castle with blossoms"."""
+    if re.match(JOINING, description) or description.split()[0].endswith("ing"):
+        return f"{thing_named(subject)} {description}"
+    if (contrast := as_contrast(description, subject, question)) != description:
+        return contrast
+    joint = leading_preposition(question.lower().partition(description)[0])
+    return f"{thing_named(subject)} {joint}{description}"
 
 
 def likeliest(word: str, candidates: list[str]) -> str:
@@ -134,3 +144,10 @@ def is_ordinary(word: str) -> bool:
         forms.append(word[:-1])
     is_inflected = word.endswith(("ing", "ed")) or any(form in dictionary() for form in forms)
     return is_english(word) and is_inflected
+
+
+def is_public(event: str) -> bool:
+    """Whether an encyclopedia could know it: it has a name or a year, and is not "ours"."""
+    words = re.findall(r"[^\W_]+", event)
+    is_named = any(not (word.islower() and is_ordinary(word)) for word in words if len(word) > 3)
+    return is_named and len(words) > 1 and not first_of("ours", event)

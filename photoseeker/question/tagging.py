@@ -8,9 +8,8 @@ from photoseeker.models.reader.tagger import Hints, Tagging, tagger
 from photoseeker.question.context import Knowledge
 from photoseeker.question.dates.periods import read_period
 from photoseeker.question.drafts import NOTHING_NAMED, NotUnderstood
-from photoseeker.question.lexicon import spans_of, table
+from photoseeker.question.lexicon import table
 from photoseeker.question.masking import QUOTED, Masked, Name, Span, masked
-from photoseeker.question.place_names import named_as_place
 from photoseeker.question.postprocess import postprocessed
 from photoseeker.search.text.english import is_english, is_rare
 
@@ -19,39 +18,23 @@ NUMERIC_DATE = re.compile(
     r"| (?:0[1-9]|1[0-2]) [0-3]\d)\b"
     r"|\b[0-3]?\d([ ./-])[0-3]?\d\2(?:19|20)\d\d\b"
 )
-STARS = re.compile(
-    r"(?i)\b(?:[1-5]|one|two|three|four|five)[ -]stars?(?= (?:photo|pic|image|shot)|$)"
-)
 JOINED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+|[A-Za-z]+['’]s\b")
 CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 IN_NAME = re.compile(r"\b([a-z]+) in ([A-Z][a-z]+(?: [A-Z][a-z]+)*)(?=$|[,.?!])")
 WORD = re.compile(r"[^\W\d\u2e80-\u9fff]{3,}")
-BARE = re.compile(
-    r"(?i)(?:(?:show me |find )?(?:all )?(?:my |the |our )?(?:photos|pictures|pics)(?: taken)? "
-    r"(?:(?P<where>in|at)|(?P<whence>from|on))(?: the)? )?(?P<rest>.+?)[.?!]?"
-)
 BARE_WORDS = 5
-KIND_OF_PLACE = re.compile(r"^(?:Lake|Isle of) | (?:(?:National|State) Park|Islands?|District)$")
-FIXED = {"blurry": "subject", "duplicates": "subject", "favourites": "stars"}
 # In nats. A story has asides, and a short question has none.
 IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
 
 
 def _only_a_date_or_place(text: str, knowledge: Knowledge) -> dict[Span, str]:
     """A question with nothing else in it gives the head no context to go by."""
-    if not (found := BARE.fullmatch(text)) or len(found["rest"].split()) > BARE_WORDS:
+    whole = text.rstrip(".?!")
+    if len(whole.split()) > BARE_WORDS:
         return {}
-    if re.search(r"\d", rest := found["rest"]):
-        return {found.span("rest"): "date"} if read_period(rest, "en", knowledge) else {}
-    if named_as_place(rest, "in ") != rest or read_period(rest, "en", knowledge):
-        return {}
-    is_led_to = found["where"] or found["whence"] or " " in rest
-    is_place = (
-        (found["where"] and not re.search("['’]s", rest))
-        or KIND_OF_PLACE.search(rest)
-        or (is_led_to and knowledge.has_photos_in(rest))
-    )
-    return {found.span("rest"): "place"} if is_place else {}
+    if any(map(str.isdigit, whole)):
+        return {(0, len(whole)): "date"} if read_period(whole, "en", knowledge) else {}
+    return {(0, len(whole)): "place"} if " " in whole and knowledge.has_photos_in(whole) else {}
 
 
 def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> Hints:
@@ -60,15 +43,7 @@ def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> 
     for found in IN_NAME.finditer(text):
         if is_english(found[1].lower()) and any(map(is_rare, found[2].lower().split())):
             known[found.span(2)] = "place"
-    # Fixed phrases for what is measured or marked, which the head takes for asides.
-    fixed = {span: kind for name, kind in FIXED.items() for span in spans_of(name, text)}
-    fixed |= {found.span(): "stars" for found in STARS.finditer(text)}
-    fixed = {
-        s: k
-        for s, k in fixed.items()
-        if not any(q.start() <= s[0] < q.end() for q in QUOTED.finditer(text))
-    }
-    fixed |= {} if masked.names else _only_a_date_or_place(text, knowledge)
+    fixed = {} if masked.names else _only_a_date_or_place(text, knowledge)
     known |= fixed
     if whole := QUOTED.fullmatch(text):
         known[whole.span(1)] = "words"
@@ -95,11 +70,11 @@ def filler_words() -> frozenset[str]:
 
 
 def tagged(
-    question: str, names: Sequence[Name], knowledge: Knowledge
+    question: str, names: Sequence[Name], knowledge: Knowledge, thread: Collection[str]
 ) -> tuple[Masked, list[Tagging]]:
     """The question with those names masked, and each try at labelling it, likeliest first."""
     text = masked(question, names)
-    taggings = tagger().taggings(text.text, hints_for(text, filler_words(), knowledge))
+    taggings = tagger().taggings(text.text, hints_for(text, filler_words(), knowledge), thread)
     if not taggings or not re.search(r"\w", text.text):
         raise NotUnderstood(NOTHING_NAMED)
     return text, [postprocessed(tagging, text.text) for tagging in taggings]

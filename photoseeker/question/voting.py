@@ -28,11 +28,18 @@ def _link(clue: Clue) -> tuple[object, ...]:
     return link, unit, clue.points_back
 
 
+def _edit(meaning: Meaning) -> str:
+    """Narrowing and switching differ only where the turn names a subject."""
+    is_alike = meaning.intent == "narrow" and not meaning.look.options
+    return "switch" if is_alike else meaning.intent
+
+
 def _outline(meaning: Meaning) -> tuple[object, ...]:
     conditions = {*meaning.conditions, *(c for clue in meaning.clues for c in clue.conditions)}
     about = meaning.about if meaning.about in AGGREGATES and meaning.asks != "photos" else ""
-    labels = meaning.asks, about, meaning.intent, meaning.order, meaning.recurs, meaning.count
-    return labels, conditions, set(meaning.excluded), set(map(_link, meaning.clues))
+    labels = meaning.asks, about, _edit(meaning), meaning.does, meaning.recurs
+    picks = meaning.order, meaning.count, meaning.each, {drop.kind for drop in meaning.dropped}
+    return labels, picks, conditions, set(meaning.excluded), set(map(_link, meaning.clues))
 
 
 def _pooled(meaning: Meaning) -> Meaning:
@@ -51,7 +58,7 @@ def agree(a: Meaning, b: Meaning) -> bool:
     sides = (
         [
             (*m.look.options, *m.look.also),
-            (*m.look.without, m.look.unlike),
+            (*m.look.without, m.look.unlike, *m.fewer),
             [c.text for c in (*m.clues, *m.compared)],
         ]
         for m in (a, b)

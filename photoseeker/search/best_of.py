@@ -34,9 +34,9 @@ def without_archived(source: PhotoSet, catalog: Catalog) -> PhotoSet:
     return source.keep(~catalog.is_archived) if catalog.is_archived.any() else source
 
 
-def _considered(source: PhotoSet, wanted: int, context: Context) -> Rows:
+def _considered(source: PhotoSet, most: int, context: Context) -> Rows:
     source = without_archived(source, context.catalog)
-    if len(source) <= (most := max(MOST_CONSIDERED, 2 * wanted)):
+    if len(source) <= most:
         return source.rows
     weight = likings(context.catalog, context.library.user).weight[source.rows]
     liked = np.argsort(-weight, kind="stable")[: min(most, np.count_nonzero(weight > 0))]
@@ -68,15 +68,22 @@ def _interest(looks: Floats) -> Scores:
 
 
 class BestPicker:
-    """Works on positions in `rows`. `already_picked` are rows that are already picked."""
+    """Works on positions in `rows`. `already_picked` are rows that are already picked.
+
+    It measures at most its `share` of the photos that one question may.
+    """
 
     def __init__(
-        self, source: PhotoSet, wanted: int, context: Context, already_picked: Sequence[int] = ()
+        self,
+        source: PhotoSet,
+        wanted: int,
+        context: Context,
+        already_picked: Sequence[int] = (),
+        share: float = 1.0,
     ) -> None:
         catalog, library = context.catalog, context.library
-        self.rows = rows = np.union1d(
-            _considered(source, wanted, context), np.array(already_picked, np.intp)
-        )
+        considered = _considered(source, max(round(share * MOST_CONSIDERED), 2 * wanted), context)
+        self.rows = rows = np.union1d(considered, np.array(already_picked, np.intp))
         self._own, self._apart, appeal = _looks(rows, context)
         doubt = 1 - source.spread(len(catalog))[rows]
         self._quality = (
@@ -113,10 +120,14 @@ class BestPicker:
         gains = self._quality - self._crowding - repeats - NEAR_DUPLICATE_COST * self._is_twin
         return np.where(self._is_picked, -np.inf, gains)
 
+    def keep(self, picked: Sequence[int]) -> None:
+        for n in np.searchsorted(self.rows, picked):
+            self._take(int(n))
+
     def pick(self, count: int) -> tuple[Rows, int]:
-        """Also how many of them are near-duplicates of others, for want of anything else."""
+        """Fills up to that many, and says how many had to be near-duplicates of others."""
         twins = 0
-        for _ in range(min(count, len(self.rows))):
+        for _ in range(min(count, len(self.rows)) - int(self._is_picked.sum())):
             checkpoint()
             twins += int(self._is_twin[best := int(self._gains().argmax())])
             self._take(best)
@@ -124,8 +135,7 @@ class BestPicker:
 
     def runners_up(self, picked: Sequence[int], count: int, leaving: int | None = None) -> Rows:
         """Best first. For one that is `leaving`, those of its own time and subject lead."""
-        for n in np.searchsorted(self.rows, [row for row in picked if row != leaving]):
-            self._take(int(n))
+        self.keep([row for row in picked if row != leaving])
         nearness = np.zeros(len(self.rows))
         found = list[int]()
         if leaving is not None:

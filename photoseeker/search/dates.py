@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.photos.facts import Precision
 from photoseeker.search.plan import Editor, InvalidStep
 
+Each = Literal["day", "month", "year", "trip"]
 NORTHERN_SEASONS = ("winter", "spring", "summer", "autumn")
 LEAP_YEAR = 2000
 MONTHS_LONG = {Precision.MONTH: 1, Precision.YEAR: 12, Precision.DECADE: 120}

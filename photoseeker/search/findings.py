@@ -8,7 +8,8 @@ from photoseeker.library.user.records import Profile
 
 What = Literal[
     "dates", "places", "photos", "times", "days", "trips", "months", "years", "hours", "duration",
-    "ago", "countries", "regions", "towns", "people", "cameras", "whether",
+    "ago", "countries", "regions", "towns", "people", "cameras", "whether", "weekdays", "kinds",
+    "summary",
 ]  # fmt: skip
 Extreme = Literal["most", "least"]
 # The unit that each of those counts by.
@@ -19,13 +20,49 @@ UNITS = {"times": "stop", "days": "day", "trips": "trip", "months": "month", "ye
 class Aggregate:
     """`what` of the photos in `rows`, which ascend; with `extreme`, the one with most or least.
 
-    Something that only looks like the subject was left out on `fainter_days` other days.
+    Something that only looks like the subject was left out on `fainter_days` other days, and
+    `less_sure` photos were not counted.
     """
 
     what: What
     rows: Rows
     extreme: Extreme | None = None
     fainter_days: int = 0
+    less_sure: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    """The photos in `rows`, counted for `each` day, month, year or trip."""
+
+    rows: Rows
+    each: str
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The sorts of something that were seen, commonest first, and in how many photos each.
+
+    In `unclear` more photos, the sort could not be told.
+    """
+
+    counts: tuple[tuple[str, int], ...]
+    unclear: int = 0
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """What is photographed most, and in how many photos each."""
+
+    counts: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """A trip, a day or a year: its photos, and what they show most."""
+
+    rows: Rows
+    subjects: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -61,6 +98,14 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Contest:
+    """Two sets, of which the larger is asked for."""
+
+    a: Occasion
+    b: Occasion
+
+
+@dataclass(frozen=True)
 class Sighting:
     """One photo's answer. It `is_sure` if two ways of looking agree, or one is strong."""
 
@@ -91,9 +136,12 @@ class Unanswered:
 
     reason: Literal[
         "undated", "one_photo", "outside_library", "faces_off", "no_face_seen", "needs_model",
-        "not_seen", "not_read",
+        "not_seen", "not_read", "no_kinds", "no_subjects",
     ]  # fmt: skip
     words: str = ""
 
 
-Finding = Aggregate | HeadCount | Identity | Comparison | Sightings | Quotation | Unanswered
+Finding = (
+    Aggregate | Breakdown | Kinds | Subjects | Summary | HeadCount | Identity | Comparison | Contest
+    | Sightings | Quotation | Unanswered
+)  # fmt: skip

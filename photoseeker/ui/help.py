@@ -40,7 +40,12 @@ EXAMPLES = {
         "blurry photos",
         "duplicates",
     ),
-    "Ask for a fact": ("which countries have I been to?", "when did I last see snow?"),
+    "Ask for a fact": (
+        "which countries have I been to?",
+        "when did I last see snow?",
+        "what do I photograph most?",
+        "tell me about my last trip",
+    ),
 }
 KEYS = {
     "Everywhere": (

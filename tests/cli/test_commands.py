@@ -148,7 +148,7 @@ def test_plan_needs_no_library(home):
     questions = "when did we see kites in Lisbon last year?\n\nthanks\n"
     done = cli("plan", "-", "--json", "--today", "2024-03-10", input=questions, text=True)
     read, empty, thanks = json_lines(done.stdout)
-    assert (read["asks"], read["unsure"], read["answer"]) == ("when", False, "in_words")
+    assert (read["asks"], read["unsure"], read["answer"]) == ("when", False, "answer")
     assert read["steps"][0]["dates"] == [{"start": "2023-01-01", "end": "2023-12-31"}]
     assert "empty" in empty["error"] and thanks["steps"] == []
     assert not list(home.rglob("index.sqlite"))

@@ -12,11 +12,11 @@ from photoseeker.agent.plan_text import plan_in_words
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.records import Profile
 from photoseeker.question import tagging
-from photoseeker.question.context import Knowledge, Previous
+from photoseeker.question.context import Knowledge
 from photoseeker.question.drafts import NotUnderstood
-from photoseeker.question.meaning import Look
 from photoseeker.question.reader import check_question, draft_plans
-from tests.support.reader import LabelledReader, samples
+from photoseeker.question.thread import Thread
+from tests.support.reader import LabelledChat, LabelledReader, samples
 
 pytestmark = pytest.mark.slow
 PLACES = "rome roma rom italy iceland scotland 罗马 ローマ".split()
@@ -39,13 +39,15 @@ def told(draft):
     )
 
 
-def read(question, previous=None, knowledge=KNOWLEDGE):
-    return told(draft_plans(question, knowledge, ["earlier"], previous)[0])
+def read(question, knowledge=KNOWLEDGE):
+    return told(draft_plans(question, knowledge, ["earlier"])[0])
 
 
-def after(question):
-    plan = draft_plans(question, KNOWLEDGE)[0].plan
-    return Previous(plan.answer_name, None, Look(("kites",)), steps=plan.steps)
+def after(*turns):
+    chat = LabelledChat(KNOWLEDGE)
+    for turn in turns:
+        chat.say(turn)
+    return chat
 
 
 @pytest.mark.parametrize(
@@ -85,8 +87,8 @@ def test_languages(question, clue, subject):
 @pytest.mark.parametrize(
     ("question", "reading"),
     [
-        ("the best 20 from my last trip", "the best 20 of the last trip of all photos"),
-        ("top 15 photos of our first holiday", "the best 15 of the first trip of all photos"),
+        ("the best 20 from my last trip", "the best 20 of the last trip"),
+        ("top 15 photos of our first holiday", "the best 15 of the first trip"),
         ("the best shot of the castle", "the best 1 of the photos of <castle>"),
         ("my favourite photos from Iceland", "photos in Iceland, that are favourites"),
         ("photos of my best friend", "photos of <best friend>"),
@@ -125,7 +127,7 @@ def test_languages(question, clue, subject):
         ("a kite but without a camel", "photos of <a kite> without <a camel>"),
         ("the best 20 from Iceland", "the best 20 of the photos in Iceland"),
         ("5 random photos of kites", "5 of photos of <kites>, at random"),
-        ("the latest photo of a kite", "the last photo of photos of <a kite>"),
+        ("the latest photo of a kite", "the last photo of <a kite>"),
         (
             "a statue that I saw on two different trips",
             "photos of <a statue> seen on more than one trip",
@@ -164,46 +166,55 @@ def test_an_albums_name_is_a_rival_and_captures_no_word(question, readings):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "question", "reading"),
+    ("turns", "chips"),
     [
-        ("kites in Italy", "no, I meant Iceland", "photos of <kites> in Iceland"),
-        ("kites in Italy or Rome", "what about Iceland?", "photos of <kites> in Iceland"),
-        ("kites in Italy", "no, I meant boats", "photos of <boats> in Italy"),
-        ("kites in Italy", "and in 2019?", "photos of <kites> in 2019 in Italy"),
-        (
-            "kites from the camel day",
-            "what about boats",
-            "photos of <boats> from the same day as <camel>",
-        ),
-        (
-            "kites but not in 2019",
-            "what about 2020?",
-            "photos of <kites> in 2020 except those in 2019",
-        ),
-        (
-            "the first photo of Mia",
-            "what about in 2019?",
-            "the first photo of photos in 2019 of Mia",
-        ),
-        ("kites in the Family album", "no, I meant the album 2021", "photos of <kites> in <2021>"),
-        ("kites", "just 20 of them", "the best 20 of @kites"),
-        ("kites", "only the red ones", "photos of <red> in @kites"),
-        (
-            "kites",
-            "a dog that looks similar to a wolf",
-            "photos of <a dog that looks similar to a wolf>",
-        ),
-        ("kites", "just the big ones", "photos of <big> in @kites"),
-        ("kites", "just married sign", "photos of <just married sign>"),
+        ("kites in Italy / no, I meant boats", "boats | Italy"),
+        ("kites in Italy or Rome / what about Iceland?", "kites | Iceland"),
+        ("kites from the camel day / what about boats", "boats | the same day as <camel>"),
+        ("kites but not in 2019 / what about 2020?", "kites | 2020 | not in 2019"),
+        ("the first photo of Mia / what about in 2019?", "2019 | Mia | the first photo"),
+        ("kites in the Family album / no, I meant the album 2021", "kites | 2021"),
+        ("kites / just the big ones", "kites | big"),
+        ("kites / a dog that looks similar to a wolf", "a dog that looks similar to a wolf"),
+        ("kites / just married sign", "just married sign"),
+        ("kites in 2019 / 2021", "kites | 2021"),
+        ("kites in 2019 / boats in Rome", "boats | Rome"),
+        ("kites in 2019 / thanks! / and 2020?", "kites | 2020"),
+        ("soup / when did I last have it?", "soup | the last photo | when"),
+        ("Drachen in Rom / und 2021?", "drachen | 2021 | Rom"),
+        ("cometas en 2019 / ¿cuántas son?", "cometas | 2019 | how many"),
+        ("les bateaux en 2019 / peu importe l'année", "bateaux"),
+        ("barche nel 2019 / e nel 2021?", "barche | 2021"),
+        ("barcos em 2019 / só as de junho", "barcos | June 2019"),
+        ("2019年的风筝 / 那2021年呢？", "风筝 | 2021"),
+        ("ラクダの写真 / その日の凧は？", "凧 | the same day as <ラクダ>"),
     ],
 )
-def test_follow_ups(earlier, question, reading):
-    assert read(question, after(earlier)) == reading
+def test_follow_ups(turns, chips):
+    assert after(*turns.split(" / ")).chips == chips
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("hide those", "cannot hide"),
+        ("tag them garden", "cannot tag"),
+        ("caption it Our first day", "cannot write captions"),
+        ("these were taken in Kyoto", "cannot set a photo's place"),
+        ("change the date to May 1987", "cannot set a photo's date"),
+        ("rotate the second one", "cannot rotate"),
+        ("make the third a favourite", "cannot make favourites"),
+        ("add them to my Family album", "cannot add photos to an album"),
+        ("blende die aus", "cannot hide"),
+    ],
+)
+def test_commands_are_known_and_not_searched_for(command, told):
+    assert told in after("kites").say(command).reply
 
 
 @pytest.mark.parametrize("question", ["thanks!", "hello", "help", "danke", "delete them all"])
 def test_chat_is_not_searched_for(question):
-    draft = draft_plans(question, KNOWLEDGE, (), after("kites"))[0]
+    draft = after("kites").say(question)
     assert draft.reply and not draft.plan.steps
 
 
@@ -228,7 +239,7 @@ def test_an_unknown_place_is_not_searched_for_in_silence():
 
 @pytest.mark.parametrize("title", ["Summer in Italy", "Will and Mia", "Mia", "2019, best bits"])
 def test_a_new_albums_title_is_taken_as_typed(title):
-    draft = draft_plans(f"make that an album called {title}", KNOWLEDGE, (), after("kites"))[0]
+    draft = after("kites").say(f"make that an album called {title}")
     assert (draft.album, told(draft)) == (title, "photos in @kites")
 
 
@@ -278,8 +289,12 @@ def test_bad_questions_are_refused(question):
 
 def test_the_quick_tests_questions_are_labelled_as_the_reader_would(monkeypatch):
     def plans():
-        previous = Previous("earlier")
-        return [draft_plans(s.text, KNOWLEDGE, ["Madrid"], previous)[0].plan for s in samples()]
+        return [
+            draft_plans(s.text, KNOWLEDGE, ["Madrid"], Thread("Madrid") if s.leans else None)[
+                0
+            ].plan
+            for s in samples()
+        ]
 
     real = plans()
     monkeypatch.setattr(tagging, "tagger", LabelledReader)
@@ -299,11 +314,11 @@ WORDS = (
     st.sampled_from(["", "kites in Italy from the camel day"]),
 )
 def test_any_question_gives_a_sentence_or_a_plan_that_can_run(question, earlier):
-    previous = after(earlier) if earlier else None
-    known = ["earlier", "2021", "Family", *(s.name for s in (previous.steps if previous else ()))]
+    thread = after(earlier).thread if earlier else None
+    known = ["earlier", "2021", "Family", *(s.name for s in (thread.plan.steps if thread else ()))]
     drafts = []
     with suppress(PhotoSeekerError):
-        drafts = draft_plans(check_question(question), KNOWLEDGE, known, previous)
+        drafts = draft_plans(check_question(question), KNOWLEDGE, known, thread)
     for draft in (draft for draft in drafts if not draft.reply):
         made = list(known)
         for step in draft.plan.steps:

@@ -12,7 +12,14 @@ from photoseeker.app.application import Application
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.requests.albums import SaveAlbum, UpdateAlbum
-from photoseeker.app.requests.answers import Ask, ChangeStep, DecideOnQuery, ListAnswers, Mark
+from photoseeker.app.requests.answers import (
+    ArrangePicks,
+    Ask,
+    ChangeStep,
+    DecideOnQuery,
+    ListAnswers,
+    Mark,
+)
 from photoseeker.app.requests.events import CorrectTime, ListEvents
 from photoseeker.app.requests.kinds import PutBack, recorded
 from photoseeker.app.requests.library import GetOverview, InstallModel, ScanFolders, SetSwitch
@@ -24,7 +31,7 @@ from photoseeker.app.requests.photos import (
     HiddenPhotos,
     Hide,
 )
-from photoseeker.app.views import ExportOptions, TurnKey
+from photoseeker.app.views import ExportOptions, Rearrangement, TurnKey
 from photoseeker.app.worker.client import WorkerClient
 from photoseeker.app.worker.messages import Finished, Reply
 from photoseeker.indexing.decoders import Decoders, perform
@@ -192,6 +199,11 @@ class Owner:
 
     def mark(self, answer, marks):
         return self.do(Mark(self._key(answer), marks))
+
+    def arrange(self, answer, ids):
+        """Its picks become those."""
+        others = tuple(set(answer.ids) - set(ids))
+        return self.do(ArrangePicks(self._key(answer), Rearrangement(tuple(ids), others)))
 
     def read_again(self):
         """The last answer of the last conversation, as the window would now show it."""

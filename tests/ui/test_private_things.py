@@ -57,18 +57,18 @@ def test_a_query_waits_on_a_card_where_it_can_be_changed(traveller, monkeypatch)
     with stand_in(lambda request: (500, {}, b"")) as wiki:
         settings = traveller.window.bridge.client.owner.engine.settings
         save_settings(replace(settings, web_service="mediawiki", web_address=wiki.url))
-        widget = traveller.ask("photos from the day Grandma died")
+        widget = traveller.ask("photos from the day the Berlin Wall fell")
         (card,) = widget.queries
         traveller.focus(card.text)
         traveller.press(Key.Key_Return)
-        assert "Grandma" in card.text.text() and not wiki.requests
+        assert "Berlin" in card.text.text() and not wiki.requests
         traveller.click(card.decline)
         assert not (widget.queries or wiki.requests)
 
-        (card,) = traveller.ask("photos from the day Grandma died").queries
+        (card,) = traveller.ask("photos from the day the Berlin Wall fell").queries
         card.text.setText("eclipse")
         traveller.click(card.send)
-    assert wiki.requests and not any("Grandma" in request.path for request in wiki.requests)
+    assert wiki.requests and not any("Berlin" in request.path for request in wiki.requests)
 
 
 @pytest.mark.slow

@@ -298,7 +298,7 @@ def test_a_thing_is_outlined_another_is_clicked_and_words_lead(user, tmp_path):
     user.settle()
     assert turn.cards[0].findChild(ReferentView).boxes[:2] == (second, first)
     turn = user.ask("how many times did we go to Paris?")
-    assert turn.finding.text().startswith("Once") and not turn.sentence.isVisible()
+    assert turn.sentence.text().startswith("Once")
 
 
 def test_faces_are_offered_when_a_question_needs_them(user):

@@ -1,4 +1,7 @@
-"""Makes training samples: frames filled in, wordings with their phrases swapped, then slips."""
+"""Makes training samples: frames filled in, wordings with their phrases swapped, then slips.
+
+Each sample is then given a thread that could have come before it.
+"""
 
 import json
 import re
@@ -9,20 +12,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from training.reader.markup import Piece, Sample, lines_of, read_line
+from training.reader.markup import Piece, Sample, lines_of, read_line, samples_of
 
 HERE = Path(__file__).parent
-FROM_FRAMES = {
-    "en": 14_000,
-    "de": 700,
-    "es": 700,
-    "zh": 700,
-    "ja": 300,
-    "fr": 120,
-    "it": 120,
-    "pt": 120,
+FROM_FRAMES = {"en": 20_000, "ja": 2_400} | dict.fromkeys(
+    ("de", "es", "zh", "fr", "it", "pt"), 1_500
+)
+VARIANTS, HELD_OUT_EVERY = 4, 10
+# How often each part is in force, where a line does not say.
+USUAL_THREAD = {
+    "subject": 0.8,
+    "date": 0.35,
+    "place": 0.2,
+    "occasion": 0.2,
+    "pick": 0.1,
+    "fact": 0.1,
 }
-VARIANTS, HELD_OUT_EVERY = 5, 10
+IN_CHAT, LEANS_ON_NOTHING, OF_VIDEOS = 0.45, 0.08, 0.08
+WHEN_OR_WHERE = ("date", "place", "near")
 INNERMOST_CHOICE = re.compile(r"\[([^\[\]]*)\]")
 INLINE_LABEL = re.compile(r"\^(\w+=\w+)\^")
 UNSPACED = ("zh", "ja")
@@ -87,11 +94,12 @@ def grammars() -> dict[str, Grammar]:
     return found
 
 
-def _tidied(line: str) -> str:
+def _tidied(line: str, language: str) -> str:
     """Empty choices leave spaces and commas behind."""
     line = re.sub(r"(\{[\w+:]+ ) +| +(?=[},.;?!)]|:(?!:))|(?<=\() +", r"\1", " ".join(line.split()))
     line = re.sub(r"[,;](?=[,.;:?!])|^[ ,.]+", "", line)
-    line = re.sub(r"\ba (?=(\{[\w+:]+ )?[aeio])", "an ", line)
+    if language == "en":
+        line = re.sub(r"\ba (?=(\{[\w+:]+ )?[aeio])", "an ", line)
     return line + ")" * (line.count("(") - line.count(")"))
 
 
@@ -101,7 +109,7 @@ def from_frame(grammar: Grammar, language: str, random: Random) -> Sample:
         text = "<pre> " * (random.random() < 0.1) + text + " <post>" * (random.random() < 0.12)
     text = grammar.filled(text, random)
     header = " ".join([header, *INLINE_LABEL.findall(text)])
-    text = _tidied(INLINE_LABEL.sub("", text))
+    text = _tidied(INLINE_LABEL.sub("", text), language)
     if text[-1] not in ".?!？。" and language not in UNSPACED:
         text += random.choice(["", "", "", ".", "?"])
     if language in UNSPACED:
@@ -113,8 +121,7 @@ def wordings() -> tuple[list[Sample], list[Sample]]:
     """Those to train on, and those held out."""
     kept, held_out = [], []
     for path in sorted((HERE / "wordings").glob("*.txt")):
-        for line, language in lines_of(path):
-            sample = read_line(line, language)
+        for sample in samples_of(path):
             is_held = zlib.crc32(sample.text.encode()) % HELD_OUT_EVERY == 0
             (held_out if is_held else kept).append(sample)
     return kept, held_out
@@ -124,12 +131,13 @@ def _slot(piece: Piece, language: str) -> tuple[object, ...] | None:
     """Pieces with the same slot can stand in for each other."""
     if piece.kind in ("date", "place", "near", "words", "album", "folder", "tag", "camera"):
         has_lead = piece.kind == "date" and re.match(r"(?i)bef|aft|sin|bet|unt|from", piece.text)
-        return language, piece.kind, bool(has_lead)
-    if piece.kind != "subject" or piece.side == "none" or len(piece.text.strip()) < 3:
+        is_dropped = piece.side == "drop"  # "Any year" is no date.
+        return language, piece.kind, bool(has_lead), is_dropped, piece.side == "new"
+    if piece.kind != "subject" or piece.side in ("none", "new") or len(piece.text.strip()) < 3:
         return None
     start = next((n for n, pattern in enumerate(STARTS) if pattern.match(piece.text)), None)
     referent = piece.link if piece.link in ("person", "thing") else ""
-    is_short = piece.side in ("without", "unlike", "also") or len(piece.text.split()) < 2
+    is_short = piece.side not in ("want", "clue", "unclue") or len(piece.text.split()) < 2
     return language, referent, piece.opens, start, is_short
 
 
@@ -143,6 +151,47 @@ def _swapped(sample: Sample, pools: dict[object, list[str]], random: Random) -> 
         )
 
     return replace(sample, pieces=tuple(map(swap, sample.pieces)))
+
+
+def _of_videos(sample: Sample, grammar: Grammar, random: Random) -> Sample:
+    """The word for photos that opens a search becomes one for videos."""
+    first, *rest = sample.pieces
+    labels = sample.labels
+    is_search = labels["intent"] == "search" and labels["asks"] in ("photos", "count")
+    if not is_search or first != Piece(first.text) or random.random() > OF_VIDEOS:
+        return sample
+    for stills, videos in (("stills", "videos"), ("still", "video")):
+        words = "|".join(grammar.lists[stills])
+        if words and (found := re.search(rf"(?i)(?<![a-z])(?:{words})(?![a-z])", first.text)):
+            word = Piece(random.choice(grammar.lists[videos]), kind="video")
+            parts = Piece(first.text[: found.start()]), word, Piece(first.text[found.end() :])
+            return replace(sample, pieces=(*(part for part in parts if part.text), *rest))
+    return sample
+
+
+def _is_only_when_or_where(sample: Sample) -> bool:
+    """As "in 2019" is. Alone that is a search, and in a chat it changes the last question."""
+    filler = "".join(piece.text for piece in sample.pieces if piece == Piece(piece.text))
+    marked = [piece for piece in sample.pieces if piece != Piece(piece.text)]
+    is_bare = len(filler.strip(" .?!,")) <= (1 if sample.labels["language"] in UNSPACED else 4)
+    return is_bare and all(p.side == "none" and p.kind in WHEN_OR_WHERE for p in marked)
+
+
+def in_chat(sample: Sample, random: Random) -> Sample:
+    """With a thread that could have come before it, or with none."""
+    usual = {"answer", *(part for part, share in USUAL_THREAD.items() if random.random() < share)}
+    if _is_only_when_or_where(sample) and sample.labels["intent"] in ("search", "switch"):
+        is_in_chat = sample.leans
+    elif sample.leans:
+        is_in_chat = random.random() > LEANS_ON_NOTHING
+    else:
+        is_in_chat = bool(sample.thread) or random.random() < IN_CHAT
+    if "attached" in sample.thread:
+        return sample
+    if not is_in_chat:
+        return replace(sample, thread=frozenset())
+    is_kept = len(sample.thread) > 1 and random.random() < 0.5
+    return sample if is_kept else replace(sample, thread=sample.thread | usual)
 
 
 def _mistyped(text: str, random: Random) -> str:
@@ -179,9 +228,10 @@ def _seeded(*key: object) -> Random:
 
 def training_samples(natural: list[Sample]) -> tuple[list[Sample], list[Sample]]:
     """As written, and as a person might have typed them."""
+    by_language = grammars()
     framed = [
         from_frame(grammar, language, _seeded(language, number))
-        for language, grammar in grammars().items()
+        for language, grammar in by_language.items()
         for number in range(FROM_FRAMES[language])
     ]
     pools = defaultdict(list)
@@ -190,6 +240,10 @@ def training_samples(natural: list[Sample]) -> tuple[list[Sample], list[Sample]]
             if slot := _slot(piece, sample.labels["language"]):
                 pools[slot].append(piece.text.strip())
     swapped = [_swapped(s, pools, _seeded(s.text, n)) for s in natural for n in range(VARIANTS)]
-    typed = [as_typed(s, _seeded(s.text, n % VARIANTS)) for n, s in enumerate(swapped + framed)]
-    unique = {sample.text: sample for sample in typed + natural if sample.text.strip()}
+    typed = []
+    for number, sample in enumerate(swapped + framed):
+        random = _seeded(sample.text, number % VARIANTS)
+        sample = _of_videos(sample, by_language[sample.labels["language"]], random)
+        typed.append(in_chat(as_typed(sample, random), random))
+    unique = {(s.text, s.thread): s for s in typed + natural if s.text.strip()}
     return natural + framed, list(unique.values())

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from photoseeker.models.reader.tagger import OF_QUESTION, OF_WORDS
+from photoseeker.models.reader.tagger import OF_QUESTION, OF_THREAD, OF_WORDS
 
 USUAL = {name: values[0] for name, values in (OF_QUESTION | OF_WORDS).items()}
+VALUES = OF_QUESTION | OF_WORDS | {"given": OF_THREAD}
 MARK = re.compile(r"\{(\w+)(\+?)(?::(\w+))?(?::(\w+))? ?|\}")
+LATER_TURN = "> "
+EDITS = ("narrow", "switch", "add", "resume")
 
 
 @dataclass(frozen=True)
@@ -26,16 +29,46 @@ class Piece:
 
 @dataclass(frozen=True)
 class Sample:
+    """A labelled question. `thread` is what was in force before it; if empty, that is open."""
+
     pieces: tuple[Piece, ...]
     labels: dict[str, str]
+    thread: frozenset[str] = frozenset()
 
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
 
+    @property
+    def leans(self) -> bool:
+        """Whether it needs an earlier answer."""
+        return self.labels["intent"] in EDITS or any(p.kind == "that" for p in self.pieces)
+
+    @property
+    def thread_after(self) -> frozenset[str]:
+        """What is in force once it is answered, as far as its labels tell."""
+        labels = self.labels
+        if labels["intent"] not in ("search", "all", *EDITS) or labels["does"] != "nothing":
+            return self.thread
+        named, dropped = {"answer"}, {"fact", "attached"}
+        for piece in self.pieces:
+            part = {"near": "place"}.get(piece.kind, piece.kind)
+            if piece.side == "drop":
+                dropped |= {part, "occasion"} if part == "date" else {part} - {"subject"}
+            elif piece.side == "clue":
+                named.add("occasion")
+            elif piece.side == "want" or (piece.side == "none" and part != "subject"):
+                named.add(part)
+        if labels["order"] != "none" or labels["pick"] != "none":
+            named.add("pick")
+        if labels["asks"] != "photos" or (labels["intent"] == "switch" and "fact" in self.thread):
+            named.add("fact")
+        kept = self.thread - dropped if labels["intent"] in EDITS else frozenset()
+        return kept | named.intersection(OF_THREAD)
+
 
 def _checked(name: str, value: str) -> str:
-    if value not in (OF_QUESTION | OF_WORDS).get(name, ()):
+    if value not in VALUES.get(name, ()):
         raise ValueError(f"{name}={value} is not a label")
     return value
 
@@ -69,13 +102,16 @@ def _pieces(text: str, labels: dict[str, str]) -> Iterator[Piece]:
         raise ValueError("a brace is left open")
 
 
-def read_line(line: str, language: str) -> Sample:
+def read_line(line: str, language: str, thread: frozenset[str] = frozenset()) -> Sample:
     header, _, text = line.rpartition("::")
     labels = USUAL | {"language": language}
     for entry in header.split():
         name, _, value = entry.partition("=")
         labels[name] = _checked(name, value)
-    return Sample(tuple(_pieces(text.strip(), labels)), {n: labels[n] for n in OF_QUESTION})
+        if name == "given":
+            thread |= {"answer", value}
+    pieces = tuple(_pieces(text.strip(), labels))
+    return Sample(pieces, {name: labels[name] for name in OF_QUESTION}, thread)
 
 
 def lines_of(path: Path) -> Iterator[tuple[str, str]]:
@@ -88,11 +124,20 @@ def lines_of(path: Path) -> Iterator[tuple[str, str]]:
             yield line, language
 
 
+def samples_of(path: Path) -> Iterator[Sample]:
+    """A later turn of a dialogue is given the thread that the turns before it left."""
+    thread = frozenset[str]()
+    for line, language in lines_of(path):
+        given = thread if line.startswith(LATER_TURN) else frozenset()
+        yield (sample := read_line(line.removeprefix(LATER_TURN), language, given))
+        thread = sample.thread_after
+
+
 def main(path: Path) -> int:
     lines, faults = list(lines_of(path)), 0
     for line, language in lines:
         try:
-            read_line(line, language)
+            read_line(line.removeprefix(LATER_TURN), language)
         except ValueError as error:
             faults += 1
             print(f"{error}: {line}")

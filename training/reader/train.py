@@ -20,19 +20,28 @@ from torch import nn
 
 from photoseeker.models import fitted
 from photoseeker.models.blocks.trial import has_native_bf16
-from photoseeker.models.reader.tagger import DROPOUT, LAYERS, OF_QUESTION, OF_WORDS
+from photoseeker.models.reader.tagger import (
+    DROPOUT,
+    LAYERS,
+    OF_QUESTION,
+    OF_THREAD,
+    OF_WORDS,
+    thread_input,
+)
 from photoseeker.models.reader.word_encoder import FEATURES, READER, Split, WordEncoder
 from training.reader import generate
+from training.reader.encoder import TorchEncoder
 from training.reader.markup import Sample
 
 LABELS = OF_WORDS | OF_QUESTION
 WORD_WIDTH, STATE_WIDTH, WORD_DROPOUT = 192, 128, 0.05
-EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 14, 64, 4e-3, 600, -100
-LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 0.5}
+EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 14, 64, 4e-3, 1500, -100
+LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 1.0}
 OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.5
 # Features are standardised, so a byte holds them well.
 BYTE_SCALE = 24
-Batch = tuple[torch.Tensor, dict[str, torch.Tensor]]
+# The words' features, the threads, and the right labels.
+Batch = tuple[torch.Tensor, torch.Tensor, dict[str, torch.Tensor]]
 
 
 class Network(nn.Module):
@@ -42,6 +51,7 @@ class Network(nn.Module):
         super().__init__()
         width = 2 * STATE_WIDTH + WORD_WIDTH
         self.words = nn.Linear(FEATURES, WORD_WIDTH)
+        self.thread = nn.Linear(len(OF_THREAD), WORD_WIDTH)
         self.layers = nn.ModuleList(
             nn.LSTM(given, STATE_WIDTH, batch_first=True, bidirectional=True)
             for given in [WORD_WIDTH, *[2 * STATE_WIDTH] * (LAYERS - 1)]
@@ -50,11 +60,11 @@ class Network(nn.Module):
         self.out = nn.ModuleDict({name: nn.Linear(width, len(v)) for name, v in LABELS.items()})
         self.thinned = nn.Dropout(DROPOUT)
 
-    def forward(self, features: torch.Tensor) -> dict[str, torch.Tensor]:
+    def forward(self, features: torch.Tensor, thread: torch.Tensor) -> dict[str, torch.Tensor]:
         x = self.words(features)
         if self.training:
             x = x * (torch.rand(*x.shape[:2], 1) > WORD_DROPOUT)
-        x = words = self.thinned(x)
+        x = words = self.thinned(x + self.thread(thread)[:, None])
         for layer in self.layers:
             x = self.thinned(layer(x)[0])
         x = torch.cat([x, words], 2)
@@ -89,13 +99,15 @@ def by_length(samples: list[Sample], encoder: WordEncoder, known: dict) -> list[
             for split, features in zip(some, encoder.features(some), strict=True):
                 known[split] = (BYTE_SCALE * features).round().clip(-127, 127).astype(np.int8)
     for sample, split in zip(samples, splits, strict=True):
-        groups.setdefault(len(split.spans), []).append((known[split], targets(sample, split)))
+        entry = known[split], thread_input(sample.thread), targets(sample, split)
+        groups.setdefault(len(split.spans), []).append(entry)
     return [
         (
-            torch.from_numpy(np.stack([features for features, _ in group])),
-            {name: torch.tensor([right[name] for _, right in group]) for name in LABELS},
+            torch.from_numpy(np.stack(features)),
+            torch.from_numpy(np.stack(threads)),
+            {name: torch.tensor([right[name] for right in rights]) for name in LABELS},
         )
-        for group in groups.values()
+        for features, threads, rights in (zip(*group, strict=True) for group in groups.values())
     ]
 
 
@@ -122,8 +134,8 @@ def loss_of(logits: dict[str, torch.Tensor], right: dict[str, torch.Tensor]) -> 
 @torch.no_grad()
 def report(network: Network, groups: list[Batch]) -> str:
     shares = defaultdict(list)
-    for features, right in groups:
-        logits = network.eval()(features / BYTE_SCALE)
+    for features, threads, right in groups:
+        logits = network.eval()(features / BYTE_SCALE, threads)
         for name, wanted in right.items():
             fits = (logits[name].argmax(-1) == wanted) | (wanted == IGNORED)
             shares[name] += fits.reshape(len(fits), -1).all(1).tolist()
@@ -138,9 +150,9 @@ def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1)
     for epoch in range(EPOCHS):
-        for (features, right), rows in batches(groups):
+        for (features, threads, right), rows in batches(groups):
             with torch.autocast("cpu", enabled=has_native_bf16()):
-                logits = network.train()(features[rows] / BYTE_SCALE)
+                logits = network.train()(features[rows] / BYTE_SCALE, threads[rows])
             loss = loss_of(logits, {name: values[rows] for name, values in right.items()})
             optimiser.zero_grad()
             (loss * len(rows) / BATCH).backward()
@@ -152,7 +164,7 @@ def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
 
 
 def filler_words(samples: list[Sample], encoder: WordEncoder) -> list[str]:
-    """Those that stand outside every mark of a search often enough."""
+    """Those that stand outside every mark often enough."""
     seen, passed_over = Counter[str](), Counter[str]()
     for sample in samples:
         if sample.labels["intent"] != "other":
@@ -169,7 +181,7 @@ def filler_words(samples: list[Sample], encoder: WordEncoder) -> list[str]:
 
 def main(cache: Path | None) -> None:
     list(READER.install())
-    encoder, (natural, held_out) = WordEncoder(), generate.wordings()
+    encoder, (natural, held_out) = TorchEncoder(), generate.wordings()
     written, typed = generate.training_samples(natural)
     unseen = {sample.text for sample in held_out}
     typed = [sample for sample in typed if sample.text not in unseen]

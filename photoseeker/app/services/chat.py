@@ -12,7 +12,9 @@ from photoseeker.agent import feedback, shown_answers
 from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, SetReport, Status
 from photoseeker.agent.asker import Asker, names_for
 from photoseeker.agent.conversation import GONE, Conversation, to_set
+from photoseeker.agent.plan_text import PlanText
 from photoseeker.agent.replies import matching_boxes, why
+from photoseeker.agent.threads import Threads
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import NotDownloaded
 from photoseeker.app.services.browsing import rearranged, row_of
@@ -39,8 +41,9 @@ Act = Callable[[Asker], Generator[Event, None, None]]
 Redo = Callable[[Asker, Answer], Generator[Event, None, None]]
 
 
-def _report_as_data(report: SetReport) -> SetReport:
-    return replace(report, step=StepForm.of(report.step))
+def _report_as_data(report: SetReport, call: Caller) -> SetReport:
+    title = call(report.name).removeprefix("“").removesuffix("”")
+    return replace(report, step=replace(StepForm.of(report.step), words=title))
 
 
 def _to_be_asked_again(report: SetReport, query: Query) -> SetReport:
@@ -66,13 +69,17 @@ class ChatService:
     ) -> Caller:
         """What the window calls each set: those of `reports`, or else of an earlier turn."""
 
+        def earlier(name: str) -> Caller:
+            """A planning model may have given a set the name of the one that it reads."""
+            return lambda other: quoted(other) if other == name else call(other)
+
         @cache
         def call(name: str) -> str:
             report = next((report for report in reversed(reports) if report.name == name), None)
             if not report and (made_in := conversation.set_names(turn).get(name)):
                 report = self._current(conversation, made_in).set_named(name)
             if report:
-                return quoted(report.step.title)
+                return quoted(PlanText(Plan((report.step,)), earlier(name)).title(name))
             return "the attached photo" if name == ATTACHED else quoted(name)
 
         return call
@@ -85,9 +92,12 @@ class ChatService:
         """Every answer passes here, even one that was under way while a photo was hidden."""
         catalog = self._engine.catalog()
         call = self._titles(conversation, answer.sets, answer.turn)
+        names = names_for(self._engine.context(), conversation)
+        answer = Threads(conversation, names).with_thread(answer)
         answer = shown_answers.with_titles(answer, catalog, call)
         answer = shown_answers.without_hidden(answer, catalog, call)
-        return replace(answer, sets=tuple(map(_report_as_data, answer.sets)))
+        sets = tuple(_report_as_data(report, call) for report in answer.sets)
+        return replace(answer, sets=sets, inherited=())
 
     def _relayed(
         self, events: Iterator[Event], conversation: Conversation
@@ -107,7 +117,7 @@ class ChatService:
                 call = self._titles(conversation, reports, None)
                 shown = shown_answers.report_with_titles(event, call)
                 shown = shown_answers.report_without_hidden(shown, self._engine.catalog())
-                yield _report_as_data(shown)
+                yield _report_as_data(shown, call)
             else:
                 yield event
 

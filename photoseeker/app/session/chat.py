@@ -77,6 +77,7 @@ class Chat:
         self.has_earlier = False
         self.suggestions: list[str] = []
         self.attached: tuple[str, tuple[float, ...]] = ("", ())
+        self._is_new_topic = False
         self._link = link
         self._changed = changed
         self._answered = answered
@@ -93,6 +94,28 @@ class Chat:
     def is_busy(self) -> bool:
         return bool(self._requests)
 
+    @property
+    def in_force(self) -> tuple[str, ...]:
+        """The chips: what the next question takes over."""
+        if self._is_new_topic or self.attached[0]:
+            return ()
+        for answer in filter(None, (turn.answer for turn in reversed(self.turns))):
+            if answer.final or answer.question.is_new_topic:
+                return answer.in_force
+        return ()
+
+    def start_new_topic(self) -> None:
+        self._is_new_topic = True
+        self._changed(self)
+
+    def drop(self, chip: str) -> None:
+        """Answers again without it. With the last chip, the topic ends."""
+        if self.in_force == (chip,):
+            self.start_new_topic()
+        else:
+            question = Question.without(chip)
+            self._start(self._new_turn(question.text), Ask(self.conversation, question))
+
     def open(self, conversation: int | None) -> None:
         """None is a new one. Corrections that were sent still take effect."""
         if self._may_be_cut_short and self._requests:
@@ -100,6 +123,7 @@ class Chat:
         self._link.drop(self._loading)
         self.conversation, self.has_earlier = conversation, False
         self.turns = []
+        self._is_new_topic = False
         self._requests = []
         self._opened_at = self._visits()
         self._changed(self)
@@ -149,7 +173,7 @@ class Chat:
 
     def ask(self, text: str) -> None:
         (photo, region), self.attached = self.attached, ("", ())
-        question = Question(text, photo=photo, region=region)
+        question = Question(text, photo=photo, region=region, is_new_topic=self._is_new_topic)
         self._start(self._new_turn(text), Ask(self.conversation, question))
 
     def ask_again(self, about: str = "") -> None:
@@ -253,6 +277,8 @@ class Chat:
             if news.new_album and not turn.answer:
                 self._history.add("Save Album", Snapshot({"album": {news.new_album: ADDED}}))
                 self._sidebar.refresh_overview()
+            if not turn.answer:
+                self._is_new_topic = False
             turn.answer, turn.arrivals = news, []
             turn.key = TurnKey(self.conversation or 0, news.turn or 0)
             if was_renamed and turn is not self.turns[-1]:

@@ -61,6 +61,9 @@ class FileRow:
     typed_place: str | None = _column("typed_places_json", sql="nullif(typed_place, '[]')")
     is_favourite: bool = _column("is_favourite", bool, "coalesce(is_favourite, 0)")
     visibility: int = _column("visibility", np.int8, "coalesce(visibility, 0)")
+    is_front_camera: bool = _column("is_front_camera", bool)
+    is_scan: bool = _column("is_scan", bool)
+    holds_motion: bool = _column("holds_motion", bool)
 
 
 _SELECT = f"SELECT {', '.join(f.metadata['sql'] or f.name for f in fields(FileRow))} FROM files"

@@ -24,6 +24,7 @@ COLUMNS = (
     "retry_at",
     "is_current",
 )
+FLAGS = tuple(field.name for field in fields(Facts) if field.type is bool)
 LISTS = ("keywords", "people", "albums", "typed_place")
 ALL_COLUMNS = ", ".join((*COLUMNS, *FACT_COLUMNS))
 MARKS = ", ".join("?" * len((*COLUMNS, *FACT_COLUMNS)))
@@ -88,8 +89,7 @@ def from_row(row: Sequence[Any]) -> FileRecord:
         values["named_faces"] = tuple(map(tuple, json.loads(values["named_faces"])))
         if values["visibility"] is not None:
             values["visibility"] = Visibility(values["visibility"])
-        for flag in ("hour_is_known", "is_screenshot", "is_favourite"):
-            values[flag] = bool(values[flag])
+        values |= {flag: bool(values[flag]) for flag in FLAGS}
         facts = Facts(**values)
     path, away_from = os.fsdecode(path), os.fsdecode(away_from or b"")
     return FileRecord(

@@ -31,6 +31,12 @@ _FILES_5 = (
     # Only a file with a sidecar, or with a photo of its name, is now read differently.
     "UPDATE files SET is_current = 0 WHERE instr(signature, '|')",
 )
+_FILES_6 = (
+    "ALTER TABLE files ADD is_front_camera INTEGER DEFAULT 0",
+    "ALTER TABLE files ADD is_scan INTEGER DEFAULT 0",
+    "ALTER TABLE files ADD holds_motion INTEGER DEFAULT 0",
+    "UPDATE files SET is_current = 0 WHERE photo_id IS NOT NULL AND duration IS NULL",
+)
 
 INDEX_MIGRATIONS = (
     Migration(
@@ -185,6 +191,7 @@ INDEX_MIGRATIONS = (
                 WHERE EXISTS (SELECT 1 FROM files) OR EXISTS (SELECT 1 FROM changes)""",
         ),
     ),
+    Migration("know selfies, scans and motion photos", _FILES_6),
 )
 
 # backups/files.sqlite: a second copy of the files table.
@@ -195,4 +202,5 @@ LEDGER_MIGRATIONS = (
     ),
     Migration("know videos, exports and rough dates", _FILES_4),
     Migration("know what is hidden", _FILES_5),
+    Migration("know selfies, scans and motion photos", _FILES_6),
 )

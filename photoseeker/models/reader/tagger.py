@@ -3,7 +3,7 @@
 training/reader/LABELS.md explains each label; the first of each list is the usual one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -15,9 +15,10 @@ from photoseeker.models.clip.specs import Floats
 from photoseeker.models.reader.word_encoder import READER, WordEncoder, softmax
 
 OF_WORDS: dict[str, list[str]] = {
-    "side": "none want also without unlike clue unclue".split(),
+    "side": "none want also without unlike clue unclue drop fewer new".split(),
     "kind": "subject date place near words folder tag camera album stars screenshot amount count "
-    "age alone that".split(),
+    "age alone that event video length blurry duplicate wide tall square selfie live scan nobody "
+    "noalbum noposition".split(),
     "opens": ["no", "yes"],
     "link": "same every except never after before following preceding later earlier around between "
     "span nth dayof person thing like".split(),
@@ -26,15 +27,23 @@ OF_WORDS: dict[str, list[str]] = {
 }
 OF_QUESTION: dict[str, list[str]] = {
     "asks": "photos when where count fact".split(),
-    "about": "none country region town person camera day month year trip time duration gap sooner "
-    "whether detail colour number text kind beyond".split(),
+    "about": "none country region town person company camera day weekday month year trip time "
+    "duration gap sooner versus whether kinds summary detail colour number text kind identify "
+    "beyond".split(),
     "extreme": "none most least".split(),
-    "intent": "search narrow switch album greeting thanks help other".split(),
-    "order": "none first second third fourth fifth last second_last best random".split(),
+    "intent": "search all narrow switch add resume greeting thanks help other".split(),
+    "does": "nothing new_album add_to_album remove_from_album hide unhide tag untag caption place "
+    "date name rotate_right rotate_left rotate_half favourite unfavourite rate delete export "
+    "undo".split(),
+    "order": "none first second third fourth fifth last second_last longest shortest".split(),
+    "pick": "none best best_one random".split(),
     "by": "photo stop day trip".split(),
+    "each": "none day month year trip".split(),
     "recurs": "none day trip light".split(),
     "language": "en de es fr it pt zh ja".split(),
 }
+# What the head is told of the chat so far: that there is one, and which parts are in force.
+OF_THREAD = "answer subject date place occasion pick fact attached".split()
 LAYERS, DROPOUT = 2, 0.25
 TRIES, RULED_OUT = 16, -1e4
 NOT_DOWNLOADED = "I cannot read questions until the question reader has been downloaded."
@@ -43,6 +52,10 @@ Span = tuple[int, int]
 
 def _sigmoid(x: Floats) -> Floats:
     return np.asarray(0.5 * np.tanh(0.5 * x) + 0.5)
+
+
+def thread_input(parts: Collection[str]) -> Floats:
+    return np.array([part in parts for part in OF_THREAD], np.float32)
 
 
 class Head:
@@ -68,7 +81,7 @@ class Head:
             states[:, word] = state = _sigmoid(show) * np.tanh(memory)
         return states
 
-    def logits(self, features: Floats, passes: int = 1) -> dict[str, Floats]:
+    def logits(self, features: Floats, thread: Floats, passes: int = 1) -> dict[str, Floats]:
         """Passes x [words x] values, by label. Each pass but the first drops some of its inputs."""
         random = np.random.default_rng(0)
 
@@ -77,7 +90,8 @@ class Head:
             kept[0] = 1
             return np.asarray(x * kept)
 
-        x = words = thinned(self._linear(features, "words")[None].repeat(passes, axis=0))
+        x = self._linear(features, "words") + self._linear(thread, "thread")
+        x = words = thinned(x[None].repeat(passes, axis=0))
         for layer in range(LAYERS):
             ways = [self._one_way(x, layer, way) for way in ("", "_reverse")]
             x = thinned(np.concatenate(ways, axis=2))
@@ -194,11 +208,11 @@ class Tagger:
         self._encoder, self._head = WordEncoder(), Head(load_file(fitted.READER_HEAD))
         self.filler = frozenset(fitted.READER_FILLER.read_text("utf-8").split())
 
-    def taggings(self, text: str, hints: Hints) -> list[Tagging]:
-        """The likeliest first."""
+    def taggings(self, text: str, hints: Hints, thread: Collection[str]) -> list[Tagging]:
+        """The likeliest first. `thread` has those of OF_THREAD that are in force."""
         if not (split := self._encoder.split(text)).spans:
             return []
-        logits = self._head.logits(self._encoder.features([split])[0], TRIES)
+        logits = self._head.logits(self._encoder.features([split])[0], thread_input(thread), TRIES)
         hints.apply(logits, split.spans)
         widest = max(map(len, (OF_WORDS | OF_QUESTION).values()))
         luck = np.random.default_rng(0).gumbel(size=(TRIES, 2 + len(OF_QUESTION), widest))

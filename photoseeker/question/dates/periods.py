@@ -1,7 +1,7 @@
 """A phrase that the reader took for a date or a time, put into English and read as a condition."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cache
 
@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from photoseeker.models.reader.tagger import OF_QUESTION
 from photoseeker.question import calendar_words as c
 from photoseeker.question.context import Knowledge
+from photoseeker.question.dates.counted import Rule, counted_rules
 from photoseeker.question.dates.date_reader import (
     COUNT,
     DATE,
@@ -68,7 +69,14 @@ FALSE_FRIENDS = (
 )
 DIGITS_IN_HAN = (
     (r"令和(\d+)", lambda m: str(2018 + int(m[1]))),
+    (r"昭和(\d+)", lambda m: str(1925 + int(m[1]))),
     (r"平成(\d+)", lambda m: str(1988 + int(m[1]))),
+    (r"半年", "6个月"),
+    (
+        r"(?<!\d)(\d\d?)(?:个|か|ヶ)?(年|月|周)(?:以上前|多?以前)",
+        lambda m: f" older than {m[1]} {_han_unit(m[2])}s ",
+    ),
+    (r"(\d+)年代", r" the \1s "),
     (r"(\d+)(?:个|か|ヶ)?(年|月|周|週間|天|日)前", lambda m: f" {m[1]} {_han_unit(m[2])}s ago "),
     (
         r"(最近|ここ)(\d+)(?:个|か|ヶ)?(年|月|周|週間|天|日)",
@@ -86,6 +94,8 @@ ORDER = (
     (r"(?<=[a-z]) \.|(?<=mid) -", " "),
     (rf"\b1 (?={WEEKDAY})", ""),
     (r"\bnow$", "today"),
+    (r"^earlier (?=this|today)", ""),
+    (rf"^since ({WEEKDAY})$", r"since last \1"),
     (rf"\b(last|this) week ({WEEKDAY})", r"\1 \2"),
     (r"\blast (\d+) hours", lambda m: f"last {-(-int(m[1]) // 24)} days"),
     (r"(\d) ?:00 ?(\d\d)\b", r"\1:\2"),
@@ -97,8 +107,13 @@ ORDER = (
     (rf"\b(?:before|since then) (\d+) ({UNIT})s?\b", r"\1 \2s ago"),
     (rf"\b(last \d+ {UNIT})\b", r"\1s"),
     (rf"\b([01]) ({UNIT}) ago\b", lambda m: _recent(int(m[1]), m[2])),
+    (r"^(.+) (?:or|and) (?:later|newer|after)$", r"since \1"),
+    (r"^(.+) (?:or|and) earlier$", r"until \1"),
     (r"^(.+) (earlier|later)$", lambda m: f"{'before' if m[2] == 'earlier' else 'since'} {m[1]}"),
-    (r"^(?:from )?(.+) onwards$", r"since \1"),
+    (r"^(?:from |since )?(.+) onwards$", r"since \1"),
+    (r"^(.+) (?:or|and) (?:before|older)$", r"until \1"),
+    (r"^(until|since) (?:to |the )", r"\1 "),
+    (r"^(until late|since early) ", lambda m: m[1].split()[0] + " "),
     (r"^since (?=\d\d?:\d\d)", "after "),
     (r"^since (.+) (?:until|to) ", r"\1 to "),
     (r"^(.+) (early|mid|late|\w+ half)$", r"\2 \1"),
@@ -108,7 +123,6 @@ ORDER = (
     (r"\byears? (\d0|\d{3}0)$|\b(\d0|\d{3}0)ern?\b(?: years?)?", lambda m: f"the {m[1] or m[2]}s"),
 )
 CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'?clock|noon|midnight)"
-Rule = tuple[str, Callable[[re.Match[str]], Conditions]]
 GLUE = r"\b(?:in|on|at|of|from|during|the|an?|and|or|about|around|time|holidays?|past)\b|\W|\bs\b"
 YEAR = rf"(?:\d{{4}}|'\d\d|(?:last|this) year|{COUNT} years? ago)"
 # As shares of the whole. The vague ones are generous.
@@ -188,7 +202,8 @@ def in_english(text: str, language: str) -> str:
         text = re.sub(
             r"(?:周|星期|礼拜)[一二三四五六]|一昨[年日]|五一", lambda m: translated(m[0]), text
         )
-        text = han_as_digits(text)
+        text = han_as_digits(text).removeprefix("从")
+        text = re.sub("(?:から|起)$", "以降", text)
         for written, english in DIGITS_IN_HAN:
             text = re.sub(written, english, text)
     elif language != "en":  # There the day always comes first.
@@ -296,10 +311,14 @@ def _rules(reader: DateReader) -> Iterator[Rule]:
     yield rf"({either(c.HOURS)})s?", lambda m: {"hours": c.HOURS[m[1]]}
 
 
-def _read(text: str, reader: DateReader) -> Period | None:
+def _read(text: str, knowledge: Knowledge) -> Period | None:
+    reader = DateReader(knowledge.today, knowledge.years)
     period = Period()
     text = _in_usual_order(text, reader)
-    for pattern, read in _rules(reader):
+    for pattern, read in (
+        *counted_rules(reader, knowledge.today, knowledge.years),
+        *_rules(reader),
+    ):
         for found in list(re.finditer(rf"(?<![\w'])(?:{pattern})(?!\w)", text)):
             if fields := read(found):
                 period = period.with_(Period(**fields))
@@ -309,8 +328,7 @@ def _read(text: str, reader: DateReader) -> Period | None:
 
 def read_period(text: str, language: str, knowledge: Knowledge) -> Period | None:
     """None unless every word is understood. A short question's language is only a guess."""
-    reader = DateReader(knowledge.today, knowledge.years)
     languages = dict.fromkeys([language, *OF_QUESTION["language"]])
     return next(
-        filter(None, (_read(in_english(text, language), reader) for language in languages)), None
+        filter(None, (_read(in_english(text, language), knowledge) for language in languages)), None
     )

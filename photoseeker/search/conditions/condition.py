@@ -1,16 +1,20 @@
 """What every condition has: a mask, a phrase, and an editor and a guard for each argument."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
 
 import numpy as np
+from rapidfuzz import process
 
 from photoseeker.events.clock import Mask, Rows
 from photoseeker.search.context import Context
 from photoseeker.search.plan import Editor, Guard
 from photoseeker.search.sets import PhotoSet
 from photoseeker.web.lookup import Lookup
+from photoseeker.wording import quoted
+
+MOST_OFFERED = 3
 
 
 def argument(blank: object, editor: Editor, guard: str, counts_as: str = "") -> Any:
@@ -26,6 +30,16 @@ def argument(blank: object, editor: Editor, guard: str, counts_as: str = "") -> 
 def optional(label: str, control: Any = "", choices: tuple[tuple[object, str], ...] = ()) -> Editor:
     """An editor that the window lists under "Add a Condition" until it is in force."""
     return Editor(label, control, choices, is_optional=True)
+
+
+def none_called(what: str, name: str, known: Collection[str]) -> str:
+    """Says that there is no such tag, album or the like, and names the nearest of those `known`."""
+    if not known:
+        return f"There is no {what} called {quoted(name)}; this library has no {what}s."
+    ranked = process.extract(name, sorted(known), processor=str.lower, limit=MOST_OFFERED)
+    nearest = quoted(*(other for other, _, _ in ranked), joint="and")
+    verb = "are" if len(ranked) > 1 else "is"
+    return f"There is no {what} called {quoted(name)}. The nearest {verb} {nearest}."
 
 
 def mask_of(rows: Rows, context: Context) -> Mask:
@@ -55,6 +69,10 @@ class Condition:
 
     def check(self, context: Context) -> None:
         """Raises InvalidStep if it cannot be tested. No query has been sent by then."""
+
+    def missing(self, context: Context) -> str:
+        """A sentence, if it names a tag, camera or the like that the library does not have."""
+        return ""
 
     def look_up(self, context: Context, recalled: Lookup | None) -> PhotoSet | None:
         """Its photos by outside knowledge, where that is allowed and the library cannot tell."""

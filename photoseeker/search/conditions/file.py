@@ -1,12 +1,23 @@
 """The conditions on a photo's file: its name and folder, its camera, its kind and its shape."""
 
+import json
+import os
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from photoseeker.events.clock import Mask
-from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
+from photoseeker.indexing.pairing import shot_stem
+from photoseeker.photos.formats import is_video
+from photoseeker.photos.sidecars import file_key
+from photoseeker.search.conditions.condition import (
+    Condition,
+    argument,
+    mask_of,
+    none_called,
+    optional,
+)
 from photoseeker.search.context import Context
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.sets import PhotoSet
@@ -16,6 +27,7 @@ from photoseeker.wording import count, quoted, running_time
 ENDLESS = 1e9
 # A crop that was meant to be square may be a few pixels off.
 SQUARE_WITHIN = 1.02
+SCAN_WORDS = ("scan", "scanned", "gescannt", "escaneadas", "scansioni", "扫描", "スキャン")
 MEDIA = ((None, "Photos and videos"), ("photo", "Photos"), ("video", "Videos"))
 SCREENSHOTS = ((None, "With the rest"), (True, "Only those"), (False, "None of them"))
 SHAPES = ((None, "Any"), ("landscape", "Landscape"), ("portrait", "Portrait"), ("square", "Square"))
@@ -27,6 +39,12 @@ class Folder(Condition):
 
     def mask(self, context: Context) -> Mask:
         return mask_of(context.labels.in_folder(self.folder), context)
+
+    def missing(self, context: Context) -> str:
+        if self.mask(context).any():
+            return ""
+        folders = set(map(os.path.dirname, context.catalog.paths))
+        return none_called("folder", self.folder, set(map(os.path.basename, folders)))
 
     def phrase(self) -> str:
         return f"in {self.heading()}"
@@ -55,6 +73,14 @@ class Keyword(Condition):
     def mask(self, context: Context) -> Mask:
         return mask_of(context.labels.tagged(self.keyword), context)
 
+    def missing(self, context: Context) -> str:
+        """Several tags that exist may be on no photo together."""
+        unknown = [word for word in self.keyword.split() if not len(context.labels.tagged(word))]
+        if not unknown or self.mask(context).any():
+            return ""
+        tags = {tag for listed in set(context.catalog.keywords_json) for tag in json.loads(listed)}
+        return none_called("tag", " ".join(unknown), tags)
+
     def phrase(self) -> str:
         return f"labelled {quoted(self.keyword)}"
 
@@ -67,8 +93,15 @@ class Camera(Condition):
         wanted = self.camera.lower()
         return np.array([wanted in name.lower() for name in context.catalog.cameras], bool)
 
+    def missing(self, context: Context) -> str:
+        cameras = set(context.catalog.cameras) - {""}
+        return "" if self.mask(context).any() else none_called("camera", self.camera, cameras)
+
     def phrase(self) -> str:
-        return f"from the camera {quoted(self.camera)}"
+        return f"from {self.heading()}"
+
+    def heading(self) -> str:
+        return f"the camera {quoted(self.camera)}"
 
 
 @dataclass(frozen=True)
@@ -85,6 +118,44 @@ class Screenshots(Condition):
 
     def heading(self) -> str:
         return "screenshots" if self.screenshots else "not screenshots"
+
+
+@dataclass(frozen=True)
+class Scans(Condition):
+    """A scanner or its program made the file, or its folder or name says that it is a scan."""
+
+    scans: bool = argument(False, optional("Scans"), "being a scan")
+    adjective = "scanned"
+
+    def mask(self, context: Context) -> Mask:
+        labels = context.labels
+        found = [find(word) for word in SCAN_WORDS for find in (labels.in_folder, labels.tagged)]
+        return context.catalog.is_scan | mask_of(np.concatenate(found), context)
+
+    def phrase(self) -> str:
+        return "that are scans"
+
+
+@dataclass(frozen=True)
+class LivePhotos(Condition):
+    """It moves: its video lies beside it, or inside it."""
+
+    live: bool = argument(False, optional("Live Photos"), "being a Live Photo")
+    adjective = "live"
+
+    def mask(self, context: Context) -> Mask:
+        def shot(path: str) -> tuple[str, str]:
+            folder, name = os.path.split(path)
+            return folder, shot_stem(file_key(name))
+
+        catalog = context.catalog
+        motions = set(map(shot, filter(is_video, context.library.index.files.left_out())))
+        copies = map(catalog.all_paths, range(len(catalog)))
+        is_paired = [bool(motions) and not motions.isdisjoint(map(shot, paths)) for paths in copies]
+        return np.asarray((catalog.holds_motion | np.array(is_paired, bool)) & ~catalog.is_video)
+
+    def phrase(self) -> str:
+        return "that are Live Photos"
 
 
 @dataclass(frozen=True)
@@ -113,6 +184,9 @@ class Medium(Condition):
 
     def phrase(self) -> str:
         return ""
+
+    def heading(self) -> str:
+        return "videos" if self.medium == "video" else "no videos"
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,21 @@ class Period(Condition):
             self.occasion or other.occasion,
         )
 
+    def and_(self, other: "Period") -> "Period | None":
+        """The one period in which both hold, if there is one."""
+        shared = set(self.given) & set(other.given)
+        if not shared or (shared == {"dates"} and _as_one_range(self.dates, other.dates)):
+            return self.with_(other)
+        if shared == {"dates"} and len(self.dates) == len(other.dates) == 1:
+            a, b = sorted((self.dates[0], other.dates[0]), key=lambda span: -len(span.start))
+            if len(a.start) > len(b.start) and a.start[:4] == a.end[:4] and "02-29" not in b.end:
+                b = DateRange(a.start[:5] + b.start, a.start[:5] + b.end)
+            both = DateRange(max(a.start, b.start), min(a.end, b.end))
+            is_plain = len(a.start) == len(b.start) and a.start <= a.end and b.start <= b.end
+            if is_plain and both.start <= both.end:
+                return replace(self.with_(other), dates=(both,))
+        return None
+
     def check(self, context: Context) -> None:
         if len(self.hours) not in (0, 2):
             raise InvalidStep("hours takes two numbers: from and until.")
@@ -206,4 +221,5 @@ class Period(Condition):
 
     def heading(self) -> str:
         (_, first), *others = self._clauses()
+        first = first.replace(" or in ", " or ")
         return ", ".join([first, *map("".join, others)])

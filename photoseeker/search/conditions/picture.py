@@ -1,4 +1,4 @@
-"""The conditions on what was found in the picture: blur, copies, written words and faces."""
+"""The conditions on what was found in the picture: blur, copies, words, faces and selfies."""
 
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,10 +10,11 @@ from photoseeker.events.clock import Mask
 from photoseeker.search.conditions.condition import Condition, argument, mask_of, optional
 from photoseeker.search.context import Context
 from photoseeker.search.duplicates import copy_groups, identical_files
+from photoseeker.search.matching.search_state import showing
 from photoseeker.search.people import with_people
 from photoseeker.search.plan import InvalidStep
 from photoseeker.search.quality_score import blurred
-from photoseeker.search.sets import PhotoSet
+from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.wording import listed, quoted
 
 UNREAD = "The words in photos have not been read."
@@ -53,6 +54,26 @@ class Duplicates(Condition):
 
     def phrase(self) -> str:
         return "that have a copy"
+
+
+@dataclass(frozen=True)
+class Selfies(Condition):
+    """The front camera took it, or it looks like one, since most files name no lens."""
+
+    selfies: bool = argument(False, optional("Selfies"), "being a selfie")
+    is_costly = True
+
+    def narrow(self, photos: PhotoSet, context: Context) -> PhotoSet:
+        size = len(context.catalog)
+        by_looks = showing("a selfie", context.get_scorer().embedded(photos.rows), context)
+        by_looks = combine("intersection", photos, by_looks, size)
+        return combine("union", photos.keep(context.catalog.is_front_camera), by_looks, size)
+
+    def phrase(self) -> str:
+        return "that are selfies"
+
+    def heading(self) -> str:
+        return "selfies"
 
 
 @dataclass(frozen=True)

@@ -21,22 +21,28 @@ from photoseeker.search.describe import (
     period_name,
     periods,
 )
+from photoseeker.search.facts import overviews
 from photoseeker.search.findings import (
     UNITS,
     Aggregate,
+    Breakdown,
     Comparison,
+    Contest,
     Extreme,
     Finding,
     HeadCount,
     Identity,
+    Kinds,
     Quotation,
     Sightings,
+    Subjects,
+    Summary,
     Unanswered,
     What,
 )
 from photoseeker.wording import capitalised, count, listed, quoted
 
-OF_TIME = (*UNITS, "dates", "hours", "duration", "ago")
+OF_TIME = (*UNITS, "dates", "hours", "duration", "ago", "weekdays")
 MOST_LISTED = 12
 MOST_NAMED = 3
 REASONS = {
@@ -50,6 +56,8 @@ REASONS = {
     "needs_model": (
         "I cannot tell without a vision model, but the answer should be in these photos."
     ),
+    "no_kinds": "I cannot tell their kinds apart, but these are the photos.",
+    "no_subjects": "I cannot tell: no subject stands out in these photos.",
     "not_seen": "I cannot tell from the photos that I found.",
     "not_read": "I cannot tell: I could not read that in the photos that I found.",
 }
@@ -97,6 +105,8 @@ def _extreme(found: Counter[str], extreme: Extreme, noun: str = "photo") -> str:
 
 
 def _busiest(catalog: Catalog, rows: Rows, what: What, extreme: Extreme) -> str:
+    if what == "weekdays":
+        return _extreme(overviews.weekdays(catalog, rows), extreme)
     unit = "trip" if what == "duration" else UNITS.get(what, "day")
     if unit == "trip" and (catalog.trip[rows] != NO_EVENT).any():
         rows = rows[catalog.trip[rows] != NO_EVENT]
@@ -114,6 +124,8 @@ def _of_time(catalog: Catalog, rows: Rows, what: What) -> str:
             return dates(catalog, rows)
         case "hours":
             return clock_times(catalog, rows)
+        case "weekdays":
+            return overviews.on_weekdays(catalog, rows)
         case "duration":
             return duration(catalog, rows)
         case "ago":
@@ -201,9 +213,10 @@ def _aggregate(finding: Aggregate, catalog: Catalog) -> str:
         parts = [photos, describe.when(catalog, rows), describe.where(catalog, rows)]
         return f"Yes: {', '.join(filter(None, parts))}."
     if finding.what == "photos":
-        stops, days = (len(occasions(catalog, rows, unit)) for unit in ("stop", "day"))
-        spread = f", from {count(stops, 'stop')} on {count(days, 'day')}" if stops else ""
-        return f"{photos}{spread}."
+        days = len(occasions(catalog, rows, "day"))
+        told = f"{photos}, taken on {count(days, 'day')}" if days else photos
+        more = f", and {finding.less_sure:,} more that I am less sure of"
+        return f"{told}{more}." if finding.less_sure else f"{told}."
     if finding.what in OF_TIME:
         return _about_time(finding, catalog)
     return _about_places_or_cameras(finding, catalog)
@@ -249,6 +262,16 @@ def in_words(finding: Finding, catalog: Catalog) -> str:
             if days := finding.fainter_days:
                 told += f" Something like it is also seen on {count(days, 'other day')}."
             return told
+        case Breakdown():
+            return overviews.breakdown(finding, catalog)
+        case Kinds():
+            return overviews.kinds(finding)
+        case Subjects():
+            return overviews.subjects(finding)
+        case Summary():
+            return overviews.summary(finding, catalog)
+        case Contest():
+            return overviews.contest(finding, catalog)
         case HeadCount():
             return _head_count(finding)
         case Identity(people):

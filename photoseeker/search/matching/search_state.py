@@ -189,3 +189,11 @@ def posterior_of_unwanted(context: Context, text: str, rows: Rows) -> Posterior:
     positions = np.searchsorted(everywhere, rows)
     found = replace(found, logits=found.logits[positions], wording=found.wording[positions])
     return posterior_of(found, rows, context)
+
+
+def showing(text: str, rows: Rows, context: Context) -> PhotoSet:
+    """Those of the embedded `rows` that a plain search for the text gives, unchecked."""
+    if not len(rows):
+        return PhotoSet()
+    found = relevance(context.get_scorer(), context.labels, [text], rows)
+    return SearchState(rows, [posterior_of(found, rows, context)], []).result()

@@ -84,6 +84,14 @@ class Nouns:
         kinds = (text, *self._kinds_of.get(text, longer))
         return [self._number_of[kind] for kind in kinds if kind in self._number_of]
 
+    def kinds_of(self, text: str) -> list[str]:
+        """As "poodle" is of "dog", or "steam train" of "train"."""
+        return [self._names[number] for number in self._kinds(text) if self._names[number] != text]
+
+    def nearest(self, photos: Floats) -> list[str]:
+        """The noun that fits each photo best."""
+        return [self._names[number] for number in (photos @ self._vectors.T).argmax(axis=1)]
+
     def _family(self, text: str, vector: Floats) -> Family:
         closeness = self._closeness(vector)
         closeness[self._kinds(text)] = -np.inf

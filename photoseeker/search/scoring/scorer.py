@@ -134,6 +134,13 @@ class Scorer:
     def relatives(self, text: str) -> Relatives:
         return self._nouns.relatives(self._wording(text), self.text_vector(text))
 
+    def kinds_of(self, text: str) -> list[str]:
+        return self._nouns.kinds_of(self._wording(text)) if self.has_regions else []
+
+    def nearest_nouns(self, rows: Rows) -> list[str]:
+        """None with a search model that has no vectors for them."""
+        return self._nouns.nearest(self.photo_vectors(rows)) if self.has_regions else []
+
     def cosines(self, rows: Rows, text: str, vectors: Floats) -> Floats:
         """Rows x `vectors`, on the scale of the text's own `cosine`."""
         return np.asarray(self.shown_vectors(rows, text) @ vectors.T / self._bank_scale()[1])

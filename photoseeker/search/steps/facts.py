@@ -9,16 +9,21 @@ import numpy as np
 from photoseeker.events.clock import Level, Rows
 from photoseeker.search.aggregates import occasions, people_in
 from photoseeker.search.context import Context, Sets
-from photoseeker.search.dates import level_of
+from photoseeker.search.dates import Each, level_of
 from photoseeker.search.facts.examining import Examination, Sought
+from photoseeker.search.facts.subjects import commonest_subjects, kinds_in
 from photoseeker.search.findings import (
     UNITS,
     Aggregate,
+    Breakdown,
     Comparison,
+    Contest,
     Extreme,
     HeadCount,
     Identity,
     Occasion,
+    Subjects,
+    Summary,
     Unanswered,
     What,
 )
@@ -39,6 +44,9 @@ PHRASES = {
     "ago": "The time since {}",
     "people": "The people in {}",
     "whether": "Whether there are {}",
+    "weekdays": "The days of the week of {}",
+    "kinds": "What is seen in {}",
+    "summary": "A summary of {}",
 }
 LOOKED_AT, NEARLY_AS_GOOD = 3, 0.5
 
@@ -50,8 +58,10 @@ class Reckon(Step):
     source: str = set_name()
     what: What = "dates"
     extreme: Extreme | None = None
-    # Given when one occasion is asked about, so that faint look-alikes do not blur the answer.
+    # What the kinds are of. Else it is given when one occasion is asked about, so that faint
+    # look-alikes do not blur the answer.
     subject: str = manual("")
+    each: Each | None = manual(None)
 
     required = ("what",)
     tells = True
@@ -63,11 +73,28 @@ class Reckon(Step):
             return replace(source, finding=none_found)
         if self.what == "people":
             return self._who(source, context)
+        if self.what in ("kinds", "summary"):
+            return source if context.is_trying_out else self._shown(source, context)
         rows = source.convincing()
+        if self.each:
+            return replace(source.narrowed_to(rows), finding=Breakdown(rows, self.each))
         clear = self._on_clear_days(rows, context) if self.subject else rows
         fainter = len(np.setdiff1d(context.catalog.day[rows], context.catalog.day[clear]))
-        finding = Aggregate(self.what, clear, self.extreme, fainter)
+        finding = Aggregate(self.what, clear, self.extreme, fainter, len(source) - len(rows))
         return replace(source.narrowed_to(clear), finding=finding)
+
+    def _shown(self, source: PhotoSet, context: Context) -> PhotoSet:
+        rows = source.convincing()
+        if self.what == "kinds" and self.subject:
+            kinds = kinds_in(rows, self.subject, context)
+            return replace(source.narrowed_to(rows), finding=kinds or Unanswered("no_kinds"))
+        subjects = commonest_subjects(rows, context)
+        if self.what == "summary":
+            return replace(source.narrowed_to(rows), finding=Summary(rows, tuple(subjects)))
+        if not subjects:
+            return replace(source, finding=Unanswered("no_subjects"))
+        counts = tuple((noun, len(photos)) for noun, photos in subjects.items())
+        return replace(next(iter(subjects.values())), finding=Subjects(counts))
 
     def _who(self, source: PhotoSet, context: Context) -> PhotoSet:
         if source.referent and context.get_people().has_faces:
@@ -95,9 +122,13 @@ class Reckon(Step):
     def phrase(self, call: Caller = by_name) -> str:
         source = call(self.source)
         is_most = self.extreme == "most"
+        if self.what == "kinds" and not self.subject:
+            return f"What is seen most in {source}"
+        if self.each:
+            return f"The number of {source} for each {self.each}"
         if self.extreme and self.what == "duration":
             return f"The {'longest' if is_most else 'shortest'} trip of {source}"
-        if self.extreme:
+        if self.extreme and self.what not in ("kinds", "summary"):
             return f"The {self.what} with the {'most' if is_most else 'fewest'} of {source}"
         return PHRASES.get(self.what, f"The {self.what} of {{}}").format(source)
 
@@ -112,11 +143,11 @@ class Reckon(Step):
 
 @dataclass(frozen=True)
 class Compare(Step):
-    """Answers in words: the gap in time between `a` and `b`, or their order."""
+    """Answers in words: the gap in time between `a` and `b`, their order, or which is larger."""
 
     a: str = set_name()
     b: str = set_name()
-    by: Literal["gap", "order"] = "gap"
+    by: Literal["gap", "order", "size"] = "gap"
     titles: tuple[str, ...] = manual(())  # What the reply calls the two.
 
     required = ("by",)
@@ -126,15 +157,20 @@ class Compare(Step):
         catalog = context.catalog
         a = sets[self.a]
         b = sets[self.b]
+        titles = self.titles
+        if len(titles) != 2:
+            titles = tuple(quoted(name.replace("_", " ")) for name in (self.a, self.b))
+        if self.by == "size":
+            one, other = Occasion(titles[0], a.convincing()), Occasion(titles[1], b.convincing())
+            both = combine("union", a, b, len(catalog))
+            both = both.narrowed_to(np.union1d(one.rows, other.rows))
+            return replace(both, finding=Contest(one, other) if len(both) else None)
         if not len(a) or not len(b):
             return PhotoSet()
         both = replace(combine("union", a, b, len(catalog)), evidence=min(a.evidence, b.evidence))
         visits = [occasions(catalog, side.convincing(), "trip") for side in (a, b)]
         if not all(visits):
             return replace(both, finding=Unanswered("undated"))
-        titles = self.titles
-        if len(titles) != 2:
-            titles = tuple(quoted(name.replace("_", " ")) for name in (self.a, self.b))
         ends = (Occasion(title, rows[0]) for title, rows in zip(titles, visits, strict=True))
         earlier, later = sorted(ends, key=lambda end: end.rows[0])
         if earlier.rows[0] == later.rows[0]:
@@ -143,6 +179,8 @@ class Compare(Step):
         return replace(both, finding=Comparison(self.by, earlier, later, was_repeated))
 
     def phrase(self, call: Caller = by_name) -> str:
+        if self.by == "size":
+            return f"Which there are more of, {call(self.a)} or {call(self.b)}"
         if self.by == "order":
             return f"Which came first, {call(self.a)} or {call(self.b)}"
         return f"The time between {call(self.a)} and {call(self.b)}"

@@ -99,6 +99,8 @@ class Filter(Step):
                 photos = photos.keep(looked_up.mask(size))
                 lookup = looked_up.lookup
             notes.append(photos.note)
+        if not len(photos):
+            notes += (condition.missing(context) for condition in self.conditions)
         for condition in self.conditions:
             photos = condition.set_aside(photos, context)
             notes.append(photos.note)

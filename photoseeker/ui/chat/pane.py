@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from photoseeker.app.requests.photos import GetPaths
 from photoseeker.app.session.chat import Turn
 from photoseeker.errors import Remedy
+from photoseeker.ui.chat.chips import Chips
 from photoseeker.ui.chat.turn import TurnWidget
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dragging import dragged_ids
@@ -71,9 +72,9 @@ class ChatPane(QWidget):
         self.attachment.setMinimumWidth(1)
         for part in (self.stop_button, self.attachment, self.earlier):
             part.hide()
-        entry = column(
-            self.attachment, row(self.input, self.ask_button, self.stop_button), margin=12
-        )
+        self.chips = Chips(self._chat.drop, self._start_new_topic)
+        asking = row(self.input, self.ask_button, self.stop_button)
+        entry = column(self.chips, self.attachment, asking, margin=12)
         self.fold = button("‹ Hide", self.fold_wanted.emit, "link")
         self.fold.setAccessibleName("Hide the chat")
         top = row(button("New Conversation", start_anew, "link"), None, self.fold, margin=8)
@@ -88,6 +89,10 @@ class ChatPane(QWidget):
         if text := self.input.text().strip():
             self.input.clear()
             self._chat.ask(text)
+
+    def _start_new_topic(self) -> None:
+        self._chat.start_new_topic()
+        self.input.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While the box is empty, Undo and Redo are the window's."""
@@ -119,6 +124,7 @@ class ChatPane(QWidget):
     def _redraw_turn(self, turn: Turn) -> None:
         if turn in self.widgets:
             self.widgets[turn].redraw()
+        self.chips.show_chips(self._chat.in_force)
 
     def _draw_turns(self) -> None:
         turns = self._chat.turns
@@ -136,6 +142,8 @@ class ChatPane(QWidget):
     def _redraw(self) -> None:
         chat = self._chat
         self._draw_turns()
+        self.chips.show_chips(chat.in_force)
+        self.chips.setEnabled(not any(turn.request and not turn.answer for turn in chat.turns))
         self._intro.setVisible(not chat.turns)
         self.earlier.setVisible(chat.has_earlier)
         self.stop_button.setVisible(chat.is_busy)

@@ -30,6 +30,7 @@ from photoseeker.ui.common.widgets import (
     row,
 )
 from photoseeker.web.lookup import Query
+from photoseeker.wording import count
 
 LONGEST_QUERY = 300
 ABOUT = (
@@ -124,16 +125,17 @@ class TurnWidget(QWidget):
         self.sentence = label(role="strong")
         self.notes = label(role="warning")
         self.status = label(role="quiet")
-        self.finding = label(role="strong")
         self.reading = label(role="quiet")
         self.doubt = label(role="warning")
         self.other_readings: list[QPushButton] = []
-        for text in (asked, self.reading, self.doubt, self.finding, self.sentence, self.notes):
+        for text in (asked, self.reading, self.doubt, self.sentence, self.notes):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.look_harder = button("Look Harder", partial(session.chat.look_harder, turn))
         self.forget = button(
             "Forget My Corrections", partial(session.chat.mark, turn, None), "link"
         )
+        self.unfold = button("", self._unfold, "link")
+        self._is_unfolded = False
         self.offers: list[QPushButton] = []
         self._offers = column(spacing=4)
         self._cards = column(spacing=6)
@@ -144,13 +146,13 @@ class TurnWidget(QWidget):
         self.setLayout(
             column(
                 bubble,
-                self.reading,
                 self.doubt,
-                self._others,
-                self.finding,
-                self._cards,
                 self.sentence,
+                self.reading,
+                self._others,
                 self._looser,
+                self._cards,
+                row(self.unfold, None),
                 self.notes,
                 self.status,
                 self._queries,
@@ -173,19 +175,17 @@ class TurnWidget(QWidget):
         self._arrivals_drawn = len(turn.arrivals)
         notes = turn.error or "\n".join(answer.notes if answer else ())
         reading, is_unsure = (answer.reading, answer.is_unsure) if answer else ("", False)
-        sentence = answer.sentence if answer else ""
-        is_in_words = bool(answer and answer.answer_type != "photos")
         for part, text in (
             (self.reading, "" if is_unsure else reading),
             (self.doubt, reading if is_unsure else ""),
-            (self.finding, sentence if is_in_words else ""),
-            (self.sentence, "" if is_in_words else sentence),
+            (self.sentence, answer.sentence if answer else ""),
             (self.notes, notes),
             (self.status, turn.status),
         ):
             part.setText(text)
             part.setVisible(bool(text))
         self._draw_offers()
+        self._fold()
         for card in self.queries:
             card.setEnabled(not turn.request or not (answer and answer.is_final))
         is_chosen = any(r.step.arguments.get("photo_id") for r in (answer.sets if answer else ()))
@@ -193,11 +193,29 @@ class TurnWidget(QWidget):
         self.show_what_is_open()
         self.look_harder.setVisible(bool(answer and answer.can_look_harder and not turn.request))
 
+    def _fold(self) -> None:
+        answer = self.turn.answer
+        shown = {report.name for report in answer.sets_on_show} if answer else set()
+        folded = [
+            card
+            for card in self.cards[: len(answer.sets) if answer else 0]
+            if card.report.name not in shown
+        ]
+        for card in folded:
+            card.setVisible(self._is_unfolded)
+        self.unfold.setText(f"Show {count(len(folded), 'More Step')}")
+        self.unfold.setVisible(bool(folded) and not self._is_unfolded)
+
+    def _unfold(self) -> None:
+        self._is_unfolded = True
+        self._fold()
+
     def show_what_is_open(self) -> None:
+        answer, subject = self.turn.answer, self._session.gallery.exhibit.subject
+        if answer and answer.final_on_show and subject == SetOf(self.turn, answer.answer_name):
+            subject = SetOf(self.turn, answer.final_on_show.name)
         for card in self.cards:
-            card.set_shown(
-                self._session.gallery.exhibit.subject == SetOf(self.turn, card.report.name)
-            )
+            card.set_shown(subject == SetOf(self.turn, card.report.name))
 
     def _draw_offers(self) -> None:
         turn, answer = self.turn, self.turn.answer
@@ -249,7 +267,7 @@ class TurnWidget(QWidget):
         self._draw_other_readings(answer)
         for report in answer.sets:
             event = next((other for other in answer.sets if report.name in other.step.inputs), None)
-            is_answer = report is answer.final
+            is_answer = report is answer.final_on_show
             self._add(SetCard(report, self._thumbnails, event, is_answer, True))
         if answer.library_days and answer.final and answer.final.days:
             anchors = [day for r in answer.sets if r.step.kind == "anchor" for day in r.days]

@@ -104,7 +104,7 @@ def test_later_turns_show_a_renamed_set_by_its_new_name(desk):
     later = desk.serve().chat.turns[1].answer
     assert later.final.step.inputs == ["early"]
     assert later.final.sentence == "Photos in “2020” in January."
-    assert later.reading == "Read as: photos in January in “2020”."
+    assert later.reading == "Read as: photos in January in 2020."
 
 
 def test_a_correction_shows_in_a_conversation_that_was_left_and_opened_again(desk):

@@ -6,12 +6,14 @@ from PIL import ExifTags, Image
 from photoseeker.agent.loop import dropped
 from photoseeker.app.requests.albums import UpdateAlbum
 from photoseeker.library.user.records import Album
+from photoseeker.photos.xmp import RDF
 from photoseeker.search.conditions import CONDITIONS
 from photoseeker.search.executor import Executor
 from photoseeker.search.plan import Plan
 from photoseeker.search.step_json import step_from_json, step_schema, step_to_json
 from photoseeker.search.steps import Filter
 from tests.support.pictures import save, unrelated
+from tests.support.videos import as_iphone, film
 
 # A value for every argument that the window and a planning model are offered.
 VALUES = {
@@ -38,6 +40,9 @@ VALUES = {
     "orientation": "portrait",
     "in_no_album": True,
     "no_position": True,
+    "selfies": True,
+    "scans": True,
+    "live": True,
 }
 
 
@@ -73,6 +78,26 @@ def test_orientation_is_that_of_the_upright_picture(owner, photos):
 def test_no_position_holds_for_a_photo_whose_place_is_only_inferred(owner, photos):
     assert kept(owner, place="Lisbon") == "square tall wide"
     assert kept(owner, no_position=True) == "tall turned"
+
+
+def test_selfies_scans_and_live_photos_are_known_from_their_files(owner, photos):
+    front = Image.Exif()
+    front[ExifTags.IFD.Exif] = {ExifTags.Base.LensModel: "iPhone 12 front camera 2.71mm f/2.2"}
+    unrelated(5).save(photos / "front.jpg", exif=front)
+    save(unrelated(6), photos / "print.jpg", Make="EPSON", Model="Perfection V600")
+    save(unrelated(7), photos / "Old scans" / "slide.jpg")
+    save(unrelated(8), photos / "IMG_1.jpg", "2020-01-01 10:00")
+    film(photos / "IMG_1.MOV", tags=as_iphone("2020-01-01T10:00:00+0000"))
+    motion = (
+        '<rdf:Description xmlns:G="http://ns.google.com/photos/1.0/camera/" G:MotionPhoto="1"/>'
+    )
+    unrelated(9).save(
+        photos / "pixel.jpg", xmp=f'<rdf:RDF xmlns:rdf="{RDF}">{motion}</rdf:RDF>'.encode()
+    )
+    owner.scan(photos)
+    assert kept(owner, scans=True) == "print slide"
+    assert kept(owner, live=True) == "IMG_1 pixel"
+    assert "front" in kept(owner, selfies=True).split()
 
 
 def test_in_no_album_follows_the_albums(owner, photos):
