@@ -151,8 +151,8 @@ class Answer:
     references: tuple[Reference, ...] = ()
     # These two are worked out anew, and never stored: the steps of earlier turns that it reads,
     # and the words for each part of the thread that it leaves.
-    inherited: tuple[Step, ...] = ()
-    in_force: tuple[str, ...] = ()
+    inherited: tuple[Step, ...] = field(default=(), compare=False)
+    in_force: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def queries(self) -> list[Query]:

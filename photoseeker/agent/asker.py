@@ -117,6 +117,10 @@ class Asker:
                 raise
             yield self._record((yield from self._agent_answer(question, sets, None)))
             return
+        reads = (name for draft in drafts for step in draft.plan.steps for name in step.inputs)
+        if not question.photo and ATTACHED in reads:
+            question = self._threads().with_earlier_photo(question)
+            sets = self._known_sets(question, None)
         draft = best_draft(drafts, Executor(self._context, sets))
         needs_upgrade = draft.is_foreign and knows_only_english(self._context)
         caveats = draft.notes
@@ -139,9 +143,7 @@ class Asker:
             unknown_places=draft.unknown_places,
         )
         if draft.reply:
-            thread = (
-                None if question.is_new_topic else Threads(self._conversation, self._names).latest()
-            )
+            thread = None if question.is_new_topic else self._threads().latest()
             in_force = tuple(chips(thread.plan)) if thread else ()
             yield self._record(replace(start, sentence=draft.reply, in_force=in_force))
             return
@@ -175,6 +177,9 @@ class Asker:
         else:
             answer = yield from self._look_closer(answer, sets)
         yield self._record(self._with_all_queries(answer))
+
+    def _threads(self) -> Threads:
+        return Threads(self._conversation, self._names, self._context.catalog)
 
     def _record(self, answer: Answer, renamed: dict[str, str] | None = None) -> Answer:
         """A final answer, with whatever the models have to say about where they ran."""
@@ -263,7 +268,7 @@ class Asker:
         return LazySets(makers)
 
     def _drafts(self, question: Question, sets: Sets) -> list[Draft]:
-        threads = Threads(self._conversation, self._names)
+        threads = self._threads()
         thread = None if question.is_new_topic else threads.latest()
         if question.dropping:
             gone = chip_called(question.dropping, thread)
@@ -368,7 +373,7 @@ class Asker:
 
     def _finish(self, answer: Answer, sets: Sets, context: Context) -> Answer:
         verifier = context.verifier
-        answer = Threads(self._conversation, self._names).with_thread(answer)
+        answer = self._threads().with_thread(answer)
         answer = reports.with_moments(with_loosenings(answer, sets, context), context)
         answer = self._with_reading(with_notes(answer, context))
         return replace(

@@ -20,7 +20,7 @@ MOST_OFFERED = 3
 def best_draft(drafts: Sequence[Draft], executor: Executor) -> Draft:
     """What is no search, or sends a query, cannot be tried out, so it never overtakes."""
     rivals = [d for d in drafts[1:] if d.is_search and not d.is_offered and not d.sends_query]
-    if not rivals or not drafts[0].is_search:
+    if not rivals or not drafts[0].is_search or drafts[0].sends_query:
         return drafts[0]
     best = drafts[0]
     score = executor.support(drafts[0].plan) - drafts[0].cost

@@ -39,7 +39,7 @@ ASKED = {
     "dates": "when", "places": "where", "photos": "how many", "times": "how many times",
     "days": "how many days", "trips": "how many trips", "hours": "what time",
     "duration": "how long", "ago": "how long ago", "people": "who", "whether": "yes or no",
-    "summary": "a summary", 
+    "summary": "a summary",
 }  # fmt: skip
 LONGEST = 600
 # These are told as "photos" and what narrows them.
@@ -89,7 +89,8 @@ class PlanText:
 
     def _changed(self, name: str) -> str:
         """What was added to picks, or thinned out of them."""
-        steps = self._plan.leading_to(name).steps
+        if not (steps := self._plan.leading_to(name).steps):
+            return self._call(name)
         scopes = {step.within for step in steps if isinstance(step, Search)}
         earlier = {s.name for scope in scopes if scope for s in self._plan.leading_to(scope).steps}
         texts = [s.text for s in steps if isinstance(s, Search) and s.name not in earlier]
@@ -146,10 +147,12 @@ class PlanText:
                 return f"{asked}: the {extreme}" if extreme else asked
             case Pick() as pick if part.role == "occasion":
                 return self.picked(pick)
+            case Match() as match if not part.name:
+                return f"seen {match.occasions}"
             case Examine(question=question):
                 return question
         title = self.title(part.name) if part.name else part.step.title if part.step else ""
-        return uncapitalised(title) if part.role in ("pick", "occasion") else title
+        return uncapitalised(title) if part.role in ("pick", "picked", "occasion") else title
 
     def _which(self, name: str | None) -> str:
         """What follows "photos"."""
@@ -207,9 +210,7 @@ def _plainly(name: str) -> str:
 
 
 def part_in_words(part: Part, plan: Plan) -> str:
-    return PlanText(plan, _plainly).part(
-        part
-    )
+    return PlanText(plan, _plainly).part(part)
 
 
 def opening(reading: str, is_unsure: bool) -> str:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import get_args
 
-from photoseeker.agent.answer import Answer, SetReport
+from photoseeker.agent.answer import Answer, Question, SetReport
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.draft_ranking import plan_of
 from photoseeker.agent.names import Names
 from photoseeker.agent.plan_text import part_in_words
-from photoseeker.agent.shown_answers import with_current_names
+from photoseeker.agent.shown_answers import report_without_hidden, with_current_names
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.reference import Reference
 from photoseeker.question.thread import Part, Role, Thread, parts_of
 from photoseeker.search.plan import Plan
@@ -22,7 +23,10 @@ MOST_INHERITED, MOST_EARLIER = 24, 12
 
 
 class Threads:
-    def __init__(self, conversation: Conversation, names: Names) -> None:
+    """Works out the threads of one conversation, reading each of its turns at most once."""
+
+    def __init__(self, conversation: Conversation, names: Names, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._conversation = conversation
         self._names = names
         self._answers: dict[int, Answer] = {}
@@ -34,7 +38,8 @@ class Threads:
 
     def _inherited(self, plan: Plan, before: int | None) -> list[SetReport]:
         """The sets of earlier turns that the plan is made from, in the order made."""
-        known = {step.name for step in plan.steps}
+        own = {step.name for step in plan.steps}
+        known = set(own)
         wanted = [name for step in plan.steps for name in step.inputs if name not in known]
         turns = self._conversation.set_names(before) if wanted else {}
         found: list[tuple[int, int, SetReport]] = []
@@ -43,7 +48,10 @@ class Threads:
             if name in turns and name not in known:
                 known.add(name)
                 answer = self._answer(turns[name])
-                if report := answer.set_named(name):
+                report = answer.set_named(name)
+                # A planning model may since have given another set the name of one that it read.
+                inputs = report.step.inputs if report else ()
+                if report and not any(n in own or turns.get(n, 0) > turns[name] for n in inputs):
                     found.append((turns[name], answer.sets.index(report), report))
                     wanted += report.step.inputs
         return [report for *_, report in sorted(found, key=lambda entry: entry[:2])]
@@ -67,12 +75,19 @@ class Threads:
         answer = self._answer(turn)
         reports = [*self._inherited(answer.plan, turn), *answer.sets]
         plan = Plan(tuple(report.step for report in reports), answer.answer_name)
-        days = {report.name: report.days for report in reports}
-        found = parts_of(plan), plan, len(answer.ids), days
+        shown = {r.name: report_without_hidden(r, self._catalog) for r in reports}
+        days = {name: report.days for name, report in shown.items()}
+        found = parts_of(plan), plan, len(shown[answer.answer_name].ids), days
         return Thread(answer.answer_name, *found, answer.answer_type, answer.counted)
 
     def _newest_first(self) -> Iterator[Thread]:
         return (self._thread(answer.turn or 0) for answer in self._conversation.on_this_topic())
+
+    def with_earlier_photo(self, question: Question) -> Question:
+        """For a turn that takes over a step which read an attached photo."""
+        earlier = (answer.question for answer in self._conversation.on_this_topic())
+        asked = next((asked for asked in earlier if asked.photo), question)
+        return replace(question, photo=asked.photo, region=asked.region)
 
     def latest(self) -> Thread | None:
         thread = next(self._newest_first(), None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.search.plan import AnswerType, Plan
-from photoseeker.search.steps import Web
+from photoseeker.search.steps import Identify, Web
 
 NOTHING_NAMED = (
     "I did not understand what to look for; name something in the photos, a date or a place."
@@ -43,4 +43,4 @@ class Draft:
 
     @property
     def sends_query(self) -> bool:
-        return any(isinstance(step, Web) for step in self.plan.steps)
+        return any(isinstance(step, Web | Identify) for step in self.plan.steps)

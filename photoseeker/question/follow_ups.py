@@ -8,12 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from photoseeker.question import thread_edits as edits
-from photoseeker.question.compiler import POSITIONS, REFERENTS, Compiler, search_for
+from photoseeker.question.compiler import POSITIONS, REFERENTS, Compiler
 from photoseeker.question.drafts import Draft, NotUnderstood
 from photoseeker.question.fact_steps import fact_step
 from photoseeker.question.lexicon import first_of, spans_of
 from photoseeker.question.meaning import Clue, Look, Meaning
-from photoseeker.question.step_list import narrow, slug
+from photoseeker.question.phrases import VIDEOS
+from photoseeker.question.pick_edits import A_FEW, best_changed, edits_the_best, with_rest_of_pick
+from photoseeker.question.step_list import meeting, slug
 from photoseeker.question.thread import TIMES, Part, Thread
 from photoseeker.search.conditions.period import Period
 from photoseeker.search.plan import Plan, Step
@@ -24,18 +26,18 @@ from photoseeker.search.steps import (
     Examine,
     Expand,
     Identify,
+    Match,
     Metadata,
     Pick,
     Reckon,
     Same,
     Sample,
 )
-from photoseeker.search.text.english import canonical
 from photoseeker.wording import count
 
 NOTHING_EARLIER = "I did not understand what that refers to: nothing has been found before it."
+ENDS_OF_SENTENCE, SHORTEST_QUESTION = ".;?!。？", 8
 EDITS = ("narrow", "switch", "add", "resume")
-A_FEW = 3
 
 
 def standing_alone(meaning: Meaning) -> Meaning:
@@ -58,34 +60,44 @@ def standing_alone(meaning: Meaning) -> Meaning:
     return replace(alone, is_dangling=bool(pointers and not clues and not meaning.conditions))
 
 
-def _as_meant(meaning: Meaning, thread: Thread) -> Meaning:
-    """The edit that its parts allow, where the reader's label does not fit them."""
-    intent, pointer = meaning.intent, meaning.pointer
-    is_bare = meaning.names_nothing and not meaning.picks
+def _names_another_time(meaning: Meaning, thread: Thread) -> bool:
+    """Whether its date cannot be a part of the last answer: "only 2025" after 2024."""
     dates = [c for c in meaning.conditions if isinstance(c, Period)]
     in_force = [c for part in thread.parts for c in part.options if isinstance(c, Period)]
-    if intent == "search" and meaning.names_nothing:
-        # A turn that names nothing new keeps what was there.
-        is_open = meaning.asks in ("when", "where") and meaning.about == "none"
-        intent = "switch" if meaning.dropped else "narrow" if is_open or meaning.fewer else intent
-    elif intent == "narrow" and pointer and pointer.link not in REFERENTS:
-        intent = "search" if meaning.look.options or meaning.asks != "photos" else "switch"
-    elif intent in ("narrow", "add") and meaning.dropped:
-        intent = "switch"
-    elif intent == "narrow" and dates:
-        is_apart = in_force and not any(edits.overlaps(a, b) for a in in_force for b in dates)
-        intent = "switch" if is_apart or (not thread.size and thread.part(*TIMES)) else intent
-    elif intent == "switch" and (meaning.fewer or (is_bare and not meaning.dropped)):
-        intent = "narrow"
-    look = meaning.look if intent == "switch" else meaning.look.with_subject
-    return replace(meaning, intent=intent, look=look)
+    is_apart = in_force and not any(edits.overlaps(a, b) for a in in_force for b in dates)
+    return bool(dates and (is_apart or (not thread.size and thread.part(*TIMES))))
+
+
+def _lacks_a_subject(meaning: Meaning) -> bool:
+    """As "when was the first time?" does. Taken afresh, it would be about the whole library."""
+    is_open = meaning.asks in ("when", "where") and meaning.about == "none"
+    return meaning.names_nothing and is_open and meaning.by not in ("day", "trip")
+
+
+def _intent(meaning: Meaning, thread: Thread) -> str:
+    """The reader's, unless the turn's parts do not fit that."""
+    points_to_event = meaning.pointer and meaning.pointer.link not in REFERENTS
+    match meaning.intent:
+        case "narrow" | "add" if meaning.dropped:
+            return "switch"
+        case "search" if meaning.dropped and meaning.names_nothing:
+            return "switch"
+        case "search" | "switch" if meaning.fewer:
+            return "narrow"
+        case "search" if _lacks_a_subject(meaning):
+            return "narrow"
+        case "narrow" if points_to_event:  # "Any trains that day?" looks beyond the last answer.
+            return "search" if meaning.look.options or meaning.asks != "photos" else "switch"
+        case "narrow" if _names_another_time(meaning, thread):
+            return "switch"
+        case "switch" if meaning.names_nothing and not (meaning.picks or meaning.dropped):
+            return "narrow"
+    return meaning.intent
 
 
 def _applied(part: Part, photos: str | None, compiler: Compiler) -> str | None:
     if part.role == "left_out":
         return compiler.add(Combine("the_rest", "difference", compiler.or_all(photos), part.name))
-    if part.options:
-        return narrow(compiler, photos, part.options, has_or=True)
     if part.name or not part.step:
         return compiler.both(photos, part.name)
     step: Any = replace(part.step, name=slug(part.step.name))
@@ -105,7 +117,9 @@ def rebuilt(parts: Sequence[Part], meaning: Meaning, compiler: Compiler) -> Plan
                 photos = _applied(part, photos, compiler)
         return photos
 
-    photos = kept(kept(None, "occasion"), "condition", "date", "place")
+    photos = meeting(compiler, kept(None, "occasion", "set", "picked"), (p.options for p in parts))
+    for match in (part.step for part in parts if isinstance(part.step, Match) and not part.name):
+        meaning = replace(meaning, recurs=match.differing)
     if meaning.compared:
         return compiler.plan(meaning, kept(photos, "subject"))
     photos = compiler.wanted(meaning, kept(compiler.scope(meaning, photos), "subject"))
@@ -114,16 +128,45 @@ def rebuilt(parts: Sequence[Part], meaning: Meaning, compiler: Compiler) -> Plan
     return compiler.finished(meaning, kept(photos, "fact"))
 
 
-def _asked_again(fact: Part, meaning: Meaning) -> Part:
-    """The same question in words, about the new subject."""
+def _asked_again(fact: Part, meaning: Meaning) -> Part | None:
+    """The same question in words about the new subject, or None if it cannot be put so."""
     step, subject = fact.step, next(iter(meaning.look.options), "")
-    if isinstance(step, Examine) and step.subject and subject:
+    if isinstance(step, Reckon) and step.what == "kinds":
+        return replace(fact, step=replace(step, subject=subject or step.subject))
+    if isinstance(step, Reckon):
+        return replace(fact, step=replace(step, subject=""))
+    if not (isinstance(step, Examine) and subject):
+        return fact
+    if step.subject and step.subject in step.question.lower():
         question = step.question.lower().replace(step.subject, subject)
-        return replace(fact, step=replace(step, subject=subject, question=question))
-    if isinstance(step, Reckon) and step.subject:
-        is_kept = step.what == "kinds"
-        return replace(fact, step=replace(step, subject=(subject or step.subject) * is_kept))
-    return fact
+    elif step.sought == "kind":  # "What did I eat?", then "and drink?"
+        question = f"Which {subject} can be seen?"
+    else:
+        return None
+    return replace(fact, step=replace(step, subject=subject, question=question))
+
+
+def _is_whole_day(step: Step | None) -> bool:
+    return isinstance(step, Expand) and step.to == "day" and not (step.side or step.minutes)
+
+
+def _position(meaning: Meaning, pointer: Clue) -> int:
+    """Which photo of the last answer is pointed at, as in "more like the third"; 0 for all."""
+    n = POSITIONS.get(meaning.order, 0)
+    if meaning.asks != "photos" or pointer.link in ("nth", "dayof"):
+        return 0
+    if pointer.link in REFERENTS:
+        return n or (meaning.count if meaning.pick == "none" else 0)
+    return n if n > 1 else 0  # "The first of that day" picks from the day.
+
+
+def _first_part(question: str, has_second: bool) -> tuple[str, bool]:
+    """ "What is this" of "What is this, and did we see it again?", and whether more follows."""
+    whole = question.rstrip(ENDS_OF_SENTENCE + " ")
+    marks = ENDS_OF_SENTENCE + ("," if has_second else "")
+    ends = [at for at, letter in enumerate(whole) if letter in marks and at >= SHORTEST_QUESTION]
+    ends += [at for at, _ in spans_of("and", whole) if has_second and not ends]
+    return whole[: min(ends, default=len(whole))].strip(), bool(ends)
 
 
 class FollowUp:
@@ -134,15 +177,15 @@ class FollowUp:
         self._compiler = compiler
         self._notes: list[str] = []
         self._unused: tuple[str, ...] = ()
+        self._is_unsure = False
 
     def _draft(self, plan: Plan, meaning: Meaning, parts: Sequence[Part] = ()) -> Draft:
         """The kind of answer stays for as long as its step does."""
         is_kept = meaning.asks == "photos" and any(part.role == "fact" for part in parts)
         answer_type: Any = self._thread.answer_type if is_kept else meaning.asks
         counted = self._thread.counted if is_kept else meaning.by
-        return Draft(
-            plan, answer_type, unused=self._unused, notes=tuple(self._notes), counted=counted
-        )
+        draft = Draft(plan, answer_type, counted=counted, is_unsure=self._is_unsure)
+        return replace(draft, unused=self._unused, notes=tuple(self._notes))
 
     def _built(self, parts: Sequence[Part], meaning: Meaning) -> Draft:
         if meaning.leaves_out_last:
@@ -154,19 +197,14 @@ class FollowUp:
         thread, compiler = self._thread, self._compiler
         if not (pointer := meaning.pointer):
             return [], meaning
-        compiler.pointed_at = thread.pointed_at
         others = tuple(clue for clue in meaning.clues if clue is not pointer)
-        is_referent = pointer.link in REFERENTS
-        n = POSITIONS.get(meaning.order) or (meaning.count if meaning.pick == "none" else 0)
-        is_numbered = is_referent or (pointer.link not in ("nth", "dayof") and n > 1)
-        if n and is_numbered and meaning.asks == "photos" and (is_referent or not meaning.count):
+        if n := _position(meaning, pointer):
             if not thread.is_attached:
                 compiler.pointed_at = compiler.add(Pick("example", thread.answer, n, "photo"))
             return [], replace(meaning, order="none", count=0)
         if pointer.link != "same":
             return [], meaning
-        has_date = any(isinstance(c, Period) and c.dates for c in meaning.conditions)
-        if has_date and (period := edits.in_another_year(thread, pointer.unit)):
+        if period := edits.in_another_year(thread, pointer.unit, meaning):
             return [], replace(meaning, clues=others, conditions=(*meaning.conditions, period))
         days = thread.days.get(thread.pointed_at, ())
         occasion = thread.part("occasion")
@@ -182,81 +220,30 @@ class FollowUp:
     def _afresh(self, meaning: Meaning) -> Draft:
         return self._built(*self._pointing(meaning))
 
-    def _picks_again(self, pick: Best, meaning: Meaning) -> Draft:
-        """Earlier picks stay where they may, and the gaps are filled from the same set."""
-        thread, compiler = self._thread, self._compiler
-        step = Best(
-            "the_best", thread.whole, thread.size, None, thread.photos, None, None, pick.avoiding
-        )
-        if meaning.intent == "add" and meaning.names_nothing:
-            step = replace(step, count=thread.size + (meaning.count or A_FEW))
-        elif meaning.intent == "add":
-            scope = None if meaning.conditions or meaning.clues else thread.scope
-            scope = (
-                thread.whole
-                if not (scope or thread.part("subject") or meaning.conditions)
-                else scope
-            )
-            found = compiler.wanted(meaning, compiler.scope(meaning, scope))
-            new = compiler.add(
-                Combine("not_picked", "difference", compiler.or_all(found), thread.photos)
-            )
-            is_one = all(
-                canonical(text).split()[-1:] == text.split()[-1:] for text in meaning.look.options
-            )
-            wanted = meaning.count or (1 if is_one else A_FEW)
-            step = replace(step, adding=compiler.add(Best("to_add", new, wanted)))
-        else:
-            step = replace(step, count=meaning.count or thread.size)
-            if not meaning.names_nothing:
-                rest = compiler.wanted(meaning, compiler.scope(meaning, thread.whole))
-                rest = compiler.or_all(compiler.remaining(meaning, rest))
-                gone = compiler.add(Combine("left_out", "difference", thread.whole, rest))
-                kept = compiler.add(Combine("still_picked", "difference", thread.photos, gone))
-                step = replace(step, source=rest, keeping=kept)
-            if meaning.fewer:
-                fewer = compiler.add(search_for(Look(meaning.fewer), thread.whole))
-                avoiding = compiler.union(filter(None, [pick.avoiding, fewer]))
-                step = replace(step, fewer=fewer, avoiding=avoiding)
-        answer = compiler.add(step)
-        return self._draft(Plan(tuple(compiler.steps), answer), meaning)
-
-    def _editable_pick(self, meaning: Meaning) -> Best | None:
-        pick = self._thread.step("pick")
-        is_edit = meaning.asks == "photos" and meaning.does == "nothing" and self._thread.size
-        is_new_pick = meaning.order != "none" or meaning.pick == "random" or meaning.each != "none"
-        says_how = (
-            meaning.intent == "add" or meaning.fewer or meaning.count or not meaning.names_nothing
-        )
-        if isinstance(pick, Best) and not pick.each and is_edit and says_how and not is_new_pick:
-            return pick
-        return None
-
     def _to_narrow(self, meaning: Meaning) -> list[Part]:
         """The set that the turn is about, and the pick or the fact that is then taken anew."""
         thread = self._thread
         pick, fact = thread.part("pick"), thread.part("fact")
         wants_photos = meaning.asks == "photos"
-        if wants_photos and meaning.names_nothing and not meaning.picks:
-            return [Part("occasion", name=thread.answer)]
-        photos, whole = (Part("occasion", name=name) for name in (thread.photos, thread.whole))
         adds_condition = wants_photos and not meaning.picks
-        if pick and isinstance(pick.step, Pick) and meaning.does == "nothing":
-            is_event = pick.step.by in ("day", "trip")
-            if meaning.order != "none" and (not is_event or meaning.by == pick.step.by):
+        if adds_condition and meaning.names_nothing:  # "Show me them."
+            return [Part("set", name=thread.answer)]
+        photos, whole = Part("set", name=thread.photos), Part("set", name=thread.whole)
+        count = [fact] if fact and adds_condition and thread.answer_type == "count" else []
+        if not pick or meaning.does != "nothing":
+            return [photos, *count]
+        step = pick.step
+        is_event = isinstance(step, Pick) and step.by in ("day", "trip")
+        if isinstance(step, Pick) and step.count == 1 and not step.each:
+            if meaning.order != "none" and (meaning.by == step.by or not is_event):
                 return [whole, fact] if fact and wants_photos else [whole]  # "And the first?"
-            if meaning.asks == "count" and not is_event:
+            counts_all = step.by == "photo" or meaning.by != "photo" or fact
+            if meaning.asks == "count" and counts_all and not is_event:  # "How often in all?"
                 return [whole]
-            if is_event:
-                pick = None
-        kept = [fact] if fact and adds_condition and thread.answer_type == "count" else []
-        if pick and adds_condition and meaning.does == "nothing":
-            return [whole, pick, *kept]
-        return [photos, *kept]
+        # "Only 2024" after "the latest" picks anew; "only dogs" after "my last trip" does not.
+        return [whole, pick, *count] if adds_condition and not is_event else [photos, *count]
 
     def _narrowed(self, meaning: Meaning) -> Draft:
-        if best := self._editable_pick(meaning):
-            return self._picks_again(best, meaning)
         if meaning.fewer:  # Nothing was picked, so there is no number to keep to.
             look = replace(meaning.look, without=(*meaning.look.without, *meaning.fewer))
             meaning = replace(meaning, look=look)
@@ -266,7 +253,8 @@ class FollowUp:
 
     def _with_clue_replaced(
         self, parts: edits.Parts, meaning: Meaning
-    ) -> tuple[edits.Parts, Meaning]:
+    ) -> tuple[edits.Parts, list[Part], Meaning]:
+        """Also gives the new occasion, where the turn names another clue for the same link."""
         occasion = self._thread.step("occasion")
         clue = next((clue for clue in meaning.clues if clue.link not in REFERENTS), None)
         sources = (s for s in self._thread.plan.steps if occasion and s.name in occasion.inputs)
@@ -277,51 +265,49 @@ class FollowUp:
             clue = Clue(meaning.look.options[0])
             meaning = replace(meaning, look=Look(), clues=(clue,))
         if not clue:
-            return parts, meaning
+            return parts, [], meaning
         gone = TIMES if clue.points_back else ("occasion",)
         if clue.points_back and not self._thread.part(*TIMES):
             # The subject was the clue: "the parade", then "and the day after?".
-            gone += ("subject", "condition", "place", "pick")
+            gone += ("subject", "condition", "set", "place", "pick", "picked")
         parts = tuple(part for part in parts if part.role not in gone)
-        if isinstance(occasion, Expand) and (clue.link, clue.unit, clue.points_back) == (
-            "same",
-            "day",
-            False,
-        ):
-            step = replace(occasion, name=slug(occasion.name), source=self._compiler.source(clue))
-            others = tuple(other for other in meaning.clues if other is not clue)
-            return (*parts, Part("occasion", name=self._compiler.add(step))), replace(
-                meaning, clues=others
-            )
-        return parts, meaning
+        names_no_link = (clue.link, clue.unit) == ("same", "day") and not clue.points_back
+        if not (names_no_link and isinstance(occasion, Expand)):
+            return parts, [], meaning
+        step = replace(occasion, name=slug(occasion.name), source=self._compiler.source(clue))
+        new = Part("occasion", name=self._compiler.add(step))
+        return (
+            parts,
+            [new],
+            replace(meaning, clues=tuple(c for c in meaning.clues if c is not clue)),
+        )
+
+    def _after_switch(self, part: Part, meaning: Meaning) -> Part | None:
+        """A pick or a question in words stays, unless the turn has its own."""
+        if part.role == "fact":
+            is_moot = meaning.pointer and self._thread.answer_type in ("when", "where")
+            return None if is_moot or meaning.asks != "photos" else _asked_again(part, meaning)
+        if part.role == "picked" or (part.role == "pick" and meaning.picks):
+            return None
+        return None if meaning.wants_stills and part.options == (VIDEOS,) else part
 
     def _switched(self, meaning: Meaning) -> Draft:
-        thread = self._thread
-        parts, self._unused = edits.without_dropped(thread.parts, meaning)
-        tells_time = meaning.pointer and thread.answer_type in ("when", "where")
-        parts = tuple(
-            _asked_again(part, meaning) if part.role == "fact" else part
-            for part in parts
-            if not (part.role == "fact" and (meaning.asks != "photos" or tells_time))
-            and not (part.role == "pick" and meaning.picks)
-        )
-        if isinstance(old := thread.step("pick"), Pick | Best | Sample) and meaning.picks:
-            meaning = _with_rest_of(old, meaning)
-        parts, meaning = self._with_clue_replaced(parts, meaning)
+        parts, self._unused = edits.without_dropped(self._thread.parts, meaning)
+        parts = tuple(filter(None, (self._after_switch(part, meaning) for part in parts)))
+        meaning = with_rest_of_pick(meaning, self._thread)
+        parts, new, meaning = self._with_clue_replaced(parts, meaning)
         kept, meaning = self._pointing(meaning)
         parts, meaning = edits.with_conditions_replaced(parts, meaning)
         parts, meaning = edits.with_look_replaced(parts, meaning)
-        return self._built([*kept, *parts], replace(meaning, leaves_out_last=False))
+        return self._built([*kept, *new, *parts], replace(meaning, leaves_out_last=False))
 
     def _added(self, meaning: Meaning) -> Draft:
         thread, compiler = self._thread, self._compiler
-        self._pointing(meaning)
-        if best := self._editable_pick(meaning):
-            return self._picks_again(best, meaning)
         if isinstance(old := thread.step("pick"), Pick | Sample) and meaning.names_nothing:
             return self._switched(replace(meaning, count=old.count + (meaning.count or A_FEW)))
         parts, rest = edits.widened(thread.parts, meaning)
-        if rest.names_nothing and not (meaning.look.options and meaning.conditions):
+        kinds = {*map(type, meaning.conditions), *map(type, meaning.look.options)}
+        if rest.names_nothing and len(kinds) <= 1:
             return self._built(parts, rest)
         others = FollowUp(thread, compiler)._switched(replace(meaning, intent="switch")).plan
         answer = compiler.union([thread.photos, others.evidence_names[0]])
@@ -340,35 +326,36 @@ class FollowUp:
         """What is asked of a photo goes to outside knowledge, unless it is who that is."""
         attached, compiler = self._thread.answer, self._compiler
         has_referent = bool(meaning.pointer and meaning.pointer.link in REFERENTS)
-        is_bare = meaning.look == Look() and not meaning.conditions and not has_referent
+        is_bare = meaning.look == Look() and not meaning.conditions
+        asked, goes_on = _first_part(meaning.question, has_referent)
+        if meaning.about == "identify" and (first_of("ours", asked) or meaning.conditions):
+            meaning = replace(meaning, about="kind")  # It tells of the user, so it must not leave.
         if meaning.about == "identify" or (meaning.about == "person" and is_bare):
-            joints = spans_of("and", meaning.question) if has_referent else []
-            asked = meaning.question[: joints[-1][0]] if joints else meaning.question
             stays_here = meaning.about == "person" or bool(first_of("who", asked))
-            compiler.add(Identify("about_it", attached, asked.rstrip(" ,;.?？") + "?", stays_here))
-            if has_referent:
+            compiler.add(Identify("about_it", attached, f"{asked}?", stays_here))
+            if goes_on and has_referent:
                 compiler.add(Same("same_thing", attached))
             return Draft(Plan(tuple(compiler.steps)))
+        asks_details = meaning.asks in ("when", "where") and not has_referent
         if isinstance(told := fact_step(meaning, attached), Examine):
             compiler.add(told)
-        elif (
-            is_bare
-            and meaning.asks != "photos"
-            and (meaning.names_nothing or meaning.asks != "fact")
-        ):
+        elif (is_bare and asks_details) or (meaning.names_nothing and meaning.asks != "photos"):
             compiler.add(Metadata("details", attached))
         else:
             like = () if meaning.pointer else (Clue(link="like", points_back=True),)
-            look = meaning.look.with_subject
-            return self._afresh(
-                replace(meaning, look=look, clues=(*meaning.clues, *like), leaves_out_last=False)
-            )
+            return self._afresh(replace(meaning, clues=(*meaning.clues, *like)))
         return self._draft(Plan(tuple(compiler.steps)), meaning)
 
     def draft(self, meaning: Meaning) -> Draft:
+        self._compiler.pointed_at = self._thread.pointed_at
         if self._thread.is_attached:
             return self._about_attached(meaning)
-        meaning = _as_meant(meaning, self._thread)
+        self._is_unsure = meaning.intent == "search" and _lacks_a_subject(meaning)
+        intent = _intent(meaning, self._thread)
+        look = meaning.look if intent == "switch" else meaning.look.with_subject
+        meaning = replace(meaning, intent=intent, look=look)
+        if meaning.intent in ("narrow", "add") and edits_the_best(meaning, self._thread):
+            return self._draft(best_changed(meaning, self._thread, self._compiler), meaning)
         edit = {
             "narrow": self._narrowed,
             "switch": self._switched,
@@ -380,18 +367,3 @@ class FollowUp:
     def without(self, gone: Part) -> Draft:
         """The thread with one chip removed."""
         return self._built([part for part in self._thread.parts if part != gone], Meaning())
-
-
-def _is_whole_day(step: Step | None) -> bool:
-    return isinstance(step, Expand) and step.to == "day" and not (step.side or step.minutes)
-
-
-def _with_rest_of(old: Pick | Best | Sample, meaning: Meaning) -> Meaning:
-    """A new number keeps the way of picking, and a new order keeps what is counted."""
-    if isinstance(old, Pick) and meaning.pick == "none":
-        orders = (order for order, n in POSITIONS.items() if n == old.n)
-        order = meaning.order if meaning.order != "none" else next(orders, "none")
-        meaning = replace(meaning, order=order, by=old.by if meaning.by == "photo" else meaning.by)
-    elif isinstance(old, Sample) and (meaning.order, meaning.pick) == ("none", "none"):
-        meaning = replace(meaning, pick="random")
-    return replace(meaning, each=old.each) if old.each and meaning.each == "none" else meaning

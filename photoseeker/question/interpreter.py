@@ -2,97 +2,37 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from photoseeker.errors import PhotoSeekerError
-from photoseeker.models.reader.tagger import OF_WORDS, Mention, Phrase, Tagging
+from photoseeker.models.reader.tagger import OF_WORDS, Phrase, Tagging
 from photoseeker.question.calendar_words import HOURS
 from photoseeker.question.context import Knowledge
-from photoseeker.question.dates.periods import read_period
-from photoseeker.question.lexicon import all_of, first_of, number_in, removed, without_leading
-from photoseeker.question.masking import UNKNOWN_ME, Masked
+from photoseeker.question.lexicon import all_of, first_of, number_in
+from photoseeker.question.masking import Masked
 from photoseeker.question.meaning import (
     DAY_PARTS,
     Clue,
     Demand,
-    Drop,
-    InSet,
     Look,
     Meaning,
-    PublicEvent,
 )
-from photoseeker.question.place_names import is_proper, named_as_place, read_places, unmarked_place
-from photoseeker.question.quantities import at_age, read_length, read_stars
+from photoseeker.question.phrases import QUOTES, VIDEOS, PhraseReader, Said
+from photoseeker.question.quantities import at_age
 from photoseeker.question.subjects import (
     as_caption,
     as_contrast,
-    as_subject,
     distinct,
-    is_public,
-    leading_preposition,
 )
-from photoseeker.search.conditions.condition import Condition, none_called
-from photoseeker.search.conditions.curation import InNoAlbum
 from photoseeker.search.conditions.file import (
-    Camera,
-    Folder,
-    Keyword,
-    LivePhotos,
     Medium,
-    Orientation,
-    Scans,
-    Screenshots,
 )
 from photoseeker.search.conditions.period import Period
-from photoseeker.search.conditions.picture import Blurry, Duplicates, Selfies, WithPeople, Written
-from photoseeker.search.conditions.place import InPlace, NoPosition
-from photoseeker.wording import quoted
+from photoseeker.search.conditions.picture import WithPeople
+from photoseeker.search.conditions.place import InPlace
 
-QUOTES = "\"'“”‘’„«»「」『』 ,.?!。"
-MOST_COUNTED, BOUND_REACH = 10_000, 14
-VIDEOS = Medium("video")
-# The kinds of phrase whose words add nothing to their label.
-FIXED: dict[str, Condition] = {
-    "screenshot": Screenshots(True),
-    "video": VIDEOS,
-    "blurry": Blurry(True),
-    "duplicate": Duplicates(True),
-    "wide": Orientation("landscape"),
-    "tall": Orientation("portrait"),
-    "square": Orientation("square"),
-    "selfie": Selfies(True),
-    "live": LivePhotos(True),
-    "scan": Scans(True),
-    "noalbum": InNoAlbum(True),
-    "noposition": NoPosition(True),
-}
-# These say themselves what is absent, whichever side the reader put them on.
-ABSENCES = (InNoAlbum, NoPosition)
-
-
-@dataclass
-class _Said:
-    """What one mention holds. A phrase that makes no condition goes by looks."""
-
-    mention: Mention
-    looks: list[str] = field(default_factory=list)
-    conditions: list[Demand] = field(default_factory=list)
-    points_back: bool = False
-
-    @property
-    def text(self) -> str:
-        """A verb may only repeat the noun: "what food did I eat"."""
-        by_subject = {as_subject(look) or look: look for look in reversed(self.looks)}
-        return as_subject(" ".join(look for look in self.looks if look in by_subject.values()))
-
-    @property
-    def is_only_where(self) -> bool:
-        """The stops that were made in a place are the photos taken there."""
-        is_stop = (self.mention.link, self.mention.unit) == ("same", "stop")
-        is_place = {type(condition) for condition in self.conditions} == {InPlace}
-        return is_stop and is_place and not (self.text or self.points_back)
+MOST_COUNTED = 10_000
 
 
 def _sort_of(demand: Demand) -> object:
@@ -118,110 +58,7 @@ class Interpreter:
         self._masked = masked
         self._tagging = tagging
         self._knowledge = knowledge
-        self._notes: list[str] = []
-        self._unused: list[str] = []
-        self._loose: dict[str, list[Phrase]] = {k: [] for k in ("amount", "count", "age", "alone")}
-        self._unknown_places = list[str]()
-        self._too_high: list[Demand] = []
-        self._absent: list[Demand] = []
-        self._has_nobody = False
-        self._could_look_up = False
-
-    def _typed(self, phrase: Phrase) -> str:
-        return self._masked.typed(phrase.start, phrase.end)
-
-    def _subject(self, phrase: Phrase, said: _Said) -> None:
-        names = self._masked.names_in(phrase.start, phrase.end)
-        said.conditions += [name.condition for name in names if name.condition]
-        text = self._masked.typed(phrase.start, phrase.end, with_names=False)
-        if first_of("me", text) and said.mention.side != "clue":
-            text = removed("me", text)
-            if "me" in (self._knowledge.people or ()):
-                said.conditions.append(WithPeople(("me",)))
-            elif as_subject(text) or names:
-                self._notes.append(UNKNOWN_ME)
-            else:
-                raise PhotoSeekerError(UNKNOWN_ME)
-        if self._tagging.labels["language"] == "en":
-            text, places = unmarked_place(text, self._knowledge)
-            said.conditions += places
-            before = self._masked.text[: phrase.start]
-            if not names and (name := named_as_place(text, before)):
-                if places := read_places(name, before, False, self._knowledge):
-                    said.conditions += places
-                    text = text.removesuffix(name)
-                elif not self._knowledge.is_label(name):
-                    self._unknown_place(name)
-            if text and said.text:
-                text = leading_preposition(before) + text
-        said.looks.append(text)
-
-    def _date(self, text: str, said: _Said) -> None:
-        if period := read_period(text, self._tagging.labels["language"], self._knowledge):
-            is_name = re.search(r"[^\W\d]{3}.*\d{4}", text) and self._knowledge.is_label(text)
-            said.conditions.append(replace(period, occasion=text) if is_name else period)
-        elif re.search(r"\d", text):
-            self._unused.append(text)
-        else:
-            said.looks.append(text)
-
-    def _place(self, phrase: Phrase, said: _Said) -> None:
-        names = self._masked.names_in(phrase.start, phrase.end)
-        said.conditions += [name.condition for name in names if name.condition]
-        text = self._masked.typed(phrase.start, phrase.end, with_names=False)
-        if not as_subject(text):
-            return
-        before = self._masked.text[: phrase.start]
-        if places := read_places(text, before, phrase.kind == "near", self._knowledge):
-            said.conditions += places
-        else:
-            said.looks.append(text)
-            self._unknown_place(text)
-
-    def _unknown_place(self, text: str) -> None:
-        name = without_leading("determiners", text.strip(" ,.?!"))
-        self._notes.append(f"I know no place called {quoted(name)}, so that goes by looks.")
-        if is_proper(name):
-            self._unknown_places.append(name)
-
-    def _album_named(self, name: str, said: _Said) -> None:
-        albums = self._knowledge.albums
-        if album := albums.get(name.lower()):
-            said.conditions.append(InSet(album))
-        else:
-            said.conditions.append(Folder(name))
-            self._notes.append(f"{none_called('album', name, albums.values())} I tried folders.")
-
-    def _event(self, phrase: Phrase, said: _Said) -> None:
-        """What happened to someone in the library is answered from their photos."""
-        text = self._typed(phrase).strip(" ,.?!")
-        is_known = is_public(text) and not self._masked.names_in(phrase.start, phrase.end)
-        if is_known and self._knowledge.may_use_web:
-            said.conditions.append(PublicEvent(text))
-        else:
-            self._could_look_up |= is_known
-            self._subject(phrase, said)
-
-    def _camera(self, name: str, said: _Said) -> None:
-        cameras = " ".join(self._knowledge.cameras).lower()
-        known = [part for part in (name, *name.split()[::-1]) if part.lower() in cameras]
-        is_whole = not re.search(r"\d", name) or re.search(r"\d", "".join(known[:1]))
-        said.conditions.append(Camera(known[0] if known and is_whole else name))
-
-    def _stars(self, phrase: Phrase, said: _Said) -> None:
-        around = self._masked.text[max(0, phrase.start - BOUND_REACH) : phrase.end + BOUND_REACH]
-        least, too_high = read_stars(self._typed(phrase), around)
-        is_wanted = said.mention.side not in ("without", "clue", "drop")
-        if condition := least or (None if is_wanted else too_high):
-            said.conditions.append(condition)
-        if too_high and is_wanted:
-            self._too_high.append(too_high)
-
-    def _length(self, text: str, said: _Said) -> None:
-        if length := read_length(text):
-            said.conditions += [VIDEOS, length]
-        else:
-            self._unused.append(text)
+        self._phrases = PhraseReader(masked, tagging, knowledge)
 
     def _has_or(self) -> bool:
         """Between the people, tags or written phrases, and not elsewhere in the question."""
@@ -232,65 +69,6 @@ class Interpreter:
         spans += [(p.start, p.end) for p in phrases if p.kind in ("words", "tag")]
         gaps = (self._masked.text[a[1] : b[0]] for a, b in pairwise(sorted(spans)))
         return any(first_of("or", gap) for gap in gaps)
-
-    def _phrase(self, phrase: Phrase, said: _Said) -> None:
-        text = self._typed(phrase)
-        bare = text.strip(QUOTES)
-        match phrase.kind:
-            case _ if not bare:
-                pass
-            case "subject":
-                self._subject(phrase, said)
-            case "date":
-                self._date(text.strip(" ,.?!"), said)
-            case "place" | "near":
-                self._place(phrase, said)
-            case "words" if self._knowledge.has_read_text:
-                said.conditions.append(Written(bare))
-            case "words":
-                said.looks.append(f'"{bare}"')
-            case "folder":
-                said.conditions.append(Folder(bare))
-            case "tag":
-                said.conditions.append(Keyword(bare))
-            case "camera":
-                self._camera(bare, said)
-            case "album":
-                self._album_named(bare, said)
-            case "stars":
-                self._stars(phrase, said)
-            case "length":
-                self._length(bare, said)
-            case "event":
-                self._event(phrase, said)
-            case "nobody":
-                self._has_nobody = True
-            case kind if isinstance(FIXED.get(kind), ABSENCES) and said.mention.side != "drop":
-                self._absent.append(FIXED[kind])
-            case kind if kind in FIXED:
-                said.conditions.append(FIXED[kind])
-            case "that":
-                said.points_back = True
-            case kind:
-                self._loose[kind].append(phrase)
-
-    def _said(self, mention: Mention) -> _Said:
-        said = _Said(mention)
-        for phrase in mention.phrases:
-            self._phrase(phrase, said)
-        return said
-
-    def _drop(self, mention: Mention) -> Drop:
-        """A date or a place goes whatever its words are, and those need not be one."""
-        kinds = [phrase.kind for phrase in mention.phrases]
-        text = " ".join(map(self._typed, mention.phrases))
-        kind = next((kind for kind in kinds if kind != "subject"), "subject")
-        if kind in ("date", "place", "near", "count", "that"):
-            return Drop(kind, text)
-        if kind == "nobody":
-            return Drop(kind, "people")
-        said = self._said(mention)
-        return Drop(kind, said.text, tuple(said.conditions))
 
     def _wants_stills(self, conditions: Sequence[Demand]) -> bool:
         """Whether it says "photos", and not "photos and videos" or "the day of the photo"."""
@@ -310,31 +88,31 @@ class Interpreter:
         first = next((c.people[0].lower() for c in conditions if isinstance(c, WithPeople)), "")
         found: list[Demand] = []
         looks = []
-        if self._loose["alone"] and first:
+        if self._phrases.loose["alone"] and first:
             found.append(WithPeople(nobody_else=True))
-        elif self._loose["alone"]:
+        elif self._phrases.loose["alone"]:
             looks.append("alone")
-        for text in map(self._typed, self._loose["age"]):
+        for text in map(self._phrases.typed, self._phrases.loose["age"]):
             if first in people and (span := at_age(people[first], text)):
                 found.append(Period((span,)))
             else:
                 looks.append(text if first_of("ages", text) else f"aged {text}")
         return found, looks
 
-    def _amount_for(self, said: _Said, clues: Sequence[_Said]) -> str:
-        def distance(other: _Said, amount: Phrase) -> int:
+    def _amount_for(self, said: Said, clues: Sequence[Said]) -> str:
+        def distance(other: Said, amount: Phrase) -> int:
             first, last = other.mention.phrases[0].start, other.mention.phrases[-1].end
             return max(first - amount.end, amount.start - last)
 
         moving = [clue for clue in clues if clue.mention.link not in ("same", "person", "thing")]
         amounts = (
             a
-            for a in self._loose["amount"]
+            for a in self._phrases.loose["amount"]
             if moving and min(moving, key=lambda c: distance(c, a)) is said
         )
-        return ([""] + [self._typed(amount) for amount in amounts])[-1]
+        return ([""] + [self._phrases.typed(amount) for amount in amounts])[-1]
 
-    def _clue(self, said: _Said, amount: str, unlike: str) -> Clue:
+    def _clue(self, said: Said, amount: str, unlike: str) -> Clue:
         text, conditions = said.text, said.conditions
         text = as_caption(text) if said.mention.link in ("person", "thing") else text
         # "The lanterns at night" describes the picture; a drifting clock must not lose it.
@@ -356,12 +134,14 @@ class Interpreter:
             said.points_back,
         )
 
-    def _look(self, sides: dict[str, list[_Said]], extras: Iterable[str]) -> Look:
+    def _look(self, sides: dict[str, list[Said]], extras: Iterable[str]) -> Look:
         def texts(side: str) -> list[str]:
             return distinct(said.text for said in sides[side])
 
         options, also, unlike = texts("want"), texts("also"), texts("unlike")
-        without = (*texts("without"), "people") if self._has_nobody else tuple(texts("without"))
+        without = (
+            (*texts("without"), "people") if self._phrases.has_nobody else tuple(texts("without"))
+        )
         without = tuple(dict.fromkeys(without))
         if self._tagging.labels["intent"] != "switch" and not options:
             options, also = also[:1], also[1:]
@@ -372,7 +152,7 @@ class Interpreter:
         contrasts = (as_contrast(text, options[0], self._masked.text) for text in unlike)
         return Look(tuple(options), tuple(also), without, " or ".join(contrasts))
 
-    def _rivals(self, sides: dict[str, list[_Said]]) -> list[_Said]:
+    def _rivals(self, sides: dict[str, list[Said]]) -> list[Said]:
         """Two subjects, or else two conditions of one kind. They are taken out of `sides`."""
         if len(subjects := [said for said in sides["want"] if said.text]) == 2:
             sides["want"] = [said for said in sides["want"] if not said.text]
@@ -383,11 +163,11 @@ class Interpreter:
             if len(pair := [c for c in given if _sort_of(c) == kind]) == 2:
                 for said in mentions:
                     said.conditions = [c for c in said.conditions if _sort_of(c) != kind]
-                return [_Said(mentions[0].mention, conditions=[c]) for c in pair]
-        self._unused.append(self._masked.typed(0, len(self._masked.text)))
+                return [Said(mentions[0].mention, conditions=[c]) for c in pair]
+        self._phrases.unused.append(self._masked.typed(0, len(self._masked.text)))
         return []
 
-    def _compared(self, sides: dict[str, list[_Said]]) -> list[_Said]:
+    def _compared(self, sides: dict[str, list[Said]]) -> list[Said]:
         """The two ends of a gap, an order or a contest. They are taken out of `sides`."""
         if self._tagging.labels["about"] == "versus":
             return self._rivals(sides)
@@ -396,29 +176,29 @@ class Interpreter:
         for needs_side in (True, False):
             ends, taken = [], []
             for said in sides["want"] + sides["clue"] + ([] if needs_side else sides["none"]):
-                apart = [_Said(said.mention, conditions=[c]) for c in said.conditions]
+                apart = [Said(said.mention, conditions=[c]) for c in said.conditions]
                 is_one = said.text or len({type(c) for c in said.conditions}) > 1
                 ends += [said] if is_one else apart
                 taken.append(said)
             if len(ends) >= 2:
                 for side, mentions in sides.items():
                     sides[side] = [said for said in mentions if all(said is not t for t in taken)]
-                self._unused += [said.text for said in ends[2:] if said.text]
+                self._phrases.unused += [said.text for said in ends[2:] if said.text]
                 return ends[:2]
         return []
 
     def meaning(self) -> Meaning:
-        sides: dict[str, list[_Said]] = {side: [] for side in OF_WORDS["side"]}
+        sides: dict[str, list[Said]] = {side: [] for side in OF_WORDS["side"]}
         dropped, values = [], list[str]()
         for mention in self._tagging.mentions:
             if mention.side == "drop":
-                dropped.append(self._drop(mention))
+                dropped.append(self._phrases.drop(mention))
             elif mention.side == "new":
                 values.append(self._masked.typed(mention.phrases[0].start, mention.phrases[-1].end))
             else:
-                sides[mention.side].append(self._said(mention))
+                sides[mention.side].append(self._phrases.said(mention))
         if self._tagging.labels["does"] == "nothing":
-            self._unused += values
+            self._phrases.unused += values
         if self._tagging.labels["asks"] == "photos":
             sides["none"] += [said for said in sides["clue"] if said.is_only_where]
             sides["clue"] = [said for said in sides["clue"] if not said.is_only_where]
@@ -426,18 +206,20 @@ class Interpreter:
         wanted = [
             c for said in sides["none"] + sides["want"] + sides["also"] for c in said.conditions
         ]
-        wanted += self._absent
+        wanted += self._phrases.absent
         if self._tagging.labels["order"] in ("longest", "shortest"):
             wanted.append(VIDEOS)
         ruled_out = sides["without"] + sides["unlike"] + sides["fewer"]
-        unwanted = [*(tuple(said.conditions) for said in ruled_out), tuple(self._too_high)]
+        unwanted = [*(tuple(said.conditions) for said in ruled_out), tuple(self._phrases.too_high)]
         if (VIDEOS,) in unwanted:
             unwanted.remove((VIDEOS,))
             wanted.append(Medium("photo"))
         personal, extras = self._about_people(wanted)
         clues = [said for said in sides["clue"] if said.text or said.conditions or said.points_back]
         unlike = " or ".join(filter(None, (said.text for said in sides["unclue"])))
-        counts = [number_in(self._typed(phrase)) or 0 for phrase in self._loose["count"]]
+        counts = [
+            number_in(self._phrases.typed(phrase)) or 0 for phrase in self._phrases.loose["count"]
+        ]
         labels: dict[str, Any] = dict(self._tagging.labels)
         meaning = Meaning(
             self._look(sides, extras),
@@ -453,19 +235,21 @@ class Interpreter:
             compared=tuple(Clue(said.text, tuple(said.conditions)) for said in compared),
             question=self._masked.typed(0, len(self._masked.text)),
             wants_stills=Medium("photo") not in wanted and self._wants_stills(wanted),
-            could_look_up=self._could_look_up,
+            could_look_up=self._phrases.could_look_up,
             **labels,
         )
         places = [c for c in meaning.conditions if isinstance(c, InPlace)]
         if places and meaning.by == "stop" and meaning.look == Look() and not meaning.clues:
             meaning = replace(meaning, by="trip")  # One visit to a place has many stops.
         if not any(clue.amount for clue in meaning.clues):
-            self._unused += [
-                t for t in map(self._typed, self._loose["amount"]) if number_in(t) != 1
+            self._phrases.unused += [
+                t
+                for t in map(self._phrases.typed, self._phrases.loose["amount"])
+                if number_in(t) != 1
             ]
         return replace(
             meaning,
-            notes=tuple(dict.fromkeys(self._notes)),
-            unused=tuple(self._unused),
-            unknown_places=tuple(self._unknown_places),
+            notes=tuple(dict.fromkeys(self._phrases.notes)),
+            unused=tuple(self._phrases.unused),
+            unknown_places=tuple(self._phrases.unknown_places),
         )

@@ -164,7 +164,7 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
                 draft,
                 cost=max(0.0, math.log(most / size)) + rank * RESPELLING_COST,
                 unused=(*draft.unused, *([] if draft.reply else skipped)),
-                is_unsure=is_unsure or bool(draft.unused),
+                is_unsure=is_unsure or draft.is_unsure or bool(draft.unused),
                 is_offered=number != chosen[0][0] and _looks_up_place(draft, setting),
             )
 

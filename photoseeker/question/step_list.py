@@ -112,6 +112,24 @@ def _filter(within: str | None, conditions: Sequence[Condition]) -> Filter:
     return step
 
 
+def meeting(
+    steps: StepList, within: str | None, choices: Iterable[Sequence[Condition]]
+) -> str | None:
+    """Adds the filters for the photos that meet one condition of each choice."""
+    required: dict[type, Condition] = {}
+    others = []
+    for options in choices:
+        if len(options) == 1 and type(options[0]) not in required:
+            required[type(options[0])] = options[0]
+        elif options:
+            others.append(options)
+    if required:
+        within = steps.add(_filter(within, list(required.values())))
+    for options in others:
+        within = steps.either([_filter(within, [option]) for option in options])
+    return within
+
+
 def _sought(demand: Demand, steps: StepList) -> str | None:
     """The set for a demand that no filter can test."""
     match demand:
@@ -138,10 +156,4 @@ def narrow(
         within = steps.both(within, steps.union(albums))
     for demand in demands:
         within = steps.both(within, _sought(demand, steps))
-    choices = list(_choices(demands, has_or))
-    if required := [options[0] for options in choices if len(options) == 1]:
-        within = steps.add(_filter(within, required))
-    for options in choices:
-        if len(options) > 1:
-            within = steps.either([_filter(within, [option]) for option in options])
-    return within
+    return meeting(steps, within, _choices(demands, has_or))

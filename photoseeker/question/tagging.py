@@ -23,6 +23,9 @@ CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 IN_NAME = re.compile(r"\b([a-z]+) in ([A-Z][a-z]+(?: [A-Z][a-z]+)*)(?=$|[,.?!])")
 WORD = re.compile(r"[^\W\d\u2e80-\u9fff]{3,}")
 BARE_WORDS = 5
+KIND_OF_PLACE = re.compile(
+    r"(?:Lake|Isle of)(?: [A-Z]\w+)+|(?:[A-Z]\w+ )+(?:(?:National|State) Park|Islands?|District)"
+)
 # In nats. A story has asides, and a short question has none.
 IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
 
@@ -34,7 +37,8 @@ def _only_a_date_or_place(text: str, knowledge: Knowledge) -> dict[Span, str]:
         return {}
     if any(map(str.isdigit, whole)):
         return {(0, len(whole)): "date"} if read_period(whole, "en", knowledge) else {}
-    return {(0, len(whole)): "place"} if " " in whole and knowledge.has_photos_in(whole) else {}
+    is_place = KIND_OF_PLACE.fullmatch(whole) or (" " in whole and knowledge.has_photos_in(whole))
+    return {(0, len(whole)): "place"} if is_place else {}
 
 
 def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> Hints:
@@ -66,7 +70,7 @@ def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> 
 @cache
 def filler_words() -> frozenset[str]:
     """The words that are known to name nothing."""
-    return tagger().filler.union(table("little"), table("determiners"))
+    return tagger().filler.union(table("little"), table("determiners"), table("videos"))
 
 
 def tagged(

@@ -19,6 +19,7 @@ from photoseeker.search.steps import (
     Examine,
     Expand,
     Filter,
+    Match,
     Metadata,
     Pick,
     Reckon,
@@ -29,7 +30,11 @@ from photoseeker.search.steps import (
     Web,
 )
 
-Role = Literal["subject", "date", "occasion", "place", "condition", "left_out", "pick", "fact"]
+# A "set" is an album or the like. What was "picked" is an earlier pick that was then narrowed.
+Role = Literal[
+    "subject", "date", "occasion", "place", "condition", "set", "picked", "left_out", "recurs",
+    "pick", "fact",
+]  # fmt: skip
 ROLE_OF: dict[type, Role] = {Period: "date", InPlace: "place"}
 TIMES: tuple[Role, ...] = ("date", "occasion")
 
@@ -86,7 +91,9 @@ class Thread:
     @property
     def photos(self) -> str:
         """The set that an answer in words told about; else the answer."""
-        return fact.inputs[0] if (fact := self.step("fact")) else self.answer
+        fact = self.step("fact")
+        left_out_look_alikes = isinstance(fact, Reckon) and fact.subject and not self.step("pick")
+        return fact.inputs[0] if fact and not left_out_look_alikes else self.answer
 
     @property
     def whole(self) -> str:
@@ -132,8 +139,8 @@ class _Walk:
             options = tuple(one.conditions[0] for one in filters)
             part = Part(ROLE_OF.get(type(options[0]), "condition"), options)
             return [*self.narrowing(filters[0].within), part]
-        is_of_thing = any(isinstance(one, Same) for one in steps)
-        return [Part("subject" if is_of_thing else "condition", name=step.name)]
+        shows_something = any(isinstance(one, Same | Search) for one in steps)
+        return [Part("subject" if shows_something else "set", name=step.name)]
 
     def narrowing(self, name: str | None) -> list[Part]:
         if not name:
@@ -156,7 +163,11 @@ class _Walk:
                 return self.narrowing(step.source)
             case Expand() | Between() | Web() | Pick():
                 return [Part("occasion", (), name, step)]
-        return [Part("condition", (), name, step)]
+            case Best() | Sample():
+                return [*self.narrowing(step.source), Part("picked", (), name, step)]
+            case Match() if step.a == step.b:
+                return [*self.narrowing(step.a), Part("recurs", step=step)]
+        return [Part("set" if step is None else "subject", (), name, step)]
 
     def parts(self, name: str) -> list[Part]:
         """Only the last pick and the last fact are in force; earlier ones just made sets."""

@@ -1,5 +1,6 @@
 """What a turn does to the parts of the thread: which it drops, replaces or widens."""
 
+from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -14,16 +15,18 @@ from photoseeker.search.conditions.condition import Condition
 from photoseeker.search.conditions.period import Period
 from photoseeker.search.conditions.picture import WithPeople
 from photoseeker.search.conditions.place import InPlace
-from photoseeker.search.dates import DateRange, in_range, parse_day
+from photoseeker.search.dates import LEAP_YEAR, DateRange, in_range, parse_day
 from photoseeker.search.steps import Filter, Search
 from photoseeker.search.text.labels import label_words
 
 Parts = tuple[Part, ...]
-DROPPED: dict[str, tuple[Role, ...]] = {
-    "date": TIMES,
-    "place": ("place",),
-    "near": ("place",),
-    "count": ("pick",),
+# By the kind of phrase that is dropped: the roles that go, and the condition that is no longer
+# left out either.
+DROPPED: dict[str, tuple[tuple[Role, ...], type | None]] = {
+    "date": (TIMES, Period),
+    "place": (("place",), InPlace),
+    "near": (("place",), InPlace),
+    "count": (("pick", "picked"), None),
 }
 LONGEST_COMPARED_DAYS = 40_000
 
@@ -46,6 +49,8 @@ def _less_words(search: Search, words: set[str]) -> Search | None:
     def kept(texts: Sequence[str]) -> tuple[str, ...]:
         return tuple(text for text in texts if not _stems(text) & words)
 
+    if search.alternatives and (others := kept((search.text, *search.alternatives))):
+        search = replace(search, text=others[0], alternatives=others[1:])
     text = " ".join(kept(search.text.split()))
     less = replace(
         search,
@@ -57,13 +62,31 @@ def _less_words(search: Search, words: set[str]) -> Search | None:
     return less if less.text or less.without or less.photos else None
 
 
+def _less_an_option(part: Part, drop: Drop) -> Part:
+    """Of "Italy or Spain", only the one that is named goes."""
+    options = [one for option in part.options for one in _one_by_one(option)]
+    named = (*drop.conditions, InPlace(drop.text.title()))
+    kept = tuple(option for option in options if option not in named)
+    return replace(part, options=kept) if 0 < len(kept) < len(options) else part
+
+
+def _one_by_one(condition: Condition) -> list[Condition]:
+    if isinstance(condition, Period) and condition.dates:
+        return [replace(condition, dates=(span,)) for span in condition.dates]
+    return [condition]
+
+
 def _less(parts: Parts, drop: Drop) -> Parts:
     subject = next((part for part in parts if part.role == "subject"), None)
     if drop.kind == "that":
         return tuple(part for part in parts if part is subject or part.role == "fact")
-    if roles := DROPPED.get(drop.kind):
-        kind = Period if drop.kind == "date" else InPlace if "place" in roles else Part
-        return tuple(p for p in parts if p.role not in roles and not _is_of_kind(p, kind))
+    if (fewer := tuple(_less_an_option(part, drop) for part in parts)) != parts:
+        return fewer
+    if drop.kind in DROPPED:
+        roles, kind = DROPPED[drop.kind]
+        return tuple(
+            p for p in parts if p.role not in roles and not (kind and _is_of_kind(p, kind))
+        )
     kinds = [type(condition) for condition in drop.conditions]
     names = {demand.name for demand in drop.conditions if isinstance(demand, InSet)}
     kept = []
@@ -122,19 +145,17 @@ def overlaps(old: Period, new: Period) -> bool:
     return len(within) < 2 or bool((within[0] & within[1]).any())
 
 
-def in_another_year(thread: Thread, unit: str) -> Period | None:
-    """The month or the day that is in force, in any year: for "the same month in 2023"."""
+def in_another_year(thread: Thread, unit: str, meaning: Meaning) -> Period | None:
+    """For "the same month in 2023": the month or the day that is in force, without its year."""
+    if not any(isinstance(c, Period) and c.dates == _years(c) != () for c in meaning.conditions):
+        return None
     days = [date.fromordinal(day) for day in thread.days.get(thread.pointed_at, ())]
     periods = (c for part in thread.parts for c in part.options if isinstance(c, Period))
     starts = [parse_day(span.start)[0] for period in periods for span in period.dates]
     if not (day := next(iter(days or starts), None)) or unit not in ("month", "day"):
         return None
-    first, last = (day.day, day.day) if unit == "day" else (1, _length_of(day.month))
+    first, last = (day.day, day.day) if unit == "day" else (1, monthrange(LEAP_YEAR, day.month)[1])
     return Period((DateRange(f"{day.month:02}-{first:02}", f"{day.month:02}-{last:02}"),))
-
-
-def _length_of(month: int) -> int:
-    return (date(2000 + month // 12, month % 12 + 1, 1) - date(2000, month, 1)).days
 
 
 def _gives_way(part: Part, demand: Demand, has_subject: bool) -> bool:
@@ -142,7 +163,7 @@ def _gives_way(part: Part, demand: Demand, has_subject: bool) -> bool:
         is_of_days = isinstance(demand, Period) and bool(demand.dates or demand.season)
         return is_of_days or isinstance(demand, InPlace)
     if isinstance(demand, InSet):
-        return part.role == "condition" and bool(part.name)
+        return part.role == "set"
     if isinstance(demand, Named | WithPeople) and part.role == "subject":
         return not has_subject
     return any(isinstance(option, type(demand)) for option in part.options)
@@ -172,24 +193,23 @@ def with_look_replaced(parts: Parts, meaning: Meaning) -> tuple[Parts, Meaning]:
     """A new subject takes the old one's place. A new description leaves its noun."""
     look = meaning.look
     subjects = [part for part in parts if part.role == "subject"]
-    others = tuple(part for part in parts if part.role != "subject")
+    searches = [part for part in subjects if part.search]
     if look.options and not subjects:  # The people were the subject.
-        return tuple(p for p in others if not (p.options and _is_of_kind(p, WithPeople))), meaning
-    if look.options:
-        return others, meaning
-    if look == Look() or not subjects or not (old := subjects[0].search):
+        return tuple(p for p in parts if not (p.options and _is_of_kind(p, WithPeople))), meaning
+    if look.options:  # Of "Rex at the beach", Rex stays.
+        return tuple(part for part in parts if part not in (searches or subjects)), meaning
+    if look == Look() or not searches or not (old := searches[0].search):
         return parts, meaning
-    options = (old.text, *old.alternatives)
+    new = replace(old, without=look.without or old.without, unlike=look.unlike or old.unlike)
     if look.also:
-        options = tuple(described_anew(text, look.also[0], meaning.question) for text in options)
-        subjects = subjects[:1]
-    new = Look(
-        options if old.text else (),
-        look.also[1:] if look.also else old.also,
-        look.without or old.without,
-        look.unlike or old.unlike,
-    )
-    return (*others, *subjects[1:]), replace(meaning, look=new)
+        text, *others = (
+            described_anew(text, look.also[0], meaning.question).strip()
+            for text in (old.text, *old.alternatives)
+        )
+        new = replace(new, text=text, alternatives=tuple(others), also=look.also[1:])
+        parts = tuple(part for part in parts if part not in searches[1:])
+    parts = tuple(replace(part, step=new) if part is searches[0] else part for part in parts)
+    return parts, replace(meaning, look=Look())
 
 
 def widened(parts: Parts, meaning: Meaning) -> tuple[Parts, Meaning]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from photoseeker.question.fact_steps import AGGREGATES
 from photoseeker.question.meaning import Clue, Meaning
+from photoseeker.search.conditions.period import Period
 
 LEAST_OVERLAP = 0.5
 # These differ in how far they reach, which the answer's cards show.
@@ -29,15 +30,16 @@ def _link(clue: Clue) -> tuple[object, ...]:
 
 
 def _edit(meaning: Meaning) -> str:
-    """Narrowing and switching differ only where the turn names a subject."""
-    is_alike = meaning.intent == "narrow" and not meaning.look.options
+    """A date narrows the last answer where it can, and else replaces its date."""
+    is_of_dates = all(isinstance(condition, Period) for condition in meaning.conditions)
+    is_alike = meaning.intent == "narrow" and is_of_dates and not meaning.look.options
     return "switch" if is_alike else meaning.intent
 
 
 def _outline(meaning: Meaning) -> tuple[object, ...]:
     conditions = {*meaning.conditions, *(c for clue in meaning.clues for c in clue.conditions)}
     about = meaning.about if meaning.about in AGGREGATES and meaning.asks != "photos" else ""
-    labels = meaning.asks, about, _edit(meaning), meaning.does, meaning.recurs
+    labels = meaning.asks, about, _edit(meaning), meaning.does, meaning.recurs, meaning.picks
     picks = meaning.order, meaning.count, meaning.each, {drop.kind for drop in meaning.dropped}
     return labels, picks, conditions, set(meaning.excluded), set(map(_link, meaning.clues))
 

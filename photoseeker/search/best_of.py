@@ -25,6 +25,8 @@ APPEAL_WORTH, INTEREST_WORTH, MOST_INTEREST = 0.4, 0.5, 8
 # Cosines: between the photos' own vectors, and after what the library shares is taken out.
 NEAR_DUPLICATE, RELATED = 0.95, 0.25
 NEAR_DUPLICATE_COST, SAME_PICTURE_BITS = 100.0, 6
+# Where there is room for every day, a day's first pick is worth so much more.
+NEW_DAY_WORTH = 2.0
 KEEPSAKES = ("a beautiful, well composed photograph", "a happy photo of family or friends")
 THROWAWAYS = ("a dull, accidental snapshot", "a receipt, label, document or information board")
 
@@ -101,6 +103,7 @@ class BestPicker:
         _, day_of, sizes = np.unique(self._days, return_inverse=True, return_counts=True)
         # A full day earns more picks than a quiet one, but not in proportion.
         self._day_share = np.maximum(1, wanted * sizes**0.5 / (sizes**0.5).sum())[day_of]
+        self._new_day_worth = NEW_DAY_WORTH if wanted >= len(sizes) else 0.0
         self._crowding, self._likeness = np.zeros((2, len(rows)))
         self._is_twin: Mask = np.zeros(len(rows), bool)
         self._is_picked: Mask = np.zeros(len(rows), bool)
@@ -118,6 +121,7 @@ class BestPicker:
     def _gains(self) -> Scores:
         repeats = SAME_SUBJECT_COST * (self._likeness - RELATED).clip(min=0)
         gains = self._quality - self._crowding - repeats - NEAR_DUPLICATE_COST * self._is_twin
+        gains += self._new_day_worth * (self._crowding == 0)
         return np.where(self._is_picked, -np.inf, gains)
 
     def keep(self, picked: Sequence[int]) -> None:

@@ -32,10 +32,10 @@ def test_each_set_arrives_before_the_answer(engine):
     ("question", "sentence"),
     [
         ("cats from the day we saw the giraffe", "nothing shows the clue “giraffe”"),
-        ("cats from the day before the rocket", "@day_before came up empty"),
+        ("cats from the day before the rocket", "“Day before” came up empty"),
         ("when did we see the rocket?", "On 5 June 2021"),
         ("where did we see the coins?", "In Paris (Île-de-France), France"),
-        ("how many cat photos do I have?", "4 photos, from 3 stops on 3 days."),
+        ("how many cat photos do I have?", "4 photos, taken on 3 days."),
     ],
 )
 def test_sentences(engine, question, sentence):

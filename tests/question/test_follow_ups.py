@@ -5,12 +5,16 @@ from datetime import date
 import pytest
 
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.library.user.records import Profile
 from photoseeker.question.context import Knowledge
 from photoseeker.search.steps import Expand
 from tests.support.reader import LabelledChat
 
 KNOWLEDGE = Knowledge(
-    date(2024, 3, 10), range(2018, 2025), lambda name: name in ("Italy", "Rome", "Oslo") or None
+    date(2024, 3, 10),
+    range(2018, 2025),
+    lambda name: name in ("Italy", "Rome", "Oslo") or None,
+    people={"mia": Profile("Mia"), "tom": Profile("Tom")},
 )
 KITES = "{want kites} in {place Italy} in {date June 2019}"
 THAT_DAY = "{want boats} {clue:same:day {that that day}}"
@@ -64,6 +68,51 @@ def test_a_turn_is_an_edit_of_the_thread(chat, turn, chips):
     ("turns", "chips"),
     [
         (["{want a tower in fog}", "intent=switch :: and {also at dusk}"], "a tower at dusk"),
+        (
+            ["{want Mia and Tom} in {date 2019}", "intent=switch :: {date 2021}"],
+            "2021 | Mia and Tom",
+        ),
+        (
+            ["{want kites} in {date 2019 or 2021}", "intent=switch :: forget {drop {date 2021}}"],
+            "kites | 2019",
+        ),
+        (
+            [
+                "{want kites} in {place Rome} or {place Oslo}",
+                "intent=switch :: not {drop {place Oslo}}",
+            ],
+            "kites | Rome",
+        ),
+        (["{want kites} or {want boats}", "intent=switch :: forget {drop the kites}"], "boats"),
+        (["{want kites} in {date June}", "intent=add :: plus {date 2021}"], "kites | June or 2021"),
+        (["{video videos} of {want kites}", "intent=switch :: and {want boats}"], "boats | videos"),
+        (
+            ["recurs=trip :: {want a statue} twice", "intent=switch :: and {want fountains}"],
+            "fountains | seen on more than one trip",
+        ),
+        (
+            [
+                "asks=fact about=versus :: more {want cats} or {want dogs}",
+                "intent=switch :: and {want birds}",
+            ],
+            "birds",
+        ),
+        (
+            ["order=last :: my last {count 20} photos", "intent=narrow asks=count :: how many"],
+            "the last 20 photos | how many",
+        ),
+        (
+            ["{want kites}", "asks=when order=last by=trip :: when was my last trip"],
+            "the last trip | when",
+        ),
+        (
+            [
+                "pick=best :: the best {count 9}",
+                "intent=narrow :: less {fewer snow}",
+                "intent=add :: add {want the owl}",
+            ],
+            "the best 5, and more",
+        ),
         (["{want red kites}", "intent=switch :: needn't be {drop red}"], "kites"),
         (
             [
@@ -181,6 +230,20 @@ def test_the_kind_of_answer_stays_with_a_new_subject(chat):
         "fact",
         "what colour was the boat",
     )
+
+
+@pytest.mark.parametrize(
+    ("question", "sent"),
+    [
+        ("What is this church? Did I shoot {clue:thing {that it}} again?", "What is this church?"),
+        ("what is this, and did we see {clue:thing {that it}} here and there", "what is this?"),
+        ("what is this thing in my garden", None),
+    ],
+)
+def test_only_what_is_asked_about_an_attached_photo_may_be_looked_up(chat, question, sent):
+    chat.attach()
+    first = chat.say(f"asks=fact about=identify :: {question}").plan.steps[0]
+    assert (first.question if first.kind == "identify" else None) == sent
 
 
 def test_dropping_what_is_not_in_force_is_doubted(chat):

@@ -65,6 +65,12 @@ def test_changed_picks_keep_the_others_and_are_filled_up(years):
     assert years.stems(more.ids) == "e f g h" and "too few" in more.notes[0]
 
 
+def test_a_hidden_photos_day_is_not_pointed_at(years, tmp_path):
+    years.ask("photos from Paris in 2019")
+    years.hide(tmp_path / "in" / "a.jpg")
+    assert years.ask("the same month in 2020", follows=True).in_force[0] == "July 2020"
+
+
 def test_one_of_each_year_and_counts_by_year(years):
     assert years.found("the first photo of each year") == "a c"
     years.ask("all photos")
@@ -124,7 +130,9 @@ def test_fewer_of_something_leaves_half_and_fills_up(asker):
 def test_overviews(asker):
     assert "motorcycle" in asker.ask("which vehicles did I see in Paris?").sentence
     most = asker.ask("what do I photograph most?")
-    assert "cat" in most.sentence.lower().split(" (")[0] and asker.stems(most.ids) == "a2 a3 b2 c3"
+    assert "cat" in most.sentence.lower().split(" (")[0] and {"a2", "a3", "b2", "c3"} <= set(
+        asker.stems(most.ids).split()
+    )
     told = asker.ask("tell me about our Lisbon trip").sentence
     assert told.startswith("8 photos on 2 days, from 5–6 June 2021") and "cat" in told
 

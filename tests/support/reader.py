@@ -89,6 +89,9 @@ class LabelledChat:
             self._threads.append(Thread(*found, *told, earlier=lambda: iter(earlier)))
         return draft
 
+    def attach(self):
+        self._threads.append(Thread("attached", is_attached=True))
+
     def empty_last_answer(self):
         thread = self.thread
         self._threads[-1] = replace(thread, size=0, days=thread.days | {thread.answer: ()})

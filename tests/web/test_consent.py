@@ -35,8 +35,6 @@ def hosts_sought(monkeypatch):
 @pytest.mark.parametrize(
     "question",
     [
-        "photos from the day Grandma died",
-        "photos from the week Aunt Carol miscarried",
         "photos from the day Argentina won the World Cup",
         "photos taken in Zorblax Hollow",
     ],
@@ -48,6 +46,12 @@ def test_nothing_leaves_unasked(asker, hosts_sought, question):
     assert hosts_sought == []
     (query,) = answer.waiting_queries
     assert "wiki.invalid" in query.service and query.text.split()[-1].lower() in question.lower()
+
+
+@pytest.mark.parametrize("event", ["day Grandma died", "week Aunt Carol miscarried"])
+def test_a_private_event_is_not_even_offered_for_sending(asker, hosts_sought, event):
+    switch_on(asker, "mediawiki", "https://wiki.invalid")
+    assert asker.ask(f"photos from the {event}").queries == [] == hosts_sought
 
 
 def test_nor_does_a_photos_position_or_subject(asker, hosts_sought, history):

@@ -15,10 +15,10 @@ from random import Random
 from training.reader.markup import Piece, Sample, lines_of, read_line, samples_of
 
 HERE = Path(__file__).parent
-FROM_FRAMES = {"en": 20_000, "ja": 2_400} | dict.fromkeys(
+FROM_FRAMES = {"en": 24_000, "ja": 2_400} | dict.fromkeys(
     ("de", "es", "zh", "fr", "it", "pt"), 1_500
 )
-VARIANTS, HELD_OUT_EVERY = 4, 10
+VARIANTS, HELD_OUT_EVERY = 3, 20
 # How often each part is in force, where a line does not say.
 USUAL_THREAD = {
     "subject": 0.8,

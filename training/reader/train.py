@@ -1,4 +1,4 @@
-"""Trains the reader's head, and lists the words that it may pass over.
+"""Trains the reader's heads, a process each, and lists the words that it may pass over.
 
     python -m training.reader.train [CACHE]
 
@@ -6,22 +6,25 @@ CACHE is a file that keeps the encoder's features between runs. Prints how many 
 wordings get every label right.
 """
 
+import multiprocessing
 import pickle
 import random
 import re
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import nn
 
 from photoseeker.models import fitted
 from photoseeker.models.blocks.trial import has_native_bf16
 from photoseeker.models.reader.tagger import (
     DROPOUT,
+    HEADS,
     LAYERS,
     OF_QUESTION,
     OF_THREAD,
@@ -35,9 +38,9 @@ from training.reader.markup import Sample
 
 LABELS = OF_WORDS | OF_QUESTION
 WORD_WIDTH, STATE_WIDTH, WORD_DROPOUT = 192, 128, 0.05
-EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 14, 64, 4e-3, 1500, -100
+EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 12, 64, 4e-3, 1500, -100
 LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 1.0}
-OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.5
+OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.3
 # Features are standardised, so a byte holds them well.
 BYTE_SCALE = 24
 # The words' features, the threads, and the right labels.
@@ -144,6 +147,7 @@ def report(network: Network, groups: list[Batch]) -> str:
 
 
 def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
+    torch.set_num_threads(1)  # A second thread gains nothing on so small a network.
     torch.manual_seed(seed)
     random.seed(seed)
     network, steps = Network(), EPOCHS * len(batches(groups))
@@ -159,8 +163,26 @@ def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()
-        print(f"epoch {epoch + 1}: {report(network, held_out)}", flush=True)
+        print(f"head {seed + 1}, epoch {epoch + 1}: {report(network, held_out)}", flush=True)
     return network
+
+
+def fit_heads(groups: list[Batch], held_out: list[Batch]) -> dict[str, torch.Tensor]:
+    """Their weights, stacked. The processes are forked, so that they share the samples."""
+    forking = multiprocessing.get_context("fork")
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, str(seed)) for seed in range(HEADS)]
+
+        def work(seed: int) -> None:
+            save_file(fit(groups, held_out, seed).state_dict(), paths[seed])
+
+        workers = [forking.Process(target=work, args=(seed,)) for seed in range(HEADS)]
+        for worker in workers:
+            worker.start()
+        for worker in workers:
+            worker.join()
+        heads = list(map(load_file, paths))
+        return {name: torch.stack([head[name] for head in heads]).half() for name in heads[0]}
 
 
 def filler_words(samples: list[Sample], encoder: WordEncoder) -> list[str]:
@@ -190,8 +212,8 @@ def main(cache: Path | None) -> None:
     if cache:
         cache.write_bytes(pickle.dumps(known))
     print(f"{len(typed):,} samples; {len(held_out)} held out", flush=True)
-    weights = fit(*groups, seed=0).state_dict()
-    save_file({name: value.half() for name, value in weights.items()}, fitted.READER_HEAD)
+    known.clear()
+    save_file(fit_heads(*groups), fitted.READER_HEAD)
     fitted.READER_FILLER.write_text("\n".join(filler_words(written, encoder)) + "\n", "utf-8")
 
 

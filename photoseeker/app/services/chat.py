@@ -93,7 +93,7 @@ class ChatService:
         catalog = self._engine.catalog()
         call = self._titles(conversation, answer.sets, answer.turn)
         names = names_for(self._engine.context(), conversation)
-        answer = Threads(conversation, names).with_thread(answer)
+        answer = Threads(conversation, names, catalog).with_thread(answer)
         answer = shown_answers.with_titles(answer, catalog, call)
         answer = shown_answers.without_hidden(answer, catalog, call)
         sets = tuple(_report_as_data(report, call) for report in answer.sets)

@@ -44,7 +44,7 @@ OF_QUESTION: dict[str, list[str]] = {
 }
 # What the head is told of the chat so far: that there is one, and which parts are in force.
 OF_THREAD = "answer subject date place occasion pick fact attached".split()
-LAYERS, DROPOUT = 2, 0.25
+HEADS, LAYERS, DROPOUT = 2, 2, 0.25
 TRIES, RULED_OUT = 16, -1e4
 NOT_DOWNLOADED = "I cannot read questions until the question reader has been downloaded."
 Span = tuple[int, int]
@@ -59,13 +59,13 @@ def thread_input(parts: Collection[str]) -> Floats:
 
 
 class Head:
-    """Our head, a two-layer BiLSTM, run in numpy. training/reader/train.py makes its weights."""
+    """One of our heads, a BiLSTM, run in numpy. training/reader/train.py makes their weights."""
 
-    def __init__(self, weights: Mapping[str, Floats]) -> None:
-        self._weights = {name: value.astype(np.float32) for name, value in weights.items()}
+    def __init__(self, weights: Mapping[str, Floats], number: int) -> None:
+        self._weights = {name: value[number].astype(np.float32) for name, value in weights.items()}
 
     def _linear(self, x: Floats, name: str) -> Floats:
-        return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return np.asarray(x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
 
     def _one_way(self, x: Floats, layer: int, way: str) -> Floats:
         into, within, *biases = (
@@ -205,14 +205,26 @@ class Tagger:
     def __init__(self) -> None:
         from safetensors.numpy import load_file
 
-        self._encoder, self._head = WordEncoder(), Head(load_file(fitted.READER_HEAD))
+        weights = load_file(fitted.READER_HEAD)
+        self._encoder = WordEncoder()
+        self._heads = [Head(weights, number) for number in range(HEADS)]
         self.filler = frozenset(fitted.READER_FILLER.read_text("utf-8").split())
+
+    def _logits(self, features: Floats, thread: Floats) -> dict[str, Floats]:
+        """For every try. The first is the heads' mean, and each other one head's."""
+        each = [head.logits(features, thread, TRIES // HEADS + 1) for head in self._heads]
+        found = {}
+        for name in each[0]:
+            passes = np.stack([logits[name] for logits in each], axis=1)
+            others = passes[1:].reshape(-1, *passes.shape[2:])
+            found[name] = np.concatenate([passes[:1].mean(axis=1), others])[:TRIES]
+        return found
 
     def taggings(self, text: str, hints: Hints, thread: Collection[str]) -> list[Tagging]:
         """The likeliest first. `thread` has those of OF_THREAD that are in force."""
         if not (split := self._encoder.split(text)).spans:
             return []
-        logits = self._head.logits(self._encoder.features([split])[0], thread_input(thread), TRIES)
+        logits = self._logits(self._encoder.features([split])[0], thread_input(thread))
         hints.apply(logits, split.spans)
         widest = max(map(len, (OF_WORDS | OF_QUESTION).values()))
         luck = np.random.default_rng(0).gumbel(size=(TRIES, 2 + len(OF_QUESTION), widest))

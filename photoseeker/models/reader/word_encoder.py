@@ -1,4 +1,4 @@
-"""The first layers of multilingual MiniLM, in numpy, so that reading needs no torch."""
+"""Multilingual MiniLM, in numpy, so that reading needs no torch."""
 
 import re
 from collections.abc import Sequence
@@ -24,8 +24,8 @@ READER = Bundle(
     ),
 )
 DAMAGED = "The question reader is damaged.", Remedy("reinstall", "reader")
-# The last layers were trained to give one vector a sentence, and blur its words.
-KEPT_LAYERS, WIDTH, HEADS = (0, 3, 6, 9), 384, 12
+# The early layers tell words apart. The last gives the sentence's sense, alike in all languages.
+KEPT_LAYERS, WIDTH, HEADS = (0, 3, 6, 9, 12), 384, 12
 FEATURES = len(KEPT_LAYERS) * WIDTH
 START, END, UNKNOWN = 0, 2, 3
 VOCABULARY = "embeddings.word_embeddings.weight"

@@ -22,7 +22,9 @@ SHARED = 0.6
 def kinds_in(rows: Rows, subject: str, context: Context) -> Kinds | None:
     """None if no kinds of the subject are known."""
     scorer = context.get_scorer()
-    names = scorer.kinds_of(subject) or list(map(canonical, likely_answers(subject)))
+    names = list(
+        dict.fromkeys([*scorer.kinds_of(subject), *map(canonical, likely_answers(subject))])
+    )
     if len(names) < 2 or not len(rows := scorer.embedded(rows)):
         return None
     vectors = np.array([scorer.text_vector(name) for name in names])

@@ -85,8 +85,9 @@ class Nouns:
         return [self._number_of[kind] for kind in kinds if kind in self._number_of]
 
     def kinds_of(self, text: str) -> list[str]:
-        """As "poodle" is of "dog", or "steam train" of "train"."""
-        return [self._names[number] for number in self._kinds(text) if self._names[number] != text]
+        """As "poodle" is of "dog". A family, such as "farm animal", gives way to its own kinds."""
+        found = (self._names[number] for number in self._kinds(text))
+        return [kind for name in found if name != text for kind in self._kinds_of.get(name, [name])]
 
     def nearest(self, photos: Floats) -> list[str]:
         """The noun that fits each photo best."""

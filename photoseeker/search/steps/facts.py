@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import Literal
 
 import numpy as np
@@ -94,7 +95,8 @@ class Reckon(Step):
         if not subjects:
             return replace(source, finding=Unanswered("no_subjects"))
         counts = tuple((noun, len(photos)) for noun, photos in subjects.items())
-        return replace(next(iter(subjects.values())), finding=Subjects(counts))
+        union = partial(combine, "union", size=len(context.catalog))
+        return replace(reduce(union, subjects.values()), finding=Subjects(counts))
 
     def _who(self, source: PhotoSet, context: Context) -> PhotoSet:
         if source.referent and context.get_people().has_faces:

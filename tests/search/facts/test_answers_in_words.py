@@ -45,7 +45,7 @@ def told(engine, *steps, model=None):
         (PARIS, "trips", None, "Once: 18–19 December 2022"),
         (PARIS, "duration", None, "2 days: 18–19 December 2022"),
         (CATS, "days", None, "3 days: 5 June 2021, 6 June 2021 and 18 December 2022"),
-        (CATS, "photos", None, "4 photos, from 3 stops on 3 days."),
+        (CATS, "photos", None, "4 photos, taken on 3 days."),
         (CATS, "years", None, "In 2021 and 2022"),
         (CATS, "whether", None, "Yes: 4 photos"),
         (ALL, "days", "most", "5 June 2021, with 5 photos."),
