@@ -1,6 +1,7 @@
 """How a question was read, in plain words, worked out from its plan."""
 
 import re
+from dataclasses import replace
 
 from photoseeker.agent.answer import ATTACHED
 from photoseeker.question.thread import Part
@@ -125,7 +126,7 @@ class PlanText:
         """A chip's words."""
         match part.step:
             case _ if part.options:
-                headings = [option.adjective or option.heading() for option in part.options]
+                headings = [f"{one.adjective} photos" if one.adjective else one.heading() for one in part.options]
                 return listed(headings, "or")
             case _ if part.role == "left_out":
                 return f"not {self._which(part.name)}"
@@ -147,6 +148,8 @@ class PlanText:
                 return f"{asked}: the {extreme}" if extreme else asked
             case Pick() as pick if part.role == "occasion":
                 return self.picked(pick)
+            case Best(avoiding=str(avoiding)) as best if not part.name:
+                return f"{uncapitalised(best.title)}, fewer {self._changed(avoiding)}"
             case Match() as match if not part.name:
                 return f"seen {match.occasions}"
             case Examine(question=question):
@@ -158,6 +161,9 @@ class PlanText:
         """What follows "photos"."""
         parts: list[str]
         match step := self._steps.get(name or ""):
+            case Search(within=str(within)) if isinstance(self._steps.get(within), Search):
+                own = PlanText(Plan((replace(step, within=None),)), self.noun)._which(name)
+                parts = [f"{self._which(within)},", own.replace("of “", "and also “", 1)]
             case Search():
                 parts = [
                     step.text and f"of {quoted(step.text, *step.alternatives)}",

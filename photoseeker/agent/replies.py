@@ -61,11 +61,11 @@ def _why_empty(answer: Answer, call: Caller) -> str:
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."
-    whole = whole_set(answer.plan)
+    whole = whole_set(answer.whole_plan)
     if whole.steps[-1].tells:  # A comparison, of which one side has nothing.
-        whole = answer.plan.leading_to(cause.name)
-    if step.which(call) and whole.steps[-1].which(call):
-        whole = Plan((*answer.inherited, *whole.steps), whole.answer_name)
+        whole = answer.whole_plan.leading_to(cause.name)
+    is_inherited = whole.answer_name not in {report.name for report in answer.sets}
+    if (step.which(call) or is_inherited) and whole.steps[-1].which(call):
         sought = plan_in_words(whole, call=call)
         return f"No {sought} for sure." if _near_misses(answer) else f"No {sought}."
     if step.medium == "video":

@@ -5,6 +5,7 @@ A turn narrows the last answer, points back at it, or builds the thread again wi
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from photoseeker.question import thread_edits as edits
@@ -16,8 +17,10 @@ from photoseeker.question.meaning import Clue, Look, Meaning
 from photoseeker.question.phrases import VIDEOS
 from photoseeker.question.pick_edits import A_FEW, best_changed, edits_the_best, with_rest_of_pick
 from photoseeker.question.step_list import meeting, slug
+from photoseeker.question.subjects import is_description
 from photoseeker.question.thread import TIMES, Part, Thread
 from photoseeker.search.conditions.period import Period
+from photoseeker.search.dates import DateRange
 from photoseeker.search.plan import Plan, Step
 from photoseeker.search.steps import (
     Anchor,
@@ -64,6 +67,10 @@ def _names_another_time(meaning: Meaning, thread: Thread) -> bool:
     """Whether its date cannot be a part of the last answer: "only 2025" after 2024."""
     dates = [c for c in meaning.conditions if isinstance(c, Period)]
     in_force = [c for part in thread.parts for c in part.options if isinstance(c, Period)]
+    occasion = thread.part("occasion")
+    if days := thread.days.get(occasion.name) if occasion else ():
+        ends = (date.fromordinal(day).isoformat() for day in (min(days), max(days)))
+        in_force = [Period((DateRange(*ends),))]
     is_apart = in_force and not any(edits.overlaps(a, b) for a in in_force for b in dates)
     return bool(dates and (is_apart or (not thread.size and thread.part(*TIMES))))
 
@@ -352,7 +359,8 @@ class FollowUp:
             return self._about_attached(meaning)
         self._is_unsure = meaning.intent == "search" and _lacks_a_subject(meaning)
         intent = _intent(meaning, self._thread)
-        look = meaning.look if intent == "switch" else meaning.look.with_subject
+        describes = any(is_description(text, meaning.question) for text in meaning.look.also[:1])
+        look = meaning.look if intent == "switch" and describes else meaning.look.with_subject
         meaning = replace(meaning, intent=intent, look=look)
         if meaning.intent in ("narrow", "add") and edits_the_best(meaning, self._thread):
             return self._draft(best_changed(meaning, self._thread, self._compiler), meaning)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from photoseeker.models.clip.bank import nouns
 from photoseeker.question.calendar_words import MONTHS, WEEKDAYS
 from photoseeker.question.lexicon import NUMBERS, ORDINALS, first_of, folded, table, without_leading
 from photoseeker.question.meaning import Look, Meaning
-from photoseeker.search.text.english import dictionary, is_english, thing_named
+from photoseeker.search.text.english import canonical, dictionary, is_english, thing_named
 
 EDGES = " ,.;:?!()-–—¿¡，。、？！（）"
 JOINING = (
@@ -67,6 +68,12 @@ def as_contrast(text: str, wanted: str, question: str) -> str:
     return f"{text} {_main_noun(wanted)}".strip() if is_adjective else text
 
 
+def is_description(text: str, question: str) -> bool:
+    """As "in fog" and "red" are. A bare noun is a subject of its own."""
+    is_led_in = re.match(JOINING, text) or leading_preposition(question.lower().partition(text)[0])
+    return bool(is_led_in or canonical(text) not in nouns() or text.endswith("ing"))
+
+
 def described_anew(subject: str, description: str, question: str) -> str:
     """ "The castle in the snow" and "with blossoms" are "castle with blossoms"."""
     if re.match(JOINING, description) or description.split()[0].endswith("ing"):
@@ -74,7 +81,8 @@ def described_anew(subject: str, description: str, question: str) -> str:
     if (contrast := as_contrast(description, subject, question)) != description:
         return contrast
     joint = leading_preposition(question.lower().partition(description)[0])
-    return f"{thing_named(subject)} {joint}{description}"
+    noun = thing_named(subject)
+    return f"{noun} {joint}{description}" if joint else f"{description} {_main_noun(noun)}"
 
 
 def likeliest(word: str, candidates: list[str]) -> str:

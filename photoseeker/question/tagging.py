@@ -27,7 +27,7 @@ KIND_OF_PLACE = re.compile(
     r"(?:Lake|Isle of)(?: [A-Z]\w+)+|(?:[A-Z]\w+ )+(?:(?:National|State) Park|Islands?|District)"
 )
 # In nats. A story has asides, and a short question has none.
-IN_STORY, IN_SHORT_QUESTION, NAME, SHORT_WORDS = 1.0, 2.0, 3.0, 9
+IN_STORY, IN_SHORT_QUESTION, ALONE, NAME, SHORT_WORDS = 1.0, 2.0, 8.0, 3.0, 9
 
 
 def _only_a_date_or_place(text: str, knowledge: Knowledge) -> dict[Span, str]:
@@ -52,6 +52,7 @@ def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> 
     if whole := QUOTED.fullmatch(text):
         known[whole.span(1)] = "words"
     unfamiliar = IN_SHORT_QUESTION if len(text.split()) <= SHORT_WORDS else IN_STORY
+    unfamiliar = ALONE if len(text.split()) == 1 else unfamiliar
     telling = {
         found.span(): NAME if found.start() and found[0][0].isupper() else unfamiliar
         for found in WORD.finditer(text)

@@ -111,7 +111,7 @@ def test_a_turn_is_an_edit_of_the_thread(chat, turn, chips):
                 "intent=narrow :: less {fewer snow}",
                 "intent=add :: add {want the owl}",
             ],
-            "the best 5, and more",
+            "the best 5, and more, fewer <snow>",
         ),
         (["{want red kites}", "intent=switch :: needn't be {drop red}"], "kites"),
         (
