@@ -126,7 +126,10 @@ class PlanText:
         """A chip's words."""
         match part.step:
             case _ if part.options:
-                headings = [f"{one.adjective} photos" if one.adjective else one.heading() for one in part.options]
+                headings = [
+                    f"{one.adjective} photos" if one.adjective else one.heading()
+                    for one in part.options
+                ]
                 return listed(headings, "or")
             case _ if part.role == "left_out":
                 return f"not {self._which(part.name)}"

@@ -16,7 +16,7 @@ from photoseeker.search.conditions.place import InPlace
 from photoseeker.search.context import Context
 from photoseeker.search.facts.sentences import in_words
 from photoseeker.search.findings import Aggregate
-from photoseeker.search.plan import Caller, Plan, by_name
+from photoseeker.search.plan import Caller, by_name
 from photoseeker.search.steps import Anchor, Search
 from photoseeker.wording import quoted, running_time, uncapitalised
 

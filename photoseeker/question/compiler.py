@@ -45,6 +45,7 @@ POSITIONS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5} | {
     "last": -1,
     "second_last": -2,
 }
+SHIFTS = ("after", "before")
 LENGTHS = {"shortest": 1, "longest": -1}
 COMPARED_BY = {"sooner": "order", "versus": "size"}
 REFERENTS, ENDS, RULED_OUT = ("person", "thing", "like"), ("between", "span"), ("except", "never")
@@ -187,10 +188,12 @@ class Compiler(StepList):
         if len(ends) == 2:
             within = self.both(within, self._between(*ends))
         has_hours = any(isinstance(c, Period) and c.hours for c in meaning.conditions)
-        # Of two clues to one occasion, the fuller finds it, and the other must be seen there.
+        # Of two clues to one occasion, the one that is counted from, or else the fuller, finds
+        # it. The other must be seen there.
         found: dict[str, str] = {}
         for clue in sorted(
-            meaning.clues, key=lambda other: -len(other.text) * (other.link == "same")
+            meaning.clues,
+            key=lambda other: (other.link not in SHIFTS, -len(other.text) * (other.link == "same")),
         ):
             if clue.link not in (*REFERENTS, *RULED_OUT) and not (len(ends) == 2 and clue in ends):
                 unit = "day" if has_hours and clue.unit in DAY_PARTS else clue.unit
@@ -198,7 +201,7 @@ class Compiler(StepList):
                 scope = found.get(unit) if is_plain else None
                 occasion = self.occasion(replace(clue, unit=unit), meaning.order, scope)
                 within = self.both(within, occasion)
-                found |= {unit: occasion} if is_plain else {}
+                found |= {unit: occasion} if is_plain or clue.link in SHIFTS else {}
         stills = [Medium("photo")] if meaning.wants_stills else []
         return narrow(self, within, [*meaning.conditions, *stills], meaning.has_or)
 

@@ -39,7 +39,7 @@ from photoseeker.search.steps import (
 from photoseeker.wording import count
 
 NOTHING_EARLIER = "I did not understand what that refers to: nothing has been found before it."
-ENDS_OF_SENTENCE, SHORTEST_QUESTION = ".;?!。？", 8
+BREAKS = ",.;?!，。？"
 EDITS = ("narrow", "switch", "add", "resume")
 
 
@@ -167,13 +167,13 @@ def _position(meaning: Meaning, pointer: Clue) -> int:
     return n if n > 1 else 0  # "The first of that day" picks from the day.
 
 
-def _first_part(question: str, has_second: bool) -> tuple[str, bool]:
+def _first_part(question: str) -> tuple[str, bool]:
     """ "What is this" of "What is this, and did we see it again?", and whether more follows."""
-    whole = question.rstrip(ENDS_OF_SENTENCE + " ")
-    marks = ENDS_OF_SENTENCE + ("," if has_second else "")
-    ends = [at for at, letter in enumerate(whole) if letter in marks and at >= SHORTEST_QUESTION]
-    ends += [at for at, _ in spans_of("and", whole) if has_second and not ends]
-    return whole[: min(ends, default=len(whole))].strip(), bool(ends)
+    whole = question.rstrip(BREAKS + " ")
+    ours = min((at for at, _ in spans_of("ours", whole)), default=0)
+    breaks = [at for at, letter in enumerate(whole[:ours]) if letter in BREAKS]
+    ends = breaks or [at for at, _ in spans_of("and", whole[:ours])]
+    return whole[: max(ends, default=len(whole))].strip(), bool(ends)
 
 
 class FollowUp:
@@ -334,13 +334,13 @@ class FollowUp:
         attached, compiler = self._thread.answer, self._compiler
         has_referent = bool(meaning.pointer and meaning.pointer.link in REFERENTS)
         is_bare = meaning.look == Look() and not meaning.conditions
-        asked, goes_on = _first_part(meaning.question, has_referent)
+        asked, goes_on = _first_part(meaning.question)
         if meaning.about == "identify" and (first_of("ours", asked) or meaning.conditions):
             meaning = replace(meaning, about="kind")  # It tells of the user, so it must not leave.
         if meaning.about == "identify" or (meaning.about == "person" and is_bare):
             stays_here = meaning.about == "person" or bool(first_of("who", asked))
             compiler.add(Identify("about_it", attached, f"{asked}?", stays_here))
-            if goes_on and has_referent:
+            if goes_on:
                 compiler.add(Same("same_thing", attached))
             return Draft(Plan(tuple(compiler.steps)))
         asks_details = meaning.asks in ("when", "where") and not has_referent

@@ -31,6 +31,7 @@ from photoseeker.search.conditions.file import (
 from photoseeker.search.conditions.period import Period
 from photoseeker.search.conditions.picture import WithPeople
 from photoseeker.search.conditions.place import InPlace
+from photoseeker.search.text.labels import label_words
 
 MOST_COUNTED = 10_000
 
@@ -49,6 +50,21 @@ def _taken_apart(demand: Demand) -> list[Demand]:
     if isinstance(demand, Period) and len(demand.weekdays) == 2 and not demand.dates:
         return [replace(demand, weekdays=(day,)) for day in demand.weekdays]
     return [demand]
+
+
+def _without_repeats(clues: list[Said], wanted: list[Said]) -> list[Said]:
+    """A story may name the wanted thing, or the occasion that it counts, a second time."""
+    subjects = [label_words(said.text) for said in wanted if said.text]
+    kept: list[Said] = []
+    for said in clues:
+        words = label_words(said.text)
+        is_wanted = words in subjects and len(clues) > 1
+        if said.mention.link == "thing":  # Only what the clue lacks can be wanted of that thing.
+            is_wanted = any(len(subject) > 1 and subject - {"is"} <= words for subject in subjects)
+        is_counted_again = said.mention.link == "nth" and any(k.mention.link == "nth" for k in kept)
+        if said.conditions or said.points_back or not (is_wanted or is_counted_again):
+            kept.append(said)
+    return kept
 
 
 class Interpreter:
@@ -216,6 +232,7 @@ class Interpreter:
             wanted.append(Medium("photo"))
         personal, extras = self._about_people(wanted)
         clues = [said for said in sides["clue"] if said.text or said.conditions or said.points_back]
+        clues = _without_repeats(clues, sides["want"])
         unlike = " or ".join(filter(None, (said.text for said in sides["unclue"])))
         counts = [
             number_in(self._phrases.typed(phrase)) or 0 for phrase in self._phrases.loose["count"]

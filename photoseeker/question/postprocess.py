@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from photoseeker.models.reader.tagger import Mention, Phrase, Tagging
 from photoseeker.question.lexicon import first_of, folded, table
@@ -14,6 +15,18 @@ def _is_little(gap: str) -> bool:
     return len(words) <= MOST_BRIDGED and all(word in table("little") for word in words)
 
 
+def _alternatives(mention: Mention, text: str) -> list[Mention]:
+    """An "and" that the reader passed over parts two wanted things."""
+    parts = [[mention.phrases[0]]]
+    for last, phrase in pairwise(mention.phrases):
+        gap = folded(text[last.end : phrase.start]).strip()
+        are_subjects = mention.side == "want" and last.kind == phrase.kind == "subject"
+        if are_subjects and (gap in table("and") or gap in table("or")):
+            parts.append([])
+        parts[-1].append(phrase)
+    return [replace(mention, phrases=tuple(phrases)) for phrases in parts]
+
+
 def _bridged(mention: Mention, text: str, filler: list[tuple[int, int]]) -> Mention:
     """ "pumpkins", "the table" is "pumpkins on the table"."""
     phrases = [mention.phrases[0]]
@@ -21,7 +34,8 @@ def _bridged(mention: Mention, text: str, filler: list[tuple[int, int]]) -> Ment
         last = phrases[-1]
         gap = text[last.end : phrase.start]
         is_free = sum(last.end <= start < phrase.start for start, _ in filler) == len(gap.split())
-        if last.kind == phrase.kind == "subject" and is_free and _is_little(gap):
+        is_inside = _is_little(gap) or folded(gap).strip() in table("stills")
+        if last.kind == phrase.kind == "subject" and is_free and is_inside:
             phrase = Phrase(phrase.kind, phrases.pop().start, phrase.end)
         phrases.append(phrase)
     return replace(mention, phrases=tuple(phrases))
@@ -54,6 +68,9 @@ def _goes_on(earlier: Mention, later: Mention, text: str) -> bool:
     if (earlier.side, earlier.link, earlier.unit) != (later.side, later.link, later.unit):
         return False
     is_listed = re.search(r"[,;/&+、，。.?!]", gap) or first_of("and", gap) or first_of("or", gap)
+    is_about_same = "one" in _words(later, text)[:2]  # "The cake (the one with candles)".
+    if later.side == "clue" and (is_about_same or folded(gap).strip() in table("or")):
+        return True
     if later.side in ("clue", "without"):
         return not is_listed and _is_little(gap)
     return later.side == "want" and not is_listed
@@ -74,7 +91,7 @@ def postprocessed(tagging: Tagging, text: str) -> Tagging:
     mentions = list[Mention]()
     filler = list(tagging.filler)
     is_compared = tagging.labels["about"] in ("gap", "sooner", "versus")
-    for mention in tagging.mentions:
+    for mention in (part for whole in tagging.mentions for part in _alternatives(whole, text)):
         at = max(
             (n for n, other in enumerate(mentions) if other.side == mention.side), default=None
         )

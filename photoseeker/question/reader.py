@@ -20,7 +20,7 @@ from photoseeker.question.context import Knowledge
 from photoseeker.question.drafts import NOTHING_NAMED, Draft, NotUnderstood
 from photoseeker.question.follow_ups import EDITS, FollowUp, standing_alone
 from photoseeker.question.interpreter import Interpreter
-from photoseeker.question.lexicon import first_of
+from photoseeker.question.lexicon import first_of, number_in
 from photoseeker.question.masking import Masked, album_rivals, names_in, title_in
 from photoseeker.question.meaning import Meaning
 from photoseeker.question.subjects import RESPELLING_COST, is_form_of, with_respellings
@@ -32,7 +32,7 @@ from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
 from photoseeker.text import well_formed
 
-SURE_SHARE, RIVAL_SHARE, MOST_RIVALS = 0.68, 0.12, 2
+SURE_SHARE, RIVAL_SHARE, MOST_RIVALS = 0.55, 0.12, 2
 LONGEST_QUESTION = 1000
 
 
@@ -53,12 +53,19 @@ def _skipped(text: Masked, tagging: Tagging, tries: Sequence[Tagging]) -> list[s
     spans = (s for s in tagging.filler if is_english or not all(s in t.filler for t in tries))
     words = (text.typed(*span) for span in spans)
     about = tagging.labels["about"]
+    if about in get_args(Sought) and tagging.mentions:  # The photos are asked the whole question.
+        words = (word for word in words if not word.islower())
+    if tagging.labels["recurs"] != "none":  # As in "on two trips".
+        words = (word for word in words if number_in(word) != 2)
     words = (word for word in words if about == "none" or not word.lower().startswith(about[:5]))
-    return [
+    skipped = [
         word
         for word in dict.fromkeys(words)
         if re.search(r"\d|\w{3}|[\u4e00-\u9fff]{2}", word) and not is_form_of(word.lower(), filler)
     ]
+    kinds = {phrase.kind for mention in tagging.mentions for phrase in mention.phrases}
+    is_carrier = kinds == {"words"} and len(skipped) == 1  # The sign that the words are on.
+    return [] if is_carrier else skipped
 
 
 def _passed_over(text: Masked, tagging: Tagging) -> str:

@@ -71,7 +71,8 @@ def as_contrast(text: str, wanted: str, question: str) -> str:
 def is_description(text: str, question: str) -> bool:
     """As "in fog" and "red" are. A bare noun is a subject of its own."""
     is_led_in = re.match(JOINING, text) or leading_preposition(question.lower().partition(text)[0])
-    return bool(is_led_in or canonical(text) not in nouns() or text.endswith("ing"))
+    is_adjective = " " not in text and canonical(text) not in nouns()
+    return bool(is_led_in or is_adjective or text.split()[0].endswith("ing"))
 
 
 def described_anew(subject: str, description: str, question: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from photoseeker.question.fact_steps import AGGREGATES
-from photoseeker.question.meaning import Clue, Meaning
+from photoseeker.question.meaning import Clue, Look, Meaning
 from photoseeker.search.conditions.period import Period
+from photoseeker.search.conditions.picture import Written
 
 LEAST_OVERLAP = 0.5
 # These differ in how far they reach, which the answer's cards show.
@@ -57,6 +58,9 @@ def _pooled(meaning: Meaning) -> Meaning:
 
 def agree(a: Meaning, b: Meaning) -> bool:
     a, b = _pooled(a), _pooled(b)
+    if any(isinstance(c, Written) for c in a.conditions) and Look() in (a.look, b.look):
+        # The words find the photo, whether or not the sign that bears them is looked for too.
+        a, b = replace(a, look=Look()), replace(b, look=Look())
     sides = (
         [
             (*m.look.options, *m.look.also),

@@ -1,16 +1,17 @@
 """Trains the reader's heads, a process each, and lists the words that it may pass over.
 
-    python -m training.reader.train [CACHE]
+    python -m training.reader.train [--more] [CACHE]
 
+With --more, the shipped heads go on for a few minutes, which is enough to learn a few new frames.
 CACHE is a file that keeps the encoder's features between runs. Prints how many of the held-out
 wordings get every label right.
 """
 
+import argparse
 import multiprocessing
 import pickle
 import random
 import re
-import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -40,6 +41,8 @@ LABELS = OF_WORDS | OF_QUESTION
 WORD_WIDTH, STATE_WIDTH, WORD_DROPOUT = 192, 128, 0.05
 EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 12, 64, 4e-3, 1500, -100
 LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 1.0}
+# For --more, which takes only so large a share of the generated samples.
+MORE_EPOCHS, MORE_RATE, MORE_SHARE = 3, 7e-4, 3
 OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.3
 # Features are standardised, so a byte holds them well.
 BYTE_SCALE = 24
@@ -146,14 +149,18 @@ def report(network: Network, groups: list[Batch]) -> str:
     return ", ".join(f"{name} {np.mean(values):.2f}" for name, values in shares.items())
 
 
-def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
+def fit(groups: list[Batch], held_out: list[Batch], seed: int, goes_on: bool) -> Network:
     torch.set_num_threads(1)  # A second thread gains nothing on so small a network.
     torch.manual_seed(seed)
     random.seed(seed)
-    network, steps = Network(), EPOCHS * len(batches(groups))
+    epochs, rate = (MORE_EPOCHS, MORE_RATE) if goes_on else (EPOCHS, RATE)
+    network, steps = Network(), epochs * len(batches(groups))
+    if goes_on:
+        shipped = load_file(fitted.READER_HEAD)
+        network.load_state_dict({name: heads[seed] for name, heads in shipped.items()})
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1)
-    for epoch in range(EPOCHS):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
+    for epoch in range(epochs):
         for (features, threads, right), rows in batches(groups):
             with torch.autocast("cpu", enabled=has_native_bf16()):
                 logits = network.train()(features[rows] / BYTE_SCALE, threads[rows])
@@ -167,14 +174,14 @@ def fit(groups: list[Batch], held_out: list[Batch], seed: int) -> Network:
     return network
 
 
-def fit_heads(groups: list[Batch], held_out: list[Batch]) -> dict[str, torch.Tensor]:
+def fit_heads(groups: list[Batch], held_out: list[Batch], goes_on: bool) -> dict[str, torch.Tensor]:
     """Their weights, stacked. The processes are forked, so that they share the samples."""
     forking = multiprocessing.get_context("fork")
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, str(seed)) for seed in range(HEADS)]
 
         def work(seed: int) -> None:
-            save_file(fit(groups, held_out, seed).state_dict(), paths[seed])
+            save_file(fit(groups, held_out, seed, goes_on).state_dict(), paths[seed])
 
         workers = [forking.Process(target=work, args=(seed,)) for seed in range(HEADS)]
         for worker in workers:
@@ -201,10 +208,12 @@ def filler_words(samples: list[Sample], encoder: WordEncoder) -> list[str]:
     return sorted(word for word in found if re.fullmatch(r"[^\W\d]+", word))
 
 
-def main(cache: Path | None) -> None:
+def main(cache: Path | None, goes_on: bool) -> None:
     list(READER.install())
     encoder, (natural, held_out) = TorchEncoder(), generate.wordings()
     written, typed = generate.training_samples(natural)
+    if goes_on:
+        typed = [*typed[: -len(natural) : MORE_SHARE], *natural]
     unseen = {sample.text for sample in held_out}
     typed = [sample for sample in typed if sample.text not in unseen]
     known = pickle.loads(cache.read_bytes()) if cache and cache.exists() else {}
@@ -213,9 +222,13 @@ def main(cache: Path | None) -> None:
         cache.write_bytes(pickle.dumps(known))
     print(f"{len(typed):,} samples; {len(held_out)} held out", flush=True)
     known.clear()
-    save_file(fit_heads(*groups), fitted.READER_HEAD)
+    save_file(fit_heads(groups[0], groups[1], goes_on), fitted.READER_HEAD)
     fitted.READER_FILLER.write_text("\n".join(filler_words(written, encoder)) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else None)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cache", nargs="?", type=Path)
+    parser.add_argument("--more", action="store_true")
+    arguments = parser.parse_args()
+    main(arguments.cache, arguments.more)
