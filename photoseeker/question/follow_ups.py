@@ -302,6 +302,9 @@ class FollowUp:
         parts, self._unused = edits.without_dropped(self._thread.parts, meaning)
         parts = tuple(filter(None, (self._after_switch(part, meaning) for part in parts)))
         meaning = with_rest_of_pick(meaning, self._thread)
+        if meaning.pointer and (period := edits.moved_date(self._thread, meaning.pointer)):
+            parts = tuple(part for part in parts if part.role not in TIMES)
+            meaning = replace(meaning, clues=(), conditions=(*meaning.conditions, period))
         parts, new, meaning = self._with_clue_replaced(parts, meaning)
         kept, meaning = self._pointing(meaning)
         parts, meaning = edits.with_conditions_replaced(parts, meaning)
@@ -312,6 +315,8 @@ class FollowUp:
         thread, compiler = self._thread, self._compiler
         if isinstance(old := thread.step("pick"), Pick | Sample) and meaning.names_nothing:
             return self._switched(replace(meaning, count=old.count + (meaning.count or A_FEW)))
+        if (parts := edits.readmitted(thread.parts, meaning)) != thread.parts:
+            return self._built(parts, Meaning())
         parts, rest = edits.widened(thread.parts, meaning)
         kinds = {*map(type, meaning.conditions), *map(type, meaning.look.options)}
         if rest.names_nothing and len(kinds) <= 1:
@@ -319,6 +324,18 @@ class FollowUp:
         others = FollowUp(thread, compiler)._switched(replace(meaning, intent="switch")).plan
         answer = compiler.union([thread.photos, others.evidence_names[0]])
         return self._draft(Plan(tuple(compiler.steps)).leading_to(answer), meaning)
+
+    def _others(self, meaning: Meaning) -> Draft:
+        """ "Not the third" takes that photo out. "Different ones" picks anew from the rest."""
+        thread = self._thread
+        if not meaning.picks:
+            return self._built(thread.parts, meaning)
+        place = POSITIONS.get(meaning.order, 0)
+        n, many = (place, meaning.count or 1) if place else (meaning.count or 1, 1)
+        gone = self._compiler.add(Pick("left_out", thread.answer, n, "photo", many))
+        return self._built(
+            [Part("set", name=thread.answer), Part("left_out", name=gone)], Meaning()
+        )
 
     def _resumed(self, meaning: Meaning) -> Draft:
         earlier = edits.resumed(self._thread, " ".join(meaning.look.options))
@@ -362,6 +379,9 @@ class FollowUp:
         describes = any(is_description(text, meaning.question) for text in meaning.look.also[:1])
         look = meaning.look if intent == "switch" and describes else meaning.look.with_subject
         meaning = replace(meaning, intent=intent, look=look)
+        is_of_a_pick = meaning.picks or self._thread.part("pick")
+        if meaning.leaves_out_last and meaning.names_nothing and is_of_a_pick:
+            return self._others(meaning)
         if meaning.intent in ("narrow", "add") and edits_the_best(meaning, self._thread):
             return self._draft(best_changed(meaning, self._thread, self._compiler), meaning)
         edit = {

@@ -2,13 +2,15 @@
 
 from calendar import monthrange
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
+from dateutil.relativedelta import relativedelta
 
 from photoseeker.question.lexicon import table
-from photoseeker.question.meaning import Demand, Drop, InSet, Look, Meaning, Named
+from photoseeker.question.meaning import Clue, Demand, Drop, InSet, Look, Meaning, Named
 from photoseeker.question.subjects import described_anew
 from photoseeker.question.thread import TIMES, Part, Role, Thread, with_dates_joined
 from photoseeker.search.conditions.condition import Condition
@@ -29,6 +31,11 @@ DROPPED: dict[str, tuple[tuple[Role, ...], type | None]] = {
     "count": (("pick", "picked"), None),
 }
 LONGEST_COMPARED_DAYS = 40_000
+ONE = {
+    "day": relativedelta(days=1),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
 
 
 def _stems(*texts: str) -> set[str]:
@@ -158,6 +165,25 @@ def in_another_year(thread: Thread, unit: str, meaning: Meaning) -> Period | Non
     return Period((DateRange(f"{day.month:02}-{first:02}", f"{day.month:02}-{last:02}"),))
 
 
+def moved_date(thread: Thread, pointer: Clue) -> Period | None:
+    """For "the year before" or "the month after": the date that is in force, moved by that."""
+    way, unit = {"after": 1, "before": -1}.get(pointer.link), ONE.get(pointer.unit)
+    match thread.part(*TIMES):
+        case Part(options=(Period(dates=(span,)) as period,)) if way and unit:
+            (first, is_yearly), (last, _) = parse_day(span.start), parse_day(span.end)
+        case _:
+            return None
+    if is_yearly or first.year != last.year or pointer.is_rough:
+        return None
+    beyond, shift = last + ONE["day"], unit * way * (pointer.amount or 1)
+    if pointer.unit != "year" and first + unit != beyond:  # "The next day" of a month's photos.
+        return None
+    with suppress(ValueError, OverflowError):  # Off the calendar.
+        ends = first + shift, beyond + shift - ONE["day"]
+        return replace(period, dates=(DateRange(*map(date.isoformat, ends)),))
+    return None
+
+
 def _gives_way(part: Part, demand: Demand, has_subject: bool) -> bool:
     if part.role == "occasion":
         is_of_days = isinstance(demand, Period) and bool(demand.dates or demand.season)
@@ -200,7 +226,8 @@ def with_look_replaced(parts: Parts, meaning: Meaning) -> tuple[Parts, Meaning]:
         return tuple(part for part in parts if part not in (searches or subjects)), meaning
     if look == Look() or not searches or not (old := searches[0].search):
         return parts, meaning
-    new = replace(old, without=look.without or old.without, unlike=look.unlike or old.unlike)
+    without = tuple(dict.fromkeys((*old.without, *look.without)))
+    new = replace(old, without=without, unlike=look.unlike or old.unlike)
     if look.also:
         text, *others = (
             described_anew(text, look.also[0], meaning.question).strip()
@@ -210,6 +237,20 @@ def with_look_replaced(parts: Parts, meaning: Meaning) -> tuple[Parts, Meaning]:
         parts = tuple(part for part in parts if part not in searches[1:])
     parts = tuple(replace(part, step=new) if part is searches[0] else part for part in parts)
     return parts, replace(meaning, look=Look())
+
+
+def readmitted(parts: Parts, meaning: Meaning) -> Parts:
+    """No longer leaving out what the turn adds: "include 2023 again"."""
+    words = _stems(*meaning.look.options)
+    kept = []
+    for part in parts:
+        if search := part.search:
+            without = tuple(text for text in search.without if not _stems(text) <= words)
+            if search.text or search.photos or without:
+                kept.append(replace(part, step=replace(search, without=without)))
+        elif part.role != "left_out" or _conditions(part) != meaning.conditions or words:
+            kept.append(part)
+    return tuple(kept)
 
 
 def widened(parts: Parts, meaning: Meaning) -> tuple[Parts, Meaning]:

@@ -45,6 +45,8 @@ def chat(monkeypatch):
         ("intent=switch :: {drop {place anywhere}}", "kites | June 2019"),
         ("intent=switch :: {drop {that no filters}}", "kites"),
         ("intent=switch :: and {also with tails}", "kites with tails | June 2019 | Italy"),
+        ("intent=switch :: {clue:before:year {that the year before}}", "kites | June 2018 | Italy"),
+        ("intent=switch :: {clue:after:month {that next month}}", "kites | July 2019 | Italy"),
         ("intent=add :: and {want boats} too", "kites or boats | June 2019 | Italy"),
         ("intent=add :: plus {date July}", "kites | June 2019 or July 2019 | Italy"),
         (THAT_DAY, "boats | the same day as <kites>"),
@@ -112,6 +114,15 @@ def test_a_turn_is_an_edit_of_the_thread(chat, turn, chips):
                 "intent=add :: add {want the owl}",
             ],
             "the best 5, and more, fewer <snow>",
+        ),
+        (
+            ["{want kites} not in {without {date 2019}}", "intent=add :: include {date 2019} too"],
+            "kites",
+        ),
+        (["{want food} with no {without cake}", "intent=add :: {want cakes} too"], "food"),
+        (
+            ["{want food} with no {without cake}", "intent=switch :: no {without salad} either"],
+            "food, without cake or salad",
         ),
         (["{want red kites}", "intent=switch :: needn't be {drop red}"], "kites"),
         (
@@ -216,6 +227,27 @@ def test_after_an_empty_answer_that_month_is_the_month_that_was_looked_in(chat):
     chat.empty_last_answer()
     month, search = chat.say("intent=switch :: {clue:same:month {that that month}}").plan.steps
     assert (month.source, month.to, search.text) == (day.name, "month", "boats")
+
+
+@pytest.mark.parametrize(
+    ("turn", "place", "many"),
+    [
+        ("order=third :: not {without {that the third}}", 3, 1),
+        ("order=last :: drop {without {that the last}} {count two}", -1, 2),
+        (":: without {without {that number}} {count 7}", 7, 1),
+    ],
+)
+def test_photos_that_are_named_by_their_place_can_be_left_out(chat, turn, place, many):
+    kites = chat.say("{want kites}").plan.answer_name
+    gone, rest = chat.say(f"intent=narrow {turn}").plan.steps
+    assert (gone.source, gone.n, gone.count) == (kites, place, many)
+    assert (rest.op, rest.a, rest.b) == ("difference", kites, gone.name)
+
+
+def test_different_ones_are_picked_from_the_rest(chat):
+    best = chat.say("pick=best :: best {count 5} {want kites}").plan.answer_name
+    *_, rest, again = chat.say("intent=narrow :: {without {that different}} ones").plan.steps
+    assert (rest.op, rest.b, again.source, again.count) == ("difference", best, rest.name, 5)
 
 
 def test_that_day_of_several_days_says_so(chat):

@@ -41,8 +41,8 @@ LABELS = OF_WORDS | OF_QUESTION
 WORD_WIDTH, STATE_WIDTH, WORD_DROPOUT = 192, 128, 0.05
 EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 12, 64, 4e-3, 1500, -100
 LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 1.0}
-# For --more, which takes only so large a share of the generated samples.
-MORE_EPOCHS, MORE_RATE, MORE_SHARE = 3, 7e-4, 3
+# For --more, which takes only so large a share of the generated samples, and repeats the misread.
+MORE_EPOCHS, MORE_RATE, MORE_SHARE, REPEATS = 3, 7e-4, 3, 3
 OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.3
 # Features are standardised, so a byte holds them well.
 BYTE_SCALE = 24
@@ -138,15 +138,38 @@ def loss_of(logits: dict[str, torch.Tensor], right: dict[str, torch.Tensor]) -> 
 
 
 @torch.no_grad()
+def rightly_read(network: Network, group: Batch) -> dict[str, torch.Tensor]:
+    """For each label, and for all together, which samples get it right."""
+    features, threads, right = group
+    logits, found = network.eval()(features / BYTE_SCALE, threads), {}
+    for name, wanted in right.items():
+        fits = (logits[name].argmax(-1) == wanted) | (wanted == IGNORED)
+        found[name] = fits.reshape(len(fits), -1).all(1)
+    return found | {"all": torch.stack(list(found.values())).all(0)}
+
+
 def report(network: Network, groups: list[Batch]) -> str:
-    shares = defaultdict(list)
-    for features, threads, right in groups:
-        logits = network.eval()(features / BYTE_SCALE, threads)
-        for name, wanted in right.items():
-            fits = (logits[name].argmax(-1) == wanted) | (wanted == IGNORED)
-            shares[name] += fits.reshape(len(fits), -1).all(1).tolist()
-    shares["all"] = np.all(list(shares.values()), axis=0)
-    return ", ".join(f"{name} {np.mean(values):.2f}" for name, values in shares.items())
+    each = [rightly_read(network, group) for group in groups]
+    shares = {name: torch.cat([own[name] for own in each]).float().mean() for name in each[0]}
+    return ", ".join(f"{name} {share:.2f}" for name, share in shares.items())
+
+
+def shipped_head(number: int) -> Network:
+    network, shipped = Network(), load_file(fitted.READER_HEAD)
+    network.load_state_dict({name: heads[number] for name, heads in shipped.items()})
+    return network
+
+
+def with_misread(groups: list[Batch], framed: list[Batch]) -> list[Batch]:
+    """A new frame has too few samples to outweigh what the heads have learned, unless repeated."""
+    network, by_words = shipped_head(0), {group[0].shape[1]: group for group in groups}
+    for group in framed:
+        rows = (~rightly_read(network, group)["all"]).nonzero().flatten().repeat(REPEATS)
+        if usual := by_words.get(group[0].shape[1]):
+            features, threads = (torch.cat([usual[n], group[n][rows]]) for n in (0, 1))
+            right = {name: torch.cat([usual[2][name], group[2][name][rows]]) for name in LABELS}
+            by_words[features.shape[1]] = features, threads, right
+    return list(by_words.values())
 
 
 def fit(groups: list[Batch], held_out: list[Batch], seed: int, goes_on: bool) -> Network:
@@ -154,10 +177,7 @@ def fit(groups: list[Batch], held_out: list[Batch], seed: int, goes_on: bool) ->
     torch.manual_seed(seed)
     random.seed(seed)
     epochs, rate = (MORE_EPOCHS, MORE_RATE) if goes_on else (EPOCHS, RATE)
-    network, steps = Network(), epochs * len(batches(groups))
-    if goes_on:
-        shipped = load_file(fitted.READER_HEAD)
-        network.load_state_dict({name: heads[seed] for name, heads in shipped.items()})
+    network, steps = shipped_head(seed) if goes_on else Network(), epochs * len(batches(groups))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
     for epoch in range(epochs):
@@ -218,9 +238,12 @@ def main(cache: Path | None, goes_on: bool) -> None:
     typed = [sample for sample in typed if sample.text not in unseen]
     known = pickle.loads(cache.read_bytes()) if cache and cache.exists() else {}
     groups = [by_length(samples, encoder, known) for samples in (typed, held_out)]
+    if goes_on:
+        groups[0] = with_misread(groups[0], by_length(written[len(natural) :], encoder, known))
     if cache:
         cache.write_bytes(pickle.dumps(known))
-    print(f"{len(typed):,} samples; {len(held_out)} held out", flush=True)
+    samples = sum(len(group[0]) for group in groups[0])
+    print(f"{samples:,} samples; {len(held_out)} held out", flush=True)
     known.clear()
     save_file(fit_heads(groups[0], groups[1], goes_on), fitted.READER_HEAD)
     fitted.READER_FILLER.write_text("\n".join(filler_words(written, encoder)) + "\n", "utf-8")
