@@ -23,7 +23,7 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.evaluation.dataset import json_lines, load_queries
+from photoseeker.evaluation.dataset import json_lines
 from photoseeker.models.fitted import calibration_path
 from photoseeker.search.context import Context
 from photoseeker.search.steps import Search
@@ -77,21 +77,22 @@ def photos_of(data: Path, *sets: str) -> dict[str, Path]:
     return {user.name: user for name in sets for user in sorted((data / name / "images").iterdir())}
 
 
-def _asked(data: Path, name: str, engines: dict[str, Engine]) -> Iterator[Case]:
+def asked(data: Path, name: str, engines: dict[str, Engine]) -> Iterator[Case]:
     """Only where the plan's scope holds the whole answer, so that the cut alone is measured."""
-    for query in load_queries(data / name / "queries.jsonl"):
+    for _, query in json_lines(data / name / "queries.jsonl"):
+        user, right = query["user_id"], query.get("answer")
         with suppress(PhotoSeekerError):
-            *_, answer = engines[query.user].ask(Question(query.text, "rules", verify=False))
-            step, context = answer.final.step, engines[query.user].context()
+            *_, answer = engines[user].ask(Question(query["query"], "rules", verify=False))
+            step, context = answer.final and answer.final.step, engines[user].context()
             if not isinstance(step, Search) or step.also or step.without or not step.text:
                 continue
             scope = answer.set_named(step.within)
             rows = np.sort(context.catalog.rows(scope.ids)) if scope else context.everything.rows
             names = [Path(context.catalog.paths[row]).stem for row in rows]
-            is_right, texts = np.isin(names, list(query.answer)), [step.text, *step.alternatives]
-            if len(rows) and is_right.sum() == len(query.answer):
-                counts = ~np.isin(names, list(query.optional))
-                yield Case(query.user, name, context, texts, rows, is_right, counts)
+            is_right, texts = np.isin(names, right or []), [step.text, *step.alternatives]
+            if len(rows) and right is not None and is_right.sum() == len(right):
+                counts = ~np.isin(names, query.get("optional", []))
+                yield Case(user, name, context, texts, rows, is_right, counts)
 
 
 def model_labelled(engines: dict[str, Engine], field: str) -> Iterator[Case]:
@@ -125,8 +126,8 @@ def with_settings(cases: list[Case]) -> list[Case]:
 
 
 def searches(data: Path, engines: dict[str, Engine]) -> list[Case]:
-    asked = [case for name in ("objects", "histories") for case in _asked(data, name, engines)]
-    return [*asked, *model_labelled(engines, "text")]
+    in_sets = [case for name in ("objects", "histories") for case in asked(data, name, engines)]
+    return [*in_sets, *model_labelled(engines, "text")]
 
 
 def clues(engines: dict[str, Engine]) -> list[Case]:

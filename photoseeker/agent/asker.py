@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from photoseeker.agent import reports
+from photoseeker.agent import guards, reports
 from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.draft_ranking import as_reading, best_draft, others, plan_of, with_words
@@ -28,6 +28,7 @@ from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.user.records import Album
 from photoseeker.models.clip.specs import DEFAULT_CLIP
+from photoseeker.models.vlm.specs import recommended
 from photoseeker.models.vlm.vision import ModelFailed
 from photoseeker.question.compiler import Compiler
 from photoseeker.question.drafts import Draft, NotUnderstood
@@ -45,7 +46,8 @@ from photoseeker.search.steps import STEP_TYPES
 from photoseeker.web.lookup import Lookup
 from photoseeker.wording import count, listed, quoted
 
-NO_MODEL = "No vision model is installed.", Remedy("install", "small")
+NO_MODEL = "No vision model is installed."
+BUILT_IN = "This is the built-in planner's answer."
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Asker:
         """The last event is the final answer, already recorded in the conversation."""
         question = replace(question, text=check_question(question.text))
         if not self._model and (question.planner == "model" or question.verify):
-            raise PhotoSeekerError(*NO_MODEL)
+            raise PhotoSeekerError(NO_MODEL, Remedy("install", recommended().name))
         sets = self._known_sets(question, None)
         model = self._model
         can_plan = question.planner == "model" or bool(
@@ -157,26 +159,28 @@ class Asker:
             answer = self._conversation.record(answer)
             yield replace(answer, is_final=False)
             try:
-                improved = yield from self._agent_answer(question, sets, draft)
-                if improved.unused and not draft.unused:
-                    raise ModelFailed(f"The model left out {listed(improved.unused)}.")
-                rivals = others(drafts, replace(draft, plan=improved.plan))
-                rivals = (*improved.other_readings, *rivals)
-                answer = replace(
-                    improved,
-                    turn=answer.turn,
-                    answer_type=answer.answer_type,
-                    counted=answer.counted,
-                )
-                answer = self._with_reading(replace(answer, other_readings=rivals))
-                answer = replace(answer, sentence=summing_up(answer, self._context.catalog))
+                improved = yield from self._agent_answer(question, sets, draft, answer.turn)
+                answer = self._better_of(answer, improved, draft, drafts)
             except ModelFailed as error:
-                answer = replace(
-                    answer, notes=(*answer.notes, f"{error} This is the built-in planner's answer.")
-                )
+                answer = replace(answer, notes=(*answer.notes, f"{error} {BUILT_IN}"))
         else:
             answer = yield from self._look_closer(answer, sets)
         yield self._record(self._with_all_queries(answer))
+
+    def _better_of(self, own: Answer, models: Answer, draft: Draft, drafts: list[Draft]) -> Answer:
+        """A plan that loses a part of the question is only offered, unless that was in doubt."""
+        lost = guards.lost(own.question.text, draft.plan, models.plan)
+        if lost and (not draft.is_unsure or any(guard.is_firm for guard in lost)):
+            note = f"The model left out {listed(models.unused)}. {BUILT_IN}"
+            offered = as_reading(replace(draft, plan=models.plan.leading_to(models.answer_name)))
+            readings = (*own.other_readings, offered)
+            return self._with_reading(
+                replace(own, notes=(*own.notes, note), other_readings=readings)
+            )
+        rivals = (*models.other_readings, *others(drafts, replace(draft, plan=models.plan)))
+        answer = replace(models, turn=own.turn, answer_type=own.answer_type, counted=own.counted)
+        answer = self._with_reading(replace(answer, other_readings=rivals))
+        return replace(answer, sentence=summing_up(answer, self._context.catalog))
 
     def _threads(self) -> Threads:
         return Threads(self._conversation, self._names, self._context.catalog)
@@ -345,22 +349,24 @@ class Asker:
         return self._conversation.record(replace(answer, sentence=sentence))
 
     def _agent_answer(
-        self, question: Question, sets: Sets, draft: Draft | None
+        self, question: Question, sets: Sets, draft: Draft | None, turn: int | None = None
     ) -> Generator[Event, None, Answer]:
         assert self._model
         options = self._options
         context = replace(self._context, verifier=self._verifier(question, options.verify_seconds))
         kinds = [kind for kind in STEP_TYPES if kind != "web" or context.researcher]
         agent = Agent(self._model, Executor(context, sets), kinds, options.limits)
-        told = background(context, self._conversation, options.today, question.photo)
-        for event in agent.run(question, draft.plan if draft else None, told):
+        told = background(context, self._conversation, options.today, question.photo, turn)
+        plan, is_unsure = (draft.plan, draft.is_unsure) if draft else (None, False)
+        for event in agent.run(question, plan, told, is_unsure):
             if isinstance(event, Status) or not draft:
                 yield event
         self._conversation.summary = agent.summary
         if not agent.answer.final:
             raise ModelFailed("The model made no plan that could be run.")
-        used = agent.answer.lineage()  # A look-up stays even if unused: its queries left the app.
-        kept = tuple(report for report in agent.answer.sets if report in used or report.lookup)
+        used = set(map(id, agent.answer.lineage()))
+        # A look-up stays even if unused: its queries left the app.
+        kept = tuple(report for report in agent.answer.sets if id(report) in used or report.lookup)
         made = replace(agent.answer, sets=kept)
         corrected = self._with_feedback(
             replace(context, recalled=_recalled(made, made.plan)), made.plan, {}

@@ -25,13 +25,13 @@ from photoseeker.search.context import Context
 from photoseeker.search.places import locate
 from photoseeker.search.plan import Plan, Step
 from photoseeker.search.step_json import step_to_json
-from photoseeker.search.steps import Anchor, Combine, Filter, Pick, Search
+from photoseeker.search.steps import Anchor, Choose, Combine, Filter, Pick, Search
 
 # Begins the key of what was learned with faces, so that it can be erased with them.
 WITH_FACES = "faces: "
 PLURAL = re.compile(r"(?:(?<=[cs]h)|(?<=x))es$|(?<=\w\w[^s])s$")
 # A step's fields that do not change what a mark is about.
-INCIDENTAL = frozenset({"name", "medium", "occasion", "photo_id", "region", "seed"})
+INCIDENTAL = frozenset({"name", "medium", "occasion", "photo_id", "number", "region", "seed"})
 MOST_KEYS = 16
 
 
@@ -83,7 +83,7 @@ class Subject:
         ):
             whole = source
         inner: Step | None = whole
-        while isinstance(inner, Filter | Combine) and len(inner.bounds) == 1:
+        while isinstance(inner, Filter | Combine | Choose) and len(inner.bounds) == 1:
             inner = self._steps.get(inner.bounds[0])
         self._whole = whole
         self._look = _look_key(inner)
@@ -202,7 +202,7 @@ class Subject:
             user.lessons.save(dict.fromkeys(keys))
             user.anchors.save(dict.fromkeys(map(_anchor_key, anchors)))
         for step in anchors:
-            plan = plan.with_step(step.name, replace(step, photo_id="", region=()))
+            plan = plan.with_step(step.name, replace(step, photo_id="", region=(), number=0))
         return plan
 
 

@@ -133,8 +133,10 @@ def knows_only_english(context: Context) -> bool:
     return context.library.index.state.model not in ("", DEFAULT_CLIP)
 
 
-def background(context: Context, conversation: Conversation, today: date, attached: str) -> str:
-    """For the language model."""
+def background(
+    context: Context, conversation: Conversation, today: date, attached: str, turn: int | None
+) -> str:
+    """For the language model. `turn` is the question's own, once it has a first answer."""
     rows = context.everything.rows
     about = describe.when_and_where(context.catalog, rows)
     lines = [f"Today is {today}. The library has {count(len(rows))}: {about}."]
@@ -148,7 +150,7 @@ def background(context: Context, conversation: Conversation, today: date, attach
     earlier = conversation.newest_first() if context.catalog.hidden else ()
     if conversation.summary.findings and not any(holds_hidden(a, context.catalog) for a in earlier):
         lines.append(f"Earlier findings: {conversation.summary.findings}")
-    for answer in conversation.latest(EARLIER_ANSWERS):
+    for answer in conversation.latest(EARLIER_ANSWERS, turn):
         sizes = ((r, len(context.catalog.rows(r.ids))) for r in answer.lineage())
         sets = "; ".join(f"{r.name} ({size}): {r.sentence}" for r, size in sizes)
         lines.append(f"Earlier question: {answer.question.text} Its sets: {sets}")

@@ -12,6 +12,7 @@ from photoseeker.search.places import ways_to_teach
 from photoseeker.wording import count, listed, quoted
 
 FACES_OFF = "Faces are not being looked for, so people cannot be told apart well."
+POOR_CHECKER = "The vision model has been wrong too often on these photos, so it does not check."
 NAMED_ONLY = "Faces are not being looked for, so this goes by the names written in the files."
 
 
@@ -44,6 +45,8 @@ def with_notes(answer: Answer, context: Context) -> Answer:
     if needs_vectors and (waiting := unfinished_videos(answer, context)):
         notes.append(f"I have yet to look through all of {count(waiting, 'video')}.")
     notes += (advice := _advice(answer, context))
+    if answer.question.verify and context.verifier and context.verifier.reliability.is_poor:
+        notes.append(POOR_CHECKER)
     if answer.marks:
         notes.append(f"With your {count(len(answer.marks), 'mark')}.")
     if answer.lessons_used:

@@ -9,6 +9,7 @@ from photoseeker.search.plan import Caller, Plan, by_name
 from photoseeker.search.steps import (
     Anchor,
     Best,
+    Choose,
     Combine,
     Compare,
     Examine,
@@ -44,7 +45,7 @@ ASKED = {
 }  # fmt: skip
 LONGEST = 600
 # These are told as "photos" and what narrows them.
-NARROWING = (Search, Filter, Expand, Combine, Same, Match)
+NARROWING = (Search, Filter, Expand, Combine, Same, Match, Choose)
 
 
 def as_typed(name: str) -> str:
@@ -131,6 +132,8 @@ class PlanText:
                     for one in part.options
                 ]
                 return listed(headings, "or")
+            case Pick(by="photo") as pick if part.role == "left_out":
+                return f"not {uncapitalised(pick.title)}"
             case _ if part.role == "left_out":
                 return f"not {self._which(part.name)}"
             case Search() as search if not part.name:
@@ -189,6 +192,9 @@ class PlanText:
                 parts = [one, joints[op], other]
             case Reckon() | Examine():
                 parts = [self._which(step.source)]
+            case Choose():
+                is_said = isinstance(self._steps.get(step.source), Choose)
+                parts = [self._which(step.source), "" if is_said else "that the model chose"]
             case Match():
                 parts = [self._which(step.a), f"seen {step.occasions}"]
             case Expand():

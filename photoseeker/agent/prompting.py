@@ -5,7 +5,7 @@ Named sets are kept apart, so rewriting the summary never loses a photo.
 
 import json
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -35,21 +35,29 @@ class Summary:
 
 @dataclass(frozen=True)
 class Line:
-    """One thing that the model is told, with the pictures that go with it."""
+    """One thing that the model is told, with its pictures and a caption for each."""
 
     text: str
     pictures: tuple[Picture, ...] = ()
+    captions: tuple[str, ...] = ()
+    was_asked_for: bool = False
+
+    def with_at_most(self, pictures: int) -> "Line":
+        if pictures >= len(self.pictures):
+            return self
+        captions = self.captions[:pictures]
+        text = f"{self.text} (no room for every picture)" if self.was_asked_for else self.text
+        return replace(self, text=text, pictures=self.pictures[:pictures], captions=captions)
 
 
 def message_of(lines: list[Line], most_pictures: int | None = None) -> Message:
-    """Numbers the pictures that are shown, and names no other."""
+    """Names the pictures that are shown, and no other."""
     texts = []
     pictures = list[Picture]()
     for line in lines:
-        shown = line.pictures[: None if most_pictures is None else most_pictures - len(pictures)]
-        numbers = f" (pictures {len(pictures) + 1}-{len(pictures) + len(shown)})"
-        texts.append(line.text + numbers if shown else line.text)
-        pictures += shown
+        shown = line if most_pictures is None else line.with_at_most(most_pictures - len(pictures))
+        texts += [shown.text, *shown.captions]
+        pictures += shown.pictures
     return Message("user", "\n".join(filter(None, texts)), tuple(pictures))
 
 

@@ -58,6 +58,8 @@ def _why_empty(answer: Answer, call: Caller) -> str:
         return "That photo is not in the library; add its folder to see when and where it was."
     if isinstance(step, steps.Anchor):
         return f"No photos: nothing shows the clue {quoted(step.clue)}."
+    if isinstance(step, steps.Choose):
+        return f"No photos: the model looked at {call(step.source)}, and kept none."
     source = answer.set_named(next(iter(step.inputs), None))
     if isinstance(step, steps.Expand) and source and source.ids and not source.days:
         return f"No photos: {call(source.name)} has no date, so {name} came up empty."

@@ -16,10 +16,11 @@ from photoseeker.app.services.onboarding import outlook, suggestions
 from photoseeker.app.services.people import PeopleService
 from photoseeker.app.services.places import PlacesService
 from photoseeker.app.services.timeline import TimelineService
-from photoseeker.app.settings import Settings, save_settings
+from photoseeker.app.settings import Settings, load_settings, save_settings
 from photoseeker.app.views import (
     ENGINE,
     AlbumEntry,
+    CardOffer,
     ExportOptions,
     Graphics,
     LandmarkOffer,
@@ -156,6 +157,9 @@ class Application:
     def offers(self) -> tuple[list[Offer], str]:
         """Also the search model that the library has chosen."""
         return model_choice.offers(), self.library.chosen_model() or DEFAULT_CLIP
+
+    def offer_for_card(self) -> CardOffer | None:
+        return model_choice.offer_for_card(load_settings())
 
     def graphics(self) -> Graphics:
         vision = self.engine.vision

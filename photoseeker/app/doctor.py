@@ -1,16 +1,21 @@
-"""Tries each installed model for real, and says where it runs and how fast."""
+"""Tries each installed model for real, and says where it runs, how fast, and how well it checks."""
 
 import json
+import platform
 import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import metadata
+from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+import psutil
+from PIL import Image
 
+from photoseeker import __version__
 from photoseeker.agent import prompting
 from photoseeker.agent.loop import REPLY_TOKENS
 from photoseeker.app import graphics
@@ -21,17 +26,27 @@ from photoseeker.app.settings import Settings
 from photoseeker.errors import Cancelled, PhotoSeekerError, explain
 from photoseeker.models import hardware
 from photoseeker.models.clip.specs import DEFAULT_CLIP
-from photoseeker.models.gpu import survey
 from photoseeker.models.vlm.server_vision import privacy_warning
 from photoseeker.models.vlm.specs import recommended, vision_specs
-from photoseeker.models.vlm.vision import PICTURE_SIDE, Message, Picture, VisionModel
+from photoseeker.models.vlm.vision import Message, NoVerdict, Picture, VisionModel
 from photoseeker.photos.regions import square
 from photoseeker.search.scoring.verifier import QUESTION
 from photoseeker.search.step_json import step_from_json
 from photoseeker.search.steps import STEP_TYPES
-from photoseeker.wording import count, quoted
+from photoseeker.setup import llama_builds
+from photoseeker.setup.machine import this_machine
+from photoseeker.wording import count, listed, quoted
 
 TASKS = {"embed": "looking at photos", "check": "checking a photo", "plan": "planning"}
+# For each sample picture, what it shows and what it only comes near to.
+SAMPLES = {
+    "cat": (("a cat", "green eyes"), ("a tiger", "a collar")),
+    "coffee": (("a cup of coffee", "a spoon"), ("a fork", "a teapot")),
+    "rocket": (("a rocket", "lights"), ("a lighthouse", "the moon")),
+    "astronaut": (("a flag", "a helmet"), ("sunglasses", "a motorcycle")),
+    "photographer": (("a tripod", "a building"), ("a telescope", "a hat")),
+    "coins": (("coins", "a head on a coin"), ("buttons", "a banknote")),
+}
 
 
 @dataclass(frozen=True)
@@ -57,10 +72,23 @@ class Finding:
         )
 
 
-def _test_card() -> Image.Image:
-    card = Image.new("RGB", (PICTURE_SIDE, PICTURE_SIDE), "white")
-    ImageDraw.Draw(card).ellipse((96, 96, 416, 416), fill="red")
-    return card
+def _sample(name: str) -> Image.Image:
+    with Image.open(Path(__file__).with_name("samples") / f"{name}.jpg") as image:
+        return image.convert("RGB")
+
+
+def _versions() -> str:
+    """What a report of a fault needs. It names no person, machine or folder."""
+    engine = llama_builds.VERSION if llama_builds.has_base() else "not set up"
+    card = this_machine().nvidia
+    parts = (
+        f"PhotoSeeker {__version__} on {platform.platform(terse=True)} {platform.machine()}",
+        f"{psutil.virtual_memory().total / 2**30:.0f} GB of memory",
+        f"{card.name} ({card.total_bytes / 2**30:.0f} GB, driver {card.driver})" if card else "",
+        f"Python {platform.python_version()}, torch {metadata.version('torch')}",
+        f"llama-cpp-python {engine}",
+    )
+    return f"{'; '.join(filter(None, parts))}."
 
 
 def _attempt(model: str, task: str, work: Callable[[], tuple[str, float, str]]) -> Finding:
@@ -74,25 +102,38 @@ def _attempt(model: str, task: str, work: Callable[[], tuple[str, float, str]]) 
 
 def _embed(encoders: Encoders, name: str) -> tuple[str, float, str]:
     encoder = encoders.for_asking(name)
-    batch = np.stack([square(_test_card(), encoder.image_side)] * encoder.batch_size)
+    batch = np.stack([square(_sample("cat"), encoder.image_side)] * encoder.batch_size)
     encoder.embed_pixels(batch[:1])
     started = time.perf_counter()
     vectors = encoder.embed_pixels(batch)
     seconds = (time.perf_counter() - started) / len(batch)
-    right, wrong = encoder.embed_texts(["a red circle", "a green forest"]) @ vectors[0]
+    right, wrong = encoder.embed_texts(["a cat", "a forest"]) @ vectors[0]
     if not right > wrong:
-        raise PhotoSeekerError("It ran, but took a red circle for a forest.")
+        raise PhotoSeekerError("It ran, but took a cat for a forest.")
     return encoder.device_label, seconds, f"{1 / seconds:.1f} photos a second."
 
 
 def _check(model: VisionModel) -> tuple[str, float, str]:
+    """Only a picture's first check is timed, since the later ones reuse its encoding."""
     model.load()
-    picture, started = Picture(f"test card {time.time_ns()}", _test_card()), time.perf_counter()
-    right = model.check(picture, QUESTION.format("a red circle"))
-    seconds = time.perf_counter() - started
-    if not right > model.check(picture, QUESTION.format("an elephant")):
-        raise PhotoSeekerError("It ran, but took a red circle for an elephant.")
-    return model.device_label, seconds, f"{seconds:.1f} s a photo."
+    times, mistakes, asked = [], [], 0
+    for name, (shown, not_shown) in SAMPLES.items():
+        picture, started = Picture(f"{name} {time.time_ns()}", _sample(name)), time.perf_counter()
+        for thing in (*shown, *not_shown):
+            verdict = 0.0
+            with suppress(NoVerdict):
+                verdict = model.check(picture, QUESTION.format(thing))
+            if thing == shown[0]:
+                times.append(time.perf_counter() - started)
+            if not (verdict > 0 if thing in shown else verdict < 0):
+                mistakes.append(f"{'missed' if thing in shown else 'saw'} {thing}")
+            asked += 1
+    score = f"{asked - len(mistakes)} of {asked} questions about {len(SAMPLES)} sample pictures"
+    if 2 * len(mistakes) >= asked:
+        raise PhotoSeekerError(f"It ran, but no better than chance: right on {score}.")
+    seconds = float(np.median(times))
+    wrong = f"; it {listed(mistakes)}" if mistakes else ""
+    return model.device_label, seconds, f"{seconds:.2f} s a check. Right on {score}{wrong}."
 
 
 def _plan(model: VisionModel) -> tuple[str, float, str]:
@@ -135,9 +176,9 @@ def examine(
     settings: Settings, encoders: Encoders, in_use: VisionModel | None = None
 ) -> Iterator[Finding]:
     """The vision model that is `in_use` is tried as it is, and stays loaded."""
-    best = recommended(survey.room())
+    best = recommended()
     advice = "" if best.is_installed else f" The vision model to install is '{best.name}'."
-    detail = graphics.describe().sentence + advice
+    detail = f"{_versions()} {graphics.describe().sentence}{advice}"
     yield Finding("hardware", f"{hardware.cpu_threads()} CPU cores", True, detail=detail)
     for name in installed_search_models() or [DEFAULT_CLIP]:
         yield _attempt(name, "embed", partial(_embed, encoders, name))

@@ -7,8 +7,9 @@ from itertools import chain
 from pathlib import Path
 
 from photoseeker.app import graphics
+from photoseeker.app.plain_names import plain_name
 from photoseeker.app.settings import Settings
-from photoseeker.app.views import ENGINE, Offer, Upgrade
+from photoseeker.app.views import ENGINE, CardOffer, Offer, Upgrade
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.library import Library
 from photoseeker.models.clip.hosted import open_safely
@@ -35,7 +36,7 @@ class NotDownloaded(PhotoSeekerError):
 
 
 def offers() -> list[Offer]:
-    best = recommended(survey.room()).name
+    best = recommended().name
     roles: list[tuple[Spec, str]] = [(s, "search") for s in CLIP_SPECS.values()]
     roles += [(s, "plans and checks" if s.can_plan else "checks") for s in vision_specs().values()]
     roles += [
@@ -54,6 +55,20 @@ def offers() -> list[Offer]:
         )
         for spec, role in roles
     ]
+
+
+def offer_for_card(settings: Settings) -> CardOffer | None:
+    """The model that suits the graphics card. Once declined, it returns when the card works."""
+    if settings.vision_model or not (spec := recommended()).can_plan or spec.is_installed:
+        return None
+    works = survey.best_device() is not None
+    key = f"{spec.name}, {'working' if works else 'awaited'}"
+    sentence = (
+        f"Your graphics card {'is ready to' if works else 'has room to'} run the "
+        f"{plain_name(spec.name).lower()}, which looks again at doubtful photos and plans hard "
+        f"questions. It is a download of {spec.size / 1e9:.1f} GB."
+    )
+    return None if key == settings.declined_offer else CardOffer(sentence, spec.name, key)
 
 
 def installed_search_models() -> list[str]:

@@ -15,8 +15,9 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 from photoseeker.agent.answer import Question
-from photoseeker.agent.loop import VIEWED, Agent, Limits
+from photoseeker.agent.loop import Agent, Limits
 from photoseeker.agent.prompting import SUMMARY_SCHEMA
+from photoseeker.agent.viewing import VIEWED
 from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings

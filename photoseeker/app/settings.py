@@ -22,6 +22,7 @@ class Settings:
     own_projector: str = ""
     server_url: str = ""
     server_model: str = ""
+    declined_offer: str = ""
     verify_seconds: int = 30
     agent_seconds: int = 180
     pause_on_battery: bool = True

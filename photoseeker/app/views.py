@@ -119,6 +119,15 @@ class Upgrade:
 
 
 @dataclass(frozen=True)
+class CardOffer:
+    """The vision model that suits the graphics card. `key` is what is kept if it is declined."""
+
+    sentence: str
+    model: str
+    key: str
+
+
+@dataclass(frozen=True)
 class Graphics:
     sentence: str
     can_try_again: bool

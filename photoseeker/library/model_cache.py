@@ -59,8 +59,12 @@ MIGRATIONS = (
         ),
     ),
     Migration("measure sharpness anew, allowing for smooth skies", ("DELETE FROM qualities",)),
+    Migration(
+        "keep what a verdict should have been, where that is known",
+        ("ALTER TABLE verdicts ADD COLUMN chance REAL",),
+    ),
 )
-BATCH = 32
+BATCH, TRIALS_READ = 32, 2000
 
 
 class ModelCache:
@@ -86,8 +90,17 @@ class ModelCache:
         return dict(self._trying(lambda: self.db.rows(query, model, digest(statement))) or ())
 
     def save_verdict(self, model: str, statement: str, photo_id: str, logit: float) -> None:
-        insert = "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?)"
+        insert = "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, NULL)"
         self._trying(lambda: self.db.run(insert, model, digest(statement), photo_id, logit))
+
+    def trials(self, model: str) -> list[tuple[float, float]]:
+        """The chance that the photo was right, and the verdict, wherever the first is known."""
+        query = "SELECT chance, logit FROM verdicts WHERE model = ? AND chance >= 0 LIMIT ?"
+        return list(self._trying(lambda: self.db.rows(query, model, TRIALS_READ)) or ())
+
+    def save_trial(self, model: str, statement: str, photo_id: str, chance: float) -> None:
+        update = "UPDATE verdicts SET chance = ? WHERE model = ? AND statement = ? AND photo_id = ?"
+        self._trying(lambda: self.db.run(update, chance, model, digest(statement), photo_id))
 
     def crops(self, photo_id: str, key: str) -> bytes | None:
         query = "SELECT vectors FROM crops WHERE photo_id = ? AND key = ?"

@@ -104,7 +104,9 @@ class FaceModel:
     allowance: float
 
 
-FACE_MODELS = {"opencv": FaceModel(_opencv, 0.42, 0.05), "dlib": FaceModel(_dlib, 0.94, 0.015)}
+# SFace's follow PhotoPrism's tuning, which accepts a face at 0.55 from a group's centre. That is
+# a mean of about 0.45 with its members, and two whole groups are held to more.
+FACE_MODELS = {"opencv": FaceModel(_opencv, 0.55, 0.1), "dlib": FaceModel(_dlib, 0.94, 0.015)}
 
 
 @cache

@@ -15,6 +15,7 @@ from photoseeker.search.plan import Plan, Step
 from photoseeker.search.steps import (
     Best,
     Between,
+    Choose,
     Combine,
     Examine,
     Expand,
@@ -160,6 +161,8 @@ class _Walk:
                     Part("left_out", (), step.b, self._steps.get(step.b)),
                 ]
             case Reckon() | Examine() | Metadata() | View():
+                return self.narrowing(step.source)
+            case Choose() if any(part.search for part in self.narrowing(step.source)):
                 return self.narrowing(step.source)
             case Expand() | Between() | Web() | Pick():
                 return [Part("occasion", (), name, step)]

@@ -106,12 +106,14 @@ class Executor:
     def _as_chosen_before(self, step: Anchor) -> Anchor:
         chosen = self.context.chosen_anchors.get(step.name)
         catalog = self.context.catalog
-        if step.photo_id or not chosen or chosen.photo_id not in catalog.row_of:
+        is_users = step.photo_id and not step.number
+        if is_users or not chosen or chosen.photo_id not in catalog.row_of:
             return step
         is_within = (
             catalog.row_of[chosen.photo_id] in self.context.scope(self.sets, step.within).rows
         )
-        return replace(step, photo_id=chosen.photo_id, region=chosen.region) if is_within else step
+        as_chosen = replace(step, photo_id=chosen.photo_id, region=chosen.region, number=0)
+        return as_chosen if is_within else step
 
     def _anchor(self, step: Anchor, later: Sequence[Step], answer: str) -> StepResult:
         """Beside the user's choice, what would have been chosen stays on offer."""

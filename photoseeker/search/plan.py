@@ -51,12 +51,14 @@ class Guard:
     """A part of the question that a step honours, and a planning model's steps must honour too.
 
     Any step with a guard of the same `kind` will do, or any that holds the same `text`.
-    `words` tell the model, and then the user, what was left out.
+    `words` tell the model, and then the user, what was left out. One that `is_firm` holds even if
+    the question may have been misread.
     """
 
     kind: str
     words: str
     text: str = ""
+    is_firm: bool = False
 
 
 EXCLUSION = Guard("exclusion", "what to leave out")
@@ -188,7 +190,10 @@ class Step:
         return {}
 
     def guards(self) -> Iterator[Guard]:
-        return iter(())
+        if self.tells:
+            yield Guard("in words", "the answer in words")
+        if self.picked_from:
+            yield Guard("handful", "the number of photos that is wanted")
 
     def reading(self, names: Mapping[str, str]) -> Self:
         """The same step after those sets were renamed."""

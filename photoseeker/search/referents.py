@@ -180,8 +180,8 @@ def candidates(
     context = finder.context
     all_odds = np.array([odds for odds, _ in kept])
     shown = np.array([referent.row for _, referent in kept])
-    chances = clues.checked_chances(finder.clue, shown, all_odds, context)
     presence = clues.presence_of_clue(finder.clue, strength, context)
+    chances, presence = clues.checked(finder.clue, shown, all_odds, presence, context)
     level = [referent for odds, referent in kept if also and odds >= kept[0][0] - LEVEL_ODDS]
     for (_, referent), chance in zip(kept, chances, strict=True):
         if isinstance(finder, ByFace) and referent in level:

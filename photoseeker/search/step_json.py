@@ -12,7 +12,7 @@ from photoseeker.models.vlm.vision import object_schema
 from photoseeker.search.plan import LONGEST_NAME, InvalidStep, Step, StepForm
 from photoseeker.search.steps import STEP_TYPES
 
-LONGEST_TEXT, LONGEST_LIST = 80, 4
+LONGEST_TEXT, LONGEST_LIST, MOST_INTEGERS = 80, 4, 60
 
 
 def step_to_json(step: Step) -> dict[str, Any]:
@@ -58,7 +58,8 @@ def _bounded(schema: dict[str, Any], definitions: dict[str, Any], longest: int) 
             return {"type": "string", "minLength": 1, "maxLength": longest}
         case "array":
             items = _bounded(schema["items"], definitions, longest)
-            return {"type": "array", "items": items, "maxItems": LONGEST_LIST}
+            most = MOST_INTEGERS if items.get("type") == "integer" else LONGEST_LIST
+            return {"type": "array", "items": items, "maxItems": most}
         case "object":
             inner = {k: _bounded(v, definitions, longest) for k, v in schema["properties"].items()}
             return object_schema(inner, list(inner))

@@ -57,19 +57,29 @@ def base_step(machine: Machine, wheels: Path | None) -> Step:
         choices.append(
             ["--no-deps", "--force-reinstall", "--no-binary=llama-cpp-python", SKIP_TOOLS, LLAMA]
         )
-    check = f"import llama_cpp as c; c.llama_backend_init(); assert c.__version__ == {VERSION!r}"
+    check = f"import photoseeker.models.gpu.ggml_trial as t; t.try_processor({VERSION!r})"
     return Step(BASE, "Preparing the vision engine", choices, check, replaces=["llama-cpp-python"])
 
 
-def gpu_steps(machine: Machine) -> list[Step]:
-    """Whether one runs on the card is found out at each start, since drivers come and go."""
+def _indexes(machine: Machine) -> dict[str, str]:
+    """Where each build for its card comes from."""
     card, indexes = machine.nvidia, {}
     if card and not 0 < card.capability < PASCAL:
         indexes["CUDA"] = LLAMA_FOR_CUDA[card.cuda]
     if machine.has_vulkan and machine.has_avx2:
         indexes["Vulkan"] = "vulkan"
+    return indexes if machine.is_x86 else {}
+
+
+def _mark(kind: str, machine: Machine) -> Path:
+    """Is there while the build is the one that suits. A new driver can change torch's CUDA."""
+    return _folder() / kind / f"from-{_indexes(machine)[kind]}"
+
+
+def gpu_steps(machine: Machine) -> list[Step]:
+    """Whether one runs on the card is found out at each start, since drivers come and go."""
     found = []
-    for kind, index in indexes.items() if machine.is_x86 else ():
+    for kind, index in _indexes(machine).items():
         target = ["--upgrade", "--target", str(_folder() / f"{kind}.part")]
         choice = _prebuilt("--index-url", f"{LLAMA_INDEX}/{index}", *target)
         found.append(Step(kind, f"Getting the {kind} build for the graphics card", [choice], ""))
@@ -106,7 +116,7 @@ def failures() -> dict[str, str]:
 
 def missing_steps(machine: Machine, wheels: Path | None = None) -> list[Step]:
     missing = [] if has_base() else [base_step(machine, wheels)]
-    return missing + [step for step in gpu_steps(machine) if step.name not in gpu_builds()]
+    return missing + [step for step in gpu_steps(machine) if not _mark(step.name, machine).exists()]
 
 
 def forget_failures() -> None:
@@ -130,7 +140,9 @@ def install_missing(machine: Machine, wheels: Path | None = None) -> None:
             try:
                 pip.install(step)
                 if step.name != BASE:
-                    shutil.move(_folder() / f"{step.name}.part", _folder() / step.name)
+                    discard(step.name)
+                    (_folder() / f"{step.name}.part").rename(_folder() / step.name)
+                    _mark(step.name, machine).touch()
             except (SetupFailed, OSError) as error:
                 _failure(step.name).write_text(str(error), "utf-8")
 

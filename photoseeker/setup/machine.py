@@ -12,6 +12,7 @@ from pathlib import Path
 
 NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 WINDOWS_AVX2 = 40
+CARD_FIELDS = "name,driver_version,memory.total"
 LEAST_GLIBC, LEAST_ARM_GLIBC = (2, 34), (2, 39)  # Qt's wheels ask for these.
 # CUDA 13 has no code for cards before Turing, and CUDA 12.6 none for those after Hopper.
 TURING, HOPPER, CUDA_13_DRIVER = 7.5, 9.0, 580
@@ -24,6 +25,7 @@ class NvidiaCard:
     name: str
     capability: float
     driver: int
+    total_bytes: int = 0
 
     @property
     def cuda(self) -> int:
@@ -55,20 +57,34 @@ def home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "PhotoSeeker")
 
 
+def _ask_nvidia(fields: str) -> list[list[str]]:
+    """A row for each card, with memory in MiB. None without a driver that knows those fields."""
+    with suppress(OSError, subprocess.SubprocessError):
+        reply = subprocess.check_output(
+            ["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader,nounits"],
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            timeout=10,
+            creationflags=NO_WINDOW,
+        )
+        return [line.split(", ") for line in reply.splitlines()]
+    return []
+
+
 def _nvidia_card() -> NvidiaCard | None:
-    for fields in ("name,driver_version,compute_cap", "name,driver_version"):
-        with suppress(OSError, subprocess.SubprocessError, ValueError, IndexError):
-            reply = subprocess.check_output(
-                ["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader"],
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                text=True,
-                timeout=10,
-                creationflags=NO_WINDOW,
-            )
-            name, driver, capability = [*reply.splitlines()[0].split(", "), "0"][:3]
-            return NvidiaCard(name, float(capability), int(driver.partition(".")[0]))
+    for fields in (f"{CARD_FIELDS},compute_cap", CARD_FIELDS):
+        with suppress(ValueError, IndexError):
+            name, driver, memory, capability = [*_ask_nvidia(fields)[0], "0"][:4]
+            size = int(memory) * 2**20 if memory.isdigit() else 0  # Shared memory has no size.
+            return NvidiaCard(name, float(capability), int(driver.partition(".")[0]), size)
     return None
+
+
+def truly_free(card: str, reported_bytes: int) -> int:
+    """A card's free memory. On Windows, what CUDA reports leaves out other processes' share."""
+    rows = (row for row in _ask_nvidia("name,memory.free") if row[0] == card and row[-1].isdigit())
+    return min(reported_bytes, max((int(row[-1]) * 2**20 for row in rows), default=reported_bytes))
 
 
 def _has_avx2() -> bool:

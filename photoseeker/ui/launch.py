@@ -36,7 +36,7 @@ def main_window(library: Path) -> "MainWindow":
 
     window = MainWindow(library)
     add_menus(window)
-    for part in (window.chat, window.toast):
+    for part in (window.chat, window.toast, window.card_offer):
         part.remedy_wanted.connect(partial(apply_remedy, window))
     return window
 

@@ -1,4 +1,4 @@
-"""What the window tells unasked: the status bar, the latest notice, and the offer to upgrade."""
+"""What the window tells unasked: the status bar, the latest notice, and the offers of models."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,8 +8,9 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QStatusBar, QWidget
 
 from photoseeker.app.plain_names import remedy_title
-from photoseeker.app.requests.library import ChooseSearchModel
+from photoseeker.app.requests.library import ChooseSearchModel, DeclineOffer, OfferForCard
 from photoseeker.app.session.session import Notice
+from photoseeker.app.views import CardOffer
 from photoseeker.app.worker.messages import LibraryState, Working
 from photoseeker.errors import Remedy
 from photoseeker.progress import Progress
@@ -18,6 +19,7 @@ from photoseeker.ui.common.widgets import button, clear, label, panel, row
 from photoseeker.wording import duration
 
 WIDEST, ABOVE_BOTTOM, MILLISECONDS = 700, 92, 9000
+LOOK_FOR_CARD_MILLISECONDS = 60_000
 DECLINED = "You can upgrade later, in Settings > Downloads."
 
 
@@ -190,3 +192,48 @@ class UpgradeBanner(QWidget):
             self._show_state(session.state)
             if not is_accepted:
                 session.tell(DECLINED, is_warning=False)
+
+
+class CardBanner(QWidget):
+    """Offers the vision model that suits the graphics card, whose engine may arrive at any time."""
+
+    remedy_wanted = Signal(Remedy)
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self._offer: CardOffer | None = None
+        self.text = label()
+        self.accept = button("Download", self._accept, "primary")
+        self.decline = button("No, Thanks", self._decline, "link")
+        line = row(self.text, self.accept, self.decline, margin=8)
+        line.setStretch(0, 1)
+        panel("banner", line, self)
+        self.hide()
+        self._timer = QTimer(self, interval=LOOK_FOR_CARD_MILLISECONDS)
+        self._timer.timeout.connect(self.refresh)
+        bridge.state_changed.connect(self._begin)
+
+    def _begin(self) -> None:
+        self._bridge.state_changed.disconnect(self._begin)
+        self._timer.start()
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._bridge.call(self, OfferForCard(), self._show, lambda ending: None)
+
+    def _show(self, offer: CardOffer | None) -> None:
+        self._offer = offer
+        self.text.setText(offer.sentence if offer else "")
+        self.setVisible(offer is not None)
+
+    def _accept(self) -> None:
+        if self._offer:
+            self._timer.stop()
+            self.remedy_wanted.emit(Remedy("install", self._offer.model))
+        self.hide()
+
+    def _decline(self) -> None:
+        if self._offer:
+            self._bridge.call(self, DeclineOffer(self._offer.key))
+        self.hide()

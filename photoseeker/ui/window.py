@@ -28,7 +28,7 @@ from photoseeker.ui.results.pane import ResultsPane
 from photoseeker.ui.results.photo_actions import PhotoActions
 from photoseeker.ui.settings import SettingsDialog
 from photoseeker.ui.sidebar import Sidebar
-from photoseeker.ui.status import StatusBar, Toast, UpgradeBanner
+from photoseeker.ui.status import CardBanner, StatusBar, Toast, UpgradeBanner
 from photoseeker.ui.viewer.page import Viewer
 from photoseeker.ui.welcome import Welcome
 
@@ -87,6 +87,7 @@ class MainWindow(QMainWindow):
         self.viewer = Viewer(bridge, thumbnails, actions)
         self.status = StatusBar(bridge, partial(self.report, "Unreadable Files", ListFailures()))
         self.upgrade = UpgradeBanner(bridge)
+        self.card_offer = CardBanner(bridge)
         self._assemble()
         self._connect()
         self._restore()
@@ -101,8 +102,8 @@ class MainWindow(QMainWindow):
             self._splitter.addWidget(pane)
         self._splitter.setStretchFactor(2, 1)
         self._splitter.setSizes([240, 380, 620])
-        layout = column(self.upgrade, self._splitter, spacing=0)
-        layout.setStretch(1, 1)
+        layout = column(self.upgrade, self.card_offer, self._splitter, spacing=0)
+        layout.setStretch(2, 1)
         self._panes = panel("main", layout)
         for screen in (self._panes, self.welcome, self.viewer):
             self._screens.addWidget(screen)

@@ -1,13 +1,20 @@
 """A scripted model drives the real loop, the real executor and the real CLIP model."""
 
+import re
+
 import pytest
 
+from photoseeker.agent import viewing
 from photoseeker.agent.answer import Answer, Question
 from photoseeker.agent.conversation import Conversation
-from photoseeker.agent.loop import Limits
+from photoseeker.agent.loop import Agent, Limits
 from photoseeker.models.vlm.vision import ContextFull, ModelFailed
+from photoseeker.search.executor import Executor
+from photoseeker.search.plan import Plan
+from photoseeker.search.step_json import step_from_json
+from photoseeker.search.steps import STEP_TYPES
 from tests.support.fakes import ScriptedModel
-from tests.support.running import stems
+from tests.support.running import id_of, stems
 
 QUESTION = "cats from the day we saw the rocket"
 CHINESE = "看到火箭那天的猫"
@@ -39,16 +46,92 @@ def test_the_rules_answer_shows_first_and_the_agent_sees_what_it_found(engine):
     )
     assert stems(engine, final.ids) == ["a2", "a3"]
     first, second = model.prompts
+    assert "Earlier question" not in first[-1].text
     assert "Draft: " in first[-1].text and second[: len(first)] == first
     assert "@day: 5 photos, 5 June 2021 · Lisbon" in second[-1].text
     assert len(second[-1].pictures) == 3
+    assert "\n#1 5 June 2021, 09:00, Lisbon, Portugal (it has no rival)\n" in second[-1].text
 
 
 def test_the_model_revises_after_viewing(engine):
     view = {"step": "view", "name": "seen", "source": "day"}
     model = ScriptedModel(reply(ROCKET, DAY, view, answer="day"), reply(CATS), reply())
     assert stems(engine, run(engine, model)[-1].ids) == ["a2", "a3"]
-    assert len(model.prompts[1][-1].pictures) == 1 + 2 + 5
+    assert len(model.prompts[1][-1].pictures) == 1 + 4 + 5
+
+
+def numbers_of(messages, *hours):
+    """The numbers that the last message gives to the photos taken at those hours."""
+    return [int(re.search(rf"#(\d+) [^\n]*, {hour}", messages[-1].text)[1]) for hour in hours]
+
+
+@pytest.mark.parametrize(
+    ("act", "stem", "photos", "told"),
+    [
+        ("keep", "a3", "a3", "kept 1"),
+        ("drop", "a3", "a2", "dropped 1"),
+        ("add", "a4", "a2 a3 a4", "added 1"),
+    ],
+)
+def test_the_model_answers_with_the_photos_that_it_saw(engine, act, stem, photos, told):
+    catalog = engine.context().catalog
+    hour = f"{catalog.time(catalog.row_of[id_of(engine, stem)]):%H:%M}"
+
+    def choose(messages, schema):
+        step = {"step": "choose", "name": "seen", "source": "cats", "act": act}
+        return reply(step | {"numbers": numbers_of(messages, hour)}, answer="seen")
+
+    view = {"step": "view", "name": "look", "source": "day"}
+    model = ScriptedModel(reply(ROCKET, DAY, CATS, view), choose, reply(answer="seen"))
+    conversation = Conversation(engine.library.user)
+    final = run(engine, model, QUESTION, conversation)[-1]
+    assert (final.planner, " ".join(stems(engine, final.ids))) == ("model", photos)
+    assert final.sets_on_show[-1].sentence == f"The model looked at @cats, and {told}."
+    stored = Conversation(engine.library.user, conversation.number).latest(1)[0]
+    *_, again = engine.asker(conversation).revise(stored, stored.plan)
+    assert again.ids == final.ids
+
+
+def test_a_photo_that_breaks_a_condition_cannot_be_chosen(engine):
+    everything = {"step": "filter", "name": "all"}, {"step": "view", "name": "v", "source": "all"}
+
+    def choose(messages, schema):
+        number = int(re.search(r"#(\d+) 19 December 2022", messages[-1].text)[1])
+        step = {"step": "choose", "name": "x", "source": "cats", "act": "add"}
+        return reply(step | {"numbers": [number]}, answer="x")
+
+    model = ScriptedModel(reply(ROCKET, DAY, CATS, *everything), choose, reply())
+    assert stems(engine, run(engine, model, QUESTION)[-1].ids) == ["a2", "a3"]
+    assert "Only photos of @day can be chosen" in model.prompts[2][-1].text
+
+
+def test_the_model_chooses_a_rival_anchor_and_the_later_steps_follow(engine):
+    bike = {"step": "anchor", "name": "bike", "clue": "a motorcycle"}
+    day = DAY | {"source": "bike"}
+    replies = reply(bike, day, answer="day"), reply(bike | {"number": 2}, answer="day")
+    model = ScriptedModel(*replies, reply(answer="day"))
+    final = run(engine, model, "?!")[-1]
+    rival = re.search(r"#2 (\d+ \w+ \d{4}).*\(a rival", model.prompts[1][-1].text)[1]
+    assert [report.name for report in final.sets] == ["bike", "day"]
+    assert final.final.detail.startswith(rival) and "the model chose" in final.sets[0].sentence
+
+
+def test_a_view_turns_its_pages_and_shows_the_near_misses(engine, monkeypatch):
+    monkeypatch.setattr(viewing, "VIEWED", 10)
+    view = {"step": "view", "name": "v", "source": "all"}
+    best = {"step": "best", "name": "best", "source": "all", "count": 2}
+    model = ScriptedModel(
+        reply({"step": "filter", "name": "all"}, best, view, answer="v"),
+        reply(view | {"page": 2}, answer="v"),
+        reply(view | {"source": "best", "near_misses": True}, answer="v"),
+        reply(answer="best"),
+    )
+    final = run(engine, model, "?!")[-1]
+    first, second, near = (
+        {p.key[:32] for p in prompt[-1].pictures} for prompt in model.prompts[1:]
+    )
+    assert (len(first), len(second), len(first | second)) == (10, 5, 15)
+    assert near and near <= set(final.final.maybe)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +142,7 @@ def test_the_model_revises_after_viewing(engine):
         (reply({"step": "exec", "name": "x"}), "one of: search"),
         (reply(DAY | {"to": "century"}), "In expand, to"),
         (reply(ALL_CATS, ALL_CATS | {"name": "again"}), "already made that call"),
+        (reply(ROCKET | {"number": 7}), "not been shown #7"),
         (reply(answer="nothing"), "not a set made for this question"),
         (reply({"step": "web", "name": "x", "question": "?"}), "switched off"),
     ],
@@ -81,6 +165,19 @@ def test_a_model_that_keeps_dropping_a_constraint_does_not_replace_the_rules_ans
     final = run(engine, model, QUESTION)[-1]
     assert (final.planner, stems(engine, final.ids)) == ("rules", ["a2", "a3"])
     assert "left out the clue “rocket”" in final.notes[-1]
+    assert final.other_readings[-1].words == "photos of “a cat”"
+
+
+@pytest.mark.parametrize(
+    ("is_unsure", "objections"), [(True, ["If the draft misread"]), (False, ["Not accepted"] * 2)]
+)
+def test_only_an_unsure_draft_may_be_overruled(engine, is_unsure, objections):
+    model = ScriptedModel(reply(ALL_CATS), reply())
+    agent = Agent(model, Executor(engine.context()), STEP_TYPES, Limits())
+    draft = Plan(tuple(map(step_from_json, (ROCKET, DAY, CATS))))
+    list(agent.run(Question(QUESTION), draft, "", is_unsure))
+    told = [prompt[-1].text for prompt in model.prompts[2:]]
+    assert all(part in text for part, text in zip(objections, told, strict=True))
 
 
 @pytest.mark.parametrize(("asks", "context_tokens"), [(True, 32_000), (False, 3000)])

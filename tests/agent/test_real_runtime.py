@@ -32,7 +32,8 @@ def following(*rounds):
 
     def wish(messages, schema):
         if schema == "verdict":
-            return "No" if "elephant" in messages[0] else "Yes"
+            absent = (thing for _, things in doctor.SAMPLES.values() for thing in things)
+            return "No" if any(f"there {thing} in" in messages[0] for thing in absent) else "Yes"
         if not schema:
             return "A coloured shape."
         first = next(iter(schema["properties"]))
@@ -42,7 +43,7 @@ def following(*rounds):
 
 
 def named_pictures(message):
-    return sum(int(b) - int(a) + 1 for a, b in re.findall(r"pictures (\d+)-(\d+)", message.text))
+    return len(re.findall(r"(?m)^#\d+ ", message.text))
 
 
 @pytest.fixture
@@ -104,6 +105,7 @@ def test_doctor_runs_that_loop_on_the_users_model(tiny, owner, monkeypatch, babb
     assert list(found) == ["check", "plan", "view", "summary", "second round", "identify"]
     failed = [task for task, finding in found.items() if not finding.ok]
     assert failed == ["plan", "view", "second round"] * babbles
+    assert "Right on 24 of 24" in found["check"].detail
     assert babbles or "20 pictures" in found["view"].detail
 
 

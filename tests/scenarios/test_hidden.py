@@ -160,7 +160,7 @@ def test_an_earlier_answer_loses_what_only_a_hidden_photo_told(owner, secret, tm
     conversation.summary = Summary(findings="Ida was in Paris")
 
     def told_to_a_model():
-        return background(owner.engine.context(), conversation, date.today(), "")
+        return background(owner.engine.context(), conversation, date.today(), "", None)
 
     assert "Ida was" in told_to_a_model()
     owner.hide(secret)

@@ -23,7 +23,7 @@ from photoseeker.search.steps import (
     Verify,
     Web,
 )
-from tests.support.fakes import ScriptedModel
+from tests.support.fakes import ScriptedModel, believed
 from tests.support.pictures import sample, save
 from tests.support.running import finish, found, stems
 
@@ -94,7 +94,8 @@ def test_the_event_that_holds_the_target_wins_and_the_other_is_offered(engine):
 
 
 def test_verdicts_are_cached_and_the_budget_is_kept(engine):
-    model, plan = ScriptedModel("", verdict=9), (Filter("p"), Verify("x", "p", "a blue thing"))
+    model = believed(ScriptedModel("", verdict=9), engine.library)
+    plan = Filter("p"), Verify("x", "p", "a blue thing")
 
     def check(seconds):
         verifier = Verifier(model, engine.library, engine.context().catalog, seconds)

@@ -1,5 +1,7 @@
 import hashlib
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,6 +46,33 @@ def test_prebuilt_wheels_are_chosen_for_the_machine_and_compiling_comes_last(mac
 def test_an_installers_own_wheels_need_no_compiler():
     folders = [Path(choice[-1]).name for choice in base_step(RADEON, Path("wheels")).choices]
     assert folders == ["avx2", "any-cpu"]
+
+
+def test_a_driver_that_changes_torchs_cuda_has_the_build_fetched_again(monkeypatch):
+    def install(pip, step):
+        (choice,) = step.choices
+        Path(choice[-1]).mkdir()
+        Path(choice[-1], sources(step)[0]).touch()
+
+    monkeypatch.setattr(llama_builds, "has_base", lambda: True)
+    monkeypatch.setattr(llama_builds.Pip, "install", install)
+    for driver, build in ((575, "cu124"), (580, "cu130")):
+        machine = Machine("Linux", nvidia=NvidiaCard("", 8.9, driver))
+        llama_builds.install_missing(machine)
+        assert [path.name for path in llama_builds.gpu_builds()["CUDA"].glob("cu*")] == [build]
+        assert llama_builds.missing_steps(machine) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("computes", [True, False])
+def test_a_build_for_the_processor_counts_only_if_it_computes(computes):
+    crash = (
+        "import os, photoseeker.models.gpu.ggml_trial as t; real = t._ggml;"
+        "t._ggml = lambda name: os.abort() if name == 'backend_graph_compute' else real(name);"
+    )
+    code = ("" if computes else crash) + base_step(RADEON, None).check
+    ended = subprocess.run([sys.executable, "-I", "-c", code], capture_output=True, check=False)
+    assert (ended.returncode == 0) == computes
 
 
 @pytest.mark.slow

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from photoseeker.app.requests.kinds import SCAN_LANE, Job, Read, Write
-from photoseeker.app.settings import Settings
-from photoseeker.app.views import Graphics, Offer, Outlook, Overview
+from photoseeker.app.settings import Settings, load_settings, save_settings
+from photoseeker.app.views import CardOffer, Graphics, Offer, Outlook, Overview
 from photoseeker.progress import Progress
 
 if TYPE_CHECKING:
@@ -84,6 +84,20 @@ class GetOutlook(Job[Outlook]):
 class ListOffers(Read[tuple[list[Offer], str]]):
     def run(self, app: Application) -> tuple[list[Offer], str]:
         return app.offers()
+
+
+@dataclass(frozen=True)
+class OfferForCard(Read[CardOffer | None]):
+    def run(self, app: Application) -> CardOffer | None:
+        return app.offer_for_card()
+
+
+@dataclass(frozen=True)
+class DeclineOffer(Write[None]):
+    key: str
+
+    def run(self, app: Application) -> None:
+        save_settings(replace(load_settings(), declined_offer=self.key))
 
 
 @dataclass(frozen=True)

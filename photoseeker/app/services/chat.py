@@ -266,7 +266,7 @@ class ChatService:
         def change(answer: Answer) -> tuple[Answer, Plan]:
             if not (report := answer.set_named(name)):
                 raise PhotoSeekerError(f"That answer no longer has a set called @{name}.")
-            fresh = {"region": ()} if "photo_id" in changes else {}
+            fresh = {"region": (), "number": 0} if "photo_id" in changes else {}
             step = step_from_json(step_to_json(report.step) | fresh | dict(changes))
             if step.name != name and not re.fullmatch(r"\w{1,40}", step.name):
                 raise PhotoSeekerError(

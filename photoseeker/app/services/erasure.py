@@ -16,7 +16,7 @@ from photoseeker.search.plan import Step
 NOT_PROSE = frozenset(
     "step ids best maybe marks photo photo_id preview planner wish photo_ids arranged "
     "offered_marks remedies kind state new_album examined orientation medium "
-    "to by op of use side season differing what sought extreme counted dropped each".split()
+    "to by op act of use side season differing what sought extreme counted dropped each".split()
 )
 
 

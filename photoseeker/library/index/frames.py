@@ -8,7 +8,7 @@ import numpy as np
 
 from photoseeker.cooperation import checkpoint
 from photoseeker.library.database import Damaged, Database
-from photoseeker.library.index.vectors import Floats, are_unit, from_blobs, is_sound
+from photoseeker.library.index.vectors import Floats, are_unit, from_blobs, is_sound, to_blob
 from photoseeker.photos.video.sampling import Stretch, stretches
 
 
@@ -42,10 +42,7 @@ class FrameTable:
             self._db.run_each(
                 """INSERT OR IGNORE INTO frames (model, photo_id, second, vector, code)
                 VALUES (?, ?, ?, ?, ?)""",
-                (
-                    (space, photo_id, f.second, f.vector.astype("<f2").tobytes(), f.code)
-                    for f in frames
-                ),
+                ((space, photo_id, f.second, to_blob(f.vector), f.code) for f in frames),
             )
             self._db.run(
                 "INSERT OR IGNORE INTO stretches VALUES (?, ?, ?)", space, photo_id, stretch

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.cooperation import checkpoint
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Damaged, Database, Unwritable
 from photoseeker.library.index.state import State
 from photoseeker.photos.regions import GRID
@@ -34,6 +35,13 @@ DECODED_AT_ONCE = 4
 def are_unit(vectors: Floats) -> bool:
     with np.errstate(all="ignore"):
         return bool((np.abs(np.einsum("ij,ij->i", vectors, vectors) - 1) < 0.01).all())
+
+
+def to_blob(vector: Floats) -> bytes:
+    """One that is stored counts as finished work, so a model's failure must not be."""
+    if not are_unit(vector[None]):
+        raise PhotoSeekerError("The search model's results are not sound, so they were not kept.")
+    return vector.astype("<f2").tobytes()
 
 
 def from_blobs(blobs: list[bytes]) -> Floats:
@@ -70,7 +78,7 @@ class VectorTable:
     def save(self, space: str, vectors: Mapping[str, Floats]) -> None:
         self._db.run_each(
             "INSERT OR REPLACE INTO vectors (model, photo_id, vector) VALUES (?, ?, ?)",
-            ((space, key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()),
+            ((space, key, to_blob(vector)) for key, vector in vectors.items()),
         )
 
     def remove(self, photo_ids: Sequence[str]) -> None:

@@ -24,10 +24,12 @@ from photoseeker.models.clip.specs import ClipSpec, Floats
 from photoseeker.models.gpu.devices import cause_of
 from photoseeker.photos.regions import GRID
 from photoseeker.progress import Progress
+from photoseeker.setup.machine import truly_free
 
 CPU_BATCH, LARGEST_BATCH, TEXT_BATCH = 8, 128, 16
 GPU_BYTES_PER_PHOTO = 24 * 2**20
 REMEMBERED_TEXTS = 4096
+NOT_NUMBERS = "its results are not numbers"
 ON_CPU = "The search model runs on the CPU, since the graphics card cannot be used: {}."
 
 
@@ -122,7 +124,7 @@ class Clip:
         """Small on a CPU, where a question waits for the batch in hand."""
         if self._device.type != "cuda":
             return CPU_BATCH if self._device.type == "cpu" else 32
-        free, _ = torch.cuda.mem_get_info(self._device)
+        free = truly_free(self.device_label, torch.cuda.mem_get_info(self._device)[0])
         return max(1, min(self._largest_batch, free // 2 // GPU_BYTES_PER_PHOTO))
 
     @cached_property
@@ -208,14 +210,22 @@ class Clip:
         self._load(self._model.text, "text", self._dtype)
         return siglip_weights.tokenizer(spec.folder / spec.files[1].name, spec.pad_token)
 
-    @staticmethod
-    def _unit(features: torch.Tensor) -> Floats:
-        return torch.nn.functional.normalize(features.float(), dim=-1).cpu().numpy()
+    def _vectors(self, compute: Callable[[], torch.Tensor]) -> Floats:
+        """Of unit length. Some cards, such as the GTX 16 series, give NaN in half precision."""
+        with torch.inference_mode():
+            vectors = torch.nn.functional.normalize(compute().float(), dim=-1).cpu().numpy()
+        if np.isfinite(vectors).all():
+            return vectors
+        if self._dtype != torch.float16:
+            raise RuntimeError(NOT_NUMBERS)
+        self._dtype = torch.float32
+        with torch.inference_mode():
+            self._model.float()
+        return self._vectors(compute)
 
     def _embed(self, pixels: NDArray[np.uint8], with_regions: bool) -> Floats:
         try:
-            with torch.inference_mode():
-                return self._unit(self._see(torch.from_numpy(pixels), with_regions))
+            return self._vectors(lambda: self._see(torch.from_numpy(pixels), with_regions))
         except torch.OutOfMemoryError:
             if len(pixels) == 1:
                 raise
@@ -236,8 +246,7 @@ class Clip:
 
     def _encode(self, texts: list[str]) -> Floats:
         tokens = self._tokenize(texts).to(self._device)
-        with torch.inference_mode():
-            return self._unit(self._model.encode_text(tokens))
+        return self._vectors(lambda: self._model.encode_text(tokens))
 
     def embed_texts(self, texts: list[str]) -> Floats:
         if len(self._texts) > REMEMBERED_TEXTS:

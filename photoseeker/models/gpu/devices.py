@@ -14,6 +14,7 @@ import psutil
 
 from photoseeker.setup import llama_builds
 
+OTHER_PROCESSOR = "this build is for another kind of processor"
 CAUSES = {
     r"no kernel image|no device code|not compatible with the current PyTorch": (
         "this build has no code for that card"
@@ -25,7 +26,7 @@ CAUSES = {
     r"Could not find module": "its driver or a runtime library is missing",
     r"out of memory|OutOfDeviceMemory|failed to allocate": "the card ran out of memory",
     r"DeviceLost|launch timed out": "the card's driver stopped responding",
-    r"Illegal instruction": "this build is for another kind of processor",
+    r"Illegal instruction|0xc000001d": OTHER_PROCESSOR,
 }
 LONGEST_QUOTE = 120
 # Each needs those before it.
@@ -68,6 +69,13 @@ def load_cuda_runtime() -> None:
                     ctypes.CDLL(str(library), os.RTLD_GLOBAL)
 
 
+def forget_removed_toolkits() -> None:
+    """On Windows, llama_cpp cannot be imported while one of these names a missing folder."""
+    for name in ("CUDA_PATH", "HIP_PATH"):
+        if not all(Path(os.environ.get(name, ""), part).is_dir() for part in ("bin", "lib")):
+            os.environ.pop(name, None)
+
+
 @dataclass(frozen=True)
 class Build:
     """`folder` holds its package; None for the environment's own."""
@@ -77,6 +85,7 @@ class Build:
 
     def activate(self) -> None:
         """Call it in a child, before llama_cpp is imported."""
+        forget_removed_toolkits()
         if self.folder:
             sys.path.insert(0, str(self.folder))
         if self.kind == "CUDA":

@@ -71,5 +71,11 @@ def room() -> int:
     return device.room if (device := best_device()) else 0
 
 
+def awaited_room() -> int:
+    """As `room`, but a card counts already while no build for it has been tried."""
+    card = this_machine().nvidia
+    return card.total_bytes if card and not builds_for_cards() else room()
+
+
 def forget() -> None:
     _outcomes.clear()

@@ -16,6 +16,7 @@ from photoseeker.models.gpu.devices import ALL_LAYERS, Device, Footprint
 from photoseeker.models.vlm.llama_runtime import LlamaRuntime, LoadOptions
 from photoseeker.models.vlm.specs import VisionSpec
 from photoseeker.models.vlm.vision import ModelFailed
+from photoseeker.setup.machine import truly_free
 
 
 def _footprint(spec: VisionSpec) -> Footprint:
@@ -51,7 +52,8 @@ def load(spec: VisionSpec, device: Device | None = None) -> LlamaRuntime:
             )
         return LlamaRuntime(replace(options, encoder=_cpu_encoder(spec, threads)))
     footprint = _footprint(spec)
-    if not (layers := footprint.layers_in(ggml_trial.memory(device.number)[0])):
+    free_bytes = truly_free(device.name, ggml_trial.memory(device.number)[0])
+    if not (layers := footprint.layers_in(free_bytes)):
         raise ModelFailed("the card has too little free memory")
     share = f", {layers} of {footprint.layers} layers" if layers != ALL_LAYERS else ""
     label = f"{device.name} ({device.build.kind}{share})"

@@ -6,7 +6,7 @@ from typing import Any
 from photoseeker.child import ChildDied
 from photoseeker.errors import Cancelled
 from photoseeker.models.gpu import survey
-from photoseeker.models.gpu.devices import Device, cause_of, own_build
+from photoseeker.models.gpu.devices import OTHER_PROCESSOR, Device, cause_of, own_build
 from photoseeker.models.gpu.survey import Unusable
 from photoseeker.models.hardware import spin_briefly
 from photoseeker.models.vlm.specs import VisionSpec
@@ -74,7 +74,9 @@ class LocalVision:
             self.remarks.append(" ".join([*new, f"The vision model runs on the {where}."]))
         self._told = passed
 
-    def _sentence(self, error: Exception) -> str:
+    def _sentence(self, error: Exception, cause: str) -> str:
+        if cause == OTHER_PROCESSOR:
+            return f"The vision engine cannot be used: {cause}."
         if isinstance(error, ChildDied):
             cause = "its file may be damaged, or memory ran out"
             return f"{self._spec.title} stopped unexpectedly; {cause}."
@@ -99,7 +101,7 @@ class LocalVision:
                 if not device:
                     for innocent in blamed:  # It fails on the CPU too.
                         del self.given_up[innocent]
-                    raise ModelFailed(self._sentence(error)) from None
+                    raise ModelFailed(self._sentence(error, cause)) from None
                 what = f"The {device.name} with {device.build.kind}"
                 self.given_up[device] = Unusable(what, cause)
                 blamed.append(device)

@@ -8,14 +8,15 @@ from pathlib import Path
 from photoseeker.child import ChildDied
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.download import RemoteFile, fetch
-from photoseeker.models.vlm.vision import AT_FACE_VALUE, ModelInfo, VerdictScale
+from photoseeker.models.gpu import survey
+from photoseeker.models.vlm.vision import ModelInfo
 from photoseeker.paths import models_folder
 from photoseeker.progress import Meter, Progress
 from photoseeker.remote import in_child
 
 GIGABYTE = 2**30
 IN_WORDS = "the vision model"
-CONVERTED_TENSORS, CONVERTED_BYTES = 471, 400 * 10**6
+CONVERTED_TENSORS, CONVERTED_BYTES = 489, 700 * 10**6
 # The revision, then the model's and the projector's size and checksum, as other projects give them.
 QWEN_PINS = {
     "4B": (
@@ -42,7 +43,6 @@ class VisionSpec:
     can_plan: bool
     files: tuple[RemoteFile, ...] = ()
     least_gpu_bytes: float = 0
-    verdicts: VerdictScale = AT_FACE_VALUE
 
     @property
     def size(self) -> int:
@@ -66,7 +66,7 @@ class VisionSpec:
         marks = (f"{path.name}:{path.stat().st_size}" for path in self.paths if path.is_file())
         identity = "|".join([self.name, *marks])
         can_see = self.projector is not None
-        return ModelInfo(self.name, identity, self.can_plan, can_see, verdicts=self.verdicts)
+        return ModelInfo(self.name, identity, self.can_plan, can_see)
 
     def install(self) -> Iterator[Progress]:
         if self.is_installed:
@@ -98,15 +98,15 @@ class VisionSpec:
 
 
 def _small() -> VisionSpec:
-    repository = "HuggingFaceTB/SmolVLM-256M-Instruct"
-    revision = "d039ab0d4b9311b617e8ffec1d06c8464364aeb3"
+    repository = "HuggingFaceTB/SmolVLM-500M-Instruct"
+    revision = "753c1752602b5e739af7a7fa6947a635051897a3"
     files = (
         (
             "model.safetensors",
-            513_028_808,
-            "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e",
+            1_015_025_832,
+            "d05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2",
         ),
-        ("config.json", 7353, "b70fb4bfde88df9eeebc9d8ff523733b8bf70d6c9b06c610325960e06ae9db52"),
+        ("config.json", 7339, "daacbbca6af3c34e50466c72aed2df4553a08084f6a0551d4ae420a241cb66c6"),
         (
             "tokenizer.json",
             3_548_256,
@@ -116,12 +116,11 @@ def _small() -> VisionSpec:
     folder = models_folder() / "small"
     return VisionSpec(
         "small",
-        "SmolVLM 256M",
+        "SmolVLM 500M",
         folder / "model.gguf",
         folder / "projector.gguf",
         can_plan=False,
         files=tuple(RemoteFile(repository, *file, revision) for file in files),
-        verdicts=VerdictScale(centre=-2.9, slope=0.38, narrow_shift=2.5, helps_in_events=False),
     )
 
 
@@ -153,7 +152,9 @@ def vision_specs() -> dict[str, VisionSpec]:
     return {spec.name: spec for spec in specs}
 
 
-def recommended(gpu_bytes: int) -> VisionSpec:
+def recommended(gpu_bytes: int | None = None) -> VisionSpec:
+    """For a card of that size, or else for this machine."""
+    gpu_bytes = survey.awaited_room() if gpu_bytes is None else gpu_bytes
     return [spec for spec in vision_specs().values() if spec.least_gpu_bytes <= gpu_bytes][-1]
 
 

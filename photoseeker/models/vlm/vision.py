@@ -50,24 +50,6 @@ class Message:
 
 
 @dataclass(frozen=True)
-class VerdictScale:
-    """From a model's yes/no logit to the log likelihood ratio that it is worth.
-
-    Inside one event the wrong photos are near misses, and the centre lies `narrow_shift` higher.
-    A model without `helps_in_events` tells those apart no better than the search model does.
-    """
-
-    centre: float = 0.0
-    slope: float = 1.0
-    narrow_shift: float = 0.0
-    helps_in_events: bool = True
-
-
-# For a model that has not been measured.
-AT_FACE_VALUE = VerdictScale()
-
-
-@dataclass(frozen=True)
 class ModelInfo:
     """`identity` changes whenever the weights may have; verdicts are cached under it.
 
@@ -79,7 +61,6 @@ class ModelInfo:
     can_plan: bool
     can_see: bool
     context_tokens: int = 8192
-    verdicts: VerdictScale = AT_FACE_VALUE
 
     @property
     def can_ground(self) -> bool:

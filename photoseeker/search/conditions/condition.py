@@ -107,4 +107,5 @@ class Condition:
     def guards(self) -> Iterator[Guard]:
         for entry in fields(self):
             if "guard" in entry.metadata and entry.name in self.given:
-                yield Guard(entry.metadata["counts_as"] or entry.name, entry.metadata["guard"])
+                kind = entry.metadata["counts_as"] or entry.name
+                yield Guard(kind, entry.metadata["guard"], is_firm=True)

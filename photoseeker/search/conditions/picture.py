@@ -1,5 +1,6 @@
 """The conditions on what was found in the picture: blur, copies, words, faces and selfies."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -12,7 +13,7 @@ from photoseeker.search.context import Context
 from photoseeker.search.duplicates import copy_groups, identical_files
 from photoseeker.search.matching.search_state import showing
 from photoseeker.search.people import with_people
-from photoseeker.search.plan import InvalidStep
+from photoseeker.search.plan import Guard, InvalidStep
 from photoseeker.search.quality_score import blurred
 from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.wording import listed, quoted
@@ -110,3 +111,8 @@ class WithPeople(Condition):
 
     def heading(self) -> str:
         return listed([*self.people, "nobody else"] if self.nobody_else else self.people)
+
+    def guards(self) -> Iterator[Guard]:
+        yield from super().guards()
+        if len(self.people) > 1:
+            yield from (Guard(f"person {n.lower()}", n, n, is_firm=True) for n in self.people)

@@ -9,11 +9,12 @@ from photoseeker.search.context import Context
 from photoseeker.search.matching.cut import Logits, narrowness, sigmoid
 from photoseeker.search.matching.relevance import contrast
 from photoseeker.search.scoring.scorer import Scorer
-from photoseeker.search.sets import PhotoSet
+from photoseeker.search.sets import PhotoSet, Probabilities
 from photoseeker.search.text.english import foreignness
 
 SHARPNESS, RIVALS = 4.0, 4
-SURE_CHANCE = 0.95
+# Half of all near misses pass the bar, so no clue is sure before it has been checked.
+SUREST_CLUE, WORTH_CHECKING = 0.95, 0.02
 PRESENCE_SHARPNESS = 3.0
 # The bar is for English, in a whole library. Among a few photos less is found by chance, and
 # another language scores lower.
@@ -64,10 +65,22 @@ def strength_with_labels(clue: str, unlike: str, rows: Rows, context: Context) -
     return strength
 
 
-def presence_of_clue(clue: str, strength: Logits, context: Context) -> float:
+def _above_the_bar(clue: str, strength: Logits, context: Context) -> Probabilities:
     least = context.get_scorer().calibration.least_clue
     least -= ALLOWANCE * max(narrowness(len(strength)), foreignness(clue))
-    return float(sigmoid(PRESENCE_SHARPNESS * (strength.max() - least)))
+    return sigmoid(PRESENCE_SHARPNESS * (strength - least))
+
+
+def presence_of_clue(clue: str, strength: Logits, context: Context) -> float:
+    return float(_above_the_bar(clue, strength, context).max())
+
+
+def try_out(clue: str, rows: Rows, strength: Logits, context: Context) -> None:
+    """Tests the checker on a clue. Of the photos that pass the bar, only the best is sure."""
+    if context.verifier:
+        chances = _above_the_bar(clue, strength, context)
+        surest = np.where(strength == strength.max(), SUREST_CLUE, 0.5)
+        context.verifier.try_out(clue, rows, np.minimum(chances, surest), {})
 
 
 def chances_of(odds: Logits) -> Logits:
@@ -75,10 +88,22 @@ def chances_of(odds: Logits) -> Logits:
     return np.asarray(weights / weights.sum())
 
 
-def checked_chances(clue: str, rows: Rows, odds: Logits, context: Context) -> Logits:
-    chances = chances_of(odds)
-    odds = odds.copy()
-    if context.verifier and chances.max() < SURE_CHANCE:
-        for number in np.flatnonzero(chances > 1 - SURE_CHANCE - 0.03):
-            odds[number] += context.verifier.weight(rows[number], clue, "anchor") or 0
-    return chances_of(odds)
+def checked(
+    clue: str, rows: Rows, odds: Logits, presence: float, context: Context
+) -> tuple[Logits, float]:
+    """Each candidate's chance against the others, and the chance that any shows the clue.
+
+    The best is checked even if it has no rival, and each rival once it is in the running.
+    """
+    verifier, before = context.verifier, chances_of(odds)
+    if not (verifier and verifier.reliability.is_believed):
+        return before, presence
+    weights, is_checked = np.zeros(len(rows)), np.zeros(len(rows), bool)
+    while (open_chances := chances_of(odds + weights) * ~is_checked).max() >= WORTH_CHECKING:
+        number = int(open_chances.argmax())
+        weights[number] = verifier.weight(rows[number], clue, "anchor") or 0
+        is_checked[number] = True
+    if not weights.any():
+        return before, presence
+    support = min(presence, SUREST_CLUE) * float(before @ np.exp(weights))
+    return chances_of(odds + weights), support / (support + 1 - min(presence, SUREST_CLUE))

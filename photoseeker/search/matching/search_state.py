@@ -1,6 +1,6 @@
 """One search under way: each part's probabilities, updated by the vision model's verdicts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,19 +12,20 @@ from photoseeker.library.index.vectors import Floats
 from photoseeker.search.context import Context
 from photoseeker.search.matching.cut import Logits, cut, expected_f1_size, narrowness, sigmoid
 from photoseeker.search.matching.relevance import Relevance, relevance
+from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet, Probabilities
 
 LEVEL_SPREAD, SLOPE_SPREAD, SCENE_SPREAD = 0.7, 0.1, 2.5
 # Inside one event, CLIP is off by less.
 NARROW_CALM = 0.5
-# Where nothing matches, the model still says yes to a look-alike now and then.
-ABSENT_OFFSET = -3.0
-# What it cannot see in one photo (a faint rainbow) it cannot see in the next, so noes add up to
-# no more than this against presence.
-MOST_DOUBT = 0.5
+# The search model is never so sure, of a photo or of presence, that verdicts cannot outweigh it.
+SUREST_LOGIT, SUREST_PRESENCE = 5.0, 0.99
+# From this cosine on, two photos are one to a vision model, and share a verdict.
+NEAR_COPY = 0.9
+LEADERS = 20
 IN_PLAY, LOGIT_RANGE = 3000, (-8, 4)
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
-DOUBTFUL, LEAST_GAIN = (0.01, 0.95), 0.005
+DOUBTFUL, LEAST_GAIN = (0.02, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
 TOGETHERNESS = 0.6
 SHORTLIST = 2000
@@ -33,6 +34,10 @@ SHORTLIST = 2000
 def _blur(variance: Logits) -> Logits:
     """How much an uncertain logit flattens the probability."""
     return np.asarray(np.sqrt(1 + np.pi * variance / 8))
+
+
+def _any_right(logits: Logits) -> float:
+    return max(1e-9, float(1 - np.prod(1 - sigmoid(np.sort(logits)[-LEADERS:]))))
 
 
 class Posterior:
@@ -47,7 +52,8 @@ class Posterior:
         self.evidence: dict[int, float] = {}
         self.nudges: Logits = np.zeros(len(relevance.logits))
         self._explained: list[Logits] = []
-        self._fit_if_present = self._fit_if_absent = 0.0
+        # How much likelier the verdicts are than if no photo were right, as a logarithm.
+        self._fit = 0.0
 
     def statement(self, position: int) -> str:
         return self.relevance.texts[int(self.relevance.wording[position])]
@@ -65,20 +71,26 @@ class Posterior:
         in_play = np.sort(np.argsort(-self.relevance.logits)[:IN_PLAY])
         traits = self._traits(in_play)
         variance = (traits**2).sum(axis=1)
-        return in_play, traits, self.relevance.logits[in_play] * _blur(variance), variance
+        logits = self.relevance.logits[in_play]
+        logits = np.where(logits > 0, SUREST_LOGIT * np.tanh(logits / SUREST_LOGIT), logits)
+        return in_play, traits, logits * _blur(variance), variance
+
+    @cached_property
+    def _looks_in_play(self) -> Floats:
+        return self._looks(self._state[0])
 
     def observe(self, position: int, weight: float) -> None:
         """Matches the mean and variance that this one photo's evidence leads to."""
         self.evidence[position] = weight
         in_play, traits, mean, variance = self._state
         index = int(np.searchsorted(in_play, position))
-        if index == len(in_play) or in_play[index] != position:
+        if index == len(in_play) or in_play[index] != position or not weight:
             return
+        for copy in in_play[self._looks_in_play @ self._looks_in_play[index] >= NEAR_COPY].tolist():
+            self.evidence.setdefault(copy, weight)
         values = mean[index] + np.sqrt(variance[index]) * NODES
         fit = NODE_WEIGHTS / NODE_WEIGHTS.sum() * (1 + sigmoid(values) * np.expm1(weight))
-        self._fit_if_present += np.log(fit.sum())
-        look_alike = sigmoid(self.relevance.logits[position] + ABSENT_OFFSET)
-        self._fit_if_absent += np.log1p(look_alike * np.expm1(weight))
+        self._fit += np.log(fit.sum())
         new_mean = fit @ values / fit.sum()
         learned = max(0.0, variance[index] - fit @ (values - new_mean) ** 2 / fit.sum())
         shared = traits @ traits[index] - sum(part * part[index] for part in self._explained)
@@ -95,8 +107,11 @@ class Posterior:
             in_play, _, mean, variance = self._state
             logits[in_play] = mean / _blur(variance)
             logits[list(self.evidence)] += list(self.evidence.values())
-            against = np.exp(np.clip(self._fit_if_absent - self._fit_if_present, -30, MOST_DOUBT))
-            presence = float(presence / (presence + (1 - presence) * against))
+            before = min(presence, SUREST_PRESENCE)
+            presence = float(
+                before / (before + (1 - before) * np.exp(-np.clip(self._fit, -30, 30)))
+            )
+            presence *= min(1.0, _any_right(logits) / _any_right(self.relevance.logits))
         return sigmoid(logits + self.nudges), presence
 
 
@@ -142,6 +157,8 @@ class SearchState:
         leaders = np.argsort(-joint)[:SHORTLIST]
         ranked = joint[leaders]
         first = self.wanted[0] if self.wanted else None
+        if first and leaders[0] not in first.evidence and presence >= SURE_OF_ABSENCE:
+            return first, int(leaders[0])
         if first and presence < SURE_OF_PRESENCE:
             if presence < SURE_OF_ABSENCE:
                 return None
@@ -166,15 +183,33 @@ class SearchState:
                 best = float(gain.max()), posterior, int(leaders[np.argmax(gain)])
         return best[1:] if best else None
 
-    def look_closer(self, context: Context) -> None:
-        while context.verifier and (doubt := self._most_doubtful()):
-            posterior, position = doubt
-            row = self.rows[position]
-            narrow = narrowness(len(self.rows))
-            weight = context.verifier.weight(row, posterior.statement(position), "cut", narrow)
-            if weight is None:
-                return
+    def try_out(self, verifier: Verifier, marks: Mapping[int, bool]) -> None:
+        """A mark tells of the statement only where that is all that the search asks."""
+        for posterior in self.wanted[:1]:
+            found = posterior.relevance
+            is_all = len(self.wanted) + len(self.unwanted) == len(found.texts) == 1
+            if len(found.texts) == 1:
+                chances = found.presence * sigmoid(found.logits)
+                verifier.try_out(found.texts[0], self.rows, chances, marks if is_all else {})
+
+    def _check(self, posterior: Posterior, position: int, verifier: Verifier) -> bool:
+        """Whether there was time."""
+        weight = verifier.weight(self.rows[position], posterior.statement(position))
+        if weight is not None:
             posterior.observe(position, weight)
+        return weight is not None
+
+    def look_closer(self, verifier: Verifier) -> None:
+        """Takes in the verdicts that are known, and then asks for those that matter most."""
+        if not verifier.reliability.is_believed:
+            return
+        for posterior in (*self.wanted, *self.unwanted):
+            for position in np.argsort(-posterior.relevance.logits)[:SHORTLIST].tolist():
+                is_new = position not in posterior.evidence
+                if is_new and verifier.has_seen(self.rows[position], posterior.statement(position)):
+                    self._check(posterior, position, verifier)
+        while (doubt := self._most_doubtful()) and self._check(*doubt, verifier):
+            pass
 
 
 def posterior_of(found: Relevance, rows: Rows, context: Context) -> Posterior:

@@ -1,13 +1,14 @@
-"""The vision model's yes or no on doubtful photos, inside a time budget."""
+"""The vision model's yes or no on photos, inside a budget, and what each verdict is worth."""
 
 import hashlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 import numpy as np
 
+from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.originals import load_picture
@@ -21,13 +22,19 @@ from photoseeker.models.vlm.vision import (
     VisionModel,
 )
 from photoseeker.photos.regions import crop
+from photoseeker.search.scoring.reliability import Reliability
+from photoseeker.search.sets import Probabilities
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
 ASKING, REPLY_TOKENS = "{}\nGive a very brief answer.", 30
-# No verdict is worth more than this log likelihood ratio, and inside one event each is worth less.
-VERDICT_LIMIT, NARROW_DOUBT = 3.0, 0.55
 Share = Literal["anchor", "cut"]
-ANCHOR_SHARE = 0.4
+ANCHOR_SHARE, MOST_CHECKS = 0.4, 30
+# The chances at which a photo surely shows its subject, and surely does not.
+SURELY, SURELY_NOT = 0.9, 0.015
+# How many of each a search tries the model on, until it is believed and then.
+FIRST_TRIALS, LATER_TRIALS = 5, 1
+# People mark what an answer got wrong, so marks are a harsher sample than they are a sure one.
+MARKED, MARKS_TRIED = 0.9, 6
 # A model may balk at one photo. One that mostly does is of no use.
 MOST_REFUSALS = 2
 
@@ -58,15 +65,19 @@ class Verifier:
         self._known: dict[tuple[str, str], dict[str, float]] = {}
         self._refusals = 0
         self._replying = 0.0
+        self._reliability: dict[str, Reliability] = {}
 
     @property
-    def helps_in_events(self) -> bool:
-        return self._model.info.verdicts.helps_in_events
+    def reliability(self) -> Reliability:
+        """As this library has found the model to be, over all questions."""
+        if (identity := self._model.info.identity) not in self._reliability:
+            self._reliability[identity] = Reliability.of(self._library.cache.trials(identity))
+        return self._reliability[identity]
 
     @property
     def is_large(self) -> bool:
         """Its own words can be taken over the search model's choice."""
-        return self._model.info.can_plan
+        return self._model.info.can_plan and not self.reliability.is_poor
 
     def reply(self, row: int, region: tuple[float, ...], question: str) -> str:
         """Has time of its own, since the checks before it may have used up theirs."""
@@ -133,13 +144,18 @@ class Verifier:
         self.checked += 1
         return verdict
 
+    def _second(self, row: int, statement: str) -> float:
+        return self._moment_of(row, statement) if self._catalog.is_video[row] else 0
+
+    def has_seen(self, row: int, statement: str) -> bool:
+        return self._catalog.ids[row] in self._verdicts(statement, self._second(row, statement))
+
     def verdict(self, row: int, statement: str, share: Share = "cut") -> float | None:
         """The logit of yes over no: NaN if there is none to be had, None if there is no time."""
-        photo_id = self._catalog.ids[row]
-        second = self._moment_of(row, statement) if self._catalog.is_video[row] else 0
-        if photo_id not in self._verdicts(statement, second):
+        photo_id, second = self._catalog.ids[row], self._second(row, statement)
+        if not self.has_seen(row, statement):
             allowed = self._seconds * (ANCHOR_SHARE if share == "anchor" else 1)
-            if self._spent + self._last >= allowed:
+            if self._spent + self._last >= allowed or self.checked >= MOST_CHECKS:
                 self.ran_out = True
                 return None
             self._on_check(statement)
@@ -148,16 +164,34 @@ class Verifier:
                 known[photo_id] = self._look(row, statement, second)
         return self._verdicts(statement, second)[photo_id]
 
-    def weight(
-        self, row: int, statement: str, share: Share = "cut", narrowness: float = 0
-    ) -> float | None:
-        """What the verdict adds to a photo's log odds."""
+    def weight(self, row: int, statement: str, share: Share = "cut") -> float | None:
+        """What the verdict adds to a photo's log odds. None if there is no time for one."""
         verdict = self.verdict(row, statement, share)
         if verdict is None:
             return None
-        if math.isnan(verdict):
-            return 0.0
-        scale = self._model.info.verdicts
-        worth = scale.slope * (verdict - scale.centre - scale.narrow_shift * narrowness)
-        bounded = float(np.clip(worth, -VERDICT_LIMIT, VERDICT_LIMIT))
-        return bounded * (1 - NARROW_DOUBT * narrowness)
+        return 0.0 if math.isnan(verdict) else self.reliability.weight(verdict)
+
+    def _try_on(self, row: int, statement: str, chance: float) -> None:
+        if self.verdict(row, statement) is not None:
+            key = self._key(statement, self._second(row, statement))
+            self._library.cache.save_trial(*key, self._catalog.ids[row], chance)
+            self._reliability.clear()
+
+    def try_out(
+        self, statement: str, rows: Rows, chances: Probabilities, marks: Mapping[int, bool]
+    ) -> None:
+        """Learns how far to believe the model, from photos that are marked or nearly certain.
+
+        Those nearest to the doubtful ones are taken, since any model gets the easy ones right.
+        """
+        for row, is_right in list(marks.items())[-MARKS_TRIED:]:
+            self._try_on(row, statement, MARKED if is_right else 1 - MARKED)
+        order = np.argsort(-chances, kind="stable")
+        order = order[~np.isin(rows[order], list(marks))]
+        sure = order[chances[order] >= SURELY][::-1], order[chances[order] <= SURELY_NOT]
+        for turn in range(FIRST_TRIALS):
+            known = self.reliability
+            if known.is_poor or (known.is_believed and turn >= LATER_TRIALS):
+                return
+            for position in (side[turn] for side in sure if turn < len(side)):
+                self._try_on(int(rows[position]), statement, float(chances[position]))

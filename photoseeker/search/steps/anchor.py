@@ -45,7 +45,7 @@ def _moments(
     events = np.where(catalog.events(level) == NO_EVENT, catalog.day, catalog.events(level))[rows]
     firsts = np.sort(np.unique(events, return_index=True)[1])[: clues.RIVALS]
     odds = clues.SHARPNESS * (strength[firsts] - (events[firsts] == NO_EVENT))
-    chances = clues.checked_chances(clue, rows[firsts], odds, context)
+    chances, presence = clues.checked(clue, rows[firsts], odds, presence, context)
     for first, chance in zip(firsts, chances, strict=True):
         together = (catalog.stop[rows] == catalog.stop[rows[first]]) & (events == events[first])
         shown = np.flatnonzero(together & (strength >= strength[first] - SAME_EVENT_MARGIN))[:SHOWN]
@@ -60,8 +60,9 @@ def _moments(
 class Anchor(Step):
     """The one moment that shows `clue`. Use it for what dates the answer but is not in it.
 
-    `unlike` is a look to contrast with. With `of`, it picks out a person or thing for same, and
-    `also` is a second clue to that one, from another photo.
+    `unlike` is a look to contrast with. With `of`, it picks out a person or thing for same; only
+    then is `also` a second clue to that one, from another photo. If another photo that you saw fits
+    the clue better, repeat the step under the same name with that photo's `number`.
     """
 
     clue: str
@@ -69,7 +70,8 @@ class Anchor(Step):
     within: str | None = set_name(default=None)
     of: Literal["moment", "person", "thing"] = "moment"
     also: str = ""
-    # The user's own choice.
+    number: int = 0
+    # The user's own choice, or what the model's `number` stood for.
     photo_id: str = manual("")
     region: tuple[float, ...] = manual(())
 
@@ -101,12 +103,14 @@ class Anchor(Step):
         strength = clues.strength_with_labels(self.clue, self.unlike, rows, context)
         if clues.presence_of_clue(self.clue, strength, context) < 0.5:
             return []
+        clues.try_out(self.clue, rows, strength, context)
         if self.of == "moment":
             found = _moments(self.clue, rows, strength, context, level)
         else:
             finder = referents.finder(self.of, self.clue, context)
             found = referents.candidates(finder, rows, strength, self.also)
-        return sorted((c for c in found if c.chance >= LEAST_CHANCE), key=lambda c: -c.chance)
+        likely = (c for c in found if c.chance >= LEAST_CHANCE and c.photos.evidence >= 0.5)
+        return sorted(likely, key=lambda c: -c.chance)
 
     def run(self, sets: Sets, context: Context) -> PhotoSet:
         """On its own, with no later steps to choose between the rivals."""
@@ -115,7 +119,8 @@ class Anchor(Step):
 
     def phrase(self, call: Caller = by_name) -> str:
         if self.photo_id:
-            return f"The {self.of} that you chose for {quoted(self.clue)}"
+            who = "the model" if self.number else "you"
+            return f"The {self.of} that {who} chose for {quoted(self.clue)}"
         within = f" in {call(self.within)}" if self.within else ""
         unlike = f", rather than {quoted(self.unlike)}" if self.unlike else ""
         if self.of != "moment":

@@ -57,16 +57,3 @@ class Metadata(Step):
 
     def phrase(self, call: Caller = by_name) -> str:
         return f"When and where {call(self.source)} was taken"
-
-
-@dataclass(frozen=True)
-class View(Step):
-    """Shows you up to 20 photos of `source`."""
-
-    source: str = set_name()
-
-    def run(self, sets: Sets, context: Context) -> PhotoSet:
-        return sets[self.source]
-
-    def phrase(self, call: Caller = by_name) -> str:
-        return f"A look at {call(self.source)}"

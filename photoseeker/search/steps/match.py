@@ -1,6 +1,6 @@
 """One thing seen on two occasions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +12,16 @@ from photoseeker.search.context import Context, Sets
 from photoseeker.search.matching.clues import clue_strength
 from photoseeker.search.matching.cut import MOST_MAYBE, sigmoid
 from photoseeker.search.matching.relevance import contrast
-from photoseeker.search.plan import LOOK_IN, Caller, Editor, Step, manual, manual_set_name, set_name
+from photoseeker.search.plan import (
+    LOOK_IN,
+    Caller,
+    Editor,
+    Guard,
+    Step,
+    manual,
+    manual_set_name,
+    set_name,
+)
 from photoseeker.search.recurring import pairs
 from photoseeker.search.recurring.pairs import confirmed_pairs
 from photoseeker.search.sets import PhotoSet
@@ -137,6 +146,9 @@ class Match(Step):
     def which(self, call: Caller) -> str:
         sets = listed([call(name) for name in dict.fromkeys([self.a, self.b])])
         return f"in {sets} that show one thing {self.occasions}"
+
+    def guards(self) -> Iterator[Guard]:
+        yield Guard(self.kind, f"that it is seen {self.occasions}")
 
     def editors(self) -> Mapping[str, Editor]:
         return {"within": LOOK_IN}

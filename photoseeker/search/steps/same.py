@@ -3,7 +3,7 @@
 Someone whose face cannot be seen is known by their clothes, for that day only.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -22,7 +22,7 @@ from photoseeker.search.context import Context, Sets
 from photoseeker.search.matching.close_ups import crop_vectors, margins_in_crops, suspects
 from photoseeker.search.matching.cut import sigmoid
 from photoseeker.search.matching.likeness import cosines, example_vectors
-from photoseeker.search.plan import LOOK_IN, Caller, Editor, Step, inside, manual, set_name
+from photoseeker.search.plan import LOOK_IN, Caller, Editor, Guard, Step, inside, manual, set_name
 from photoseeker.search.sets import PhotoSet, combine
 from photoseeker.wording import count
 
@@ -195,6 +195,9 @@ class Same(Step):
 
     def editors(self) -> Mapping[str, Editor]:
         return {"within": LOOK_IN}
+
+    def guards(self) -> Iterator[Guard]:
+        yield Guard(self.kind, f"that it is the same {self.of}")
 
     @property
     def uses_faces(self) -> bool:

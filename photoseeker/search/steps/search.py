@@ -31,8 +31,6 @@ from photoseeker.wording import heading, listed, quoted
 CONTRAST_ALLOWANCE = 1.0
 # People name a clue because it is something other than what they want.
 CLUE_NUDGE = -1.5
-# Up to this size, a part of the library is taken for one occasion.
-EVENT_PHOTOS = 110
 
 
 @dataclass(frozen=True)
@@ -89,9 +87,10 @@ class Search(Step):
             state.factor *= sigmoid(leaning + CONTRAST_ALLOWANCE)
         for posterior in state.wanted:
             posterior.nudges[np.isin(rows, context.scope(sets, self.within).clues)] = CLUE_NUDGE
-        is_event = len(rows) <= EVENT_PHOTOS and len(rows) < len(scorer.vectors.matrix)
-        if context.verifier and (context.verifier.helps_in_events or not is_event):
-            state.look_closer(context)
+        if context.verifier:
+            is_plain = not (self.photos or self.unlike)
+            state.try_out(context.verifier, context.lessons.get(self.name, {}) if is_plain else {})
+            state.look_closer(context.verifier)
         return state.result()
 
     def which(self, call: Caller) -> str:
@@ -123,8 +122,8 @@ class Search(Step):
     def guards(self) -> Iterator[Guard]:
         if self.unlike or self.without:
             yield EXCLUSION
-        if self.text:
-            yield Guard("target", f"the subject {quoted(self.text)}", self.text)
+        for text in filter(None, (self.text, *self.alternatives, *self.also)):
+            yield Guard("target", f"the subject {quoted(text)}", text)
 
 
 @dataclass(frozen=True)
@@ -152,7 +151,11 @@ class Verify(Step):
         # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
         prior = logit((found.presence * sigmoid(found.logits)).clip(0.15, 0.85))
         posterior = posterior_of(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
-        SearchState(rows, [posterior], []).look_closer(context)
+        if context.verifier:
+            SearchState(rows, [posterior_of(found, rows, context)], []).try_out(
+                context.verifier, {}
+            )
+            SearchState(rows, [posterior], []).look_closer(context.verifier)
         probability = posterior.chances()[0]
         return cut(rows, probability, float(probability.max() > 0.5))
 
@@ -161,3 +164,6 @@ class Verify(Step):
 
     def editors(self) -> Mapping[str, Editor]:
         return {"statement": Editor("Statement")}
+
+    def guards(self) -> Iterator[Guard]:
+        yield Guard("target", f"the subject {quoted(self.statement)}", self.statement)

@@ -3,6 +3,7 @@ import pytest
 
 from photoseeker.indexing.passes import faces as grouping
 from photoseeker.library.index.faces import UNGROUPED
+from photoseeker.models.faces import FACE_MODELS
 from tests.support.running import finish
 
 
@@ -19,6 +20,15 @@ def test_a_look_alike_does_not_chain_two_people(monkeypatch, graph_from):
     faces, new = people(np.random.default_rng(0)), np.full(121, UNGROUPED)
     groups = finish(grouping.group_faces(np.arange(121), new, faces, same_person=0.6))
     assert groups[:120].tolist() == [0] * 40 + [40] * 40 + [80] * 40
+
+
+def test_siblings_stay_apart_at_sfaces_limits():
+    """Each one's faces have a mean cosine of 0.7, and of 0.5 with the other's."""
+    shared, own, noise = np.eye(64)[0], np.repeat(np.eye(64)[1:3], 20, axis=0), np.eye(64)[3:43]
+    faces = (0.5**0.5 * shared + 0.2**0.5 * own + 0.3**0.5 * noise).astype(np.float32)
+    limits = FACE_MODELS["opencv"].same_person, FACE_MODELS["opencv"].allowance
+    groups = finish(grouping.group_faces(np.arange(40), np.full(40, UNGROUPED), faces, *limits))
+    assert groups.tolist() == [0] * 20 + [20] * 20
 
 
 def test_faces_that_come_one_at_a_time_end_in_the_same_groups():

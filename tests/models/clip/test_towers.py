@@ -22,6 +22,21 @@ def test_pictures_meet_their_words_and_the_shipped_bank_is_current(earlier_encod
     assert agreement == pytest.approx(1, abs=2e-3)
 
 
+@pytest.mark.parametrize("fails_in", [(torch.float16,), (torch.float16, torch.float32)])
+def test_vectors_that_are_not_numbers_are_made_again_in_full_precision(encoders, fails_in):
+    clip = Clip(CLIP_SPECS[DEFAULT_CLIP])
+    clip._dtype = torch.float16
+    clip._model.text.register_forward_hook(
+        lambda module, given, made: made * torch.nan if made.dtype in fails_in else made
+    )
+    if torch.float32 in fails_in:
+        with pytest.raises(RuntimeError, match="not numbers"):
+            clip.embed_texts(["a cat"])
+    else:
+        right = encoders.for_asking(DEFAULT_CLIP).embed_texts(["a cat"])[0]
+        assert clip.embed_texts(["a cat"])[0] @ right > 0.99
+
+
 @pytest.fixture(scope="module")
 def published(encoders):
     """The whole photos, and then each one's last region, by timm's own code."""

@@ -104,7 +104,7 @@ def test_a_build_that_hangs_is_given_up(monkeypatch):
 
 def test_only_a_card_that_works_chooses_a_larger_model_and_lets_it_plan(owner, monkeypatch):
     monkeypatch.setattr(VisionSpec, "is_installed", True)
-    card = NvidiaCard("RTX 4070", 8.9, 580)
+    card = NvidiaCard("RTX 4070", 8.9, 580, 12 * GIGABYTE)
     monkeypatch.setattr(survey, "this_machine", lambda: Machine("Linux", nvidia=card))
 
     def chosen():
@@ -112,7 +112,7 @@ def test_only_a_card_that_works_chooses_a_larger_model_and_lets_it_plan(owner, m
         advised = [o.name for o in model_choice.offers() if o.is_recommended and "checks" in o.role]
         return owner.engine.vision.info.name, advised[-1], owner.engine.options().prefers_agent
 
-    assert chosen() == ("small", "small", False)
+    assert chosen() == ("small", "large", False)
     assert "The RTX 4070 cannot be used" in graphics.describe().sentence
     install_build("CUDA")
     assert chosen() == ("large", "large", True)

@@ -55,7 +55,7 @@ def test_verification_runs_end_to_end_and_survives_a_crash(engine, small):
     engine.vision = small
     checked = ask(engine, "a table", verify=True)
     assert checked.checked > 0 and stems(engine, checked.ids) == ["a4", "c2"]
-    assert ask(engine, "a bench on 5 June 2021", verify=True).checked == 0
+    assert ask(engine, "a table", verify=True).ids == checked.ids
     os.kill(small.remote.pid, signal.SIGSEGV)
     unchecked = ask(engine, "a bench", verify=True)
     assert "stopped unexpectedly" in unchecked.notes[0] and unchecked.is_final

@@ -3,7 +3,7 @@ from dataclasses import fields
 import pytest
 from PIL import ExifTags, Image
 
-from photoseeker.agent.loop import dropped
+from photoseeker.agent.guards import lost
 from photoseeker.app.requests.albums import UpdateAlbum
 from photoseeker.library.user.records import Album
 from photoseeker.photos.xmp import RDF
@@ -125,8 +125,8 @@ def test_a_model_cannot_drop_any_argument(name):
     gone = {name, "dates", "season"} if name in ("dates", "season") else {name}
     without = a_filter(**{key: value for key, value in VALUES.items() if key not in gone})
     (guard,) = (f.metadata["guard"] for kind in CONDITIONS for f in fields(kind) if f.name == name)
-    assert guard in dropped("", Plan((draft,)), [without], [without])
-    assert dropped("", Plan((draft,)), [draft], [draft]) == []
+    assert guard in [each.words for each in lost("", Plan((draft,)), Plan((without,), "kept"))]
+    assert lost("", Plan((draft,)), Plan((draft,), "kept")) == []
 
 
 def test_the_json_is_flat_and_holds_only_what_was_given():
