@@ -148,7 +148,10 @@ class PlanText:
             case Same() as same if not part.name:
                 return f"the same {same.of} as {self.noun(same.source)}"
             case Expand() as expand:
-                return expand.reach(quoted(self.title(expand.source).lower())).removeprefix("from ")
+                source = self.title(expand.source)
+                if not isinstance(self._steps.get(expand.source), Filter):
+                    source = uncapitalised(source)  # A filter's may begin with a name.
+                return expand.reach(quoted(source)).removeprefix("from ")
             case Reckon(what=what, each=each, extreme=extreme):
                 asked = ASKED.get(what, f"which {what}") + (f" each {each}" if each else "")
                 return f"{asked}: the {extreme}" if extreme else asked

@@ -126,6 +126,10 @@ def test_a_turn_is_an_edit_of_the_thread(chat, turn, chips):
         ),
         (["{want red kites}", "intent=switch :: needn't be {drop red}"], "kites"),
         (
+            ["{place Rome} in {date June 2019}", THAT_DAY],
+            "boats | the same day as <June 2019, in Rome>",
+        ),
+        (
             [
                 "{want kites}",
                 "intent=narrow :: with {want a long tail}",
