@@ -7,6 +7,8 @@ from typing import Literal
 
 Stage = Literal["scanning", "reading", "embedding", "downloading", "preparing"]
 RATE_WINDOW_SECONDS = 30
+# The label of the pass after which every photo can be searched.
+LOOKING = "Looking at photos"
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from photoseeker.app import doctor, graphics, model_choice
 from photoseeker.app.engine import Engine
-from photoseeker.app.exporting.copies import copy_photos
+from photoseeker.app.exporting.export import export, preview
 from photoseeker.app.exporting.spreadsheet import write_list
 from photoseeker.app.services import places
 from photoseeker.app.services.albums import Albums
 from photoseeker.app.services.browsing import Browser, Previews
 from photoseeker.app.services.chat import ChatService
 from photoseeker.app.services.erasure import erase_conversation, erase_faces
+from photoseeker.app.services.explore.service import ExploreService
+from photoseeker.app.services.highlights import highlights
 from photoseeker.app.services.onboarding import outlook, suggestions
 from photoseeker.app.services.people import PeopleService
 from photoseeker.app.services.places import PlacesService
@@ -27,16 +31,20 @@ from photoseeker.app.views import (
     Offer,
     Outlook,
     Overview,
+    Preview,
+    Shown,
     ThingEntry,
+    Zoom,
 )
 from photoseeker.cooperation import checkpoint
+from photoseeker.events.clock import Rows
 from photoseeker.indexing import removal
 from photoseeker.indexing.exported_albums import import_albums
 from photoseeker.indexing.indexer import add_folders
+from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.journal import Snapshot, recording
 from photoseeker.library.user.store import Switch
 from photoseeker.models.clip.specs import DEFAULT_CLIP
-from photoseeker.models.hardware import is_on_battery
 from photoseeker.models.vlm.local_vision import LocalVision
 from photoseeker.models.vlm.server_vision import privacy_warning
 from photoseeker.progress import Progress
@@ -64,7 +72,11 @@ class Application:
         self.chat = ChatService(engine)
         self.albums = Albums(engine)
         self.places = PlacesService(engine)
+        self.explore = ExploreService(engine)
         self.previews = Previews(self.library)
+
+    def highlights(self, zoom: Zoom) -> Shown:
+        return highlights(self.engine, zoom)
 
     def overview(self) -> Overview:
         user = self.library.user
@@ -81,6 +93,7 @@ class Application:
             tuple(sorted(albums, key=lambda album: album.name.casefold())),
             tuple(things),
             hash(catalog.hidden) if catalog.hidden else 0,
+            bool(user.dismissals.all()),
         )
 
     def put_back(self, earlier: Snapshot) -> Snapshot:
@@ -108,21 +121,17 @@ class Application:
     def outlook(self, folder: Path | None) -> Outlook:
         return outlook(self.library, folder)
 
-    @property
-    def _must_save_power(self) -> bool:
-        return self.engine.settings.pause_on_battery and is_on_battery()
-
     def measure_photos(self) -> None:
         ids = self.engine.catalog().ids
         for start in range(0, len(ids), MEASURED_BETWEEN_CHECKS):
-            if not self._must_save_power:
+            if not self.engine.must_save_power:
                 self.library.qualities.of(ids[start : start + MEASURED_BETWEEN_CHECKS])
 
     def find_recurring(self) -> int:
         """Stops on battery; the end of the next scan takes it up again."""
         done = 0
         for done, _ in enumerate(link_photos(self.engine.context()), start=1):
-            if done % BATTERY_EVERY == 1 and self._must_save_power:
+            if done % BATTERY_EVERY == 1 and self.engine.must_save_power:
                 break
             checkpoint()
         return done
@@ -146,9 +155,17 @@ class Application:
         erase_faces(self.library)
         self.chat.forget_unsaved()
 
-    def export_copies(self, ids: Sequence[str], folder: Path, how: ExportOptions) -> Iterator[str]:
+    def _to_export(self, ids: Sequence[str], keeps_order: bool) -> tuple[Catalog, Rows]:
         catalog = self.engine.catalog()
-        return copy_photos(self.library, catalog, catalog.rows(ids), folder, how)
+        return catalog, catalog.rows(ids) if keeps_order else np.sort(catalog.rows(ids))
+
+    def export(
+        self, ids: Sequence[str], keeps_order: bool, target: Path, how: ExportOptions
+    ) -> Iterator[Progress | str]:
+        return export(self.library, *self._to_export(ids, keeps_order), target, how)
+
+    def preview(self, ids: Sequence[str], keeps_order: bool, how: ExportOptions) -> Preview:
+        return preview(self.library, *self._to_export(ids, keeps_order), how)
 
     def export_list(self, ids: Sequence[str], target: Path) -> None:
         catalog = self.engine.catalog()

@@ -23,6 +23,7 @@ from photoseeker.library.library import Library
 from photoseeker.library.people import People
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.models.clip.specs import clip_spec
+from photoseeker.models.hardware import is_on_battery
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import models_folder, protect_home
 from photoseeker.progress import Progress
@@ -54,6 +55,10 @@ class Engine:
         self._context: tuple[list[Path], Context] | None = None
         self._people: tuple[Sequence[object], People] | None = None
         self._services: Services | None = None
+
+    @property
+    def must_save_power(self) -> bool:
+        return self.settings.pause_on_battery and is_on_battery()
 
     def new_scan(self) -> Scan:
         return Scan(self.library, self.library.index, self.gazetteer, self.encoders.for_indexing)

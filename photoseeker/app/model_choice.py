@@ -52,6 +52,7 @@ def offers() -> list[Offer]:
             spec.size,
             spec.is_installed,
             spec.name in (best, DEFAULT_CLIP, READER.name),
+            role == "search" and spec.name != DEFAULT_CLIP,
         )
         for spec, role in roles
     ]

@@ -26,6 +26,7 @@ class Settings:
     verify_seconds: int = 30
     agent_seconds: int = 180
     pause_on_battery: bool = True
+    reads_text: bool = True  # For a library that has not been told yet.
     theme: str = "system"
     # Outside knowledge: "" (off), "kiwix", "mediawiki" or "ddgs".
     web_service: str = ""

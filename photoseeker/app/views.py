@@ -9,7 +9,14 @@ from photoseeker.wording import count
 
 Box = tuple[float, float, float, float]  # Left, top, right and bottom.
 Polygon = tuple[tuple[float, float], ...]
-EventLevel = Literal["trip", "home", "day", "stop"]
+EventLevel = Literal["year", "trip", "home", "day", "stop"]
+ExportKind = Literal["zip", "pdf", "web", "mp4", "copies"]
+Zoom = Literal["year", "month", "day"]
+Order = Literal["days", "given", "packed", "copies"]
+Shelf = Literal["memories", "trips", "people", "subjects", "recurring", "places"]
+# Encoded pictures, each with the words beneath it.
+Preview = tuple[tuple[bytes, str], ...]
+USUAL_SIDE = 2048
 # Installed by this name, like a model: llama.cpp, in the builds that suit the machine.
 ENGINE = "engine"
 
@@ -24,11 +31,13 @@ class PhotoDetails:
     taken: datetime
     lines: tuple[str, ...]
     length: float | None = None  # A video's, in seconds.
+    point: tuple[float, float] | None = None  # On the map.
+    is_live: bool = False
 
 
 @dataclass(frozen=True)
 class EventEntry:
-    """A trip, a month's days at home, a day or a stop, known by its first photo.
+    """A year, a trip, a month's days at home, a day or a stop, known by its first photo.
 
     `merges_with` is the title of the one before, if the two can be made one.
     """
@@ -47,13 +56,17 @@ class EventEntry:
 
 
 class Section(NamedTuple):
-    """A heading above the photo at `start`. A `chapter` is a trip's title; `day` is an ordinal."""
+    """A heading above the photo at `start`. A `chapter` is a trip's title; `day` is an ordinal.
+
+    Where the date `is_rough`, the title is all that is known of it.
+    """
 
     start: int
     title: str
     detail: str = ""
     chapter: str = ""
     day: int = 0
+    is_rough: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,18 +87,64 @@ class Shown:
 
 
 @dataclass(frozen=True)
+class Tile:
+    """A question on the Explore page. `steps` is its plan, as JSON.
+
+    `key` dismisses it. `day` has the key that dismisses its cover's day, and that day in words.
+    """
+
+    shelf: Shelf
+    title: str
+    detail: str
+    cover: str
+    question: str
+    steps: str
+    key: str
+    day: tuple[str, str] | None
+
+
+@dataclass(frozen=True)
 class Liked:
     favourites: frozenset[str] = frozenset()
     stars: dict[str, int] = field(default_factory=dict)
 
 
+class KindOfExport(NamedTuple):
+    """One without a `suffix` is a folder. It takes at `most` so many photos; 0 is any number."""
+
+    title: str
+    suffix: str = ""
+    most: int = 0
+
+    def refusal(self, photos: int) -> str:
+        if not 0 < self.most < photos:
+            return ""
+        return f"That takes up to {count(self.most)}, not {photos:,}. Pick the best of them first."
+
+
+EXPORT_KINDS: dict[ExportKind, KindOfExport] = {
+    "zip": KindOfExport("Zip File", ".zip"),
+    "pdf": KindOfExport("PDF Book", ".pdf", 1000),
+    "web": KindOfExport("Web Page", "", 5000),
+    "mp4": KindOfExport("Slide Show", ".mp4", 1000),
+    "copies": KindOfExport("Loose Copies"),
+}
+
+
 @dataclass(frozen=True)
 class ExportOptions:
-    """`side` is the most pixels on the longer side; 0 keeps the size."""
+    """`side` is the most pixels on the longer side; 0 keeps the size.
 
+    It and `hides_position` are for a zip and for copies: the other kinds never hold a position.
+    """
+
+    kind: ExportKind = "copies"
+    title: str = ""
     side: int = 0
     is_numbered: bool = False
-    hides_position: bool = False
+    hides_position: bool = True
+    names_towns: bool = True
+    has_captions: bool = True
 
 
 @dataclass(frozen=True)
@@ -107,6 +166,7 @@ class Offer:
     download_bytes: int
     is_installed: bool
     is_recommended: bool
+    is_older: bool = False  # A search model that a later one has replaced.
 
 
 @dataclass(frozen=True)
@@ -145,10 +205,11 @@ class Cluster:
 
 @dataclass(frozen=True)
 class MapData:
-    """The largest come first."""
+    """The largest come first. Each of `routes` has one trip's stops, in the order reached."""
 
     clusters: tuple[Cluster, ...] = ()
     towns: tuple[tuple[float, float, str], ...] = ()
+    routes: tuple[Polygon, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -211,6 +272,7 @@ class Overview:
     things: tuple[ThingEntry, ...] = ()
     # Changes with which photos are hidden, and does not tell how many they are.
     hidden_revision: int = 0
+    has_dismissals: bool = False
 
     def album_name(self, key: str) -> str:
         return next((album.name for album in self.albums if album.id == key), "")

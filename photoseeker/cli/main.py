@@ -13,6 +13,7 @@ from typing import Any
 from photoseeker import __version__
 from photoseeker.app.log import start_logging
 from photoseeker.app.settings import settings_problem
+from photoseeker.app.views import EXPORT_KINDS
 from photoseeker.errors import for_terminal
 from photoseeker.models.hardware import spin_briefly
 from photoseeker.wording import printable
@@ -92,6 +93,19 @@ def _parser() -> argparse.ArgumentParser:
     plan = command("plan", "questions:plan", "show how a question is read; needs no library")
     plan.add_argument("question", nargs="+", help="'-' reads a question a line from stdin")
     plan.add_argument("--today", type=date.fromisoformat, metavar="DATE", help="as YYYY-MM-DD")
+
+    export = command("export", "export:export", "make a zip, PDF book, web page or slide show")
+    export.add_argument("target", type=Path, help="a new .zip, .pdf or .mp4 file, or a folder")
+    export.add_argument("question", nargs="*", help="default: the latest conversation's answer")
+    export.add_argument("--album", metavar="NAME", help="that album, in place of a question")
+    export.add_argument("--format", choices=EXPORT_KINDS, help="default: by the target's ending")
+    export.add_argument("--title", default="")
+    export.add_argument("--towns", action=switch, default=True, help="name each photo's town")
+    export.add_argument("--captions", action=switch, default=True, help="show the captions")
+    export.add_argument("--size", type=int, metavar="PIXELS", help="of a zip's photos; 0 is full")
+    export.add_argument(
+        "--keep-positions", action="store_true", help="leave coordinates in a zip's photos"
+    )
 
     models = command("models", "settings:listing", "list, install or choose models")
     actions = models.add_subparsers(metavar="ACTION")

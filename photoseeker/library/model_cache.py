@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import astuple
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from photoseeker.cooperation import checkpoint
 from photoseeker.library.database import Damaged, Database, NewerLibrary, Unwritable
@@ -62,6 +62,10 @@ MIGRATIONS = (
     Migration(
         "keep what a verdict should have been, where that is known",
         ("ALTER TABLE verdicts ADD COLUMN chance REAL",),
+    ),
+    Migration(
+        "keep what Explore shows",
+        ("CREATE TABLE explored (part TEXT PRIMARY KEY, json TEXT NOT NULL)",),
     ),
 )
 BATCH, TRIALS_READ = 32, 2000
@@ -144,8 +148,18 @@ class ModelCache:
         insert = "INSERT OR REPLACE INTO qualities VALUES (?, ?, ?, ?)"
         self._trying(lambda: self.db.run_each(insert, rows))
 
+    def explored(self, part: str) -> dict[str, Any]:
+        query = "SELECT json FROM explored WHERE part = ?"
+        with suppress(ValueError):
+            return dict(json.loads(self._trying(lambda: self.db.value(query, part)) or "{}"))
+        return {}
+
+    def save_explored(self, part: str, found: Mapping[str, Any]) -> None:
+        insert = "INSERT OR REPLACE INTO explored VALUES (?, ?)"
+        self._trying(lambda: self.db.run(insert, part, json.dumps(found)))
+
     def forget(self, photo_ids: Sequence[str]) -> None:
-        """What was seen, read and measured in them, and their links."""
+        """What was seen, read and measured in them, their links, and what Explore made of them."""
         among = "IN (SELECT value FROM json_each(?1))"
         for rows in (
             f"verdicts WHERE photo_id {among}",
@@ -154,6 +168,7 @@ class ModelCache:
             f"qualities WHERE photo_id {among}",
             f"linked WHERE photo_id {among}",
             f"pairs WHERE a {among} OR b {among}",
+            "explored WHERE json_array_length(?1)",
         ):
             self._trying(partial(self.db.run, f"DELETE FROM {rows}", json.dumps(photo_ids)))
 
@@ -168,7 +183,7 @@ class ModelCache:
             self._trying(self.db.compact)
 
     def clear(self) -> None:
-        for table in ("verdicts", "crops", "replies", "pairs", "linked"):
+        for table in ("verdicts", "crops", "replies", "pairs", "linked", "explored"):
             self._trying(partial(self.db.run, f"DELETE FROM {table}"))
         self._trying(self.db.empty_log)
 

@@ -46,6 +46,26 @@ class Exif:
         )
         return valid_point(lat, lon)
 
+    def _number(self, name: str) -> float:
+        """0 for one that is missing or absurd."""
+        value = self.tags.get(name)
+        with suppress(TypeError, ValueError, ZeroDivisionError, IndexError):
+            number = float(value[0] if isinstance(value, list | tuple) else value)  # type: ignore[arg-type]
+            return number if 1e-7 < number < 1e7 else 0
+        return 0
+
+    def exposure(self) -> tuple[str, ...]:
+        """The lens, and then the settings as a photographer writes them."""
+        names = "ExposureTime", "FNumber", "ISOSpeedRatings", "FocalLength"
+        seconds, aperture, speed, focal = map(self._number, names)
+        settings = (
+            seconds and (f"1/{1 / seconds:.0f} s" if seconds < 0.3 else f"{seconds:.3g} s"),
+            aperture and f"f/{aperture:.3g}",
+            speed and f"ISO {speed:.0f}",
+            focal and f"{focal:.4g} mm",
+        )
+        return self.text("LensModel"), " · ".join(str(part) for part in settings if part)
+
     def gps_clock(self) -> Stamp | None:
         try:
             clock = ":".join(str(int(float(part))) for part in self.tags["GPSTimeStamp"])

@@ -20,6 +20,8 @@ from photoseeker.text import as_text
 NAMES = {5: "title", 25: "keywords", 55: "date", 60: "time", 90: "city", 92: "spot"}
 NAMES |= {95: "region", 100: "country_code", 101: "country", 105: "headline", 120: "caption"}
 APPLICATION_RECORD = 2
+# An MP4's first box: its short length, its name and its brand.
+VIDEO_START = re.compile(rb"\x00\x00\x00[\x10-\x40]ftyp(?:mp4[12]|iso[m2-6]|qt  |avc1)")
 
 
 @dataclass(frozen=True)
@@ -113,3 +115,10 @@ def picture_header(path: Path) -> Header:
         if image.info.get("exif") and "DateTimeOriginal" not in exif.tags:
             exif = Exif(exif_reader.from_file(path).tags | exif.tags)
         return Header(pixels.upright_size(image), exif, _xmp(image), read_iptc(image))
+
+
+def embedded_video(path: Path) -> bytes:
+    """The MP4 that follows a motion photo's picture, or nothing."""
+    content = path.read_bytes()
+    found = VIDEO_START.search(content, 1)  # A HEIF picture begins with such a box itself.
+    return content[found.start() :] if found else b""

@@ -45,21 +45,30 @@ def _considered(source: PhotoSet, most: int, context: Context) -> Rows:
     return source.rows[np.union1d(liked, np.linspace(0, len(source) - 1, most).astype(np.intp))]
 
 
-def _looks(rows: Rows, context: Context) -> tuple[Floats, Floats, Scores]:
-    """Own vectors, distinctive ones, and appeal. All are zero for a photo not yet looked at."""
+def appeal(rows: Rows, context: Context) -> Scores:
+    """How much each looks like a keepsake. It is zero for a photo not yet looked at."""
+    with suppress(PhotoSeekerError):  # The search model has not arrived.
+        scorer = context.get_scorer()
+        if (is_seen := scorer.slots[rows] >= 0).any():
+            good, bad = (
+                np.max([scorer.scores(text).among_subjects for text in texts], axis=0)
+                for texts in (KEEPSAKES, THROWAWAYS)
+            )
+            return np.where(is_seen, (good - bad)[scorer.slots[rows]], 0).clip(-4, 2)
+    return np.zeros(len(rows))
+
+
+def _looks(rows: Rows, context: Context) -> tuple[Floats, Floats]:
+    """Own vectors, and distinctive ones. Both are zero for a photo not yet looked at."""
     with suppress(PhotoSeekerError):  # The search model has not arrived.
         scorer = context.get_scorer()
         if (is_seen := scorer.slots[rows] >= 0).any():
             whole, apart = np.zeros((2, len(rows), scorer.vectors.matrix.shape[1]), np.float32)
             whole[is_seen] = scorer.photo_vectors(rows[is_seen])
             apart[is_seen] = scorer.distinctive_vectors(rows[is_seen])
-            good, bad = (
-                np.max([scorer.scores(text).among_subjects for text in texts], axis=0)
-                for texts in (KEEPSAKES, THROWAWAYS)
-            )
-            return whole, apart, np.where(is_seen, (good - bad)[scorer.slots[rows]], 0).clip(-4, 2)
+            return whole, apart
     nothing = np.zeros((len(rows), 1), np.float32)
-    return nothing, nothing, np.zeros(len(rows))
+    return nothing, nothing
 
 
 def _interest(looks: Floats) -> Scores:
@@ -86,11 +95,10 @@ class BestPicker:
         catalog, library = context.catalog, context.library
         considered = _considered(source, max(round(share * MOST_CONSIDERED), 2 * wanted), context)
         self.rows = rows = np.union1d(considered, np.array(already_picked, np.intp))
-        self._own, self._apart, appeal = _looks(rows, context)
+        self._own, self._apart = _looks(rows, context)
         doubt = 1 - source.spread(len(catalog))[rows]
-        self._quality = (
-            quality_score(rows, catalog, library) + APPEAL_WORTH * appeal - DOUBT_COST * doubt
-        )
+        self._quality = quality_score(rows, catalog, library) - DOUBT_COST * doubt
+        self._quality += APPEAL_WORTH * appeal(rows, context)
         self._quality += INTEREST_WORTH * _interest(self._apart)
         known = library.qualities.of(())
         prints = [known[key].fingerprint if key in known else 0 for key in catalog.ids_of(rows)]

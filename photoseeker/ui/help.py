@@ -51,14 +51,15 @@ KEYS = {
     "Everywhere": (
         ("Ctrl+F", "Ask a question"), ("Ctrl+N", "New conversation"), ("Esc", "Stop a question"),
         ("Ctrl+J", "Fold the chat away, or bring it back"), ("Ctrl+Z; Ctrl+Shift+Z", "Undo; redo"),
-        ("Ctrl+1; Ctrl+2; Ctrl+3; Ctrl+4", "All Photos; Favourites; People; Places"),
+        ("Ctrl+0; Ctrl+1", "Explore; All Photos"),
+        ("Ctrl+2; Ctrl+3; Ctrl+4", "Favourites; People; Places"),
         ("Alt+Left", "Back"), ("F6", "Next pane"), ("Ctrl+O", "Add a folder"),
         ("Ctrl+,", "Settings"), ("F1", "Help"),
     ),
     "Photos": (
         ("Left; Right; Up; Down", "Move; with Shift, select on the way"), ("Return", "Open"),
         ("Ctrl+Space", "Select one more"), ("Ctrl+A; Esc", "Select all; none"),
-        ("Ctrl+G", "Go to a day"), ("Ctrl++; Ctrl+-", "Larger; smaller"),
+        ("Ctrl+G", "Go to a day"), ("Ctrl++; Ctrl+-", "Zoom in; out, to days and years"),
         ("B", "Open out or fold a burst"), ("D", "Show that day"), ("F", "Favourite"),
         ("1; 2; 3; 4; 5; 0", "Give stars, or none"), ("R; W", "Mark as right; as wrong"),
         ("H", "Hide or unhide"), ("Ctrl+S; Ctrl+E", "Save as an album; export"),
@@ -70,7 +71,7 @@ KEYS = {
     ),
     "One photo": (
         ("Left; Right", "Previous; next"), ("+; -; Z", "Zoom in; out; to fit"), ("I", "Details"),
-        ("K", "Play or pause a video"),
+        ("K", "Play or pause a video or a Live Photo"),
         ("P", "Slide show"), ("F11", "Full screen"), ("Esc", "Back"),
     ),
     "Map": (

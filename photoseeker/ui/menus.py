@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from photoseeker.app.requests.library import CheckModels, ListFailures
 from photoseeker.app.requests.photos import Favourites
+from photoseeker.ui.chat.pane import EXPORT_KEY
 from photoseeker.ui.common.widgets import add_entry
 from photoseeker.ui.help import TOPICS
 from photoseeker.ui.window import MainWindow
@@ -27,7 +28,7 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
             ("Look for Changes", "F5", session.scan),
             None,
             ("Save as a New Album…", "Ctrl+S", saving.save),
-            ("Export…", "Ctrl+E", saving.export),
+            ("Export…", EXPORT_KEY, saving.export),
             ("Write a List for a Spreadsheet…", "", saving.export_list),
             None,
             ("Settings…", "Ctrl+,", window.open_settings),
@@ -41,6 +42,7 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
             ("Select None", "Ctrl+Shift+A", partial(gallery.select, ())),
         ],
         "&View": [
+            ("Explore", "Ctrl+0", gallery.show_home),
             ("All Photos", "Ctrl+1", gallery.show_everything),
             ("Favourites", "Ctrl+2", partial(gallery.show, "Favourites", Favourites())),
             ("People", "Ctrl+3; Ctrl+Shift+P", gallery.show_people),
@@ -51,16 +53,8 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
             ("Back", "Alt+Left", gallery.go_back),
             None,
             ("Go to a Day…", "Ctrl+G", window.results.pick_date),
-            (
-                "Larger Photos",
-                "Ctrl++; Ctrl+=",
-                lambda: slider.setValue(slider.value() + slider.pageStep()),
-            ),
-            (
-                "Smaller Photos",
-                "Ctrl+-",
-                lambda: slider.setValue(slider.value() - slider.pageStep()),
-            ),
+            ("Zoom In", "Ctrl++; Ctrl+=", partial(window.results.zoom, slider.pageStep())),
+            ("Zoom Out", "Ctrl+-", partial(window.results.zoom, -slider.pageStep())),
             ("Slide Show", "", window.results.start_slide_show),
             None,
             window.chat_switch,

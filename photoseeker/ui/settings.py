@@ -173,6 +173,7 @@ class SettingsDialog(QDialog):
         self._bridge = bridge
         self._settings = load_settings()
         self._download = 0
+        self._read_text = False
         self._warned_about = ""
         self.message, self.tabs = label(role="warning"), QTabWidget()
         self.folders = FoldersPage(bridge, add_folder)
@@ -222,12 +223,13 @@ class SettingsDialog(QDialog):
         self._bridge.call(self, DescribeGraphics(), self._show_graphics)
 
     def _show_graphics(self, graphics: Graphics) -> None:
-        self.graphics.setText(graphics.sentence)
+        self.graphics.setText(f"{graphics.sentence}\n{self._bridge.session.state.devices}".strip())
         self.try_again.setVisible(graphics.can_try_again)
 
     def _show_offers(self, offers: list[Offer], search_model: str) -> None:
         clear(self._offers)
-        for line, offer in enumerate(offers):
+        worthwhile = (offer for offer in offers if offer.name == search_model or not offer.is_older)
+        for line, offer in enumerate(worthwhile):
             advice = " Recommended here." if offer.is_recommended and not offer.is_installed else ""
             title, about = MODELS[offer.name]
             self._offers.addWidget(label(title, "strong", wraps=False), line, 0)
@@ -292,14 +294,16 @@ class SettingsDialog(QDialog):
         )
 
     def _show_choice(self, is_on: bool) -> None:
+        self._read_text = is_on
         self.reads_text.setChecked(is_on)
         self.reads_text.setEnabled(True)
         self.reads_text.show()
         self._waiting.hide()
 
     def save(self) -> None:
-        if self.reads_text.isEnabled():
+        if self.reads_text.isEnabled() and self.reads_text.isChecked() != self._read_text:
             self._bridge.call(self, SetSwitch("text", self.reads_text.isChecked()))
+            self._settings = replace(self._settings, reads_text=self.reads_text.isChecked())
         settings = replace(
             self.privacy.applied_to(self._settings),
             vision_model=self.vision.currentData(),

@@ -4,36 +4,45 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
-    QIcon,
+    QFont,
     QPainter,
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from photoseeker.app.requests.albums import AlbumPhotos, DeleteAlbum, RenameAlbum
 from photoseeker.app.requests.answers import DeleteConversation
 from photoseeker.app.requests.events import EventPhotos, MergeEvent, NameEvent
 from photoseeker.app.requests.people import DeleteThing, RenameThing
 from photoseeker.app.requests.photos import AllPhotos, Favourites, HiddenPhotos, Like
-from photoseeker.app.session.gallery import Everyone, MapOf, SetOf
+from photoseeker.app.session.gallery import Everyone, Home, MapOf, SetOf
 from photoseeker.app.views import AlbumEntry, EventEntry, Overview, Rearrangement, ThingEntry
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dialogs import ask_for_name, confirm
 from photoseeker.ui.common.dragging import dragged_ids
+from photoseeker.ui.common.theme import icon
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.widgets import (
-    action_button,
     add_entry,
     button,
     column,
+    icon_button,
     on_enter,
     on_keys,
     panel,
@@ -45,7 +54,8 @@ from photoseeker.wording import quoted
 MEANING = Qt.ItemDataRole.UserRole
 Act = Callable[[], object]
 ENTRY = Qt.ItemDataRole.UserRole + 1
-CONVERSATIONS_SHOWN = 3
+Index = QModelIndex | QPersistentModelIndex
+CONVERSATIONS_SHOWN, COVER, ROW_HEIGHT = 3, 34, 28
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,7 @@ class Item:
     delete: Act | None = None
     merge: Act | None = None
     merges_with: str = ""
+    symbol: str = ""
 
 
 def item_of(row: QTreeWidgetItem | None) -> Item | None:
@@ -67,14 +78,62 @@ def item_of(row: QTreeWidgetItem | None) -> Item | None:
     return meaning if isinstance(meaning, Item) else None
 
 
+def entry_of(row: QTreeWidgetItem) -> EventEntry | None:
+    entry: EventEntry | None = row.data(0, ENTRY)
+    return entry
+
+
+class EventRow(QStyledItemDelegate):
+    """Paints an event as a square cover, its title, and a quieter line beneath."""
+
+    def __init__(self, thumbnails: ThumbnailCache, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._thumbnails = thumbnails
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        entry, size = index.data(ENTRY), super().sizeHint(option, index)
+        return QSize(size.width(), COVER + 8 if entry and entry.level != "year" else ROW_HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if not (entry := index.data(ENTRY)) or entry.level == "year":
+            super().paint(painter, option, index)
+            return
+        palette, box = option.palette, option.rect
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, palette.mid())
+        cover = QRect(box.left() + 2, box.top() + 4, COVER, COVER)
+        self._thumbnails.paint(painter, cover, entry.cover, palette, crops=True)
+        line = QRect(cover.right() + 7, cover.top(), box.right() - cover.right() - 9, COVER // 2)
+        small = QFont(option.font)
+        small.setPixelSize(11)
+        for text, font, brush in (
+            (entry.title, option.font, palette.text()),
+            (entry.detail, small, palette.placeholderText()),
+        ):
+            painter.setFont(font)
+            painter.setPen(brush.color())
+            short = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, line.width()
+            )
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, short)
+            line.translate(0, line.height())
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QPen(palette.placeholderText(), 1, Qt.PenStyle.DotLine))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        painter.restore()
+
+
 class SidebarTree(QTreeWidget):
-    def __init__(self) -> None:
+    def __init__(self, thumbnails: ThumbnailCache) -> None:
         super().__init__()
+        self.setItemDelegate(EventRow(thumbnails, self))
+        thumbnails.loaded.connect(self.viewport().update)
         self._target = QRect()
         self.setHeaderHidden(True)
         self.setIndentation(10)
         self.setAccessibleName("Library")
-        self.setIconSize(QSize(34, 34))
+        self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAcceptDrops(True)
@@ -106,27 +165,17 @@ class SidebarTree(QTreeWidget):
                 painter.drawRoundedRect(self._target.adjusted(1, 1, -2, -1), 4, 4)
 
 
-def entry_of(row: QTreeWidgetItem) -> EventEntry | None:
-    entry: EventEntry | None = row.data(0, ENTRY)
-    return entry
-
-
 class EventItems(QObject):
-    """The sidebar's timeline: trips and months at home, their days, and their stops."""
+    """The sidebar's timeline: years, their trips and months at home, days, and stops."""
 
-    def __init__(
-        self, section: QTreeWidgetItem, bridge: Bridge, thumbnails: ThumbnailCache
-    ) -> None:
+    def __init__(self, section: QTreeWidgetItem, bridge: Bridge) -> None:
         super().__init__(tree := section.treeWidget())
         self._section = section
         self._tree = tree
-        self._thumbnails = thumbnails
         self._session, self._state = bridge.session, bridge.session.sidebar
-        tree.verticalScrollBar().valueChanged.connect(self._on_scroll)
         tree.itemExpanded.connect(self._on_expanded)
         tree.itemCollapsed.connect(self._on_collapsed)
         bridge.sidebar_changed.connect(self._redraw)
-        bridge.state_changed.connect(self._redraw)  # Trips are known before their thumbnails.
 
     def _redraw(self) -> None:
         self._match(self._section, self._state.timeline)
@@ -136,6 +185,8 @@ class EventItems(QObject):
         photos = EventPhotos(entry.level, entry.first)
         show = partial(self._session.gallery.show, entry.title, photos, entry.detail)
         text = f"{entry.title}\n{entry.detail}"
+        if entry.level == "year":
+            return Item(entry.title, show, photos)
         if entry.level == "home":
             return Item(text, show, photos)
         rename = partial(self._rename, NameEvent(entry.level, entry.first, entry.title))
@@ -160,18 +211,12 @@ class EventItems(QObject):
                 row.setData(0, MEANING, item := self._item(entry))
                 row.setText(0, item.text)
                 row.setToolTip(0, plain_tip(item.text))
-                row.setIcon(0, QIcon())
+                if entry.level == "year":
+                    row.setIcon(0, icon("calendar-blank"))
                 if entry.level != "stop":
                     row.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-                row.setExpanded(entry.key in self._state.children)
-            if row.icon(0).isNull() and (path := self._thumbnails.files.path(entry.cover)).exists():
-                (icon := QIcon()).addFile(str(path), self._tree.iconSize())  # Read when shown.
-                row.setIcon(0, icon)
+                row.setExpanded(self._state.is_open(entry))
             self._match(row, self._state.children.get(entry.key, ()))
-
-    def _on_scroll(self, position: int) -> None:
-        if position >= self._tree.verticalScrollBar().maximum() - 2:
-            self._state.show_more()
 
     def _on_expanded(self, row: QTreeWidgetItem) -> None:
         if entry := entry_of(row):
@@ -211,31 +256,44 @@ class Sidebar(QWidget):
         super().__init__()
         self._session = bridge.session
         gallery = bridge.session.gallery
-        self.tree = SidebarTree()
+        self.tree = SidebarTree(thumbnails)
         self._overview: Overview | None = None
-        self._new_album = Item("+ New Album…", new_album, take=lambda ids: new_album())
+        self._new_album = Item("New Album…", new_album, take=lambda ids: new_album(), symbol="plus")
         favourites = partial(gallery.show, "Favourites", Favourites())
         pages = [
-            Item("All Photos", gallery.show_everything, AllPhotos()),
-            Item("Favourites", favourites, Favourites(), self._add_favourites),
-            Item("People", gallery.show_people, Everyone()),
-            Item("Places", gallery.show_map, MapOf()),
-            Item("Hidden", gallery.show_hidden, HiddenPhotos(), self._session.hide),
+            Item("Explore", gallery.show_home, Home(), symbol="compass"),
+            Item("All Photos", gallery.show_everything, AllPhotos(), symbol="image"),
+            Item("Favourites", favourites, Favourites(), self._add_favourites, symbol="heart"),
+            Item("People", gallery.show_people, Everyone(), symbol="users"),
+            Item("Places", gallery.show_map, MapOf(), symbol="map-pin"),
+            Item(
+                "Hidden",
+                gallery.show_hidden,
+                HiddenPhotos(),
+                self._session.hide,
+                symbol="eye-slash",
+            ),
         ]
         self._fill(self.tree.invisibleRootItem(), pages)
         self.albums, self.conversations, self.things, self.timeline = map(
             self._section, ("Albums", "Conversations", "Named Things", "Trips and Days")
         )
-        self.events = EventItems(self.timeline, bridge, thumbnails)
+        self.events = EventItems(self.timeline, bridge)
         self.tree.itemClicked.connect(lambda item: self._do("choose", item))
         on_enter(self.tree, partial(self._do, "choose"))
         on_keys(self.tree, "F2", partial(self._do, "rename"))
         on_keys(self.tree, "Del", partial(self._do, "delete"))
         self.tree.customContextMenuRequested.connect(self._pop_up)
-        self.chat_button = action_button(chat_switch)
-        buttons = row(button("Add Folder…", add_folder), self.chat_button, margin=8, spacing=5)
-        panel("sidebar", column(buttons, self.tree, spacing=0), self)
-        self.setMinimumWidth(215)
+        self.chat_button = icon_button("chat-text", chat_switch.text(), chat_switch.trigger)
+        for name in (self.chat_button.setToolTip, self.chat_button.setAccessibleName):
+            chat_switch.changed.connect(partial(lambda set_it: set_it(chat_switch.text()), name))
+        add = button("Add Folder…", add_folder, symbol="folder-plus")
+        panel(
+            "sidebar",
+            column(row(add, None, self.chat_button, margin=8), self.tree, spacing=0),
+            self,
+        )
+        self.setMinimumWidth(180)
         bridge.sidebar_changed.connect(self._redraw)
         bridge.gallery_changed.connect(self._highlight)
 
@@ -252,6 +310,7 @@ class Sidebar(QWidget):
         section.takeChildren()
         for item in items:
             (row_item := QTreeWidgetItem(section, [item.text])).setData(0, MEANING, item)
+            row_item.setIcon(0, icon(item.symbol))
             row_item.setToolTip(0, plain_tip(item.text) if len(item.text) > 20 else "")
         section.setHidden(not items)
 
@@ -281,15 +340,15 @@ class Sidebar(QWidget):
             take=lambda ids: session.arrange(key, Rearrangement(ids)),
             rename=rename,
             delete=partial(session.delete, DeleteAlbum(key), done),
+            symbol="book-open",
         )
 
     def _conversation(self, number: int, title: str) -> Item:
         question = "Delete this conversation for good? Its photos are not affected."
         delete = partial(self._session.delete, DeleteConversation(number))
         choose = partial(self._session.open_conversation, number)
-        return Item(
-            title, choose, number, delete=partial(confirm, self, question, "Delete", delete)
-        )
+        ask_first = partial(confirm, self, question, "Delete", delete)
+        return Item(title, choose, number, delete=ask_first, symbol="chat-circle")
 
     def _thing(self, thing: ThingEntry) -> Item:
         session, (key, name) = self._session, thing
@@ -302,6 +361,7 @@ class Sidebar(QWidget):
             partial(session.chat.ask, name),
             rename=partial(ask_for_name, self, "Rename", "Its new name:", name, rename),
             delete=partial(session.delete, DeleteThing(key), f"Forgot the name {quoted(name)}."),
+            symbol="tag",
         )
 
     def _redraw(self) -> None:
@@ -320,6 +380,7 @@ class Sidebar(QWidget):
     def _highlight(self) -> None:
         subject = self._session.gallery.exhibit.subject
         subject = self._session.chat.conversation if isinstance(subject, SetOf) else subject
+        subject = AllPhotos() if self._session.gallery.exhibit.zoom else subject
         subject = HiddenPhotos() if isinstance(subject, HiddenPhotos) else subject
         for entry in self.tree.findItems(
             "", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive

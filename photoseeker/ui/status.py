@@ -15,7 +15,7 @@ from photoseeker.app.worker.messages import LibraryState, Working
 from photoseeker.errors import Remedy
 from photoseeker.progress import Progress
 from photoseeker.ui.common.bridge import Bridge
-from photoseeker.ui.common.widgets import button, clear, label, panel, row
+from photoseeker.ui.common.widgets import button, clear, icon_button, label, panel, plain_tip, row
 from photoseeker.wording import duration
 
 WIDEST, ABOVE_BOTTOM, MILLISECONDS = 700, 92, 9000
@@ -39,7 +39,7 @@ def progress_text(progress: Progress) -> str:
 
 
 class StatusBar(QStatusBar):
-    """The status bar: indexing progress, and what runs where."""
+    """The status bar: how far indexing has come. What runs where is its tool tip."""
 
     def __init__(self, bridge: Bridge, show_failures: Callable[[], None]) -> None:
         super().__init__(sizeGripEnabled=False)
@@ -47,7 +47,7 @@ class StatusBar(QStatusBar):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self.bar.setAccessibleName("Indexing progress")
-        self.text, self.devices = label("Starting…", wraps=False), label(role="quiet", wraps=False)
+        self.text = label("Starting…", "quiet", wraps=False)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pause = button("Pause", lambda: bridge.client.pause(not self._is_paused), "link")
         self.retry = button("Try Again", bridge.session.scan, "link")
@@ -55,7 +55,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 2, 8, 2)
         self.addWidget(self.bar)
         self.addWidget(self.text, 1)
-        for part in (self.pause, self.retry, self.failures, self.devices):
+        for part in (self.pause, self.retry, self.failures):
             self.addPermanentWidget(part)
         for idle in (self.bar, self.pause, self.retry, self.failures):
             idle.hide()
@@ -76,7 +76,7 @@ class StatusBar(QStatusBar):
         )
 
     def _show_state(self, state: LibraryState) -> None:
-        self.devices.setText(state.devices)
+        self.text.setToolTip(plain_tip(state.devices) if state.devices else "")
         self.failures.setText(f"{state.failed:,} unreadable")
         self.failures.setVisible(bool(state.failed))
 
@@ -98,8 +98,7 @@ class Toast(QWidget):
         self.text = label()
         self.buttons = list[QPushButton]()
         self._buttons = row(spacing=2)
-        self.dismiss = button("✕", self.hide, "link")
-        self.dismiss.setAccessibleName("Dismiss")
+        self.dismiss = icon_button("x", "Dismiss", self.hide)
         line = row(self.text, self._buttons, self.dismiss, margin=10)
         line.setStretch(0, 1)
         panel("toast", line, self)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from photoseeker.app.requests.kinds import Request
 from photoseeker.app.requests.library import ListFailures
-from photoseeker.app.session.gallery import Everyone, MapOf
+from photoseeker.app.session.gallery import Everyone, Home, MapOf
 from photoseeker.app.worker.messages import LibraryState
 from photoseeker.paths import home
 from photoseeker.ui.chat.pane import ChatPane
@@ -21,6 +21,7 @@ from photoseeker.ui.common.dragging import dragged_ids
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.undoing import Undoing
 from photoseeker.ui.common.widgets import column, panel
+from photoseeker.ui.explore import ExplorePage
 from photoseeker.ui.help import HelpDialog
 from photoseeker.ui.people import PeoplePage
 from photoseeker.ui.places.page import PlacesPage
@@ -83,6 +84,7 @@ class MainWindow(QMainWindow):
         self.chat = ChatPane(bridge, thumbnails, self.new_conversation)
         self.welcome = Welcome(bridge, self.choose_folder)
         self.results = ResultsPane(bridge, thumbnails, actions)
+        self.explore = ExplorePage(bridge, thumbnails)
         self.people, self.places = PeoplePage(bridge), PlacesPage(bridge, thumbnails)
         self.viewer = Viewer(bridge, thumbnails, actions)
         self.status = StatusBar(bridge, partial(self.report, "Unreadable Files", ListFailures()))
@@ -95,13 +97,13 @@ class MainWindow(QMainWindow):
 
     def _assemble(self) -> None:
         self.pages, self._screens = QStackedWidget(), QStackedWidget()
-        for page in (self.results, self.people, self.places):
+        for page in (self.explore, self.results, self.people, self.places):
             self.pages.addWidget(page)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for pane in (self.sidebar, self.chat, self.pages):
             self._splitter.addWidget(pane)
         self._splitter.setStretchFactor(2, 1)
-        self._splitter.setSizes([240, 380, 620])
+        self._splitter.setSizes([205, 315, 760])
         layout = column(self.upgrade, self.card_offer, self._splitter, spacing=0)
         layout.setStretch(2, 1)
         self._panes = panel("main", layout)
@@ -118,7 +120,7 @@ class MainWindow(QMainWindow):
         self.resize(SIZE.boundedTo(self.screen().availableSize() - FRAME))
         for key, restore in (
             ("geometry", self.restoreGeometry),
-            ("panes", self._splitter.restoreState),
+            ("splitter", self._splitter.restoreState),
         ):
             if isinstance(saved := self._layout.value(key), QByteArray):
                 restore(saved)
@@ -131,7 +133,6 @@ class MainWindow(QMainWindow):
         self.bridge.gallery_changed.connect(self._show_page)
         self.bridge.chat_changed.connect(self._unfold_for_question)
         self.chat_switch.triggered.connect(lambda: self.show_chat(self.chat.isHidden()))
-        self.chat.fold_wanted.connect(partial(self.show_chat, False))
         self.chat.help_wanted.connect(partial(self.open_help, "Examples"))
         self.results.photo_opened.connect(self.open_viewer)
         self.actions_on_photos.why_asked.connect(self._explain)
@@ -148,7 +149,7 @@ class MainWindow(QMainWindow):
         self._screens.setCurrentWidget(self.welcome if self._is_empty else self._panes)
 
     def _show_page(self) -> None:
-        pages: dict[type, QWidget] = {Everyone: self.people, MapOf: self.places}
+        pages: dict[type, QWidget] = {Home: self.explore, Everyone: self.people, MapOf: self.places}
         before, had_focus = self.page, self.page.isAncestorOf(QApplication.focusWidget() or self)
         self.pages.setCurrentWidget(
             pages.get(type(self.session.gallery.exhibit.subject), self.results)
@@ -272,7 +273,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.viewer.close_photo()
         self._layout.setValue("geometry", self.saveGeometry())
-        self._layout.setValue("panes", self._splitter.saveState())
+        self._layout.setValue("splitter", self._splitter.saveState())
         self._layout.setValue("photo_side", self.results.bar.slider.value())
         self._layout.setValue("chat", "folded" if self.chat.isHidden() else "shown")
         self._layout.sync()

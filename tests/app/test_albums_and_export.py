@@ -8,8 +8,7 @@ from photoseeker.app.requests.albums import (
     SaveAlbum,
     UpdateAlbum,
 )
-from photoseeker.app.requests.events import ListEvents
-from photoseeker.app.requests.photos import ExportCopies
+from photoseeker.app.requests.photos import Export
 from photoseeker.app.views import ExportOptions, Rearrangement
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.photos.identity import photo_id
@@ -78,8 +77,8 @@ def test_a_copy_is_upright_dated_and_has_its_position_only_if_wanted(
         comment="38,42.8N",
     )
     owner.scan(original.parent)
-    options = ExportOptions(0 if hides_position else 200, True, hides_position)
-    owner.do(ExportCopies(tuple(owner.photos), tmp_path / "out", options))
+    options = ExportOptions("copies", "", 0 if hides_position else 200, True, hides_position)
+    owner.do(Export(tuple(owner.photos), tmp_path / "out", options))
     (copy,) = (tmp_path / "out").iterdir()
     with Image.open(copy) as picture:
         assert is_upright(picture) and picture.width == (400 if hides_position else 200)
@@ -113,4 +112,4 @@ def test_a_trip_is_titled_by_where_it_went(owner, tmp_path, places, title):
             place,
         )
     owner.scan(tmp_path / "in")
-    assert [entry.title for entry in owner.do(ListEvents())] == [title]
+    assert [entry.title for entry in owner.events()] == [title]

@@ -76,7 +76,7 @@ def test_export_overwrites_nothing_and_cells_stay_text(owner, tmp_path):
 
 
 def test_events_are_named_split_and_merged(asker):
-    paris, lisbon = asker.do(ListEvents())
+    paris, lisbon = asker.events()
     asker.do(NameEvent("trip", lisbon.first, "Honeymoon"))
     assert asker.found("cats from the honeymoon") == "a2 a3 b2"
     asker.do(SplitEvent("trip", second_day := id_of(asker.engine, "b1")))
@@ -93,7 +93,7 @@ def test_days_at_home_are_listed_by_month_and_can_join_two_trips(owner, tmp_path
     for number, (day, position) in enumerate(days):
         save(unrelated(number), tmp_path / "in" / f"{day}.jpg", f"{day} 12:00", position)
     owner.scan(tmp_path / "in")
-    march, _, second, between, *_ = entries = owner.do(ListEvents())
+    march, _, second, between, *_ = entries = owner.events()
     assert [entry.level for entry in entries] == [
         "home",
         "home",

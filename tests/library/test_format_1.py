@@ -10,7 +10,6 @@ import pytest
 
 from photoseeker.app.model_choice import upgrade_for
 from photoseeker.app.requests.answers import ListAnswers
-from photoseeker.app.requests.events import ListEvents
 from photoseeker.app.requests.library import ChooseSearchModel, GetOverview
 from photoseeker.app.requests.people import ListPeople
 from tests.support.damage import garble, make_read_only, obey_permissions, pages_of
@@ -43,7 +42,7 @@ def assert_is_whole(owner):
     assert [thing.name for thing in overview.things] == ["The Needle"]
     assert owner.stems(owner.album("Fixed")) == "coffee rocket"
     assert owner.stems(owner.album("Live")) == "cat sign"
-    assert [(e.title, e.size) for e in owner.do(ListEvents())] == [
+    assert [(e.title, e.size) for e in owner.events()] == [
         ("Paris, December 2022", 3),
         ("Lisbon, June 2021", 1),
         ("Honeymoon", 3),

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from photoseeker.app.requests.albums import RenameAlbum
-from photoseeker.app.requests.events import ListEvents
 from photoseeker.app.requests.library import GetOverview
 from photoseeker.app.requests.people import DescribePerson, ListPeople, RenameThing
 from photoseeker.app.requests.photos import Favourites
@@ -55,7 +54,7 @@ def assert_is_whole(owner):
     overview = owner.do(GetOverview())
     assert [thing.name for thing in overview.things] == ["Chelsea", "Our Corner"]
     assert [title for _, title in overview.conversations][-1] == "cats"
-    assert [event.title for event in owner.do(ListEvents())][-1] == "Honeymoon"
+    assert [event.title for event in owner.events()][-1] == "Honeymoon"
     ((mia),) = owner.do(ListPeople())
     assert (mia.name, mia.birthday) == ("Mia", "2019-01-15")
     coffee = photo_id(owner.folder.parent / "photos" / "own" / "coffee.jpg")

@@ -14,6 +14,7 @@ from photoseeker.agent.prompting import Summary
 from photoseeker.app.requests.albums import AlbumPhotos, SaveAlbum
 from photoseeker.app.requests.answers import ListAnswers, Suggest, TakeUp
 from photoseeker.app.requests.events import ListEvents, NameEvent, SplitEvent
+from photoseeker.app.requests.explore import GetTiles
 from photoseeker.app.requests.library import GetOverview
 from photoseeker.app.requests.people import ListPeople
 from photoseeker.app.requests.photos import (
@@ -24,6 +25,7 @@ from photoseeker.app.requests.photos import (
     GetPaths,
     GetPicture,
     HiddenPhotos,
+    Highlights,
     ThesePhotos,
 )
 from photoseeker.app.requests.places import GetMarkers, ListPlaces
@@ -124,6 +126,9 @@ def everything_shown(owner, key, folder):
         *(AlbumPhotos(owner.albums["All"]), ListAnswers(1, 9), Suggest()),
     )
     replies = {type(request).__name__: pickle.dumps(owner.do(request)) for request in requests}
+    list(owner.app.explore.update(date(2022, 7, 1), is_indexing=False))
+    replies["explore"] = pickle.dumps(owner.do(GetTiles()))
+    replies["years"] = pickle.dumps(owner.do(Highlights("year")))
     replies["map"] = pickle.dumps(owner.do(GetMarkers(None, WORLD, 5000)).clusters)
     owner.do(ExportList(every, folder / "list.csv"))
     owner.export(every, folder / "copies")
@@ -210,7 +215,7 @@ def test_an_event_keeps_its_name_and_its_split_when_their_photo_is_hidden(owner,
     owner.do(SplitEvent("trip", photo_id(paths[2])))
     owner.do(NameEvent("trip", photo_id(paths[2]), "Honeymoon"))
     owner.hide(paths[2])
-    assert owner.do(ListEvents())[0].title == "Honeymoon" and owner.trips() == [2, 2]
+    assert owner.events()[0].title == "Honeymoon" and owner.trips() == [2, 2]
 
 
 def test_the_window_is_told_when_the_hidden_photos_change(owner, secret):
@@ -226,5 +231,5 @@ def test_archived_photos_are_found_but_never_put_forward(owner, tmp_path):
     owner.scan(tmp_path / "in")
     assert owner.found("photos from 2020") == "0 1 2 3 4"
     assert owner.stems(owner.do(TakeUp(None, "All", tuple(owner.photos), best=2)).ids) == "1"
-    (event,), markers = owner.do(ListEvents()), owner.do(GetMarkers(None, WORLD, 500))
+    (event,), markers = owner.events(), owner.do(GetMarkers(None, WORLD, 500))
     assert owner.stems({event.cover, *(own.cover for own in markers.clusters)}) == "1"

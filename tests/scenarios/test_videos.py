@@ -9,7 +9,7 @@ from photoseeker.agent.answer import Question
 from photoseeker.agent.conversation import Conversation
 from photoseeker.api import PhotoLibrary, Video
 from photoseeker.app.requests.library import ChooseSearchModel
-from photoseeker.app.requests.photos import ExportCopies, GetDetails
+from photoseeker.app.requests.photos import Export, GetDetails
 from photoseeker.app.views import ExportOptions
 from photoseeker.indexing.decoders import Cause, Failure
 from photoseeker.indexing.passes import video_frames
@@ -149,10 +149,10 @@ def test_scripts_get_videos_apart_from_photos(filmed, filmer, cli_here):
 def test_videos_are_exported_as_videos(filmed, filmer, tmp_path):
     source = filmed / "videos" / "short.mov"
     for name, options in (
-        ("a", ExportOptions(side=100)),
+        ("a", ExportOptions(side=100, hides_position=False)),
         ("b", ExportOptions(hides_position=True)),
     ):
-        told = filmer.do(ExportCopies((photo_id(source),), tmp_path / name, options))
+        told = filmer.do(Export((photo_id(source),), tmp_path / name, options))
         assert told.startswith("Exported 1 video")
     assert (tmp_path / "a" / "short.mov").read_bytes() == source.read_bytes()
     assert read_facts(tmp_path / "b" / "short.mov").lat is None

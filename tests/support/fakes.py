@@ -70,7 +70,7 @@ class ColourEncoder:
         return self.embed_texts(list("abcdefghijkl"))
 
     def noun_vectors(self):
-        return self.embed_texts(nouns()[:200])
+        return self.embed_texts(nouns()[:400])
 
 
 def believed(model, library):

@@ -26,7 +26,7 @@ from photoseeker.app.requests.library import GetOverview, InstallModel, ScanFold
 from photoseeker.app.requests.people import DescribePerson, EraseFaces, ListPeople
 from photoseeker.app.requests.photos import (
     AllPhotos,
-    ExportCopies,
+    Export,
     GetHighlights,
     HiddenPhotos,
     Hide,
@@ -165,14 +165,20 @@ class Owner:
     def correct_time(self, path, taken):
         self.do(CorrectTime(photo_id(path), datetime.fromisoformat(taken)))
 
+    def events(self):
+        """The trips and months at home, newest first."""
+        return [entry for year in self.do(ListEvents()) for entry in self.do(ListEvents(year))]
+
     def trips(self):
-        return [entry.size for entry in self.do(ListEvents()) if entry.level == "trip"][::-1]
+        return [entry.size for entry in self.events() if entry.level == "trip"][::-1]
 
     def highlights(self, key, phrase):
         return self.do(GetHighlights(key, phrase))
 
     def export(self, ids, folder, **options):
-        return self.do(ExportCopies(tuple(ids), folder, ExportOptions(**options)))
+        """As loose copies, which are exact unless the options say otherwise."""
+        options = {"hides_position": False} | options
+        return self.do(Export(tuple(ids), folder, ExportOptions(**options)))
 
     def name_first_person(self, name):
         self.do(DescribePerson(self.do(ListPeople())[0].key, name))
@@ -241,7 +247,7 @@ class Caller:
         return self.client.request(InstallModel(name))
 
     def export(self, ids, folder):
-        return self.client.request(ExportCopies(tuple(ids), folder))
+        return self.client.request(Export(tuple(ids), folder, ExportOptions(hides_position=False)))
 
     def add_folder(self, folder):
         self.client.request(ScanFolders((folder,)))

@@ -164,9 +164,28 @@ class Visitor:
         self.window.actions_on_photos.fill(menu := QMenu(self.window))
         return menu
 
+    def export(self, kind, folder):
+        """From the open dialog. Returns what was made."""
+        dialog = self.dialog
+        self.click(dialog.kinds.buttons[kind])
+        self.wait(lambda: dialog.preview.pictures)
+        dialog.folder.setText(str(folder))
+        target = dialog.target
+        self.click(dialog.export)
+        self.wait(lambda: self.window.toast.text.text().startswith("Exported"))
+        return target
+
     def sidebar_row(self, text):
-        flags = Qt.MatchFlag.MatchStartsWith | Qt.MatchFlag.MatchRecursive
-        return self.window.sidebar.tree.findItems(text, flags)[0]
+        """The years are opened out if need be."""
+        sidebar, flags = (
+            self.window.sidebar,
+            Qt.MatchFlag.MatchStartsWith | Qt.MatchFlag.MatchRecursive,
+        )
+        if not sidebar.tree.findItems(text, flags):
+            for number in range(sidebar.timeline.childCount()):
+                sidebar.timeline.child(number).setExpanded(True)
+            self.settle()
+        return sidebar.tree.findItems(text, flags)[0]
 
     def sidebar_point(self, text):
         (tree := self.window.sidebar.tree).scrollToItem(row := self.sidebar_row(text))

@@ -19,6 +19,7 @@ def visit(qtbot, monkeypatch):
         monkeypatch.setattr(bridge, "WorkerClient", lambda _, deliver: NearbyWorker(owner, deliver))
         visitor = Visitor(qtbot, owner.folder)
         visitor.wait(lambda: visitor.gallery.exhibit.subject)
+        visitor.gallery.show_everything()
         visitor.settle()
         return visitor
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from photoseeker.ui.help import TOPICS
 from photoseeker.ui.results import layout
 from photoseeker.ui.results.date_navigation import DatePicker
+from photoseeker.ui.sidebar import entry_of
 from photoseeker.ui.window import tab_stops
-from tests.support.pictures import sample, save, unrelated
+from tests.support.pictures import LISBON, sample, save, unrelated
 from tests.support.window import CTRL, SHIFT, Key
 
 
@@ -25,7 +26,7 @@ def test_clicks_keys_and_the_rubber_band_select(traveller):
     user.click_photo(4, SHIFT)
     user.click_photo(2, CTRL)
     assert selected(user) == [1, 3, 4]
-    assert (user.bar.save.text(), user.bar.export.text()) == ("Save 3 ▾", "Export 3…")
+    assert user.bar.count.text() == "3 selected"
     user.click_photo(3)
     for key, modifier in ((Key.Key_Right, SHIFT), (Key.Key_Right, CTRL), (Key.Key_Right, CTRL)):
         user.press(key, modifier)
@@ -113,7 +114,7 @@ def test_the_viewer_is_inside_the_window(traveller):
     assert viewer.photo_id == ids[5]
     user.press(Key.Key_F)
     user.press(Key.Key_3)
-    assert (viewer.favourite.text(), viewer.rating.text()) == ("♥ Favourite", "3 ★ ▾")
+    assert (viewer.favourite.accessibleName(), viewer.rating.text()) == ("Unfavourite", "3 of 5 ▾")
     viewer.slide.setInterval(10)
     user.bot.keyClick(viewer, Key.Key_P)
     user.wait(lambda: user.window.isFullScreen() and viewer.photo_id == ids[7])
@@ -181,7 +182,8 @@ def test_tab_reaches_every_control_and_each_has_a_name(traveller):
     user.dialog.reject()
     user.open_photo(0)
     go_round(user.window)
-    for key in (Key.Key_3, Key.Key_4):
+    user.session.explore.make(is_indexing=False)
+    for key in (Key.Key_0, Key.Key_1, Key.Key_3, Key.Key_4):
         user.press(key, CTRL)
         go_round(user.window)
     user.window.open_settings()
@@ -202,14 +204,62 @@ def test_help_has_the_guide_and_examples_to_click(traveller):
     assert len(traveller.grid.ids) == 4 and traveller.gallery.exhibit.title == "The best 20"
 
 
-def test_a_long_timeline_grows_as_it_is_scrolled(traveller):
-    sidebar = traveller.window.sidebar
-    assert sidebar.timeline.childCount() == 60
-    sidebar.tree.scrollToBottom()
-    traveller.wait(lambda: sidebar.timeline.childCount() == 70)
-    assert sidebar.timeline.child(69).text(0).endswith("2015\n4 photos · 3–4 January 2015")
-    sidebar.timeline.child(69).setExpanded(True)
-    traveller.wait(lambda: sidebar.timeline.child(69).childCount() == 2)
+def test_the_timeline_has_years_and_their_trips_and_covers_follow_the_stars(traveller):
+    timeline = traveller.window.sidebar.timeline
+    newest, oldest = timeline.child(0), timeline.child(9)
+    assert (newest.text(0), oldest.text(0), oldest.childCount()) == ("2024", "2015", 0)
+    oldest.setExpanded(True)
+    traveller.settle()
+    first = oldest.child(oldest.childCount() - 1)
+    assert first.text(0).endswith("2015\n4 photos · 3–4 January 2015")
+    first.setExpanded(True)
+    traveller.wait(lambda: first.childCount() == 2)
+    assert entry_of(newest.child(0)).cover != traveller.grid.ids[1]
+    traveller.click_photo(1)
+    traveller.press(Key.Key_5)
+    assert entry_of(newest.child(0)).cover == traveller.grid.ids[1]
+
+
+def test_the_month_button_tells_no_more_than_is_known(owner, visit, tmp_path):
+    for year in (1987, 1990):
+        save(unrelated(year), tmp_path / "in" / f"Scans {year}" / "scan.jpg")
+    owner.scan(tmp_path / "in")
+    assert visit(owner).window.results.date.text() == "1990 ▾"
+
+
+def test_a_trips_route_is_on_the_map(owner, visit, tmp_path):
+    for number, place in enumerate([(38.71, -9.14), (40.2, -8.42), (41.15, -8.61)]):
+        save(
+            unrelated(number),
+            tmp_path / "in" / f"{number}.jpg",
+            f"2020-05-0{number + 1} 12:00",
+            place,
+        )
+    owner.scan(tmp_path / "in")
+    user = visit(owner)
+    user.go_to("Places")
+    user.wait(lambda: user.window.places.map.markers.routes)
+    ((lisbon, coimbra, porto),) = user.window.places.map.markers.routes
+    assert lisbon[1] > coimbra[1] > porto[1]
+
+
+def test_details_have_the_exposure_and_a_map_and_a_question_leaves_the_photo_on_show(
+    owner, visit, tmp_path
+):
+    exposure = {"ExposureTime": 0.004, "FNumber": 1.8, "ISOSpeedRatings": 200}
+    save(unrelated(1), tmp_path / "in" / "a.jpg", "2020-05-01 12:00", LISBON, **exposure)
+    owner.scan(tmp_path / "in")
+    user = visit(owner)
+    panel = user.open_photo(0).panel
+    assert "1/250 s · f/1.8 · ISO 200" in panel.details.lines and panel.map.isVisible()
+    assert any(line.endswith(" kB") for line in panel.details.lines)
+    user.bot.keyClicks(panel.question, "photos from 2020\r")
+    user.settle()
+    assert (
+        panel.reply.isVisible() and panel.reply.text() == user.session.chat.turns[0].answer.sentence
+    )
+    user.click(panel.show_answer)
+    assert user.window.chat.isVisible() and user.gallery.exhibit.report
 
 
 def test_the_selection_and_the_place_stay_while_photos_arrive(traveller, tmp_path):

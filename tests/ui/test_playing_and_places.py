@@ -2,14 +2,15 @@ import sys
 from importlib import import_module
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QDesktopServices
 
 from photoseeker.photos.identity import photo_id
-from tests.support.pictures import describe, sample, save, unrelated
+from tests.support.pictures import describe, sample, save, unrelated, xmp
 from tests.support.servers import country_file, lacking, stand_in
-from tests.support.videos import film
-from tests.support.window import Key
+from tests.support.videos import as_iphone, film
+from tests.support.window import LEFT, Key
 
 
 def brightness(viewer):
@@ -52,6 +53,35 @@ def test_a_video_shows_its_matching_frame_and_plays_from_there(asker, visit, tmp
     user.wait(lambda: 1 < viewer.player.second < 5 and frames[-1] < 100)
     user.press(Key.Key_Escape)
     assert not viewer.player.is_playing and not viewer.isVisible()
+
+
+@pytest.mark.parametrize("kind", ["beside", "inside", "slide"])
+def test_a_live_photo_moves_and_so_does_a_video_in_a_slide_show(owner, visit, tmp_path, kind):
+    try:
+        import_module("PySide6.QtMultimedia")
+    except ImportError as error:
+        lacking(f"Qt Multimedia and its libraries ({error})")
+    black, white = (Image.new("RGB", (64, 48), colour) for colour in ("black", "white"))
+    still = save(black, tmp_path / "in" / "IMG_1.jpg", "2020-05-01 12:00")
+    where = {"beside": "in/IMG_1.mov", "inside": "it.mp4", "slide": "in/other.mov"}[kind]
+    video = film(
+        tmp_path / where, [(black, 0.2), (white, 0.4)], as_iphone("2020-05-01T12:00:01+0100")
+    )
+    if kind == "inside":
+        packet = xmp(
+            '<g:MotionPhoto xmlns:g="http://ns.google.com/photos/1.0/camera/">1</g:MotionPhoto>'
+        )
+        black.save(still, xmp=packet.encode())
+        still.write_bytes(still.read_bytes() + video.read_bytes())
+    owner.scan(tmp_path / "in")
+    user = visit(owner)
+    viewer, frames = user.open_photo(0), []
+    viewer.player.frame_shown.connect(lambda _: frames.append(brightness(viewer)))
+    viewer.slide.setInterval(50)
+    user.bot.mouseClick(viewer.play if kind == "slide" else viewer.live, LEFT)
+    user.wait(lambda: max(frames, default=0) > 200)
+    user.wait(lambda: brightness(viewer) < 50 and not viewer.player.is_playing)
+    user.window.close()
 
 
 @pytest.mark.slow

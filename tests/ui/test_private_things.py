@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QPoint
 
-from photoseeker.app.settings import save_settings
+from photoseeker.app.settings import load_settings, save_settings
 from photoseeker.app.worker.messages import Working
-from photoseeker.ui.results.saving import _usual_folder
+from photoseeker.text import file_name
 from photoseeker.web import consent
 from tests.support.servers import stand_in
-from tests.support.window import Key
+from tests.support.window import CTRL, Key
 
 
 def test_a_photo_is_hidden_and_shown_only_when_asked_and_both_are_undone(traveller):
@@ -80,15 +81,26 @@ def test_an_album_that_was_made_in_the_chat_can_be_undone(traveller):
     assert traveller.session.sidebar.overview.albums == ()
 
 
-def test_the_next_export_leaves_out_the_position_too(traveller, tmp_path):
-    traveller.click_photo(0)
+def test_every_export_begins_without_the_position_and_takes_a_free_name(traveller, tmp_path):
+    traveller.ask("photos from Porto")
+    traveller.press(Key.Key_E, CTRL)
+    traveller.click(traveller.dialog.keeps_position, QPoint(8, 10))
+    traveller.click(traveller.dialog.towns, QPoint(8, 10))
+    assert traveller.export("zip", tmp_path).name == "Porto.zip"
     traveller.click(traveller.bar.export)
-    traveller.dialog.hides_position.setChecked(True)
-    traveller.answer_dialog("Export", str(tmp_path / "out"))
-    traveller.click(traveller.bar.export)
-    assert traveller.dialog.hides_position.isChecked()
+    assert not (traveller.dialog.keeps_position.isChecked() or traveller.dialog.towns.isChecked())
+    assert traveller.export("zip", tmp_path).name == "Porto (2).zip"
+
+
+def test_switching_off_the_reading_of_words_holds_for_the_next_library(traveller):
+    traveller.window.bridge.client.owner.switch_on("text")
+    traveller.window.open_settings("General")
+    traveller.settle()
+    traveller.dialog.reads_text.setChecked(False)
+    traveller.answer_dialog("Save")
+    assert not load_settings().reads_text
 
 
 @pytest.mark.parametrize("title", ["CON", "nul.2020", "com1"])
 def test_no_export_folder_is_suggested_that_windows_keeps_for_a_device(title):
-    assert _usual_folder(title).name.partition(".")[0].upper() not in ("CON", "NUL", "COM1")
+    assert file_name(title).partition(".")[0].upper() not in ("CON", "NUL", "COM1")

@@ -85,7 +85,8 @@ def test_a_mark_is_for_one_photo_and_offers_those_like_it(asker, visit):
     assert asker.stems(user.grid.ids) == "a2 a3 a4 b2 c2 c3"
     texts = [own.text() for own in user.window.findChildren(QLabel) if own.isVisible()]
     assert [text for text in texts if "@" in text] == ["@cats"]
-    user.click_photo(0)
+    assert user.grid.ids[0] == turn.turn.answer.final.best[0]
+    user.click_photo(user.grid.cells.cell_of(id_of(asker.engine, "a2")))
     user.click(user.bar.wrong)
     assert asker.stems(user.grid.ids) == "a3 a4 b2 c2 c3"
     user.click(user.button("And the 3 Like It", user.window.toast))
@@ -110,7 +111,8 @@ def test_first_launch_offers_the_pictures_folder(owner, visit, tmp_path, monkeyp
     user = visit(owner)
     text = user.window.welcome.outlook.text()
     assert "no model is downloaded" in text and "the 3 photos in Pictures" in text
-    user.click(user.window.welcome.use_pictures, QPoint(9, 9))
+    assert not user.window.welcome.outlook.isVisible()
+    user.click(user.button("Start with My Pictures"), QPoint(9, 9))
     assert owner.engine.library.user.folders() == [tmp_path / "Pictures"]
 
 

@@ -79,12 +79,8 @@ def test_the_best_twenty_become_a_book_and_each_edit_can_be_undone(asker, visit,
     asker.reopen()
     user = visit(asker)
     user.go_to("Iceland book")
-    user.click(user.button("Export 21"))
-    dialog = user.dialog
-    user.bot.keyClicks(dialog.sizes, "Medium")
-    user.click(dialog.hides_position, QPoint(8, 10))
-    user.answer_dialog("Export 21 Photos", typed=str(tmp_path / "out"))
-    exported = sorted((tmp_path / "out").iterdir())
+    user.click(user.bar.export)
+    exported = sorted(user.export("copies", tmp_path / "out").iterdir())
     assert [p.name for p in exported] == [f"{n:02} {files[k].name}" for n, k in enumerate(book, 1)]
     for path in exported:
         with Image.open(path) as copy:

@@ -36,13 +36,13 @@ class User(Visitor):
     def choose(self, stem, entry):
         key = next(key for key, name in self.stems.items() if name == stem)
         if key not in self.grid.ids:
-            self.go_to("All Photos")
+            self.choose_in(self.bar.more.menu(), "Find a Photo That It Missed")
         self.click_photo(self.grid.cells.cell_of(key))
         self.choose_in(self.photo_menu(), entry)
 
     @property
     def shown(self):
-        return [self.stems.get(key) for key in self.grid.ids]
+        return sorted(self.stems.get(key, "") for key in self.grid.ids)
 
 
 @pytest.fixture
@@ -50,6 +50,8 @@ def user(qtbot, library, history):
     with Library(library) as opened:
         opened.user.switch("text", False)
     made = User(qtbot, library, history)
+    made.wait(lambda: made.gallery.exhibit.subject)
+    made.go_to("All Photos")
     made.wait(lambda: len(made.shown) == 15)
     return made
 
@@ -63,7 +65,7 @@ def test_from_first_launch_to_a_corrected_exported_answer(qtbot, history, encode
     user.wait(lambda: any("Reading words" in text for text in texts))
     assert any(" of 15 · " in text and "left" in text for text in texts)
 
-    user.wait(lambda: not window.sidebar.timeline.child(1).icon(0).isNull())
+    user.wait(lambda: "trips" in window.explore.shelves and window.session.chat.suggestions)
 
     turn = user.ask(QUESTION)
     assert [card.property("kind") for card in turn.cards] == ["anchor", "set", "answer"]
@@ -85,14 +87,12 @@ def test_from_first_launch_to_a_corrected_exported_answer(qtbot, history, encode
     user.wait(
         lambda: viewer.canvas.boxes and viewer.panel.reason.text().startswith("Kept by “Cats")
     )
-    viewer.step(-1)
+    viewer.step(-1 if user.grid.ids[0] != viewer.photo_id else 1)
     user.wait(lambda: viewer.panel.reason.text() == "You marked this photo as right.")
     user.click(viewer.back)
 
     user.click(user.bar.export)
-    user.answer_dialog("Export 1 Photo", typed=str(tmp_path / "out"))
-    user.wait(lambda: window.toast.text.text().startswith("Exported 1 photo"))
-    assert os.listdir(tmp_path / "out") == ["b2.jpg"]
+    assert os.listdir(user.export("copies", tmp_path / "out")) == ["b2.jpg"]
 
     number = window.session.chat.conversation
     window.close()
@@ -111,6 +111,7 @@ def test_editing_a_step_and_asking_from_the_viewer(user, history):
     user.settle()
     assert user.shown == ["b1", "d1"]
 
+    user.click(user.window.results.orders.buttons["days"])
     viewer = user.open_photo(0)
     details = viewer.panel
     assert details.details.lines[:2] == ("6 June 2021, 10:00", "Lisbon, Portugal")
@@ -121,8 +122,7 @@ def test_editing_a_step_and_asking_from_the_viewer(user, history):
     details.name_it()
     user.answer_dialog("OK", typed="Old Red")
     user.wait(user.window.sidebar.things.childCount)
-    details.ask("more like this")
-    user.settle()
+    user.click(user.button("More Like This"))
     assert user.shown == ["b1"]
 
 

@@ -23,7 +23,6 @@ from photoseeker.app.exporting.companions import Companions, Files, Given
 from photoseeker.app.exporting.spreadsheet import known_time
 from photoseeker.app.views import ExportOptions
 from photoseeker.cooperation import unlocked
-from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.library.originals import use_original
@@ -185,8 +184,13 @@ class _Refused(Exception):
     """The original is there, and no such copy can be made of it."""
 
 
-class _Export:
-    """`failures` has the names of the files that were left out, by what happened to them."""
+def copy_name(catalog: Catalog, row: int, number: int, total: int, options: ExportOptions) -> Path:
+    prefix = f"{number:0{max(2, len(str(total)))}} " if options.is_numbered else ""
+    return Path(prefix + os.path.basename(catalog.paths[row]))
+
+
+class Copies:
+    """One export's copies. `failures` has the names of those left out, by what happened to them."""
 
     def __init__(
         self, library: Library, catalog: Catalog, folder: Path, options: ExportOptions
@@ -194,6 +198,7 @@ class _Export:
         self._library = library
         self._catalog = catalog
         self._options = options
+        self.folder = folder
         self._companions = Companions(library, catalog)
         with unlocked():
             self._destination = Destination(folder)
@@ -202,8 +207,8 @@ class _Export:
         self.earlier = 0
         self.failures: dict[str, list[str]] = defaultdict(list)
 
-    def _make(self, row: int, prefix: str, given: Given, scratch: Path, source: Path) -> _Made:
-        name, options = Path(prefix + source.name), self._options
+    def _make(self, row: int, stem: str, given: Given, scratch: Path, source: Path) -> _Made:
+        name, options = Path(stem + source.suffix), self._options
         is_video = self._catalog.is_video[row]
         if not options.hides_position and (is_video or not options.side):
             if not (earlier := self._destination.copy_of(source, name)):
@@ -256,11 +261,14 @@ class _Export:
             except OSError as error:
                 self.failures[_why(error)].append(path.stem + ending)
 
-    def add(self, row: int, prefix: str) -> None:
+    def add(self, row: int, stem: str) -> None:
+        self._library.with_repair(partial(self._add, row, stem))
+
+    def _add(self, row: int, stem: str) -> None:
         name = os.path.basename(self._catalog.paths[row])
         try:
             with self._destination.scratch() as scratch:
-                make = partial(self._make, row, prefix, self._companions.given(row), scratch)
+                make = partial(self._make, row, stem, self._companions.given(row), scratch)
                 if not (made := use_original(self._library, self._catalog.ids[row], make)):
                     self.failures[UNREACHED].append(name)
                     return
@@ -273,9 +281,16 @@ class _Export:
         except _Refused as error:
             self.failures[f"could not be exported ({error})"].append(name)
 
+    @property
+    def how_many(self) -> str:
+        return how_many(self._catalog, np.array(self.done, np.intp))
+
     def summary(self) -> str:
-        done = how_many(self._catalog, np.array(self.done, np.intp))
-        sentences = [f"Exported {done} to {self._destination.folder}."]
+        return f"Exported {self.how_many} to {self.folder}. {self.remarks}".strip()
+
+    @property
+    def remarks(self) -> str:
+        sentences = []
         if self.earlier:
             which = "All" if self.earlier == len(self.done) else f"{self.earlier:,}"
             sentences.append(f"{which} of them had been exported there before.")
@@ -288,16 +303,3 @@ class _Export:
             named = [*names[:FAILURES_NAMED], "others"] if len(names) > FAILURES_NAMED else names
             sentences.append(f"{len(names):,} {fate}: {listed(named)}.")
         return " ".join(sentences)
-
-
-def copy_photos(
-    library: Library, catalog: Catalog, rows: Rows, folder: Path, options: ExportOptions
-) -> Iterator[str]:
-    """Yields sentences about how far it has come."""
-    export = library.with_repair(partial(_Export, library, catalog, folder, options))
-    digits = max(2, len(str(len(rows))))
-    for number, row in enumerate(rows.tolist(), start=1):
-        prefix = f"{number:0{digits}} " if options.is_numbered else ""
-        library.with_repair(partial(export.add, row, prefix))
-        yield f"Exporting: {number:,} of {len(rows):,}…"
-    yield export.summary()

@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ListEvents(Read[list[EventEntry]]):
     parent: EventEntry | None = None
-    most: int | None = None
 
     def run(self, app: Application) -> list[EventEntry]:
-        return app.timeline.entries(self.parent, self.most)
+        return app.timeline.entries(self.parent)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
@@ -91,9 +91,14 @@ class Job(Request[Value]):
         raise NotImplementedError
 
     def serve(self, app: Application, reply: Callable[[Value], None]) -> None:
-        for value in self.run(app):
-            reply(value)
-            checkpoint()
+        work = self.run(app)
+        try:
+            for value in work:
+                reply(value)
+                checkpoint()
+        finally:
+            if isinstance(work, Generator):  # It has cleaned up by the time that its end is told.
+                work.close()
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from photoseeker.app.requests.kinds import IDLE_LANE, Job, Read, Write
-from photoseeker.app.views import ExportOptions, Liked, PhotoDetails, Shown
+from photoseeker.app.views import ExportOptions, Liked, Order, PhotoDetails, Preview, Shown, Zoom
+from photoseeker.progress import Progress
 from photoseeker.wording import count
 
 if TYPE_CHECKING:
@@ -19,6 +20,14 @@ if TYPE_CHECKING:
 class AllPhotos(Read[Shown]):
     def run(self, app: Application) -> Shown:
         return app.browser.everything()
+
+
+@dataclass(frozen=True)
+class Highlights(Read[Shown]):
+    zoom: Zoom
+
+    def run(self, app: Application) -> Shown:
+        return app.highlights(self.zoom)
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,7 @@ class Hide(Write[None]):
 @dataclass(frozen=True)
 class ThesePhotos(Read[Shown]):
     ids: tuple[str, ...]
-    order: Literal["days", "given", "copies"] = "days"
+    order: Order = "days"
 
     def run(self, app: Application) -> Shown:
         return app.browser.given(self.ids, self.order)
@@ -76,6 +85,15 @@ class GetPicture(Read[bytes]):
 
     def run(self, app: Application) -> bytes:
         return app.browser.picture(self.photo_id, self.second, self.is_hidden)
+
+
+@dataclass(frozen=True)
+class GetMotion(Read[bytes]):
+    photo_id: str
+    is_hidden: bool = False
+
+    def run(self, app: Application) -> bytes:
+        return app.browser.motion(self.photo_id, self.is_hidden)
 
 
 @dataclass(frozen=True)
@@ -137,15 +155,29 @@ class MeasurePhotos(Job[None]):
 
 
 @dataclass(frozen=True)
-class ExportCopies(Job[str]):
+class Export(Job[Progress | str]):
+    """Unless it `keeps_order`, the photos go in time order. The last reply is a sentence."""
+
     ids: tuple[str, ...]
-    folder: Path
+    target: Path
     options: ExportOptions = field(default_factory=ExportOptions)
+    keeps_order: bool = True
 
     lane = "export"
 
-    def run(self, app: Application) -> Iterator[str]:
-        return app.export_copies(self.ids, self.folder, self.options)
+    def run(self, app: Application) -> Iterator[Progress | str]:
+        return app.export(self.ids, self.keeps_order, self.target, self.options)
+
+
+@dataclass(frozen=True)
+class PreviewOf(Job[Preview]):
+    export: Export
+
+    lane = "preview"
+
+    def run(self, app: Application) -> Iterator[Preview]:
+        asked = self.export.ids, self.export.keeps_order, self.export.options
+        yield app.library.with_repair(lambda: app.preview(*asked))
 
 
 @dataclass(frozen=True)

@@ -1,33 +1,54 @@
 """What the window shows about photos, as plain data."""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from photoseeker.app.engine import Engine
-from photoseeker.app.services.grid import as_given, by_copies, by_day
-from photoseeker.app.views import Liked, PhotoDetails, Rearrangement, Shown
+from photoseeker.app.services.grid import as_given, by_copies, by_day, packed
+from photoseeker.app.services.places import projected
+from photoseeker.app.views import Liked, Order, PhotoDetails, Rearrangement, Shown
 from photoseeker.cooperation import unlocked
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import date_of
 from photoseeker.indexing.decoders import Decoders, Failure
+from photoseeker.indexing.pairing import shot_stem
 from photoseeker.indexing.thumbnails import render
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.hiding import set_hidden
 from photoseeker.library.library import Library
 from photoseeker.library.likings import like, likings
-from photoseeker.library.originals import load_picture, original_path
+from photoseeker.library.originals import load_picture, original_path, use_original
 from photoseeker.library.user.records import Liking
 from photoseeker.photos.facts import TimeSource
+from photoseeker.photos.formats import UnreadablePhoto, is_video
+from photoseeker.photos.header import embedded_video, picture_header
 from photoseeker.photos.identity import holding
+from photoseeker.photos.metadata import is_motion_of
+from photoseeker.photos.sidecars import file_key
 from photoseeker.search import describe
 from photoseeker.search.text.signs import matching_boxes
 from photoseeker.wording import heading, long_date, running_time
 
 VIEWER_SIDE = 3200
+
+
+class Technical(NamedTuple):
+    exposure: tuple[str, ...] = ()
+    size: str = ""
+
+
+def _technical(path: Path) -> Technical:
+    """Read from the file when it is viewed, since nothing searches by these."""
+    size = path.stat().st_size
+    exposure = () if is_video(path) else picture_header(path).exif.exposure()
+    return Technical(exposure, f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB")
 
 
 def rearranged(catalog: Catalog, ids: Sequence[str], change: Rearrangement) -> tuple[str, ...]:
@@ -80,13 +101,12 @@ class Browser:
         catalogs = self._engine.catalog(), self._engine.hidden_catalog()
         set_hidden(*catalogs, self._library.user, ids, is_hidden)
 
-    def given(self, ids: Sequence[str], order: str) -> Shown:
+    def given(self, ids: Sequence[str], order: Order) -> Shown:
         catalog = self._engine.catalog()
         if order == "given":
             return as_given(catalog, catalog.rows(ids))
-        return (by_copies if order == "copies" else by_day)(
-            self._engine, catalog, catalog.rows(ids)
-        )
+        arranged = by_copies if order == "copies" else packed if order == "packed" else by_day
+        return arranged(self._engine, catalog, catalog.rows(ids))
 
     def liked(self) -> Liked:
         catalog = self._engine.catalog()
@@ -118,13 +138,16 @@ class Browser:
             remark = " (when it was uploaded)"
         elif (day := date_of(catalog.day[row])) != taken.date():
             remark = f" (the night of {long_date(day, with_year=False)})"
+        pixels = next((f"{known.width:,} × {known.height:,} pixels" for known in facts), "")
+        technical = use_original(self._library, catalog.ids[row], _technical) or Technical()
         lines = (
             f"{heading(describe.own_date(catalog, row))}{clock}{remark}",
             describe.where(catalog, np.array([row])),
             next((known.typed_place[0] for known in facts if known.typed_place), ""),
             catalog.cameras[row],
+            *technical.exposure,
             "" if length is None else f"Video, {running_time(length)}",
-            next((f"{known.width:,} × {known.height:,} pixels" for known in facts), ""),
+            " · ".join(filter(None, [pixels, technical.size])),
             catalog.captions[row],
             ", ".join(catalog.keywords(row)),
             next((f"{known.warning}." for known in facts if known.warning), ""),
@@ -132,9 +155,40 @@ class Browser:
         )
         paths = tuple(dict.fromkeys([str(original or catalog.paths[row]), *catalog.all_paths(row)]))
         at_hand = paths[0] if original else None
+        ((x, y),) = projected(catalog.position[[row]]).tolist()
         return PhotoDetails(
-            catalog.ids[row], paths, at_hand, taken, tuple(filter(None, lines)), length
+            catalog.ids[row],
+            paths,
+            at_hand,
+            taken,
+            tuple(filter(None, lines)),
+            length,
+            None if math.isnan(x) else (x, y),
+            length is None and bool(catalog.holds_motion[row] or self._motion_file(original)),
         )
+
+    def _motion_file(self, still: Path | None) -> Path | None:
+        """A Live Photo's video."""
+        if not still:
+            return None
+        stem = shot_stem(file_key(still.name))
+        for path in map(Path, filter(is_video, self._library.index.files.left_out())):
+            if path.parent == still.parent and shot_stem(file_key(path.name)) == stem:
+                with suppress(UnreadablePhoto), unlocked():
+                    if is_motion_of(still, path):
+                        return path
+        return None
+
+    def motion(self, photo_id: str, is_hidden: bool) -> bytes:
+        """The video that lies beside a Live Photo, or inside a motion photo."""
+        catalog = self._catalog(is_hidden)
+        key = catalog.ids[row_of(catalog, photo_id)]
+        if path := self._motion_file(original_path(self._library, key)):
+            with unlocked():
+                return path.read_bytes()
+        if not (video := use_original(self._library, key, embedded_video)):
+            raise PhotoSeekerError("The moving part of this photo cannot be found.")
+        return video
 
     def picture(self, photo_id: str, second: float = 0, is_hidden: bool = False) -> bytes:
         """A JPEG, or nothing."""

@@ -1,5 +1,6 @@
 """The window's conversations: each request adds an answer, or replaces one."""
 
+import json
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -19,7 +20,7 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import NotDownloaded
 from photoseeker.app.services.browsing import rearranged, row_of
 from photoseeker.app.services.grid import as_given
-from photoseeker.app.views import InConversation, Rearrangement, Shown, TurnKey
+from photoseeker.app.views import InConversation, Rearrangement, Shown, Tile, TurnKey
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.database import Unwritable
 from photoseeker.question.step_list import slug
@@ -256,6 +257,12 @@ class ChatService:
         whole = Filter(slug(title.partition(",")[0]), None, (Selection(ids, title, is_person),))
         plan = Plan((whole, Best("the_best", whole.name, best)) if best else (whole,))
         question = Question(taken_up(title, best))
+        return self.respond(number, lambda asker: asker.follow(question, plan), lambda status: None)
+
+    def open_tile(self, number: int | None, tile: Tile) -> Iterator[Event | InConversation]:
+        """Its question is answered by the plan that the tile was counted with."""
+        plan = Plan(tuple(map(step_from_json, json.loads(tile.steps))))
+        question = Question(tile.question, is_new_topic=True)
         return self.respond(number, lambda asker: asker.follow(question, plan), lambda status: None)
 
     def change_step(

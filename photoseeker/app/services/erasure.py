@@ -7,6 +7,7 @@ from typing import Any
 
 from photoseeker.agent.conversation import answer_from_json, saved_step
 from photoseeker.agent.feedback import erase_with_faces
+from photoseeker.app.services.explore.tiles import PERSON
 from photoseeker.library.index.words import plain_words
 from photoseeker.library.library import Library
 from photoseeker.library.user.turns import Turns
@@ -89,6 +90,8 @@ def erase_faces(library: Library) -> None:
             user.name_pins.clear()
             user.merges.clear()
             user.profiles.clear()
+            dismissed = (key for key in user.dismissals.all() if key.startswith(PERSON))
+            user.dismissals.save(dict.fromkeys(dismissed))
             erase_with_faces(user)
             for key, album in user.albums.all().items():
                 if any(saved_step(step).uses_faces for step in album.steps):

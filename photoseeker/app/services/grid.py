@@ -1,5 +1,6 @@
 """Photos as the grid needs them: with their shapes, under headings, and with bursts folded."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -24,8 +25,8 @@ UNDATED, ROUGH = "No date is known", "The day is not known"
 
 
 def _trip_title(catalog: Catalog, trip: int, titles: Titles) -> str:
-    rows = np.flatnonzero(catalog.trip == trip)
-    return titles.of_trip(rows) or f"A trip, {describe.when(catalog, rows)}"
+    """Without a place or a name, some busy days are not known to be a trip."""
+    return titles.of_trip(np.flatnonzero(catalog.trip == trip))
 
 
 def _days_filed_under(catalog: Catalog) -> Numbers:
@@ -38,6 +39,8 @@ def _roughness(catalog: Catalog) -> Numbers:
 
 
 def _days(catalog: Catalog, rows: Rows, titles: Titles) -> Iterator[Section]:
+    """A day's subjects are told only over the whole of it, since a part may show none of them."""
+    sizes = Counter(catalog.day.tolist())
     days, last_trip = _days_filed_under(catalog)[rows], NO_EVENT
     changes = (np.diff(days) != 0) | (np.diff(_roughness(catalog)[rows]) != 0)
     for start, end in pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(rows)]):
@@ -46,12 +49,12 @@ def _days(catalog: Catalog, rows: Rows, titles: Titles) -> Iterator[Section]:
             yield Section(start, UNDATED)
             continue
         if catalog.is_rough[first]:
-            yield Section(
-                start, heading(describe.own_date(catalog, first)), ROUGH, day=int(days[start])
-            )
+            title = heading(describe.own_date(catalog, first))
+            yield Section(start, title, ROUGH, day=int(days[start]), is_rough=True)
             continue
         day, towns = date_of(days[start]), titles.towns(rows[start:end])
-        detail = " · ".join(filter(None, [titles.given("day", first), towns]))
+        subjects = titles.subjects(first) if sizes[day.toordinal()] == end - start else ""
+        detail = " · ".join(filter(None, [titles.given("day", first) or subjects, towns]))
         chapter = _trip_title(catalog, trip, titles) if trip not in (last_trip, NO_EVENT) else ""
         yield Section(start, f"{day:%A} {long_date(day)}", detail, chapter, day.toordinal())
         last_trip = trip
@@ -61,6 +64,13 @@ def as_given(catalog: Catalog, rows: Rows) -> Shown:
     videos, aspects = rows[catalog.is_video[rows]], catalog.aspect[rows].clip(*ASPECTS)
     lengths = dict(zip(catalog.ids_of(videos), catalog.duration[videos].tolist(), strict=True))
     return Shown(catalog.ids_of(rows), aspects.tobytes(), lengths=lengths)
+
+
+def packed(engine: Engine, catalog: Catalog, rows: Rows) -> Shown:
+    """In that order, with no headings. In time order, bursts are folded."""
+    is_in_time = bool((np.diff(rows) > 0).all())
+    stacks = best_shots(rows, catalog, engine.library) if is_in_time else {}
+    return replace(as_given(catalog, rows), stacks=stacks)
 
 
 def by_day(engine: Engine, catalog: Catalog, rows: Rows, newest_first: bool = False) -> Shown:
@@ -75,7 +85,7 @@ def by_day(engine: Engine, catalog: Catalog, rows: Rows, newest_first: bool = Fa
         catalog.is_guess,
     )
     rows = rows[np.lexsort([key[rows] for key in keys])]
-    sections = tuple(_days(catalog, rows, Titles(catalog, engine.library.user)))
+    sections = tuple(_days(catalog, rows, Titles(catalog, engine.library)))
     stacks = best_shots(rows, catalog, engine.library)
     return replace(as_given(catalog, rows), sections=sections, stacks=stacks)
 

@@ -1,39 +1,53 @@
 """What helps a new user begin: how long indexing will take, and example questions to ask."""
 
 import calendar
+import random
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from photoseeker.agent.knowledge import knowledge
+from photoseeker.app.services.explore.subjects import SURE
+from photoseeker.app.services.explore.tiles import unwanted
 from photoseeker.app.views import Outlook
+from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import date_of
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.indexing.walk import Walker
 from photoseeker.library.library import Library
+from photoseeker.models.clip.bank import bank_subjects_like, kinds_of_nouns
 from photoseeker.models.clip.specs import DEFAULT_CLIP, clip_spec
 from photoseeker.models.reader.word_encoder import READER
 from photoseeker.question.reader import draft_plans
 from photoseeker.search.context import Context
 from photoseeker.search.executor import Executor
+from photoseeker.search.matching.search_state import showing
 from photoseeker.search.recurring.made_questions import (
     MadeQuestion,
     MemoryGraph,
+    VisualClue,
     made_questions,
     memory_graph,
 )
+from photoseeker.search.text.english import canonical
 from photoseeker.setup.machine import this_machine
 
 COUNTING_SECONDS, TRIALS = 5.0, 5
 # The search model's sums for one photo. Lower precision and large files move the time either way.
 OPERATIONS, SPREAD = 35e9, (0.4, 1.6)
-MOST_TRIED, MOST_MADE, LEAST_AGREEMENT = 8, 3, 0.7
+MOST_TRIED, MOST_MADE, MOST_SUBJECTS, LEAST_AGREEMENT = 8, 3, 9, 0.7
+MOST_CLUES = 40
+# One of each kind of subject that is not worth suggesting, and the kinds that date a day.
+DULL = ("a man", "a kitchen", "a table", "a computer", "a receipt")
+MEMORABLE = ["bird", "wild animal", "farm animal", "sea creature", "insect", "body of water"]
+MEMORABLE += ["building", "place of worship", "aircraft", "event", "celebration", "sky phenomenon"]
 
 
 def _seconds_a_photo() -> float:
@@ -82,18 +96,48 @@ def _is_good(question: MadeQuestion, context: Context) -> bool:
     return 2 * both >= LEAST_AGREEMENT * (len(found) + len(question.answer))
 
 
-def _simple(graph: MemoryGraph) -> Iterator[str]:
-    commonest = sorted(graph.clues, key=lambda clue: -len(clue.rows))
-    yield from (f"every photo with {clue.name}" for clue in commonest[:1])
-    for clue in commonest[1:2]:
-        day = date_of(graph.catalog.day[clue.rows[0]])
-        yield f"{clue.name} in {calendar.month_name[day.month]} {day.year}"
-        if town := graph.catalog.address(clue.rows[0]).town:
-            yield f"when was I last in {town}?"
+def _is_sure(clue: VisualClue, context: Context) -> bool:
+    """A search for it is sure of its best photo."""
+    checkpoint()
+    found = showing(clue.name, context.searchable({}, None), context)
+    return bool(found.evidence * found.spread(len(context.catalog))[clue.rows[0]] >= SURE)
+
+
+def _simple(graph: MemoryGraph, shuffler: random.Random) -> Iterator[str]:
+    """Each is of another kind, and about another of the commoner subjects."""
+    catalog = graph.catalog
+    commonest = sorted(graph.clues, key=lambda clue: -len(clue.rows))[:MOST_SUBJECTS]
+    shuffler.shuffle(commonest)
+    for number, clue in enumerate(commonest):
+        day, town = date_of(catalog.day[clue.rows[0]]), catalog.address(clue.rows[0]).town
+        kinds = (
+            f"every photo with {clue.name}",
+            f"{clue.name} in {calendar.month_name[day.month]} {day.year}",
+            f"when did I last photograph {clue.name}?",
+            f"when was I last in {town}?" if town else f"the best 5 photos of {clue.name}",
+        )
+        yield kinds[number % len(kinds)]
 
 
 def suggestions(context: Context) -> list[str]:
-    """Example questions drawn from the user's own library."""
-    graph = memory_graph(context)
-    good = (q.text for q in islice(made_questions(graph), MOST_TRIED) if _is_good(q, context))
-    return [*islice(good, MOST_MADE), *_simple(graph)]
+    """Example questions drawn from the user's own library, and other ones each time.
+
+    They are about what is worth remembering: nobody dates a day by its receipt.
+    """
+    graph, shuffler = memory_graph(context), random.Random()
+    is_unwanted = unwanted(context)
+    dull = {name for example in DULL for name in bank_subjects_like(example)}
+    fit = (
+        clue
+        for clue in shuffler.sample(graph.clues, len(graph.clues))
+        if clue.name not in dull and not is_unwanted[clue.rows].any()
+    )
+    clues = [clue for clue in islice(fit, MOST_CLUES) if _is_sure(clue, context)]
+    people = {name: rows for name, rows in graph.people.items() if not is_unwanted[rows].any()}
+    graph = replace(graph, clues=clues, people=people)
+    memorable = {noun for family in MEMORABLE for noun in kinds_of_nouns()[family]}
+    anchors = {clue.rows[0] for clue in clues if canonical(clue.name) in memorable}
+    made = (q for q in made_questions(graph) if q.kind == "recurring" or q.anchor[0] in anchors)
+    good = (q.text for q in islice(made, MOST_TRIED) if _is_good(q, context))
+    kinds = zip_longest(_simple(graph, shuffler), islice(good, MOST_MADE))
+    return list(dict.fromkeys(question for pair in kinds for question in pair if question))

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -20,7 +20,7 @@ from photoseeker.app.services.grid import by_day
 from photoseeker.app.services.titles import Titles
 from photoseeker.app.views import Box, Cluster, MapData, PlaceEntry, Polygon, Shown
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.events.clock import Mask, Rows
+from photoseeker.events.clock import NO_EVENT, Mask, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.likings import cover, likings
 from photoseeker.library.places.name_keys import bare_key, name_key
@@ -28,6 +28,7 @@ from photoseeker.library.user.records import Area
 from photoseeker.library.user.store import new_id
 from photoseeker.progress import Progress
 from photoseeker.search import describe
+from photoseeker.search.aggregates import occasions
 from photoseeker.search.places import countries_without_landmarks
 from photoseeker.text import well_formed
 from photoseeker.web import landmark_files
@@ -35,6 +36,7 @@ from photoseeker.wording import listed
 
 Points = NDArray[np.float64]
 MOST_LATITUDE, CELL_PIXELS, APART_PIXELS, TOWNS_SENT = 85.0, 48, 62, 400
+ROUTE_PIXELS, MOST_ROUTES = 12, 8
 
 
 def projected(positions: Points) -> Points:
@@ -134,7 +136,7 @@ class PlacesService:
                 centres.append(centre.tolist())
                 joined.append([group])
         weight = likings(catalog, self._engine.library.user).weight
-        titles = Titles(catalog, self._engine.library.user)
+        titles = Titles(catalog, self._engine.library)
         clusters = []
         towns = []
         for (x, y), groups in zip(centres, joined, strict=True):
@@ -151,6 +153,19 @@ class PlacesService:
             for cluster, town in zip(clusters, towns, strict=True)
         ]
 
+    def _routes(self, ids: Sequence[str] | None, view: Box, scale: float) -> Iterator[Polygon]:
+        """Of the latest trips that are in view, and large enough there to have a shape."""
+        catalog, rows = self._located(ids)
+        rows = rows[(catalog.trip[rows] != NO_EVENT) & ~catalog.place_is_inferred[rows]]
+        for trip in occasions(catalog, rows, "trip")[::-1]:
+            points = projected(catalog.position[trip])
+            cells = np.floor(points * scale / ROUTE_PIXELS)
+            points = points[np.append(True, np.diff(cells, axis=0).any(axis=1))]
+            is_seen = ((points >= view[:2]) & (points <= view[2:])).all(axis=1).any()
+            is_whole = np.ptp(points[:, 0]) < 0.5  # One across the date line would cross the map.
+            if is_seen and is_whole and np.ptp(points, axis=0).max() * scale >= APART_PIXELS:
+                yield tuple(map(tuple, points.tolist()))
+
     def markers(self, ids: Sequence[str] | None, view: Box, scale: float) -> MapData:
         """`scale` is the whole map's width in pixels."""
         west, east = (360 * across - 180 for across in view[::2])
@@ -158,7 +173,8 @@ class PlacesService:
         towns = self._engine.gazetteer.towns_within(*bounds, TOWNS_SENT)
         points = projected(np.array([town[:2] for town in towns]).reshape(-1, 2)).tolist()
         named = ((x, y, town[2]) for (x, y), town in zip(points, towns, strict=True))
-        return MapData(tuple(self._clusters(ids, view, scale)), tuple(named))
+        routes = islice(self._routes(ids, view, scale), MOST_ROUTES)
+        return MapData(tuple(self._clusters(ids, view, scale)), tuple(named), tuple(routes))
 
     def _shown(self, catalog: Catalog, rows: Rows, title: str) -> Shown:
         about = " · ".join(
@@ -172,7 +188,7 @@ class PlacesService:
         # An outline that crosses the 180th meridian goes on beyond the map's edge.
         beside = [np.add(points, (turn, 0)) for turn in (-1, 0, 1)]
         rows = rows[np.logical_or.reduce([_inside(spot, p) for p in area for spot in beside])]
-        place = Titles(catalog, self._engine.library.user).place(rows, is_detailed=True)
+        place = Titles(catalog, self._engine.library).place(rows, is_detailed=True)
         return self._shown(catalog, rows, place or "That part of the map")
 
     def name_area(self, name: str, area: Sequence[Polygon]) -> None:

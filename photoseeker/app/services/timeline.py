@@ -20,6 +20,7 @@ from photoseeker.search import describe
 from photoseeker.text import well_formed
 
 MOST_HOME_DAYS_JOINED = 7
+PARTS: dict[EventLevel, EventLevel] = {"year": "home", "trip": "day", "home": "day", "day": "stop"}
 EARLIEST, LATEST = (to_seconds(datetime(year, 1, 1)) for year in (1800, 9000))
 
 
@@ -32,7 +33,17 @@ def _chapters(catalog: Catalog) -> Numbers:
     return np.append(np.cumsum(opens) - 1, NO_EVENT)[catalog.outing]
 
 
+def _years(catalog: Catalog) -> Numbers:
+    """A trip over New Year belongs to the year that it began in."""
+    chapters = _chapters(catalog)
+    dated = np.flatnonzero(chapters != NO_EVENT)
+    firsts = dated[np.unique(chapters[dated], return_index=True)[1]]
+    return np.append(months_of(catalog.day[firsts]) // 12, NO_EVENT)[chapters]
+
+
 def _numbers(catalog: Catalog, level: EventLevel) -> Numbers:
+    if level == "year":
+        return _years(catalog)
     return _chapters(catalog) if level == "home" else catalog.events(level)
 
 
@@ -46,6 +57,9 @@ def _rows(catalog: Catalog, level: EventLevel, photo_id: str) -> Rows:
 def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> EventEntry:
     """Without its cover."""
     first = int(rows[0])
+    if level == "year":
+        year, size = date_of(catalog.day[first]).year, describe.how_many(catalog, rows)
+        return EventEntry(level, catalog.ids[first], str(year), size, "", len(rows))
     where = "" if level == "trip" else describe.where(catalog, rows, most=2)
     when = f"{catalog.time(first):%H:%M}" if level == "stop" else describe.when(catalog, rows)
     if level == "home":
@@ -53,6 +67,8 @@ def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> E
         when, where = f"{calendar.month_name[day.month]} {day.year}", "At home" if where else ""
     elif level == "trip":
         name, where = titles.of_trip(rows), titles.given(level, first) and titles.place(rows)
+    elif level == "day" and (name := titles.of_day(rows)):
+        where = where if titles.given(level, first) else ""
     else:
         name = titles.given(level, first)
     detail = " · ".join(filter(None, [describe.how_many(catalog, rows), name and when, where]))
@@ -60,7 +76,7 @@ def _entry(catalog: Catalog, level: EventLevel, rows: Rows, titles: Titles) -> E
 
 
 def _merges_with(catalog: Catalog, level: EventLevel, first: int, titles: Titles) -> str:
-    if level in ("home", "day"):
+    if level in ("year", "home", "day"):
         return ""
     events = catalog.events(level)
     is_earlier = (events < events[first]) & (events != NO_EVENT)
@@ -84,19 +100,19 @@ class TimelineService:
             if boundary.action == "split" and split_key(key)[0] == level
         }
 
-    def entries(self, parent: EventEntry | None, most: int | None = None) -> list[EventEntry]:
-        """The newest trips and months at home; or the days of one, or the stops of a day."""
+    def entries(self, parent: EventEntry | None) -> list[EventEntry]:
+        """The years, or a year's trips and months at home, newest first; else days, or stops."""
         catalog = self._engine.catalog()
-        level: EventLevel = "home" if not parent else "stop" if parent.level == "day" else "day"
+        level: EventLevel = PARTS[parent.level] if parent else "year"
         numbers = _numbers(catalog, level)
-        titles = Titles(catalog, self._user)
+        titles = Titles(catalog, self._engine.library)
         entries = []
         rows = _rows(catalog, parent.level, parent.first) if parent else np.arange(len(catalog))
         rows = rows[numbers[rows] != NO_EVENT]
         rows = rows[np.argsort(numbers[rows], kind="stable")]
         groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
         splits, weight = self._splits(catalog, "trip"), likings(catalog, self._user).weight
-        for group in (groups if parent else groups[::-1])[:most]:
+        for group in groups[::-1] if level in ("year", "home") else groups:
             unit = "trip" if level == "home" and catalog.trip[group[0]] != NO_EVENT else level
             before = _merges_with(catalog, unit, int(group[0]), titles)
             before = before or (
@@ -110,7 +126,7 @@ class TimelineService:
         catalog = self._engine.catalog()
         rows, heading = _rows(catalog, level, photo_id), None
         if len(rows) and not catalog.lacks_day[rows[0]]:
-            entry = _entry(catalog, level, rows, Titles(catalog, self._user))
+            entry = _entry(catalog, level, rows, Titles(catalog, self._engine.library))
             heading = entry.title, entry.detail
         shown = by_day(self._engine, catalog, rows)
         sections = tuple(section._replace(chapter="") for section in shown.sections)

@@ -9,10 +9,10 @@ import numpy as np
 
 from photoseeker.events.clock import NO_EVENT, Level, Rows, date_of
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.library import Library
 from photoseeker.library.places.address import Address
 from photoseeker.library.user.records import split_key
-from photoseeker.library.user.store import UserData
-from photoseeker.wording import listed
+from photoseeker.wording import capitalised, listed
 
 # The airport and the drive there do not name a trip.
 MOST_OF_IT, MOST_COUNTRIES = 0.8, 3
@@ -37,9 +37,10 @@ def _months(catalog: Catalog, rows: Rows) -> str:
 
 
 class Titles:
-    def __init__(self, catalog: Catalog, user: UserData) -> None:
+    def __init__(self, catalog: Catalog, library: Library) -> None:
         self._catalog, self._given = catalog, dict[tuple[str, int], str]()
-        for key, named in user.event_names.all().items():
+        self._cache = library.cache
+        for key, named in library.user.event_names.all().items():
             level, _ = split_key(key)
             if (row := catalog.event_row(key)) is not None:
                 # A name that was given to a trip which turns out to be a day at home goes to it.
@@ -81,6 +82,27 @@ class Titles:
         """Empty if it has neither a name nor a place."""
         place = self.place(rows)
         return self.given("trip", rows[0]) or (place and f"{place}, {_months(self._catalog, rows)}")
+
+    @cached_property
+    def _subjects(self) -> dict[int, str]:
+        """By day. A subject goes unnamed once the photo that showed it has gone."""
+        catalog, nouns = self._catalog, dict[int, list[str]]()
+        for named in self._cache.explored("subjects").get("days", ()):
+            for noun, photo_id in named:
+                if (row := catalog.row_of.get(photo_id)) is not None:
+                    nouns.setdefault(int(catalog.day[row]), []).append(noun)
+        return {day: capitalised(listed(seen[:2])) for day, seen in nouns.items()}
+
+    def subjects(self, row: int) -> str:
+        """What that photo's day is known for, where that is sure."""
+        return self._subjects.get(int(self._catalog.day[row]), "")
+
+    def of_day(self, rows: Rows) -> str:
+        """As "Castle and cherry blossom, Matsue". Empty without a name or sure subjects."""
+        if name := self.given("day", rows[0]):
+            return name
+        subjects = self.subjects(rows[0])
+        return subjects and ", ".join(filter(None, [subjects, self.towns(rows, 1)]))
 
     def towns(self, rows: Rows, most: int = 2) -> str:
         """The most photographed."""

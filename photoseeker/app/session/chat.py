@@ -19,11 +19,12 @@ from photoseeker.app.requests.answers import (
     TakeUp,
     UseReading,
 )
+from photoseeker.app.requests.explore import OpenTile
 from photoseeker.app.requests.kinds import Inquiry
 from photoseeker.app.session.link import Link
 from photoseeker.app.session.sidebar_state import SidebarState
 from photoseeker.app.session.undo_history import History
-from photoseeker.app.views import InConversation, Rearrangement, TurnKey
+from photoseeker.app.views import InConversation, Rearrangement, Tile, TurnKey
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
 from photoseeker.library.user.journal import ADDED, Snapshot
@@ -32,6 +33,8 @@ from photoseeker.wording import taken_up
 
 # Earlier ones are read again on request, so a long conversation stays as quick as a short one.
 TURNS_AT_ONCE = 15
+# So many of the suggestions are shown, and each new conversation has the next ones.
+SUGGESTED = 4
 OnDone = Callable[[], object] | None
 
 
@@ -52,6 +55,11 @@ class Turn:
     awaited_at: int | None = None
     # A date or an event has changed since it was answered.
     is_outdated: bool = False
+
+    @property
+    def is_unfinished(self) -> bool:
+        """It was answered before every photo had been looked at."""
+        return bool(self.answer and self.answer.searched < self.answer.total)
 
     @property
     def picks(self) -> SetReport | None:
@@ -126,6 +134,7 @@ class Chat:
         self._is_new_topic = False
         self._requests = []
         self._opened_at = self._visits()
+        self.suggestions = self.suggestions[SUGGESTED:] + self.suggestions[:SUGGESTED]
         self._changed(self)
         self.show_earlier()
 
@@ -146,6 +155,8 @@ class Chat:
         if was_empty and self.turns:
             self.turns[-1].awaited_at = self._opened_at
             self._answered(self.turns[-1])
+        if not self.is_busy:
+            self.outdate(None, only_unfinished=True)
 
     def suggest(self) -> None:
         def show(questions: list[str]) -> None:
@@ -175,6 +186,10 @@ class Chat:
         (photo, region), self.attached = self.attached, ("", ())
         question = Question(text, photo=photo, region=region, is_new_topic=self._is_new_topic)
         self._start(self._new_turn(text), Ask(self.conversation, question))
+
+    def open_tile(self, tile: Tile) -> None:
+        self.attached = "", ()
+        self._start(self._new_turn(tile.question), OpenTile(self.conversation, tile))
 
     def ask_again(self, about: str = "") -> None:
         """The latest question, if it has those words: there is now more to read it by."""
@@ -212,10 +227,10 @@ class Chat:
             turn.awaited_at = self._visits()
             self._start(turn, DecideOnQuery(turn.key, query))
 
-    def outdate(self, shown: Turn | None) -> None:
+    def outdate(self, shown: Turn | None, only_unfinished: bool = False) -> None:
         """The latest answer and the one shown run again now, and the others when opened."""
         for turn in self.turns:
-            turn.is_outdated = True
+            turn.is_outdated |= turn.is_unfinished or not only_unfinished
         for turn in self.turns:
             if turn is shown or turn is self.turns[-1]:
                 self.bring_up_to_date(turn)

@@ -2,21 +2,28 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from photoseeker.agent.answer import SetReport
 from photoseeker.app.requests.albums import AlbumPhotos, IsAlbumLive, UpdateAlbum
 from photoseeker.app.requests.answers import Why
+from photoseeker.app.requests.events import EventPhotos
 from photoseeker.app.requests.kinds import Read
-from photoseeker.app.requests.photos import AllPhotos, HiddenPhotos, ThesePhotos
+from photoseeker.app.requests.photos import AllPhotos, HiddenPhotos, Highlights, ThesePhotos
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.link import Link
-from photoseeker.app.views import Shown
+from photoseeker.app.views import Order, Shown, Zoom
 from photoseeker.app.worker.messages import Finished
 from photoseeker.wording import count
 
 LOADING, LONGEST_TRAIL = "Loading…", 12
 # An album by its key, or the picks of an answer.
 Collection = str | Turn
+
+
+@dataclass(frozen=True)
+class Home:
+    """The subject of the Explore page."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,21 @@ class Exhibit:
     waiting: str = ""
     is_return: bool = False
     pointed_out: str = ""
+    day: int = 0  # The one to begin at, as an ordinal.
+
+    @property
+    def zoom(self) -> Zoom | Literal["all"] | None:
+        """How closely it shows the whole library, if it does."""
+        if isinstance(self.subject, Highlights):
+            return self.subject.zoom
+        return "all" if self.subject == AllPhotos() else None
+
+    @property
+    def order(self) -> Order | None:
+        """That of an answer which can be shown either packed or by days."""
+        source = self.source
+        can_switch = isinstance(source, ThesePhotos) and source.order in ("packed", "days")
+        return source.order if can_switch and isinstance(source, ThesePhotos) else None
 
     @property
     def subtitle(self) -> str:
@@ -84,8 +106,15 @@ class Exhibit:
         return None
 
 
+def _surest_first(report: SetReport) -> tuple[str, ...]:
+    if not report.probabilities:
+        return report.ids
+    pairs = zip(report.ids, report.probabilities, strict=True)
+    return tuple(key for key, _ in sorted(pairs, key=lambda pair: -pair[1]))
+
+
 class Gallery:
-    """`turn` is the question that marks and "why" refer to. It outlives a look at other photos.
+    """`turn` is the question that marks and "why" refer to. It outlives a look for a missed photo.
 
     `collecting` is what the user has gone to find more photos for, and `seeking` the clue that
     they have gone to find another photo for. `visits` counts the changes of subject. `album_name`
@@ -108,6 +137,7 @@ class Gallery:
         self._link, self._changed = link, changed
         self._trail: list[Exhibit] = []
         self._collected = frozenset[str]()
+        self._answer_order: Order = "packed"
         self._loading = self._loading_maybe = self._updating = 0
 
     def _put(self, exhibit: Exhibit) -> None:
@@ -136,7 +166,9 @@ class Gallery:
         """What Save and Export act on."""
         return self.selected or self.exhibit.shown.ids
 
-    def _visit(self, exhibit: Exhibit) -> None:
+    def _visit(self, exhibit: Exhibit, keeps_turn: bool = False) -> None:
+        if not (keeps_turn or isinstance(exhibit.subject, SetOf)):
+            self.turn = None
         for number in (self._loading, self._loading_maybe, self._updating):
             self._link.drop(number)
         if exhibit.subject == self.exhibit.subject:
@@ -177,11 +209,34 @@ class Gallery:
         if report := self.exhibit.report:
             self._loading_maybe = self._link.send(ThesePhotos(report.maybe, "given"), take_maybe)
 
-    def show(self, title: str, source: Read[Shown], about: str = "", photo_id: str = "") -> None:
-        self._visit(Exhibit(source, title, about, source, waiting=LOADING, pointed_out=photo_id))
+    def show(self, title: str, source: Read[Shown], about: str = "") -> None:
+        self._visit(Exhibit(source, title, about, source, waiting=LOADING))
+
+    def show_day_of(self, photo_id: str) -> None:
+        day = EventPhotos("day", photo_id)
+        exhibit = Exhibit(day, "That Day", "", day, waiting=LOADING, pointed_out=photo_id)
+        self._visit(exhibit, keeps_turn=True)
+
+    def show_home(self) -> None:
+        self._visit(Exhibit(Home(), "Explore"))
 
     def show_everything(self) -> None:
-        self.show("All Photos", AllPhotos())
+        self.show_library("all")
+
+    def show_library(self, zoom: Zoom | Literal["all"], day: int = 0) -> None:
+        source = AllPhotos() if zoom == "all" else Highlights(zoom)
+        self._visit(Exhibit(source, "All Photos", "", source, waiting=LOADING, day=day))
+
+    def look_for_more(self) -> None:
+        """Shows everything, for a photo that the question's answer should have had."""
+        source = AllPhotos()
+        self._visit(Exhibit(source, "All Photos", "", source, waiting=LOADING), keeps_turn=True)
+
+    def set_order(self, order: Order) -> None:
+        """It holds for later answers too."""
+        self._answer_order = order
+        if isinstance(subject := self.exhibit.subject, SetOf):
+            self.follow(subject.turn)
 
     def show_hidden(self, is_revealed: bool = False) -> None:
         self.collecting = self.seeking = None
@@ -230,9 +285,12 @@ class Gallery:
         is_final = answer and report is answer.final
         about = f"{report.size_in_words}. {report.sentence}"
         about = answer.sentence if answer and is_final else about
-        source = ThesePhotos(report.ids, "given" if report is turn.picks else "days")
         if report.step.arguments.get("duplicates"):
             source = ThesePhotos(report.ids, "copies")
+        elif report is turn.picks:
+            source = ThesePhotos(report.ids, "given")
+        else:
+            source = ThesePhotos(_surest_first(report), self._answer_order)
         exhibit = Exhibit(SetOf(turn, report.name), report.step.title, about, source, report=report)
         marks = answer.marks if answer else {}
         self._visit(replace(exhibit, marks=marks, waiting=LOADING))

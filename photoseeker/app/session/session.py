@@ -12,6 +12,7 @@ from photoseeker.app.requests.library import ScanFolders
 from photoseeker.app.requests.people import EraseFaces
 from photoseeker.app.requests.photos import Hide, Like, MeasurePhotos
 from photoseeker.app.session.chat import Chat, Turn
+from photoseeker.app.session.explore_state import ExploreState
 from photoseeker.app.session.gallery import Collection, Everyone, Gallery, SetOf
 from photoseeker.app.session.link import Link, OnEnd, Transport
 from photoseeker.app.session.sidebar_state import SidebarState
@@ -20,12 +21,14 @@ from photoseeker.app.views import Overview, Rearrangement
 from photoseeker.app.worker.messages import Finished, LibraryState, Reply, Working
 from photoseeker.errors import Remedy
 from photoseeker.library.user.journal import Snapshot
+from photoseeker.progress import LOOKING, Progress
 from photoseeker.wording import count, quoted
 
 # The kinds of note that move a photo to another day, stop or trip.
 RETIMING = frozenset({"time", "boundary"})
 # Those that hold a name which an answer may use.
 NAMING = frozenset({"album", "thing", "area", "person", "event_name"})
+FIRST_MILESTONE, MILESTONE_GROWTH = 40, 2
 UNCHANGED = "It was that way already."
 
 
@@ -54,6 +57,9 @@ class Session:
         self.history = History(self.link, changed, self._follow_change)
         self.gallery = Gallery(self.link, changed, self.title_of)
         self.sidebar = SidebarState(self.link, self._take_sidebar)
+        self.explore = ExploreState(self.link, changed)
+        self._next_milestone = 0
+        self._pass = ""
         self.chat = Chat(
             self.link,
             self.history,
@@ -83,8 +89,8 @@ class Session:
         if state.notices:
             self.tell(" ".join(state.notices))
         if self.gallery.exhibit.subject is None:
-            self.gallery.show_everything()
-            self.sidebar.refresh()
+            self.gallery.show_home()
+            self.refresh()
         elif state.revision != before.revision:
             self.refresh()
 
@@ -95,13 +101,37 @@ class Session:
             self.link.drop(self._idle_jobs.pop())
         if work.is_error:
             self.tell(work.message, remedy=work.remedy)
-        elif work.progress is None and not work.pause:
+        if work.progress:
+            self._follow_indexing(work.progress)
+        elif not work.pause:
+            self._next_milestone = 0
             self.sidebar.refresh_overview()
-            self._suggest()
+            self._catch_up(is_indexing=False)
+        if not (work.progress or work.pause or work.is_error):
             self._idle_jobs = [
                 self.link.send(MeasurePhotos(), end=lambda ending: None),
                 self.link.send(FindRecurring(), self._suggest, lambda ending: None),
             ]
+
+    def _follow_indexing(self, progress: Progress) -> None:
+        """At ever longer intervals, and with each new pass, so that indexing loses little."""
+        if progress.stage not in ("embedding", "downloading") or self.chat.is_busy:
+            return
+        done = progress.done if progress.stage == "embedding" else 0
+        is_new_pass, self._pass = progress.label != self._pass, progress.label
+        if is_new_pass or done >= self._next_milestone:
+            self._next_milestone = max(FIRST_MILESTONE, round(done * MILESTONE_GROWTH))
+            self._catch_up(is_indexing=self._is_partly_seen(progress))
+
+    def _is_partly_seen(self, progress: Progress) -> bool:
+        return progress.stage == "downloading" or progress.label == LOOKING
+
+    def _catch_up(self, is_indexing: bool) -> None:
+        """With the photos that have been looked at since."""
+        self.explore.make(is_indexing)
+        self._suggest(not (is_indexing and self.chat.suggestions))
+        if not self.chat.is_busy:
+            self.chat.outdate(self.gallery.turn, only_unfinished=True)
 
     def _suggest(self, has_news: object = True) -> None:
         if has_news and not self.chat.turns:
@@ -133,6 +163,7 @@ class Session:
     def _follow_hiding(self) -> None:
         """By the user or by a scan. Nothing in the window may keep a photo that is now hidden."""
         self.gallery.drop_earlier_photos()
+        self.explore.forget()
         self.chat.read_again()
         self.chat.drop_suggestions()
         self._suggest()
@@ -155,16 +186,19 @@ class Session:
             self._changed(self.work)
         if RETIMING & replaced.notes.keys():
             self.chat.outdate(self.gallery.turn)
-        if replaced.notes.keys() - {"liking", "lesson", "anchor"}:
+        if replaced.notes.keys() - {"anchor"}:
             self.refresh()
-        elif "liking" in replaced.notes:
-            self.sidebar.refresh_liked()
-            self.gallery.refresh()
+        if "dismissal" in replaced.notes:
+            self.chat.drop_suggestions()
+            self._suggest()
+        if replaced.notes.keys() - {"album"} and not self.work.progress:
+            self.explore.make(is_indexing=False)
         self._changed(replaced)
 
     def refresh(self) -> None:
         self.gallery.refresh()
         self.sidebar.refresh()
+        self.explore.load()
 
     def change(
         self,
@@ -255,6 +289,7 @@ class Session:
     def erase_faces(self, end: OnEnd) -> None:
         """Nothing in the window may keep a name either."""
         self.change(EraseFaces(), lambda _: self._changed(Snapshot()), end)
+        self.explore.forget()
         self.history.forget()
         self.gallery.turn = None
         self.chat.open(None)
@@ -265,7 +300,7 @@ class Session:
     def open_conversation(self, number: int | None) -> None:
         self.gallery.turn = None
         if number is None or isinstance(self.gallery.exhibit.subject, SetOf):
-            self.gallery.show_everything()
+            self.gallery.show_home()
         if isinstance(self.gallery.collecting, Turn) or self.gallery.seeking:
             self.gallery.collect_for(None)
         self.gallery.forget(lambda subject: isinstance(subject, SetOf))

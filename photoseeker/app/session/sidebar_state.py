@@ -9,12 +9,9 @@ from photoseeker.app.requests.photos import GetLiked
 from photoseeker.app.session.link import Link
 from photoseeker.app.views import EventEntry, Liked, Overview
 
-# Thousands at once would stall the window, so more come as the end is scrolled to.
-EVENTS_AT_ONCE = 60
-
 
 class SidebarState:
-    """`children` has the days or stops of each entry that has been opened out."""
+    """`timeline` has the years, and `children` the parts of each entry that is opened out."""
 
     def __init__(self, link: Link, changed: Callable[["SidebarState"], None]) -> None:
         self.overview, self.timeline = Overview(), list[EventEntry]()
@@ -22,7 +19,8 @@ class SidebarState:
         self.children: dict[tuple[str, str], list[EventEntry]] = {}
         self._opened: dict[tuple[str, str], EventEntry] = {}
         self._link, self._changed = link, changed
-        self._most, self._loading = EVENTS_AT_ONCE, 0
+        self._loading = 0
+        self._open_years = set[str]()
 
     def _take_overview(self, overview: Overview) -> None:
         if overview != self.overview:
@@ -30,13 +28,19 @@ class SidebarState:
             self._changed(self)
 
     def _take_timeline(self, entries: list[EventEntry]) -> None:
+        """The newest year begins opened out. A year stays so, though its first photo changes."""
+        if entries and not self.timeline:
+            self._open_years.add(entries[0].title)
+        for year in entries:
+            if year.title in self._open_years and year.key not in self._opened:
+                self.open_out(year)
         if entries != self.timeline:
             self.timeline = entries
             self._changed(self)
 
     def _load_timeline(self) -> None:
         self._link.drop(self._loading)
-        self._loading = self._link.send(ListEvents(None, self._most), self._take_timeline)
+        self._loading = self._link.send(ListEvents(), self._take_timeline)
 
     def refresh_overview(self) -> None:
         self._link.send(GetOverview(), self._take_overview)
@@ -66,10 +70,8 @@ class SidebarState:
         for entry in self._opened.values():
             self.open_out(entry)
 
-    def show_more(self) -> None:
-        if len(self.timeline) >= self._most:
-            self._most += EVENTS_AT_ONCE
-            self._load_timeline()
+    def is_open(self, entry: EventEntry) -> bool:
+        return entry.key in self._opened
 
     def open_out(self, entry: EventEntry) -> None:
         def take(children: list[EventEntry]) -> None:
@@ -78,8 +80,12 @@ class SidebarState:
                 self._changed(self)
 
         self._opened[entry.key] = entry
+        if entry.level == "year":
+            self._open_years.add(entry.title)
         self._link.send(ListEvents(entry), take)
 
     def fold(self, entry: EventEntry) -> None:
+        if entry.level == "year":
+            self._open_years.discard(entry.title)
         self._opened.pop(entry.key, None)
         self.children.pop(entry.key, None)

@@ -61,7 +61,7 @@ class Worker:
             library.notices += filter(None, [settings_problem()])
             if library.user.is_on("text") is None:
                 with suppress(Unwritable):
-                    library.user.switch("text", True)
+                    library.user.switch("text", engine.settings.reads_text)
             self._scanner = Scanner(engine, self._scheduler, self._send, self._send_state)
             self._app = Application(engine, self._scanner.restart, self._scheduler.cancel_inquiry)
             self._send_state(True)

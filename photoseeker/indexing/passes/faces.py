@@ -28,7 +28,6 @@ NEIGHBOURS, STRAY_FACES = 24, 2
 # For fewer new faces than this, comparing each with all is quicker than building a graph.
 GRAPH_FROM = 3000
 FACES_AT_ONCE, COSINES_AT_ONCE, PAIRS_AT_ONCE = 250, 4_000_000, 20_000
-LABEL = "Grouping faces"
 
 
 def _exact_nearest(queries: Floats, vectors: Floats) -> tuple[Rows, Floats]:
@@ -43,7 +42,7 @@ def _close_pairs(new: Rows, vectors: Floats, least: float) -> Generator[Progress
     pairs = []
     closeness = []
     uses_graph = len(new) >= GRAPH_FROM
-    meter = Meter("preparing", LABEL, len(new) + len(vectors) * uses_graph)
+    meter = Meter("preparing", "Comparing faces", len(new) + len(vectors) * uses_graph)
     while uses_graph and (before := len(graph)) < len(vectors):
         graph.extend(vectors, at_most=FACES_AT_ONCE)
         yield meter.advance(len(graph) - before)
@@ -104,7 +103,7 @@ def group_faces(
     names, group_of = np.unique(np.where(groups == UNGROUPED, numbers, groups), return_inverse=True)
     new = np.flatnonzero(groups == UNGROUPED)
     pairs = group_of[(yield from _close_pairs(new, vectors, same_person - allowance))]
-    sets, meter = _Groups(group_of, vectors), Meter("preparing", LABEL, 3 * len(pairs))
+    sets, meter = _Groups(group_of, vectors), Meter("preparing", "Grouping faces", 3 * len(pairs))
     for slack in (0, 0, allowance):
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             for pair in (batch := pairs[start : start + PAIRS_AT_ONCE].tolist()):

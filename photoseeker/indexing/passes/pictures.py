@@ -13,7 +13,7 @@ from photoseeker.library.index.files import FileRecord
 from photoseeker.library.index.vectors import Floats, pack
 from photoseeker.library.index.worklists import Lacking
 from photoseeker.models.clip.specs import Encoder, clip_spec
-from photoseeker.progress import Progress
+from photoseeker.progress import LOOKING, Progress
 
 THUMBNAILS_AT_ONCE, THUMBNAILS_CHECKED = 64, 5000
 
@@ -21,7 +21,7 @@ THUMBNAILS_AT_ONCE, THUMBNAILS_CHECKED = 64, 5000
 class PicturePass:
     """A photo that is away gets its vector from its thumbnail."""
 
-    label, decoders = "Looking at photos", 0
+    label, decoders = LOOKING, 0
 
     def __init__(self, scan: Scan, model: str) -> None:
         self._scan = scan

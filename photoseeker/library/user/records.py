@@ -120,6 +120,13 @@ class Hiding:
 
 
 @dataclass(frozen=True)
+class Dismissal:
+    """A memory, a day or a person that Explore is not to put forward. Its key says which."""
+
+    is_dismissed: bool = True
+
+
+@dataclass(frozen=True)
 class FormerName:
     """What a person or a drawn place was called in format 2, whose lessons were keyed by words."""
 
@@ -212,6 +219,7 @@ IMPORTED_ALBUMS = RecordSchema("imported_album", ImportedAlbum)
 AREAS = RecordSchema("area", Area)
 LIKINGS = RecordSchema("liking", Liking)
 HIDINGS = RecordSchema("hiding", Hiding)
+DISMISSALS = RecordSchema("dismissal", Dismissal)
 LESSONS = RecordSchema("lesson", Lesson)
 ANCHORS = RecordSchema("anchor", ChosenAnchor)
 THINGS = RecordSchema("thing", Thing)

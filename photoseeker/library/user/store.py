@@ -132,6 +132,7 @@ class UserData:
         self.areas = Notes(file, records.AREAS, notify)
         self.likings = Notes(file, records.LIKINGS, notify)
         self.hidings = Notes(file, records.HIDINGS, notify)
+        self.dismissals = Notes(file, records.DISMISSALS, notify)
         self.lessons = Notes(file, records.LESSONS, notify)
         self.anchors = Notes(file, records.ANCHORS, notify)
         self.things = Notes(file, records.THINGS, notify)

@@ -29,6 +29,11 @@ def bank_subjects() -> list[str]:
     return [subject for line in _lines("bank.txt") for subject in line]
 
 
+def bank_subjects_like(subject: str) -> list[str]:
+    """Those on its line, which are of one kind: rooms, furniture, papers."""
+    return next(line for line in _lines("bank.txt") if subject in line)
+
+
 def nouns() -> list[str]:
     return list(dict.fromkeys(noun for line in _lines("nouns.txt") for noun in line))
 

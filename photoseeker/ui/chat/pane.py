@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from photoseeker.app.requests.photos import GetPaths
-from photoseeker.app.session.chat import Turn
+from photoseeker.app.session.chat import SUGGESTED, Turn
 from photoseeker.errors import Remedy
 from photoseeker.ui.chat.chips import Chips
 from photoseeker.ui.chat.turn import TurnWidget
@@ -18,15 +18,13 @@ from photoseeker.ui.common.dragging import dragged_ids
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.widgets import WrappingButton, button, clear, column, label, panel, row
 
-HINT = (
-    "Describe what you want, and anything else that you remember about that day: "
-    "“the waterfalls from the day we watched the geyser”."
-)
+HINT = "Say what the photo shows, and whatever else you remember of that day."
+EXPORT_KEY = "Ctrl+E"
 
 
 class ChatPane(QWidget):
     remedy_wanted = Signal(Remedy)
-    fold_wanted, help_wanted = Signal(), Signal()
+    help_wanted = Signal()
 
     def __init__(
         self, bridge: Bridge, thumbnails: ThumbnailCache, start_anew: Callable[[], None]
@@ -75,11 +73,9 @@ class ChatPane(QWidget):
         self.chips = Chips(self._chat.drop, self._start_new_topic)
         asking = row(self.input, self.ask_button, self.stop_button)
         entry = column(self.chips, self.attachment, asking, margin=12)
-        self.fold = button("‹ Hide", self.fold_wanted.emit, "link")
-        self.fold.setAccessibleName("Hide the chat")
-        top = row(button("New Conversation", start_anew, "link"), None, self.fold, margin=8)
+        top = row(button("New Conversation", start_anew, "link", "note-pencil"), None, margin=10)
         panel("chat", column(top, self._scroll, entry, spacing=0), self)
-        self.setMinimumWidth(320)
+        self.setMinimumWidth(300)
         self.setAcceptDrops(True)
         bridge.gallery_changed.connect(self._show_what_is_open)
         bridge.chat_changed.connect(self._redraw)
@@ -95,10 +91,11 @@ class ChatPane(QWidget):
         self.input.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """While the box is empty, Undo and Redo are the window's."""
+        """Export is the window's key, and so are Undo and Redo while the box is empty."""
         keys = QKeySequence.StandardKey
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            return not self.input.text() and any(map(event.matches, (keys.Undo, keys.Redo)))
+            is_undoing = not self.input.text() and any(map(event.matches, (keys.Undo, keys.Redo)))
+            return is_undoing or QKeySequence(event.keyCombination()) == QKeySequence(EXPORT_KEY)
         return False
 
     def _show_what_is_open(self) -> None:
@@ -155,5 +152,5 @@ class ChatPane(QWidget):
         if chat.suggestions != self._suggested:
             self._suggested = chat.suggestions
             clear(self._examples)
-            for question in chat.suggestions:
+            for question in chat.suggestions[:SUGGESTED]:
                 self._examples.addWidget(WrappingButton(question, partial(chat.ask, question)))

@@ -242,7 +242,7 @@ class TurnWidget(QWidget):
         self._session.chat.bring_up_to_date(self.turn)
 
     def _seek(self, name: str) -> None:
-        self._session.gallery.show_everything()
+        self._session.gallery.look_for_more()
         self._session.gallery.seek(SetOf(self.turn, name))
 
     def _add(self, card: SetCard) -> None:

@@ -8,6 +8,7 @@ from shiboken6 import isValid
 
 from photoseeker.app.requests.kinds import Request, Value
 from photoseeker.app.session.chat import Chat, Turn
+from photoseeker.app.session.explore_state import ExploreState
 from photoseeker.app.session.gallery import Gallery, Selection
 from photoseeker.app.session.link import OnEnd
 from photoseeker.app.session.session import Notice, Session
@@ -24,6 +25,7 @@ class Bridge(QObject):
     noticed = Signal(Notice)
     gallery_changed = Signal(Gallery)
     sidebar_changed = Signal(SidebarState)
+    explore_changed = Signal(ExploreState)
     chat_changed = Signal(Chat)
     turn_changed = Signal(Turn)
     selection_changed = Signal(Selection)
@@ -40,6 +42,7 @@ class Bridge(QObject):
             Notice: self.noticed,
             Gallery: self.gallery_changed,
             SidebarState: self.sidebar_changed,
+            ExploreState: self.explore_changed,
             Chat: self.chat_changed,
             Turn: self.turn_changed,
             Selection: self.selection_changed,

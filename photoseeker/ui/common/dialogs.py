@@ -89,8 +89,8 @@ def choose_folder(parent: QWidget, title: str) -> str:
     return QFileDialog.getExistingDirectory(parent, title, str(pictures_folder() or Path.home()))
 
 
-def open_folder(folder: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
+def open_outside(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
 
 def correct_date(session: Session, parent: QWidget, details: PhotoDetails) -> None:

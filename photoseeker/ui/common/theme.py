@@ -3,6 +3,7 @@
 from importlib.resources import files
 from string import Template
 
+import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
@@ -24,6 +25,16 @@ _ROLES = {
 }
 
 
+# Icons keep these very objects, and so follow a change of theme.
+_INKS = {name: QColor("white") for name in (*_NAMES, "white")}
+
+
+def icon(name: str, colour: str = "text") -> QIcon:
+    """One of the Phosphor set."""
+    ink = _INKS[colour]
+    return QIcon(qtawesome.icon(f"ph.{name}", color=ink, color_disabled=_INKS["quiet"]))
+
+
 def app_icon() -> QIcon:
     return QIcon(str(files("photoseeker.ui.common").joinpath("icon.svg")))
 
@@ -35,6 +46,8 @@ def apply_theme(name: str) -> None:
     if name not in COLOURS:
         name = "dark" if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
     colours = dict(zip(_NAMES, COLOURS[name].split(), strict=True))
+    for colour, value in colours.items():
+        _INKS[colour].setRgb(QColor(value).rgb())
     palette = QPalette(QColor(colours["base"]), QColor(colours["window"]))
     for colour, roles in _ROLES.items():
         for role in roles:

@@ -1,12 +1,23 @@
 """Small parts. Every label made here is plain text, whatever a file name or caption holds."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QShortcut
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QIcon,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -19,9 +30,13 @@ from PySide6.QtWidgets import (
 )
 
 from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.theme import icon
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 
 Part = QWidget | QLayout | None
+# The colour of the icon on a button of each role.
+INKS = {"primary": "white", "over_photo": "white", "link": "accent_text"}
+EMPTY_ICON = 56
 
 
 def label(text: str = "", role: str = "", wraps: bool = True) -> QLabel:
@@ -40,14 +55,93 @@ def without_arguments(action: Callable[[], object]) -> Callable[[], object]:
     return lambda: action()
 
 
-def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
+def button(
+    text: str, action: Callable[[], object], role: str = "", symbol: str = ""
+) -> QPushButton:
     made = QPushButton(text.replace("&", "&&"))
+    if symbol:
+        made.setIcon(icon(symbol, INKS.get(role, "text")))
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a click, the keys go on where they were.
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(without_arguments(action))
     return made
+
+
+def icon_button(
+    symbol: str, name: str, action: Callable[[], object], role: str = "icon"
+) -> QPushButton:
+    """It has no words, so its name is its tool tip."""
+    made = button("", action, role, symbol)
+    made.setIconSize(QSize(20, 20))
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    return made
+
+
+class Segments(QWidget):
+    """Buttons in a row, of which one is down. `chosen` tells only of the user's own choice."""
+
+    chosen = Signal(str)
+
+    def __init__(
+        self, name: str, titles: Mapping[Any, str], symbols: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__()
+        self.buttons = {
+            key: button(
+                title, partial(self.chosen.emit, key), "segment", (symbols or {}).get(key, "")
+            )
+            for key, title in titles.items()
+        }
+        self._group = QButtonGroup(self)
+        for segment in self.buttons.values():
+            segment.setCheckable(True)
+            self._group.addButton(segment)
+        self.setAccessibleName(name)
+        panel("segments", row(*self.buttons.values(), margin=2, spacing=2), self)
+
+    @property
+    def current(self) -> str:
+        return next(str(key) for key, segment in self.buttons.items() if segment.isChecked())
+
+    @current.setter
+    def current(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+
+class EmptyState(QWidget):
+    """Stands where there is nothing to show, and says what to do."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._act: Callable[[], object] = lambda: None
+        self._icon = QIcon()
+        self.title, self.advice = label(role="title"), label(role="quiet")
+        self.action = button("", lambda: self._act())
+        for text in (self.title, self.advice):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        parts = self.title, self.advice, row(None, self.action, None)
+        self.setLayout(layout := column(None, *parts, None, margin=40, spacing=10))
+        layout.insertSpacing(1, 2 * EMPTY_ICON)
+
+    def tell(
+        self, symbol: str, title: str, advice: str, offer: tuple[str, Callable[[], object]] | None
+    ) -> None:
+        self._icon = icon(symbol, "quiet")
+        self.title.setText(title)
+        self.advice.setText(advice)
+        self.action.setVisible(offer is not None)
+        if offer:
+            self.action.setText(offer[0])
+            self._act = offer[1]
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        corner = (self.width() - EMPTY_ICON) // 2, self.title.y() - EMPTY_ICON - 12
+        with QPainter(self) as painter:
+            self._icon.paint(painter, QRect(*corner, EMPTY_ICON, EMPTY_ICON))
 
 
 class WrappingButton(QPushButton):
@@ -137,15 +231,15 @@ def add_entry(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
     return menu.addAction(text.replace("&", "&&"), without_arguments(action))
 
 
-def action_button(action: QAction) -> QPushButton:
-    made = button(action.text(), action.trigger)
+def action_button(action: QAction, symbol: str = "") -> QPushButton:
+    made = button(action.text(), action.trigger, symbol=symbol)
     action.changed.connect(lambda: made.setText(action.text()))
     return made
 
 
-def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
+def menu_button(text: str, fill: Callable[[QMenu], object], symbol: str = "") -> QPushButton:
     """The menu is filled each time it opens."""
-    made = button(f"{text} ▾", lambda: None)
+    made = button(f"{text} ▾", lambda: None, symbol=symbol)
     made.setAccessibleName(text)
     made.setMenu(menu := QMenu(made))
     menu.aboutToShow.connect(menu.clear)
@@ -214,8 +308,8 @@ class PageHeader(QWidget):
     def __init__(self, bridge: Bridge, *tools: QWidget) -> None:
         super().__init__()
         self._gallery = bridge.session.gallery
-        self.back = button("‹", self._gallery.go_back, "back")
-        self.title, self.subtitle = ShortLabel("title"), label(role="quiet")
+        self.back = icon_button("caret-left", "Back", self._gallery.go_back)
+        self.title, self.subtitle = ShortLabel("heading"), label(role="quiet")
         top = row(self.back, self.title, *tools, spacing=4)
         top.setStretch(1, 1)
         self.setLayout(layout := column(top, self.subtitle, spacing=2))
@@ -230,4 +324,3 @@ class PageHeader(QWidget):
         self.subtitle.setVisible(bool(self.subtitle.text()))
         self.back.setVisible(bool(earlier))
         self.back.setAccessibleName(f"Back to {earlier}")
-        self.back.setToolTip("Back")

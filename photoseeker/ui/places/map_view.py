@@ -38,13 +38,14 @@ STEPS, OVERLAP = 8192, 0.004
 LEAST_TILE_PIXELS, PROVINCES_FROM = 500, 5000
 # Sea, land, provinces, borders.
 LIGHT, DARK = (
-    ("#cfe3f2", "#f5f2ea", "#dfd9cc", "#aaa296"),
-    ("#141c27", "#2a3039", "#383f4a", "#626b79"),
+    ("#b9d9f0", "#eef0e2", "#cfd2bf", "#9a9a88"),
+    ("#0c1826", "#414a47", "#59635f", "#8a958f"),
 )
 # Scales are the whole world's width in pixels. The coast is too coarse for more than the first.
 MOST_SCALE, MOST_FITTED_SCALE = 4_000_000, 150_000
 MARKER, NAMED_TOWNS, PAN_PIXELS, SETTLE_MILLISECONDS = 52, 45, 80, 60
 REACH = MARKER / 2 + 3
+EQUATOR_KM, SCALE_PIXELS = 40_075, 130
 Key = Qt.Key
 PANS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0),
@@ -287,12 +288,34 @@ class MapView(QWidget):
             taken.append(box)
             named.add(name)
 
+    def _paint_routes(self, painter: QPainter) -> None:
+        colour = self.palette().link().color()
+        for route in self.markers.routes:
+            stops = QPolygonF([self.on_screen(*stop) for stop in route])
+            for width, draw in ((2.5, painter.drawPolyline), (7, painter.drawPoints)):
+                painter.setPen(
+                    QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+                )
+                draw(stops)
+
+    def _paint_scale(self, painter: QPainter) -> None:
+        """A bar of a round length."""
+        km_a_pixel = EQUATOR_KM / self.scale / math.cosh(2 * math.pi * (0.5 - self.centre.y()))
+        power = 10 ** math.floor(math.log10(SCALE_PIXELS * km_a_pixel))
+        km = max(n * power for n in (1, 2, 5) if n * power <= SCALE_PIXELS * km_a_pixel)
+        left, down = 14, self.height() - 12
+        painter.setPen(QPen(self.palette().text(), 2))
+        painter.drawLine(left, down, left + round(km / km_a_pixel), down)
+        painter.drawText(left, down - 6, f"{km:,.0f} km" if km >= 1 else f"{km * 1000:.0f} m")
+
     def paintEvent(self, event: QPaintEvent) -> None:
         palette = self.palette()
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._land_picture())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_routes(painter)
             self._paint_towns(painter)
+            self._paint_scale(painter)
             for cluster in reversed(self.markers.clusters):
                 box = self.marker_box(cluster)
                 self._thumbnails.paint(painter, box, cluster.cover, palette, crops=True)

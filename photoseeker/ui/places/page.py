@@ -31,6 +31,7 @@ from photoseeker.ui.common.widgets import (
     add_entry,
     button,
     column,
+    icon_button,
     label,
     menu_button,
     on_enter,
@@ -97,13 +98,10 @@ class PlacesPage(QWidget):
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.itemClicked.connect(self._choose)
         on_enter(self.list, lambda: self._choose(self.list.currentItem()))
-        self.draw = button("Draw an Area", self._explain)
+        self.draw = button("Draw an Area", self._explain, symbol="selection")
         self.draw.setCheckable(True)
-        self.zoom_in, self.zoom_out = (
-            button(t, partial(self.map.zoom, n)) for t, n in (("+", 2), ("−", 0.5))
-        )
-        self.zoom_in.setAccessibleName("Zoom in")
-        self.zoom_out.setAccessibleName("Zoom out")
+        self.zoom_in = icon_button("plus", "Zoom in", partial(self.map.zoom, 2), "")
+        self.zoom_out = icon_button("minus", "Zoom out", partial(self.map.zoom, 0.5), "")
         self.more = menu_button("More", self._fill_menu)
         tools = row(
             self.draw, self.more, None, button("Show All", self._fit), self.zoom_out, self.zoom_in

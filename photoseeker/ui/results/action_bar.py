@@ -36,20 +36,26 @@ class ActionBar(QWidget):
         self._actions = actions
         self.count = label(role="strong", wraps=False)
         self.count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.swap, self.remove = action_button(actions.swap), action_button(actions.remove)
-        self.wrong, self.right = action_button(actions.wrong), action_button(actions.right)
-        self.favourite = action_button(actions.favourite)
-        self.hide_photos = action_button(actions.hide)
+        self.swap, self.remove = (
+            action_button(actions.swap, "swap"),
+            action_button(actions.remove, "minus"),
+        )
+        self.wrong, self.right = (
+            action_button(actions.wrong, "x"),
+            action_button(actions.right, "check"),
+        )
+        self.favourite = action_button(actions.favourite, "heart")
+        self.hide_photos = action_button(actions.hide, "eye-slash")
         actions.hide.enabledChanged.connect(self.hide_photos.setEnabled)
         self.add_selected = button("", self._add_selected, "primary")
         self.cancel = button("Cancel", self._cancel)
         self.clear = button("Select None", partial(self._gallery.select, ()), "link")
         self.use_as_clue = button("Use as the Clue", self._use_as_clue, "primary")
         self.reveal = action_button(actions.reveal)
-        self.best = button("Pick the Best…", self._pick_best)
-        self.add_photos = button("Add Photos…", self._collect)
-        self.save = menu_button("Save", actions.saving.fill_save)
-        self.export = button("Export…", actions.saving.export)
+        self.best = button("Pick the Best…", self._pick_best, symbol="sparkle")
+        self.add_photos = button("Add Photos…", self._collect, symbol="plus")
+        self.save = menu_button("Add to Album", actions.saving.fill_save, "folder-plus")
+        self.export = button("Export…", actions.saving.export, symbol="export")
         self.more = menu_button("More", self._fill_more)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(SMALLEST, LARGEST)
@@ -97,6 +103,8 @@ class ActionBar(QWidget):
         if gallery.exhibit.is_hidden_page and not size:
             return ""
         every = photos_and_videos(size, len(gallery.exhibit.shown.lengths))
+        if gallery.exhibit.zoom not in (None, "all"):
+            every = f"The best of each {gallery.exhibit.zoom}. Click a heading to look closer."
         words = f"{selected:,} selected" if selected else ("" if gallery.exhibit.waiting else every)
         return words + (
             " · drag to reorder" if gallery.exhibit.collection is not None and size > 1 else ""
@@ -137,11 +145,10 @@ class ActionBar(QWidget):
         self.use_as_clue.setEnabled(selected == 1)
         for tool in self._tools:
             tool.setVisible(tool in wanted)
-        number = f" {selected or size:,}" if 0 < (selected or size) < 10_000 else ""
-        self.save.setText(f"Save{number} ▾")
-        self.export.setText(f"Export{number}…")
         for tool in (self.save, self.export, self.more):
-            tool.setEnabled(bool(size or selected))
+            tool.setEnabled(
+                bool(size or selected or (tool is self.more and gallery.exhibit.report))
+            )
             is_for_else = gallery.collecting or gallery.seeking or gallery.exhibit.is_hidden_page
             tool.setVisible(not is_for_else)
 
@@ -168,7 +175,7 @@ class ActionBar(QWidget):
         ):
             gallery.show_set(turn, source)
         else:
-            gallery.show_everything()
+            gallery.look_for_more()
         gallery.collect_for(collection, has)
 
     def _cancel(self) -> None:
@@ -192,13 +199,20 @@ class ActionBar(QWidget):
         ask_in_dialog(self, "Pick the Best", lambda: self._take_up(number.value()), about, number)
         number.selectAll()
 
+    def _look_for_missed(self) -> None:
+        self._gallery.look_for_more()
+        self._session.tell("Right-click the photo, and choose Mark as Right.", is_warning=False)
+
     def _fill_more(self, menu: QMenu) -> None:
         gallery, exhibit = self._gallery, self._gallery.exhibit
         if gallery.selection:
             self._actions.fill(menu)
             menu.addSeparator()
-        add_entry(menu, "Pick the Best…", self._pick_best)
-        add_entry(menu, "Ask About These Photos", self._take_up)
+        if gallery.in_hand:
+            add_entry(menu, "Pick the Best…", self._pick_best)
+            add_entry(menu, "Ask About These Photos", self._take_up)
+        if exhibit.report and exhibit.collection is None:
+            add_entry(menu, "Find a Photo That It Missed…", self._look_for_missed)
         if exhibit.collection is not None:
             by_date = partial(
                 self._session.arrange, exhibit.collection, Rearrangement(by_date=True)

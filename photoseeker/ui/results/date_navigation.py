@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from photoseeker.app.views import Section
 from photoseeker.ui.common.widgets import column, label, panel
 from photoseeker.ui.results.rows_view import RowsView
 
@@ -23,6 +24,11 @@ ROW_HEIGHT, COLUMN_WIDTH, MOST_YEARS_SEEN, WEEKS = 24, 36, 11, 6
 VALUE = Qt.ItemDataRole.UserRole
 WIDTH, INSET, LABEL_HEIGHT, SNAP = 52, 10, 16, 6
 Key = Qt.Key
+
+
+def month_of(section: Section, form: str = "%b %Y") -> str:
+    """With no more of it than is known."""
+    return section.title if section.is_rough else date.fromordinal(section.day).strftime(form)
 
 
 def _table(name: str, rows: int, columns: int, seen: int) -> QTableWidget:
@@ -181,8 +187,8 @@ class Scrubber(QWidget):
         sections = self._grid.cells.shown.sections
         if not sections:
             return
-        day = sections[self._grid.rows.section_at(place)].day
-        self._bubble.setText(f"{date.fromordinal(day):%B %Y}" if day else "No date")
+        section = sections[self._grid.rows.section_at(place)]
+        self._bubble.setText(month_of(section, "%B %Y") if section.day else "No date")
         self._bubble.adjustSize()
         size, grid = self._bubble.size(), self._grid
         down = min(max(0, y - size.height() // 2), grid.height() - size.height())

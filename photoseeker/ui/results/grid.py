@@ -40,6 +40,7 @@ class PhotoGrid(RowsView):
     selected = Signal(object)
     opened = Signal(str)
     trip_opened = Signal(str)
+    heading_opened = Signal(int)  # With its day.
     menu_wanted = Signal(QPoint)
     dragged = Signal()
     # Photos, and the one that they go before: "" for the end.
@@ -153,6 +154,9 @@ class PhotoGrid(RowsView):
             is_on_words = point.x() < self.fontMetrics().horizontalAdvance(section.title) * 1.5
             if section.chapter and down < CHAPTER:
                 self.trip_opened.emit(self.ids[section.start])
+                return
+            if self.has_open_headings and down < HEADING:
+                self.heading_opened.emit(section.day)
                 return
             if is_on_words and down < HEADING + (CHAPTER if section.chapter else 0):
                 cells = self.cells.of_section(number)

@@ -12,6 +12,8 @@ from photoseeker.app.views import Section, Shown
 
 MARGIN, GAP, HEADING, CHAPTER = 12, 4, 34, 38
 ROWS_AT_ONCE = 4000
+# Beyond the first, a thumbnail would look soft.
+FULLEST, FILLING_STEP, MOST_FILLED = 360, 6, 120
 Place = tuple[int, int, int, int]  # Left, top, width and height.
 
 
@@ -77,10 +79,21 @@ class Cells:
         return self.shown.sections[number] if number >= 0 else None
 
 
-class Rows:
-    """Use it only once `filling` has run out."""
+def side_that_fills(cells: Cells, width: int, height: int, least: int) -> int:
+    """The largest at which every photo is still in view, or all but its lower edge."""
+    for side in range(FULLEST, least, -FILLING_STEP) if len(cells) <= MOST_FILLED else ():
+        rows = Rows(cells)
+        list(rows.filling(width, side))
+        if rows.height <= height + side // 5:
+            return side
+    return least
 
-    def __init__(self, cells: Cells) -> None:
+
+class Rows:
+    """Use it only once `filling` has run out. Rows that `are_even` leave no photo over."""
+
+    def __init__(self, cells: Cells, are_even: bool = False) -> None:
+        self._are_even = are_even
         self.cells, self.section_tops = cells, list[int]()
         self._starts = list[int]()
         self._tops = list[int]()
@@ -101,13 +114,16 @@ class Rows:
 
     def _fill(self, start: int, end: int, width: int, side: int) -> Iterator[None]:
         sums, room = self.cells.sums, width / (side + GAP)
+        if self._are_even and (whole := sums[end] - sums[start]) > room:
+            room = whole / round(whole / room)
         while start < end:
             goal = sums[start] + room
             stop = bisect_left(sums, goal, start + 1, end)
             if stop > start + 1 and sums[stop] - goal > goal - sums[stop - 1]:
                 stop -= 1
             height = (width - GAP * (stop - start - 1)) / (sums[stop] - sums[start])
-            height = side if stop == end and height > 1.2 * side else min(height, 2 * side)
+            is_short = stop == end and height > (1.7 if self._are_even else 1.2) * side
+            height = side if is_short else min(height, 2 * side)
             self._starts.append(start)
             self._tops.append(self.height)
             self._heights.append(height)

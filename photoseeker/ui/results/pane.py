@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import QPoint, Qt, QUrl, Signal
 from PySide6.QtGui import QKeyEvent
@@ -9,21 +10,33 @@ from PySide6.QtWidgets import QMenu, QWidget
 from shiboken6 import isValid
 
 from photoseeker.app.requests.events import EventPhotos
-from photoseeker.app.requests.photos import AllPhotos, Favourites, GetPaths, HiddenPhotos
+from photoseeker.app.requests.photos import Favourites, GetPaths, HiddenPhotos
 from photoseeker.app.session.gallery import LONGEST_TRAIL, Exhibit
 from photoseeker.app.session.session import Notice
-from photoseeker.app.views import Rearrangement
+from photoseeker.app.views import Order, Rearrangement, Shown, Zoom
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dragging import drag, photos_as_data
 from photoseeker.ui.common.thumbnails import ThumbnailCache
-from photoseeker.ui.common.widgets import PageHeader, button, column, label, on_keys, panel, row
+from photoseeker.ui.common.widgets import (
+    EmptyState,
+    PageHeader,
+    Segments,
+    button,
+    column,
+    icon_button,
+    label,
+    on_keys,
+    panel,
+    row,
+)
 from photoseeker.ui.results.action_bar import USUAL, ActionBar
-from photoseeker.ui.results.date_navigation import DatePicker, Scrubber
+from photoseeker.ui.results.date_navigation import DatePicker, Scrubber, month_of
 from photoseeker.ui.results.grid import PhotoGrid
+from photoseeker.ui.results.layout import CHAPTER, HEADING
 from photoseeker.ui.results.photo_actions import PhotoActions
 from photoseeker.ui.results.rows_view import Spot
 
-MAYBE_SIDE = 64
+MAYBE_SIDE = 80
 NEVER_DELETES = "PhotoSeeker never deletes photos. Hide them, or delete their files."
 ABOUT_HIDDEN = (
     "Hidden photos stay out of every answer, album, map and export. Those that were hidden in "
@@ -33,18 +46,38 @@ ABOUT_HIDDEN = (
 NEAR_MISSES, RUNNERS_UP = "Maybe: these only just missed.", "Runners-up"
 
 
-def _when_empty(exhibit: Exhibit) -> str:
-    if exhibit.waiting:
-        return exhibit.waiting
+ZOOMS: dict[Zoom | Literal["all"], str] = {
+    "year": "Years",
+    "month": "Months",
+    "day": "Days",
+    "all": "All",
+}
+ORDERS: dict[Order, str] = {"packed": "Best First", "days": "By Date"}
+
+
+def _when_empty(exhibit: Exhibit) -> tuple[str, str, str]:
+    """An icon, a title, and what to do."""
     if exhibit.subject == Favourites():
-        return "No favourites yet. Select a photo and press Favourite."
+        return "heart", "No favourites yet", "Select a photo, and press Favourite or F."
     if exhibit.is_hidden_page:
-        return "Nothing is hidden. Select a photo and press Hide."
+        return "eye-slash", "Nothing is hidden", "Select a photo, and press Hide or H."
     if exhibit.collection is not None:
-        return "Nothing here yet. Press Add Photos, or drag photos onto the album's name."
-    return (
-        "Photos appear here as they are found." if exhibit.subject == AllPhotos() else "No photos."
-    )
+        return "book-open", "Nothing here yet", "Press Add Photos, or drag some onto its name."
+    if exhibit.zoom == "all":
+        return "image", "No photos yet", "They appear here as they are found."
+    if exhibit.zoom:
+        return "calendar-blank", "No photo has a date yet", "All shows every photo."
+    if exhibit.maybe.ids:
+        return "magnifying-glass", "None for sure", "The nearest are below. Select one to mark it."
+    return "magnifying-glass", "No photos", "Try other words, or take away a date or a place."
+
+
+def _spot_of(day: int, shown: Shown) -> Spot | None:
+    """Sections run from the newest, and each is known by its last day."""
+    reaching = [section for section in shown.sections if section.day >= day]
+    if len(reaching) < 2:
+        return None
+    return shown.ids[reaching[-1].start], HEADING + (CHAPTER if reaching[-1].chapter else 0)
 
 
 class ResultsPane(QWidget):
@@ -58,6 +91,7 @@ class ResultsPane(QWidget):
         self._gallery = bridge.session.gallery
         self._thumbnails, self._actions = thumbnails, actions
         self._subject: object = None
+        self._order: Order | None = None
         self._spots: dict[object, Spot | None] = {}
         self.grid = PhotoGrid(thumbnails, "Photos", USUAL)
         self.maybe_grid = PhotoGrid(thumbnails, "Photos that only just missed", MAYBE_SIDE)
@@ -68,15 +102,12 @@ class ResultsPane(QWidget):
         self.scrubber, self.bar = Scrubber(self.grid), ActionBar(self._session, actions)
         self.date = button("", self.pick_date, "link")
         self.date.setAccessibleName("Go to a day")
-        self.map = button("Map", self._show_map, "link")
-        self.slide_show = button("Slide Show", self.start_slide_show, "link")
-        self.header = PageHeader(bridge, self.date, self.map, self.slide_show)
-        self.reveal = button("Show Hidden Photos", partial(self._gallery.show_hidden, True))
-        about = label(ABOUT_HIDDEN, "quiet")
-        about.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        curtain = column(None, about, row(None, self.reveal, None), None, margin=48, spacing=16)
-        self._curtain = panel("page", curtain)
-        photos = row(self.grid, self.scrubber, self._curtain, spacing=0)
+        self.map = icon_button("map-trifold", "Show on the map", self._show_map)
+        self.slide_show = icon_button("play", "Slide show", self.start_slide_show)
+        self.zooms, self.orders = Segments("Zoom", ZOOMS), Segments("Order", ORDERS)
+        tools = self.date, self.zooms, self.orders, self.map, self.slide_show
+        self.header, self.empty = PageHeader(bridge, *tools), EmptyState()
+        photos = row(self.grid, self.scrubber, self.empty, spacing=0)
         layout = column(self.header, photos, self._maybe, self.bar, spacing=0)
         layout.setStretch(1, 1)
         panel("results", layout, self)
@@ -98,9 +129,12 @@ class ResultsPane(QWidget):
             lambda key: self._gallery.show("That Trip", EventPhotos("trip", key))
         )
         self.grid.laid_out.connect(self._show_date)
-        self.grid.zoomed.connect(lambda by: slider.setValue(slider.value() + by))
+        self.grid.zoomed.connect(self.zoom)
+        self.grid.heading_opened.connect(self._zoom_in_on)
+        self.zooms.chosen.connect(lambda zoom: self._gallery.show_library(zoom, self.day_in_view))
+        self.orders.chosen.connect(self._gallery.set_order)
         self.grid.verticalScrollBar().valueChanged.connect(self._show_date)
-        slider.valueChanged.connect(self.grid.set_side)
+        slider.valueChanged.connect(self._resize_photos)
         on_keys(self.grid, "B", self._toggle_burst)
         bridge.gallery_changed.connect(self._redraw)
         bridge.selection_changed.connect(self._redraw_badges)
@@ -114,11 +148,11 @@ class ResultsPane(QWidget):
                 [*self._spots.items(), (self._subject, grid.spot())][-2 * LONGEST_TRAIL :]
             )
         self._subject, sections = exhibit.subject, exhibit.shown.sections
-        grid.is_numbered, grid.empty_text = exhibit.collection is not None, _when_empty(exhibit)
-        is_veiled = exhibit.subject == HiddenPhotos()
-        self._curtain.setVisible(is_veiled)
-        for part in (grid, self.bar):
-            part.setVisible(not is_veiled)
+        grid.is_numbered, grid.empty_text = exhibit.collection is not None, exhibit.waiting
+        grid.has_open_headings = exhibit.zoom not in (None, "all")
+        if not is_same:
+            grid.fills = exhibit.zoom is None
+        self._show_if_empty(exhibit)
         days = [section.day for section in sections if section.day]
         has_months = len({f"{date.fromordinal(day):%Y%m}" for day in days[:1] + days[-1:]}) > 1
         self.scrubber.setVisible(has_months)
@@ -126,9 +160,11 @@ class ResultsPane(QWidget):
         grid.setVerticalScrollBarPolicy(
             policies.ScrollBarAlwaysOff if has_months else policies.ScrollBarAlwaysOn
         )
-        grid.show_photos(
-            exhibit.shown, is_same, self._spots.get(exhibit.subject) if exhibit.is_return else None
-        )
+        spot = self._spots.get(exhibit.subject) if exhibit.is_return else None
+        is_reordered, self._order = exhibit.order != self._order, exhibit.order
+        is_arriving = not grid.ids and exhibit.day and not exhibit.is_return
+        spot = _spot_of(exhibit.day, exhibit.shown) if is_arriving else spot
+        grid.show_photos(exhibit.shown, is_same and not (is_reordered or is_arriving), spot)
         if (
             exhibit.pointed_out
             and grid.current is None
@@ -139,11 +175,50 @@ class ResultsPane(QWidget):
         self.maybe_grid.show_photos(exhibit.maybe, is_same)
         self._maybe_title.setText(RUNNERS_UP if grid.is_numbered else NEAR_MISSES)
         self._maybe.setVisible(bool(exhibit.maybe.ids))
-        self.date.setVisible(len(days) > 1)
+        self.date.setVisible(len(days) > 1 and not grid.has_open_headings)
+        self.zooms.setVisible(exhibit.zoom is not None)
+        self.zooms.current = exhibit.zoom or "all"
+        self.orders.setVisible(exhibit.order is not None and len(exhibit.shown.ids) > 1)
+        self.orders.current = exhibit.order or "packed"
+        is_ranked = exhibit.report and exhibit.report.probabilities
+        self.orders.buttons["packed"].setText(ORDERS["packed"] if is_ranked else "Together")
         for tool in (self.map, self.slide_show):
             tool.setVisible(bool(exhibit.shown.ids) and not exhibit.is_hidden_page)
         self._show_date()
         self._redraw_badges()
+
+    def _show_if_empty(self, exhibit: Exhibit) -> None:
+        is_veiled = exhibit.subject == HiddenPhotos()
+        is_empty = is_veiled or not (exhibit.shown.ids or exhibit.waiting)
+        if is_veiled:
+            reveal = "Show Hidden Photos", partial(self._gallery.show_hidden, True)
+            self.empty.tell("eye-slash", "Hidden photos", ABOUT_HIDDEN, reveal)
+        elif is_empty:
+            browse = "Show All Photos", self._gallery.show_everything
+            is_offered = exhibit.zoom != "all" and not (exhibit.report or exhibit.collection)
+            self.empty.tell(*_when_empty(exhibit), browse if is_offered else None)
+        self.empty.setVisible(is_empty)
+        self.grid.setVisible(not is_empty)
+        self.bar.setVisible(not is_veiled)
+
+    def _resize_photos(self, side: int) -> None:
+        self.grid.fills = False
+        self.grid.set_side(side)
+
+    def zoom(self, by: int) -> None:
+        """Beyond the smallest photos, the whole library goes on to days, months and years."""
+        slider, zoom = self.bar.slider, self._gallery.exhibit.zoom
+        if zoom and (zoom != "all" or (by < 0 and slider.value() == slider.minimum())):
+            levels = list(ZOOMS)
+            level = levels[max(0, levels.index(zoom) + (1 if by > 0 else -1))]
+            self._gallery.show_library(level, self.day_in_view)
+        else:
+            slider.setValue(self.grid.shown_side + by)
+
+    def _zoom_in_on(self, day: int) -> None:
+        levels = list(ZOOMS)
+        if zoom := self._gallery.exhibit.zoom:
+            self._gallery.show_library(levels[levels.index(zoom) + 1], day)
 
     def _redraw_badges(self) -> None:
         remarks = self._gallery.remarks
@@ -155,12 +230,11 @@ class ResultsPane(QWidget):
 
     @property
     def day_in_view(self) -> int:
-        sections = self.grid.cells.shown.sections
-        return sections[self.grid.rows.section_at(self.grid.top)].day if sections else 0
+        return section.day if (section := self.grid.section_in_view) else 0
 
     def _show_date(self) -> None:
-        day = self.day_in_view
-        self.date.setText(f"{date.fromordinal(day):%b %Y} ▾" if day else "Go to a Day ▾")
+        section = self.grid.section_in_view
+        self.date.setText(f"{month_of(section) if section and section.day else 'Go to a Day'} ▾")
 
     def pick_date(self) -> None:
         if days := [section.day for section in self.grid.cells.shown.sections if section.day]:
@@ -181,10 +255,10 @@ class ResultsPane(QWidget):
 
     def _show_map(self) -> None:
         exhibit = self._gallery.exhibit
-        if exhibit.subject == AllPhotos():
+        if exhibit.zoom:
             self._gallery.show_map()
         else:
-            self._gallery.show_map(f"Map of {exhibit.title}", exhibit.shown.ids)
+            self._gallery.show_map(f"Map: {exhibit.title}", exhibit.shown.ids)
 
     def _toggle_burst(self) -> None:
         if self.grid.current is not None and (burst := self.grid.cells.burst_at(self.grid.current)):

@@ -9,13 +9,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from photoseeker.app.requests.answers import ListRunnersUp
-from photoseeker.app.requests.events import EventPhotos, SplitEvent
+from photoseeker.app.requests.events import SplitEvent
 from photoseeker.app.requests.photos import GetDetails, GetPaths, Like
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.gallery import LOADING, SetOf
 from photoseeker.app.views import Rearrangement, Shown
 from photoseeker.ui.common.bridge import Bridge
-from photoseeker.ui.common.dialogs import correct_date, open_folder
+from photoseeker.ui.common.dialogs import correct_date, open_outside
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.widgets import (
     Strip,
@@ -168,7 +168,7 @@ class PhotoActions(QObject):
         self._session.change(Like(self.ids, stars))
 
     def _show_day(self) -> None:
-        self._gallery.show("That Day", EventPhotos("day", self.ids[0]), photo_id=self.ids[0])
+        self._gallery.show_day_of(self.ids[0])
 
     def _correct_date(self) -> None:
         self._bridge.call(
@@ -196,7 +196,7 @@ class PhotoActions(QObject):
 
     def _reveal(self, paths: list[str]) -> None:
         if paths:
-            open_folder(Path(paths[0]).parent)
+            open_outside(Path(paths[0]).parent)
         else:
             self._session.tell("That photo's folder is offline.")
 

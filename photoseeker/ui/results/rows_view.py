@@ -11,7 +11,16 @@ from photoseeker.library.thumbnails import matching_frame
 from photoseeker.ui.common import badges
 from photoseeker.ui.common.badges import TOP_RIGHT, paint_badge
 from photoseeker.ui.common.thumbnails import ThumbnailCache
-from photoseeker.ui.results.layout import CHAPTER, GAP, HEADING, MARGIN, Cells, Rows
+from photoseeker.ui.results.layout import (
+    CHAPTER,
+    GAP,
+    HEADING,
+    MARGIN,
+    MOST_FILLED,
+    Cells,
+    Rows,
+    side_that_fills,
+)
 from photoseeker.wording import running_time
 
 # A photo near the top, and how far below the top it is.
@@ -43,7 +52,7 @@ def _write(painter: QPainter, line: QRect, text: str, font: QFont, colour: QColo
 
 
 def paint_heading(
-    painter: QPainter, top: int, width: int, section: Section, palette: QPalette
+    painter: QPainter, top: int, width: int, section: Section, palette: QPalette, opens: bool
 ) -> None:
     painter.save()
     plain, strong, large = (QFont(painter.font()) for _ in range(3))
@@ -54,7 +63,8 @@ def paint_heading(
         line = QRect(MARGIN, top, width - 2 * MARGIN, CHAPTER + 4)
         _write(painter, line, f"{section.chapter}  ›", large, palette.text().color())
     line = QRect(MARGIN, top + (CHAPTER if section.chapter else 0), width - 2 * MARGIN, HEADING - 6)
-    line.setLeft(_write(painter, line, section.title, strong, palette.text().color()) + 12)
+    title, font = (f"{section.title}  ›", large) if opens else (section.title, strong)
+    line.setLeft(_write(painter, line, title, font, palette.text().color()) + 12)
     _write(painter, line, section.detail, plain, palette.placeholderText().color())
     painter.restore()
 
@@ -62,7 +72,8 @@ def paint_heading(
 class RowsView(QAbstractScrollArea):
     """Points and boxes are those of the whole sheet, not of the part in view.
 
-    `current` is the cell that the keyboard is at.
+    `current` is the cell that the keyboard is at. While it `fills`, a few photos grow to fill the
+    view, and `shown_side` is then larger than `side`.
     """
 
     laid_out = Signal()
@@ -81,7 +92,8 @@ class RowsView(QAbstractScrollArea):
         self.empty_text = ""
         self.remarks: Mapping[str, str] = {}
         self.moments: Mapping[str, tuple[float, ...]] = {}
-        self.is_numbered = self._shows_focus = False
+        self.is_numbered = self.fills = self.has_open_headings = self._shows_focus = False
+        self.shown_side = side
         self.current: int | None = None
         self._thumbnails = thumbnails
         self._opened = set[str]()
@@ -101,6 +113,11 @@ class RowsView(QAbstractScrollArea):
     def top(self) -> int:
         return self.verticalScrollBar().value()
 
+    @property
+    def section_in_view(self) -> Section | None:
+        sections = self.cells.shown.sections
+        return sections[self.rows.section_at(self.top)] if sections else None
+
     def box(self, cell: int) -> QRect:
         return QRect(*self.rows.place(cell))
 
@@ -118,8 +135,12 @@ class RowsView(QAbstractScrollArea):
     def _lay_out(self) -> None:
         """A long one takes several turns of the event loop, and the old rows stay meanwhile."""
         self._width = self.viewport().width()
-        self._next_rows = Rows(self._next_cells)
-        self._filling = self._next_rows.filling(self._width, self.side)
+        self._next_rows = Rows(self._next_cells, are_even=self.has_open_headings)
+        self.shown_side = self.side
+        if self.fills:
+            height = self.viewport().height()
+            self.shown_side = side_that_fills(self._next_cells, self._width, height, self.side)
+        self._filling = self._next_rows.filling(self._width, self.shown_side)
         self._go_on()
 
     def _go_on(self) -> None:
@@ -238,14 +259,17 @@ class RowsView(QAbstractScrollArea):
             painter.translate(0, -(top := self.top))
             for number in self.rows.sections_between(top, top + view.height()):
                 at, section = self.rows.section_tops[number], self.cells.shown.sections[number]
-                paint_heading(painter, at, view.width(), section, self.palette())
+                paint_heading(
+                    painter, at, view.width(), section, self.palette(), self.has_open_headings
+                )
             # The last to be asked for is the first to load.
             for cell, place in reversed(list(self.rows.between(top, top + view.height()))):
                 self._paint_cell(painter, cell, QRect(*place))
             self.paint_on_top(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.viewport().width() == self._width:
+        may_grow = self.fills and len(self.cells) <= MOST_FILLED
+        if self.viewport().width() == self._width and not may_grow:
             self._set_range()
         else:
             self._lay_out()

@@ -18,17 +18,19 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from photoseeker.app.requests.answers import WhereItMatched
-from photoseeker.app.requests.photos import GetDetails, GetHighlights, GetPicture
+from photoseeker.app.requests.photos import GetDetails, GetHighlights, GetMotion, GetPicture
 from photoseeker.app.session.gallery import LOADING
 from photoseeker.app.views import PhotoDetails
 from photoseeker.app.worker.messages import Finished
 from photoseeker.library.thumbnails import frame_key, matching_frame
 from photoseeker.ui.common.bridge import Bridge
+from photoseeker.ui.common.theme import icon
 from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.widgets import (
     action_button,
     button,
     column,
+    icon_button,
     label,
     menu_button,
     panel,
@@ -110,7 +112,7 @@ class Viewer(QWidget):
         self._position = self._visit = 0
         self._explains = self._follows_set = self.is_full_screen = self.is_playing = False
         self.canvas, self.strip = Canvas(), FilmStrip(thumbnails)
-        self.panel = DetailsPanel(self._session, thumbnails, actions)
+        self.panel = DetailsPanel(bridge, thumbnails, actions)
         self._build_bar()
         self.player = PlayerBar(self._session.tell)
         self.player.frame_shown.connect(self._show_frame)
@@ -124,11 +126,12 @@ class Viewer(QWidget):
         self._rest.timeout.connect(self._load_picture)
         self.player.still_wanted.connect(lambda: self._rest.start())
         self.slide = QTimer(self, singleShot=True, interval=SLIDE_MILLISECONDS)
-        self.slide.timeout.connect(lambda: self._go_to((self._position + 1) % len(self._ids)))
+        self.slide.timeout.connect(self._next_slide)
         self.canvas.box_drawn.connect(self._choose_region)
         self.canvas.clicked.connect(partial(self._set_full_screen, False))
         self.strip.stepped.connect(self.step)
-        self.panel.asked.connect(self.close_photo)
+        self.panel.answer_wanted.connect(self.close_photo)
+        self.player.ended.connect(self._after_motion)
         self._add_keys()
         self._space = QShortcut(QKeySequence("Space"), self, self._pause)
         self._space.setEnabled(False)  # On a photo, outside full screen, it presses buttons.
@@ -139,24 +142,24 @@ class Viewer(QWidget):
 
     def _build_bar(self) -> None:
         actions = self._actions
-        self.back = button("‹ Back", self.close_photo)
+        self.back = button("Back", self.close_photo, symbol="caret-left")
         self.counter = label(role="quiet", wraps=False)
-        self.previous, self.next = (
-            button(t, partial(self.step, n)) for t, n in (("←", -1), ("→", 1))
-        )
-        self.previous.setAccessibleName("Previous photo")
-        self.next.setAccessibleName("Next photo")
-        self.favourite = button("", actions.favourite.trigger)
-        self.rating = menu_button("Rate", lambda menu: menu.addActions(actions.ratings))
-        self.show_day = action_button(actions.show_day)
-        self.play = button("Slide Show", self.start_slide_show)
-        self.full_screen = button("Full Screen", partial(self._set_full_screen, True))
-        self.show_details = button("Details", self._toggle_details)
+        self.previous = icon_button("arrow-left", "Previous photo", partial(self.step, -1))
+        self.next = icon_button("arrow-right", "Next photo", partial(self.step, 1))
+        self.live = button("Live", self._play, symbol="play-circle")
+        self.live.setAccessibleName("Play this Live Photo")
+        self.favourite = button("Favourite", actions.favourite.trigger)
+        self.rating = menu_button("Rate", lambda menu: menu.addActions(actions.ratings), "star")
+        self.show_day = action_button(actions.show_day, "calendar-blank")
+        self.play = button("Slide Show", self.start_slide_show, symbol="play")
+        fill_screen = partial(self._set_full_screen, True)
+        self.full_screen = button("Full Screen", fill_screen, symbol="corners-out")
+        self.show_details = button("Details", self._toggle_details, symbol="info")
         self.show_details.setCheckable(True)
         self.show_details.setChecked(True)
         tools = row(
-            *(self.back, self.previous, self.next, self.counter, None, self.favourite, self.rating),
-            *(self.show_day, self.play, self.full_screen, self.show_details),
+            *(self.back, self.previous, self.next, self.counter, None, self.live, self.favourite),
+            *(self.rating, self.show_day, self.play, self.full_screen, self.show_details),
             menu_button("More", actions.fill),
             margin=8,
             spacing=4,
@@ -173,7 +176,7 @@ class Viewer(QWidget):
             ("-", partial(self.canvas.zoom, 1 / 1.5)),
             ("Z", self.canvas.fit),
             ("I", self.show_details.click),
-            ("K", self.player.toggle),
+            ("K", self._play),
             ("P", self.start_slide_show),
             ("F11", lambda: self._set_full_screen(not self.is_full_screen)),
             ("Esc", self.leave),
@@ -255,6 +258,7 @@ class Viewer(QWidget):
         self._actions.viewed = self.panel.photo_id = key = self.photo_id
         self.panel.region, self.panel.second = (), self._second
         self.panel.show_details(None)
+        self.live.hide()
         self._show_position(is_loading=True)
         self._show_liking()
         if not self.is_playing:
@@ -294,11 +298,11 @@ class Viewer(QWidget):
     def _show_liking(self) -> None:
         if self._ids:
             liked, key = self._session.sidebar.liked, self.photo_id
-            self.favourite.setText("♥ Favourite" if key in liked.favourites else "♡ Favourite")
+            self.favourite.setIcon(icon("heart-fill" if key in liked.favourites else "heart"))
             self.favourite.setAccessibleName(
                 "Unfavourite" if key in liked.favourites else "Favourite"
             )
-            self.rating.setText(f"{liked.stars[key]} ★ ▾" if key in liked.stars else "Rate ▾")
+            self.rating.setText(f"{liked.stars[key]} of 5 ▾" if key in liked.stars else "Rate ▾")
             self._actions.refresh()
 
     def _load_details(self) -> None:
@@ -315,9 +319,36 @@ class Viewer(QWidget):
 
     def _show_details(self, details: PhotoDetails) -> None:
         self.panel.show_details(details)
+        self.live.setVisible(details.is_live and details.original is not None)
         if details.length is not None and self.player.isHidden() and not self.is_playing:
             self.player.offer(details.original or "", details.length, self._moments)
             self._space.setEnabled(True)
+        elif self.is_playing:
+            self._move_slide()
+
+    def _play(self) -> None:
+        details = self.panel.details
+        if details and details.is_live:
+            motion = GetMotion(self.photo_id, self._session.gallery.exhibit.is_hidden_page)
+            self._requests.append(self._bridge.call(self, motion, self.player.play_motion))
+        else:
+            self.player.toggle()
+
+    def _move_slide(self) -> None:
+        """A video in a slide show plays, and the next slide waits for its end."""
+        details = self.panel.details
+        is_video = details and details.length is not None and details.original
+        if details and is_video and self.player.play_alone(details.original or ""):
+            self.slide.stop()
+
+    def _after_motion(self) -> None:
+        if self.is_playing:
+            self._next_slide()
+        elif self._ids:
+            self._rest.start()
+
+    def _next_slide(self) -> None:
+        self._go_to((self._position + 1) % len(self._ids))
 
     def _load_picture(self) -> None:
         is_hidden = self._session.gallery.exhibit.is_hidden_page
@@ -328,7 +359,7 @@ class Viewer(QWidget):
         if not self.player.is_playing and (pixmap := QPixmap()).loadFromData(encoded):
             self.canvas.show_picture(pixmap)
         self._show_position()
-        if self.is_playing:
+        if self.is_playing and not self.player.is_playing:
             self.slide.start()
 
     def _outline(self, boxes: Sequence[tuple[float, ...]]) -> None:
@@ -346,6 +377,7 @@ class Viewer(QWidget):
         self.is_playing &= is_full
         if not is_full:
             self.slide.stop()
+            self._stop_slide()
         if is_full == self.is_full_screen:
             return
         self.is_full_screen = is_full
@@ -361,6 +393,13 @@ class Viewer(QWidget):
         self.is_playing = True
         self._set_full_screen(True)
         self.slide.start()
+        self._move_slide()
+
+    def _stop_slide(self) -> None:
+        """A video that played as a slide gets its controls back."""
+        if self.player.is_playing and self.player.isHidden():
+            self.player.put_away()
+            self._load_details()
 
     def _pause(self) -> None:
         if not (self.is_playing or self.player.isHidden()):
@@ -368,6 +407,7 @@ class Viewer(QWidget):
             return
         self.is_playing = not self.is_playing
         (self.slide.start if self.is_playing else self.slide.stop)()
+        self._stop_slide()
 
     def leave(self) -> None:
         """Full screen first."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QBuffer, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
@@ -14,6 +14,7 @@ from photoseeker.wording import running_time
 MOMENTS_SHOWN, STEP_MILLISECONDS = 4, 5000
 OFFLINE = "This video is offline, so it cannot be played."
 UNPLAYABLE = "It cannot be played any further here. It may be damaged; try Open in Player."
+NO_MULTIMEDIA = "Playing a Live Photo needs Qt Multimedia, which is not installed."
 NO_PLAYER = "No program on this computer would play it."
 
 
@@ -43,9 +44,13 @@ class _SeekBar(QSlider):
 
 
 class PlayerBar(QWidget):
-    """`still_wanted` asks for the frame at a second, when there is no player to show it."""
+    """`still_wanted` asks for the frame at a second, when there is no player to show it.
+
+    A slide or a Live Photo plays without the bar, and tells when it has `ended`.
+    """
 
     frame_shown = Signal(QPixmap)
+    ended = Signal()
     still_wanted = Signal(float)
 
     def __init__(self, tell: Callable[[str, bool], object]) -> None:
@@ -54,6 +59,7 @@ class PlayerBar(QWidget):
         self._path = ""
         self._length = 0.0
         self._player: Any = None
+        self._motion = QBuffer(self)
         self._is_open = self._is_starting = self.is_playing = False
         self.play, self.clock = button("", self.toggle), label(role="quiet", wraps=False)
         self.slider: QSlider = _SeekBar(Qt.Orientation.Horizontal)
@@ -126,6 +132,31 @@ class PlayerBar(QWidget):
             self._play_outside()
         self._redraw()
 
+    def _begin_alone(self) -> bool:
+        self.put_away()
+        self.slider.setValue(0)
+        self._is_open = self._is_starting = self.is_playing = self._has_player()
+        return self.is_playing
+
+    def play_alone(self, path: str) -> bool:
+        """Whether it can."""
+        if self._begin_alone():
+            self._player.setSource(QUrl.fromLocalFile(path))
+        return self.is_playing
+
+    def play_motion(self, video: bytes) -> None:
+        if not self._begin_alone():
+            self._tell(NO_MULTIMEDIA, True)
+            return
+        self._motion.close()
+        self._motion.setData(video)
+        self._motion.open(QBuffer.OpenModeFlag.ReadOnly)
+        self._player.setSourceDevice(self._motion)
+
+    def _end_alone(self) -> None:
+        self.put_away()
+        self.ended.emit()
+
     def _has_player(self) -> bool:
         if not self._player and (player := _new_player(self, self._show_frame)):
             player.mediaStatusChanged.connect(self._take_status)
@@ -139,6 +170,8 @@ class PlayerBar(QWidget):
             self._is_starting = False
             self._player.setPosition(self.slider.value())
             (self._player.play if self.is_playing else self._player.pause)()
+        elif status == self._player.MediaStatus.EndOfMedia and self.isHidden():
+            QTimer.singleShot(0, self, self._end_alone)
         elif status == self._player.MediaStatus.EndOfMedia:
             self.is_playing = False
             self._redraw()
@@ -152,7 +185,10 @@ class PlayerBar(QWidget):
             self.frame_shown.emit(QPixmap.fromImage(frame.toImage()))
 
     def _give_up(self) -> None:
-        if self._is_open:
+        if self._is_open and self.isHidden():
+            self._tell("That one cannot be played. It may be damaged.", True)
+            self._end_alone()
+        elif self._is_open:
             self.put_away()
             self.show()
             self._redraw()

@@ -47,6 +47,8 @@ def desk(owner, tmp_path):
     owner.scan(tmp_path / "in")
     made = Desk(owner)
     made.session.receive(LibraryState(4, revision="first"))
+    assert made.session.gallery.exhibit.title == "Explore"
+    made.session.gallery.show_everything()
     return made
 
 

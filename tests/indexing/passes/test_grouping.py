@@ -39,3 +39,11 @@ def test_faces_that_come_one_at_a_time_end_in_the_same_groups():
         groups = np.append(groups, UNGROUPED)
         groups = finish(grouping.group_faces(np.arange(size), groups, faces[:size], 0.6))
     assert len(set(groups)) == len(set(zip(groups, order // 40, strict=True))) == 3
+
+
+def test_progress_never_counts_past_the_total_that_its_label_began_with():
+    vectors = np.tile(np.eye(8, dtype=np.float32), (10, 1))
+    totals = {}
+    for progress in grouping.group_faces(np.arange(80), np.full(80, UNGROUPED), vectors, 0.5):
+        assert progress.done <= totals.setdefault(progress.label, progress.total)
+    assert len(totals) == 2

@@ -1,0 +1,1 @@
+"""The Explore page: questions about the library, worked out while idle."""
