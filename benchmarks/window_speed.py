@@ -48,6 +48,8 @@ class RealThumbnails:
     def path(self, photo_id):
         return self._paths[int(photo_id[:6], 16) % len(self._paths)]
 
+    to_show = path
+
 
 def seconds_to_appear(program, library):
     started = time.perf_counter()
@@ -58,8 +60,32 @@ def seconds_to_appear(program, library):
         return time.perf_counter() - started
 
 
-def gestures(window):
+def explore_gestures(window):
     """Each is called with a count, some 25 times a second."""
+    from PySide6.QtWidgets import QScrollArea
+
+    gallery = window.session.gallery
+    bar = window.explore.findChild(QScrollArea).verticalScrollBar()
+
+    def come_and_go(count):
+        if count % 10 == 0:
+            (gallery.show_home if count % 20 else gallery.show_everything)()
+
+    def scroll(count):
+        if count == 1:
+            gallery.show_home()
+            for shelf in window.explore.shelves.values():
+                shelf.more.click()
+        bar.setValue((bar.value() + 120) % (bar.maximum() + 1))
+
+    def zoom(count):
+        if count % 20 == 1:
+            gallery.show_library(("year", "month", "day")[count // 20 % 3])
+
+    return {"opening Explore": come_and_go, "scrolling Explore": scroll, "zooming out": zoom}
+
+
+def grid_gestures(window):
     from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
 
@@ -111,7 +137,6 @@ def stalls(library, photos, scratch):
     window.show()
     window.bridge.working.connect(lambda work: stages.append(work.progress and work.progress.stage))
     window.bridge.gallery_changed.connect(lambda: listings.append(None))
-    window.session.scan([photos])
 
     def run(gesture, is_over):
         def tick():
@@ -127,12 +152,27 @@ def stalls(library, photos, scratch):
         loop.exec()
         timer.stop()
         longest = sorted(round(1000 * (b - a)) for a, b in pairwise(ticks))[-3:]
-        return f"longest stalls {longest} ms, then {stages[-1]}, {len(listings)} listings so far"
+        after = f"{ticks[-1] - ticks[0]:.1f} s, then {stages[-1] if stages else None}"
+        return f"longest stalls {longest} ms in {after}, {len(listings)} listings so far"
+
+    def run_each(gestures):
+        for name, gesture in gestures.items():
+            print(f"{name}:", run(gesture, lambda: ticks[-1] - ticks[0] > RUN_SECONDS))
+
+    def wait(count):
+        pass
 
     app.processEvents()
-    print("opening and finding files:", run(lambda count: None, lambda: "embedding" in stages))
-    for name, gesture in gestures(window).items():
-        print(f"{name}:", run(gesture, lambda: ticks[-1] - ticks[0] > RUN_SECONDS))
+    explore = window.session.explore
+    print("to the first tiles:", run(wait, lambda: explore.tiles))
+    explore.make(is_indexing=False)
+    print("making tiles:", run(wait, lambda: not explore.is_making), f"{len(explore.tiles)} tiles")
+    window.session.scan([photos])
+    print("finding files:", run(wait, lambda: "embedding" in stages))
+    run_each(explore_gestures(window))
+    window.session.gallery.show_everything()
+    print("opening All Photos:", run(wait, lambda: not window.session.gallery.exhibit.waiting))
+    run_each(grid_gestures(window))
     print(f"{len(window.results.grid.ids):,} photos")
     window.results.bar.slider.setValue(side)
     window.close()
