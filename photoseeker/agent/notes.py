@@ -48,7 +48,7 @@ def with_notes(answer: Answer, context: Context) -> Answer:
     if answer.question.verify and context.verifier and context.verifier.reliability.is_poor:
         notes.append(POOR_CHECKER)
     if answer.marks:
-        notes.append(f"With your {count(len(answer.marks), 'mark')}.")
+        notes.append(f"This follows your word on {count(len(answer.marks))}.")
     if answer.lessons_used:
         notes.append(f"With {count(answer.lessons_used, 'mark')} that you made before.")
     if answer.is_partial:

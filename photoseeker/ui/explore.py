@@ -80,7 +80,7 @@ class TileButton(QAbstractButton):
         add_entry(menu, title, partial(self._dismiss, tile.key))
         if tile.day:
             key, day = tile.day
-            add_entry(menu, f"Never Show {day}", partial(self._dismiss, key))
+            add_entry(menu, f"Never Show This Photo's Day, {day}", partial(self._dismiss, key))
         return menu
 
     def _pop_up(self, where: QPoint) -> None:

@@ -14,7 +14,7 @@ from tests.support.window import CTRL, Key
 def test_a_tile_opens_in_the_chat_with_its_steps_and_can_be_dismissed(traveller):
     user, page = traveller, traveller.window.explore
     user.go_to("Explore")
-    assert page.empty.isVisible()
+    assert page.empty.isVisible() and user.session.explore.is_making
     user.session.receive(Working(None))
     user.settle()
     shelf = page.shelves["trips"]
@@ -24,6 +24,7 @@ def test_a_tile_opens_in_the_chat_with_its_steps_and_can_be_dismissed(traveller)
     user.click(shelf.tiles[-1])
     (turn,) = user.window.chat.widgets.values()
     assert turn.turn.question == tile.question and turn.cards and len(user.grid.ids) == 4
+    assert user.gallery.exhibit.title == tile.title
     user.click(user.window.results.header.back)
     user.choose_in(page.shelves["trips"].tiles[-1].menu(), "Never Show This")
     assert tile.key not in {own.key for own in user.session.explore.tiles}

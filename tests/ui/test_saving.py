@@ -89,7 +89,9 @@ def test_a_mark_is_for_one_photo_and_offers_those_like_it(asker, visit):
     user.click_photo(user.grid.cells.cell_of(id_of(asker.engine, "a2")))
     user.click(user.bar.wrong)
     assert asker.stems(user.grid.ids) == "a3 a4 b2 c2 c3"
-    user.click(user.button("And the 3 Like It", user.window.toast))
+    user.click(user.button("Show 3 Like It", user.window.toast))
+    assert asker.stems(user.gallery.selected) == "a3 b2 c3"
+    user.click(user.bar.wrong)
     assert asker.stems(user.grid.ids) == "a4 c2"
     user.undo()
     assert asker.stems(user.grid.ids) == "a3 a4 b2 c2 c3"

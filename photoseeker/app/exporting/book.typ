@@ -19,7 +19,7 @@
     let (left, top, width, height) = photo.box.map(side => side * 1mm)
     place(dx: left, dy: top, image(photo.file, width: width, height: height, fit: "contain"))
     place(dx: left, dy: top + height + 2mm, block(width: calc.max(width, 45mm), {
-      text(size: 8.5pt, fill: luma(100), photo.about)
+      text(size: 9.5pt, fill: luma(70), photo.about)
       if photo.caption != "" {
         linebreak()
         photo.caption

@@ -216,7 +216,7 @@ class ChatService:
                 return replace(answer, marks={}, offered_marks={}), plan
             with suppress(Unwritable):
                 subject.remember(marks)
-            is_offered = marks == answer.offered_marks
+            is_offered = marks.items() <= answer.offered_marks.items()
             answer = replace(answer, marks=answer.marks | dict(marks))
             offered = {} if is_offered else self._offered_marks(answer, marks)
             return replace(answer, offered_marks=offered), plan

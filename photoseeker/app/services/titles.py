@@ -65,7 +65,10 @@ class Titles:
     def _home_country(self) -> str:
         catalog = self._catalog
         at_home = np.flatnonzero((catalog.trip == NO_EVENT) & ~catalog.lacks_day)
-        return "".join(name for name, _ in self._counts(at_home, "country_name").most_common(1))
+        if homes := self._counts(at_home, "country_name").most_common(1):
+            return homes[0][0]
+        # In a library of one country, its name tells no trip from another.
+        return "".join(_leading(self._counts(np.arange(len(catalog)), "country_name"), 1))
 
     def place(self, rows: Rows, is_detailed: bool = False) -> str:
         """A town, else a region, else the countries. At home, two regions say more."""
@@ -74,7 +77,10 @@ class Titles:
             return ""
         if len(main := _leading(countries, MOST_COUNTRIES)) == 1:
             is_detailed |= main == [self._home_country]
-            regions = _leading(self._counts(rows, "region"), 1 + is_detailed)
+            counts = self._counts(rows, "region")
+            regions = _leading(counts, 1 + is_detailed)
+            if not regions and counts and main == [self._home_country]:
+                regions = [counts.most_common(1)[0][0], "beyond"]
             return listed(_leading(self._counts(rows, "town"), 1) or regions or main)
         return listed(main or [*(name for name, _ in countries.most_common(2)), "more"])
 

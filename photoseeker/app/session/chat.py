@@ -28,6 +28,7 @@ from photoseeker.app.views import InConversation, Rearrangement, Tile, TurnKey
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
 from photoseeker.library.user.journal import ADDED, Snapshot
+from photoseeker.search.plan import Plan
 from photoseeker.web.lookup import Query
 from photoseeker.wording import taken_up
 
@@ -55,6 +56,9 @@ class Turn:
     awaited_at: int | None = None
     # A date or an event has changed since it was answered.
     is_outdated: bool = False
+    # That of the tile which asked it. It holds until the plan is changed.
+    title: str = ""
+    first_plan: Plan | None = None
 
     @property
     def is_unfinished(self) -> bool:
@@ -189,7 +193,9 @@ class Chat:
 
     def open_tile(self, tile: Tile) -> None:
         self.attached = "", ()
-        self._start(self._new_turn(tile.question), OpenTile(self.conversation, tile))
+        turn = self._new_turn(tile.question)
+        turn.title = tile.title
+        self._start(turn, OpenTile(self.conversation, tile))
 
     def ask_again(self, about: str = "") -> None:
         """The latest question, if it has those words: there is now more to read it by."""
@@ -294,6 +300,7 @@ class Chat:
                 self._sidebar.refresh_overview()
             if not turn.answer:
                 self._is_new_topic = False
+                turn.first_plan = news.plan
             turn.answer, turn.arrivals = news, []
             turn.key = TurnKey(self.conversation or 0, news.turn or 0)
             if was_renamed and turn is not self.turns[-1]:

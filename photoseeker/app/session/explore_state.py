@@ -13,7 +13,7 @@ class ExploreState:
 
     def __init__(self, link: Link, changed: Callable[["ExploreState"], None]) -> None:
         self.tiles: tuple[Tile, ...] | None = None
-        self.is_making = False
+        self.is_making = True
         self._link = link
         self._changed = changed
         self._loading = 0

@@ -217,6 +217,16 @@ class Gallery:
         exhibit = Exhibit(day, "That Day", "", day, waiting=LOADING, pointed_out=photo_id)
         self._visit(exhibit, keeps_turn=True)
 
+    def show_offered(self, turn: Turn) -> None:
+        """The look-alikes of what was just marked, selected. Some may deserve no such mark."""
+        marks = turn.answer.offered_marks if turn.answer else {}
+        verdict = "Right" if all(marks.values()) else "Wrong"
+        about = f"Ctrl-click any that are not {verdict.lower()}, then press Mark as {verdict}."
+        source = ThesePhotos(tuple(marks), "given")
+        self.turn = turn
+        self._visit(Exhibit(source, "Like What You Marked", about, source, waiting=LOADING), True)
+        self.select(marks)
+
     def show_home(self) -> None:
         self._visit(Exhibit(Home(), "Explore"))
 
@@ -291,7 +301,9 @@ class Gallery:
             source = ThesePhotos(report.ids, "given")
         else:
             source = ThesePhotos(_surest_first(report), self._answer_order)
-        exhibit = Exhibit(SetOf(turn, report.name), report.step.title, about, source, report=report)
+        is_as_offered = is_final and turn.title and answer and answer.plan == turn.first_plan
+        title = turn.title if is_as_offered else report.step.title
+        exhibit = Exhibit(SetOf(turn, report.name), title, about, source, report=report)
         marks = answer.marks if answer else {}
         self._visit(replace(exhibit, marks=marks, waiting=LOADING))
 

@@ -10,7 +10,7 @@ from photoseeker.app.requests.answers import DeleteConversation, FindRecurring
 from photoseeker.app.requests.kinds import Value, Write
 from photoseeker.app.requests.library import ScanFolders
 from photoseeker.app.requests.people import EraseFaces
-from photoseeker.app.requests.photos import Hide, Like, MeasurePhotos
+from photoseeker.app.requests.photos import Hide, Like, MeasurePhotos, ThesePhotos
 from photoseeker.app.session.chat import Chat, Turn
 from photoseeker.app.session.explore_state import ExploreState
 from photoseeker.app.session.gallery import Collection, Everyone, Gallery, SetOf
@@ -252,15 +252,15 @@ class Session:
     def mark(self, turn: Turn, ids: Sequence[str], is_right: bool) -> None:
         def tell() -> None:
             offered = turn.answer.offered_marks if turn.answer else {}
-            offer = f"And the {len(offered):,} Like {'It' if len(ids) == 1 else 'Them'}"
-            offers = (
-                ((offer, partial(self.mark, turn, list(offered), is_right)),) if offered else ()
-            )
+            offer = f"Show {len(offered):,} Like {'It' if len(ids) == 1 else 'Them'}"
+            offers = ((offer, partial(self.gallery.show_offered, turn)),) if offered else ()
             title = turn.answer.final.step.title if turn.answer and turn.answer.final else ""
             verdict = "right" if is_right else "wrong"
             text = f"Marked {count(len(ids))} as {verdict} for {quoted(title)}."
             self.show_notice(Notice(text, is_warning=False, offers=offers, can_undo=True))
 
+        if isinstance(self.gallery.exhibit.subject, ThesePhotos):  # The look-alikes on offer.
+            turn.awaited_at = self.gallery.visits
         self.chat.mark(turn, dict.fromkeys(ids, is_right), tell)
 
     def toggle_favourite(self, ids: Sequence[str]) -> None:

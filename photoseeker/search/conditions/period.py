@@ -72,6 +72,14 @@ def _range_in_words(span: DateRange) -> tuple[str, str]:
     return ("on ", days) if is_short else ("", f"from {days}")
 
 
+def _twelve_months(span: DateRange) -> str:
+    """ "Last winter" is kept as twelve months, which hold one winter in either hemisphere."""
+    (start, is_yearly), (end, _) = parse_day(span.start), parse_day(span.end)
+    if is_yearly or start.day != 1 or start.month == 1 or (end - start).days not in (364, 365):
+        return ""
+    return f"between {listed([f'{calendar.month_name[d.month]} {d.year}' for d in (start, end)])}"
+
+
 @dataclass(frozen=True)
 class Period(Condition):
     """Taken on one of `dates`, in `season`, on one of `weekdays` and within `hours`."""
@@ -203,18 +211,25 @@ class Period(Condition):
         return replace(photos, note=" ".join(notes))
 
     def _clauses(self) -> Iterator[tuple[str, str]]:
-        if self.dates:
-            (preposition, first), *others = map(_range_in_words, self.dates)
+        spans = list(map(_range_in_words, self.dates))
+        if self.season and len(self.dates) == 1 and (months := _twelve_months(self.dates[0])):
+            yield "in ", f"the {self.season} {months}"
+        else:
+            yield from self._dates_and_season(spans)
+        if self.weekdays:
+            yield "on ", f"a {listed([calendar.day_name[day % 7] for day in self.weekdays], 'or')}"
+        if self.hours:
+            yield "", f"between {listed([_clock(hour) for hour in self.hours])}"
+
+    def _dates_and_season(self, spans: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        if spans:
+            (preposition, first), *others = spans
             rest = list(map("".join, others))
             if len(self.dates) > SPANS_NAMED:  # A movable feast has one for each year.
                 rest = [rest[-1], f"on {len(self.dates) - 2} dates between"]
             yield preposition, listed([first, *rest], "or")
         if self.season:
             yield "in ", self.season
-        if self.weekdays:
-            yield "on ", f"a {listed([calendar.day_name[day % 7] for day in self.weekdays], 'or')}"
-        if self.hours:
-            yield "", f"between {listed([_clock(hour) for hour in self.hours])}"
 
     def phrase(self) -> str:
         return ", ".join(map("".join, self._clauses()))

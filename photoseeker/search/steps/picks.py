@@ -203,7 +203,7 @@ class Best(Step):
         best = f"The best {self.count:,}{of_each(self.each)} of {call(self.source)}"
         if self.keeping:
             return f"{best}, keeping to the earlier picks{self.changes(call)}"
-        return f"{best}: sharp, liked and varied"
+        return f"{best}: sharp and varied, with any favourites first"
 
     def changes(self, call: Caller) -> str:
         """What follows its other words, for earlier picks that were changed."""

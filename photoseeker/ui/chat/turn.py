@@ -175,8 +175,9 @@ class TurnWidget(QWidget):
         self._arrivals_drawn = len(turn.arrivals)
         notes = turn.error or "\n".join(answer.notes if answer else ())
         reading, is_unsure = (answer.reading, answer.is_unsure) if answer else ("", False)
+        is_as_typed = reading.removesuffix(".").endswith(f": {turn.question}")
         for part, text in (
-            (self.reading, "" if is_unsure else reading),
+            (self.reading, "" if is_unsure or is_as_typed else reading),
             (self.doubt, reading if is_unsure else ""),
             (self.sentence, answer.sentence if answer else ""),
             (self.notes, notes),
@@ -230,10 +231,9 @@ class TurnWidget(QWidget):
             for remedy in remedies
         ]
         if marks:
-            is_right, ids = all(marks.values()), list(marks)
-            self._offers.addWidget(Strip(self._thumbnails, ids, 40))
-            text = f"And the {len(ids):,} Like It: Mark as {'Right' if is_right else 'Wrong'}"
-            self.offers.insert(0, button(text, partial(self._session.mark, turn, ids, is_right)))
+            self._offers.addWidget(Strip(self._thumbnails, list(marks), 40))
+            show = partial(self._session.gallery.show_offered, turn)
+            self.offers.insert(0, button(f"Show {len(marks):,} Like What You Marked", show))
         for offer in self.offers:
             self._offers.addLayout(row(offer, None))
 

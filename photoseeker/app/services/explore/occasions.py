@@ -22,7 +22,7 @@ from photoseeker.wording import count, period
 MOST_TRIPS, MOST_PEOPLE, MOST_PLACES = 24, 18, 18
 MOST_ANNIVERSARIES, DAYS_AROUND, LEAST_THAT_WEEK = 3, 3, 3
 DOZEN, BEST_OF_YEAR, TRIPS_RECALLED, YEARS_RECALLED = 12, 30, 2, 2
-LEAST_ON_TRIP = 3
+LEAST_ON_TRIP, AND_AROUND = 3, 1.25
 
 
 def _between(name: str, first: date, last: date, place: str = "") -> Filter:
@@ -127,6 +127,9 @@ class Occasions:
 
     def places(self) -> Iterator[StoredTile | None]:
         towns = tally(self._catalog, np.arange(len(self._catalog)), "towns")
-        for town, _ in towns.most_common(MOST_PLACES):
+        for town, size in towns.most_common(MOST_PLACES):
             steps: list[Step] = [Filter.of(slug(town), place=town)]
-            yield self._maker.tile("places", (town, ""), f"photos from {town}", steps)
+            photos = self._maker.answer(steps)
+            # Its name may be its region's too.
+            title = f"{town} and around" if len(photos) > AND_AROUND * size else town
+            yield self._maker.tile("places", (title, ""), f"photos from {town}", steps, photos)
