@@ -53,10 +53,11 @@ def hints_for(masked: Masked, filler: Collection[str], knowledge: Knowledge) -> 
         known[whole.span(1)] = "words"
     unfamiliar = IN_SHORT_QUESTION if len(text.split()) <= SHORT_WORDS else IN_STORY
     unfamiliar = ALONE if len(text.split()) == 1 else unfamiliar
+    words = [found for found in WORD.finditer(text) if found[0].lower() not in filler]
+    name = ALONE if len(words) == 1 else NAME
     telling = {
-        found.span(): NAME if found.start() and found[0][0].isupper() else unfamiliar
-        for found in WORD.finditer(text)
-        if found[0].lower() not in filler
+        found.span(): name if found.start() and found[0][0].isupper() else unfamiliar
+        for found in words
     }
     names = (found.span() for found in CAPITALS.finditer(text))
     names = (span for span in names if not masked.names_in(*span))

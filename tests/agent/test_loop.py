@@ -172,7 +172,7 @@ def test_a_model_that_keeps_dropping_a_constraint_does_not_replace_the_rules_ans
     ("is_unsure", "objections"), [(True, ["If the draft misread"]), (False, ["Not accepted"] * 2)]
 )
 def test_only_an_unsure_draft_may_be_overruled(engine, is_unsure, objections):
-    model = ScriptedModel(reply(ALL_CATS), reply())
+    model = ScriptedModel(reply(ALL_CATS, answer="all"), reply(answer="all"))
     agent = Agent(model, Executor(engine.context()), STEP_TYPES, Limits())
     draft = Plan(tuple(map(step_from_json, (ROCKET, DAY, CATS))))
     list(agent.run(Question(QUESTION), draft, "", is_unsure))

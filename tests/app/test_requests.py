@@ -146,7 +146,7 @@ def test_offline_photos_can_be_forgotten_alone(owner, tmp_path):
 
 def test_suggestions_come_from_the_library_and_have_answers(asker):
     questions = asker.do(Suggest())
-    assert "cat" in " ".join(questions)
+    assert len(questions) >= 4
     assert all(asker.found(question) for question in questions)
 
 

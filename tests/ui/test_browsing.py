@@ -169,6 +169,8 @@ def test_tab_reaches_every_control_and_each_has_a_name(traveller):
         for _ in range(2 * len(stops)):
             reached.add(QApplication.focusWidget())
             user.bot.keyClick(QApplication.focusWidget(), Key.Key_Tab)
+        groups = {stop.group() for stop in reached if hasattr(stop, "group")} - {None}
+        reached |= {button for group in groups for button in group.buttons()}  # By arrow keys.
         assert [stop for stop in stops if stop not in reached] == []
         names = (QAccessible.queryAccessibleInterface(s).text(QAccessible.Text.Name) for s in stops)
         nameless.extend(

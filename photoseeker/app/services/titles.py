@@ -68,7 +68,9 @@ class Titles:
         if homes := self._counts(at_home, "country_name").most_common(1):
             return homes[0][0]
         # In a library of one country, its name tells no trip from another.
-        return "".join(_leading(self._counts(np.arange(len(catalog)), "country_name"), 1))
+        has_trips = len(set(catalog.trip.tolist()) - {NO_EVENT}) > 1
+        countries = self._counts(np.arange(len(catalog)), "country_name")
+        return "".join(_leading(countries, 1)) if has_trips else ""
 
     def place(self, rows: Rows, is_detailed: bool = False) -> str:
         """A town, else a region, else the countries. At home, two regions say more."""

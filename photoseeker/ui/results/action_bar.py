@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QSlider, QSpinBox, QWidget
 
+from photoseeker.app.requests.photos import ThesePhotos
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.session import Session
 from photoseeker.app.views import Rearrangement
@@ -131,7 +132,8 @@ class ActionBar(QWidget):
                 if step.arguments.get("duplicates")
                 else [self.reveal, self.hide_photos]
             )
-        if step and step.kind != "anchor" and actions.right.isEnabled():
+        is_markable = step.kind != "anchor" if step else isinstance(exhibit.subject, ThesePhotos)
+        if is_markable and actions.right.isEnabled():
             return [self.wrong if actions.wrong.isEnabled() else self.right, self.hide_photos]
         return [self.favourite, self.hide_photos]
 

@@ -4,20 +4,20 @@ import torch
 from safetensors.numpy import load_file
 
 from photoseeker.models import fitted
-from photoseeker.models.reader.tagger import Head
+from photoseeker.models.reader.tagger import Head, thread_input
 from photoseeker.models.reader.word_encoder import WordEncoder
 from training.reader import generate
-from training.reader.train import Network
+from training.reader.train import shipped_head
 
 pytestmark = pytest.mark.slow
 
 
 def test_the_head_in_numpy_is_the_one_that_was_trained():
-    encoder, weights, network = WordEncoder(), load_file(fitted.READER_HEAD), Network()
+    encoder, weights = WordEncoder(), load_file(fitted.READER_HEAD)
     (features,) = encoder.features([encoder.split("kites from the day we saw the camel")])
-    network.load_state_dict({name: torch.from_numpy(own) for name, own in weights.items()})
-    wanted = network.eval()(torch.from_numpy(features)[None])
-    for name, logits in Head(weights).logits(features, passes=3).items():
+    thread = thread_input(["answer", "date"])
+    wanted = shipped_head(1).eval()(*(torch.from_numpy(x)[None] for x in (features, thread)))
+    for name, logits in Head(weights, 1).logits(features, thread, passes=3).items():
         np.testing.assert_allclose(logits[0], wanted[name][0].detach(), atol=1e-3)
         assert not np.allclose(logits[1], logits[0])
 
