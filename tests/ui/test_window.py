@@ -194,6 +194,8 @@ def test_a_failed_step_of_set_up_is_shown_and_tried_again(user):
 
 
 def test_faces_wait_for_agreement_and_can_then_be_named(qtbot, library, history, monkeypatch):
+    with Library(library) as opened:
+        opened.user.switch("text", False)
     with stand_in(lambda request: (403, {}, b"")) as hub:
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         user = User(qtbot, library, history)
