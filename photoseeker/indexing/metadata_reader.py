@@ -39,6 +39,7 @@ class MetadataReader:
         self.arrivals: set[tuple[str | None, str]] = set()
         self._departed = scan.index.tombstones.by_path_digest()
         self._roots = scan.library.user.folders()
+        self._library_id = scan.library.user.library_id
         self._has_absences = bool(scan.index.files.absences())
 
     def _records_at(self, path: str) -> list[FileRecord]:
@@ -56,7 +57,8 @@ class MetadataReader:
     def _task(self, path: str) -> tuple[Any, ...]:
         volume, _ = self._listing.volume_and_signature(path)
         around = self._listing.around(path)
-        around = replace(around, folders=self._folders_down_to(Path(path).parent))
+        folders = self._folders_down_to(Path(path).parent)
+        around = replace(around, folders=folders, library=self._library_id)
         return Path(path), volume, around, self._formers(path), self._scan.library.thumbnails
 
     def _record(

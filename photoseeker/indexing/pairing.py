@@ -7,21 +7,23 @@ library's folders.
 import hashlib
 import os
 from collections import ChainMap, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
 from photoseeker.library.apple_photos import AppleLibrary
-from photoseeker.photos.exports import facebook, flickr, icloud, takeout
+from photoseeker.photos.exports import flickr, icloud, lists, takeout
+from photoseeker.photos.exports.lists import Keys, Lists
 from photoseeker.photos.facts import Visibility
 from photoseeker.photos.formats import PHOTO_EXTENSIONS, extension_of, is_video
+from photoseeker.photos.identity import digest
 from photoseeker.photos.metadata import LIVE_ENDING
-from photoseeker.photos.sidecar_reader import FacebookLists, ICloudLists, Lists
-from photoseeker.photos.sidecars import Record, Surroundings, file_key
+from photoseeker.photos.sidecars import LEFT_OUT, Record, Surroundings, file_key
 
 UNLISTED, LOCKED = Record(), Record(visibility=Visibility.HIDDEN)
+ALBUM_FILES_TRIED = 3
 
 
 def is_bin(folder: str) -> bool:
@@ -63,23 +65,19 @@ class Folder:
         return takeout.place_in_archive(self.parts)
 
     @cached_property
-    def is_locked(self) -> bool:
-        return not takeout.LOCKED_FOLDERS.isdisjoint(self.in_takeout or ())
+    def keys(self) -> Keys:
+        return tuple(map(file_key, self.parts))
 
-    def record_of(self, path: str) -> Record:
-        """What the place of a file says about it."""
+    @cached_property
+    def record(self) -> Record:
+        """What its place says about every file in it."""
+        is_locked = not takeout.LOCKED_FOLDERS.isdisjoint(self.in_takeout or ())
+        return LOCKED if is_locked else lists.record_of_folder(self.keys)
+
+    def record_of(self, name: str) -> Record:
         if self.apple_library:
-            return self.apple_library.record(path)
-        return LOCKED if self.is_locked else UNLISTED
-
-    @cached_property
-    def icloud_lists(self) -> tuple[str, ...]:
-        named = sorted(self.by_key.items())
-        return tuple(path for key, path in named if icloud.LIST_NAME.fullmatch(key))
-
-    @cached_property
-    def is_in_icloud(self) -> bool:
-        return any(icloud.ARCHIVE_FOLDER.fullmatch(file_key(part)) for part in self.parts[-2:])
+            return self.apple_library.record(os.path.join(self.path, name))
+        return LEFT_OUT if lists.is_no_photo(name.lower()) else self.record
 
     @cached_property
     def stills(self) -> dict[str, str]:
@@ -89,7 +87,8 @@ class Folder:
 
     @cached_property
     def _names(self) -> set[str]:
-        return {*map(file_key, self.media), *self.by_key}.difference(takeout.ALBUM_FILES)
+        records = (key for key in self.by_key if not takeout.MAY_BE_ALBUM.fullmatch(key))
+        return {*map(file_key, self.media), *records}
 
     def may_go_on_in(self, other: "Folder") -> bool:
         """No file is in two parts of one export, so shared names mean that it is another's."""
@@ -100,6 +99,14 @@ class Folder:
         """The sidecars that none of its own files claims."""
         claimed = {_first(self.by_key, takeout.record_names(file_key(name))) for name in self.media}
         return {key: path for key, path in self.by_key.items() if path not in claimed}
+
+
+def _album_files(parts: Iterable[Folder]) -> tuple[str, ...]:
+    """Those of a Takeout folder that may describe its album. Only reading them tells."""
+    spare = (entry for part in parts for entry in sorted(part.spare_records.items()))
+    found = [(key, path) for key, path in spare if takeout.MAY_BE_ALBUM.fullmatch(key)]
+    found.sort(key=lambda entry: not entry[0].startswith(("meta", "méta", "мета")))
+    return tuple(path for _, path in found[:ALBUM_FILES_TRIED])
 
 
 class Pairing:
@@ -115,27 +122,23 @@ class Pairing:
         self._folders: list[Folder] = []
         self._signatures: dict[str, str] = {}
         self._takeouts: dict[tuple[str, ...], list[Folder]] = defaultdict(list)
-        self._facebook: dict[tuple[str, ...], FacebookLists] = defaultdict(FacebookLists)
+        self._sections: dict[tuple[type, Hashable], Lists[Any]] = {}
         self._flickr: dict[str, str] = {}
-        self._icloud = ICloudLists()
 
     def add(self, folder: Folder) -> None:
-        section = facebook.section(folder.parts)
         self._folders.append(folder)
         self._signatures |= {os.path.join(folder.path, n): s for n, s in folder.sidecars.items()}
         if folder.in_takeout:
             self._takeouts[folder.in_takeout].append(folder)
-        if folder.is_in_icloud:
-            self._icloud.paths += folder.icloud_lists
         for key, path in sorted(folder.by_key.items()):
             if found := flickr.RECORD_NAME.fullmatch(key):
                 self._flickr[found[1]] = path
-            elif section and key.endswith(".json"):
-                self._facebook[section].paths.append(path)
+            for kind in () if found or key.endswith(".xmp") else lists.KINDS:
+                if section := kind.section_told_of(folder.keys, key):
+                    self._sections.setdefault((kind, section), kind()).paths.append(path)
         self.has_export |= bool(
             folder.in_takeout
-            or folder.is_in_icloud
-            or section
+            or lists.is_part_of_export(folder.keys)
             or self._flickr
             or any(map(flickr.FILE_NAME.fullmatch, folder.media[:3]))
         )
@@ -145,17 +148,13 @@ class Pairing:
         return hashlib.sha256(states.encode()).hexdigest()[:12] if states else ""
 
     def _lists_for(self, folder: Folder) -> list[Lists[Any]]:
-        in_icloud = self._icloud
-        if not folder.is_in_icloud:
-            in_icloud = ICloudLists()
-            in_icloud.paths += folder.icloud_lists
-        posts = self._facebook.get(facebook.section(folder.parts) or ())
-        return [lists for lists in (in_icloud, posts) if lists and lists.paths]
+        wanted = ((kind, kind.section(folder.keys)) for kind in lists.KINDS if self._sections)
+        return [self._sections[key] for key in wanted if key in self._sections]
 
-    def _mark_of(self, lists: Lists[Any]) -> str:
-        if lists not in self._marks:
-            self._marks[lists] = self._signed(lists.paths)
-        return self._marks[lists]
+    def _mark_of(self, section: Lists[Any]) -> str:
+        if section not in self._marks:
+            self._marks[section] = self._signed(section.paths)
+        return self._marks[section]
 
     def _in_folder(self, folder: Folder) -> Iterator[tuple[str, Surroundings, str]]:
         parts = [
@@ -166,34 +165,37 @@ class Pairing:
         records = {
             k: path for part in parts for k, path in part.spare_records.items()
         } | folder.by_key
-        if lists := self._lists_for(folder):
-            self.lists[folder.path] = lists
+        if sections := self._lists_for(folder):
+            self.lists[folder.path] = sections
         videos = set(filter(is_video, folder.media))
         stills = ChainMap(*(part.stills for part in (folder, *parts) if videos))
-        album = _first(records, takeout.ALBUM_FILES) if folder.in_takeout else ""
-        shared = self._signed([album]) + "".join(map(self._mark_of, lists))
+        albums = _album_files((folder, *parts)) if folder.in_takeout else ()
+        shared = self._signed(albums) + "".join(map(self._mark_of, sections))
         has_json = any(key.endswith(".json") for key in records)
         # Most folders have no sidecar, and a rescan must not spend time on each of their photos.
-        is_told_of = records or lists or self._flickr or folder.is_locked or folder.apple_library
-        for name in folder.media if is_told_of else videos:
+        is_told_of = records or sections or self._flickr or folder.apple_library
+        special = videos | {name for name in folder.media if lists.is_no_photo(name.lower())}
+        for name in folder.media if is_told_of or folder.record != UNLISTED else special:
             key, path = file_key(name), os.path.join(folder.path, name)
             names = list(takeout.record_names(key)) if has_json else []
+            xmp_names = f"{key}.xmp", f"{key.rpartition('.')[0]}.xmp"
             around = Surroundings(
-                xmp=_first(folder.by_key, [f"{key}.xmp", f"{key.rpartition('.')[0]}.xmp"]),
+                xmp=tuple(filter(None, map(folder.by_key.get, xmp_names))),
                 takeout=_first(folder.by_key, names) or _first(records, names),
-                takeout_album=album,
+                takeout_albums=albums,
                 flickr=_first(self._flickr, flickr.ids_in(key)) if self._flickr else "",
                 still=stills.get(shot_stem(key), "") if name in videos else "",
-                listed=folder.record_of(path),
+                listed=folder.record_of(name),
             )
-            signatures = [self._signatures.get(path, "") for path in (around.xmp, around.takeout)]
-            more = shared + self._signed([around.flickr]) + ("+" if around.still else "")
-            if around.listed.visibility or around.listed.is_deleted:
-                more += "deleted" if around.listed.is_deleted else "hidden"
+            xmp, *other_xmp = around.xmp or ("",)
+            signatures = [self._signatures.get(path, "") for path in (xmp, around.takeout)]
+            more = shared + self._signed([around.flickr, *other_xmp]) + "+" * bool(around.still)
+            if around.listed != UNLISTED:
+                more += digest(repr(around.listed))[:12]
             if more:
                 signatures.append(more)
-            if any(signatures) or folder.apple_library:
-                yield path, around, "|".join(["", *signatures]) if any(signatures) else ""
+            if any(signatures):
+                yield path, around, "|".join(["", *signatures])
 
     def pairs(self) -> Iterator[list[tuple[str, Surroundings, str]]]:
         """By folder: each path, what is around it, and a mark that changes with that."""

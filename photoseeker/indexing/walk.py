@@ -15,9 +15,10 @@ from photoseeker.indexing.pairing import Folder, Pairing, is_bin
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.library import apple_photos
 from photoseeker.library.apple_photos import AppleLibrary, UnreadableAppleLibrary
+from photoseeker.photos.exports import picasa
+from photoseeker.photos.exports.lists import Lists
 from photoseeker.photos.formats import LISTED_EXTENSIONS, SIDECAR_EXTENSIONS, extension_of
 from photoseeker.photos.identity import signature
-from photoseeker.photos.sidecar_reader import Lists
 from photoseeker.photos.sidecars import Surroundings
 
 SYSTEM_FOLDERS = frozenset(
@@ -184,7 +185,7 @@ class Walker:
         sidecars = {}
         for entry in entries:
             name = entry.name
-            if name[0] == ".":
+            if name[0] == "." and name.lower() not in picasa.LIST_NAMES:
                 if name.endswith(".icloud"):
                     listing.placeholders += 1
                     listing.unseen.add(entry.path[: -len(name)] + name[1:-7])

@@ -1,6 +1,7 @@
 """Every photo's facts and events as columns in memory: one row a photo, in time order."""
 
 import json
+import os
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -13,7 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.events.clock import Level, Mask, Numbers, Positions, Rows, from_seconds
+from photoseeker.events.clock import MINUTE, Level, Mask, Numbers, Positions, Rows, from_seconds
+from photoseeker.events.shared_clock import clock_shifts
 from photoseeker.library.index.file_groups import FileRow
 from photoseeker.library.places.address import Address
 from photoseeker.photos.facts import Precision, TimeSource, Visibility
@@ -59,6 +61,8 @@ class Photos:
     is_front_camera: Mask
     is_scan: Mask
     holds_motion: Mask
+    original_names: list[str]
+    turns: NDArray[np.int8]  # Quarter turns clockwise. Thumbnails and boxes are without them.
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -123,6 +127,10 @@ class Photos:
     def keywords(self, row: int) -> list[str]:
         return list(json.loads(self.keywords_json[row]))
 
+    def name(self, row: int) -> str:
+        """Its file's, or the one that it had before a program renamed that."""
+        return self.original_names[row] or os.path.basename(self.paths[row])
+
     def all_paths(self, row: int) -> list[str]:
         return [self.paths[row], *self.other_paths.get(self.ids[row], ())]
 
@@ -177,6 +185,7 @@ def as_columns(
         name, dtype = column.metadata["in_catalog"], column.metadata["dtype"]
         if name:
             columns[name] = np.array(values(column.name), dtype) if dtype else values(column.name)
+    columns["aspect"] **= np.where(columns["turns"] % 2, -1, 1)
     return Photos(
         edition=object(),
         other_paths=other_paths,
@@ -204,6 +213,29 @@ def _places_in(old: Photos, added: Photos) -> Rows:
     return np.fromiter(places, np.intp)
 
 
+def _in_order(column: Any, order: Rows) -> Any:
+    return (
+        np.fromiter(column, object)[order].tolist() if isinstance(column, list) else column[order]
+    )
+
+
+def on_one_clock(photos: Photos) -> Photos:
+    """The same object, unless some camera's clock was in another zone than the phone's."""
+    is_timed, is_located = (
+        photos.hour_is_known & ~photos.lacks_day,
+        ~np.isnan(photos.recorded[:, 0]),
+    )
+    shifts = clock_shifts(photos.taken, photos.offset_minutes, is_timed, is_located, photos.cameras)
+    if not shifts.any():
+        return photos
+    taken, offsets = photos.taken + MINUTE * shifts, photos.offset_minutes + shifts
+    shifted, order = (
+        replace(photos, taken=taken, offset_minutes=offsets),
+        taken.argsort(stable=True),
+    )
+    return replace(shifted, **{name: _in_order(getattr(shifted, name), order) for name in _BY_ROW})
+
+
 def spliced(old: Photos, removed: Rows, added: Photos) -> tuple[Photos, Rows]:
     """Also returns each photo's row in `old`, or NEW_ROW. What has no rows is from `added`."""
     order = np.insert(np.arange(len(old)), _places_in(old, added), len(old) + np.arange(len(added)))
@@ -211,10 +243,8 @@ def spliced(old: Photos, removed: Rows, added: Photos) -> tuple[Photos, Rows]:
     columns = {}
     for name in _BY_ROW:
         before, more = getattr(old, name), getattr(added, name)
-        if isinstance(before, list):
-            columns[name] = np.fromiter(before + more, object)[order].tolist()
-        else:
-            columns[name] = np.concatenate([before, more])[order]
+        both = before + more if isinstance(before, list) else np.concatenate([before, more])
+        columns[name] = _in_order(both, order)
     return replace(added, edition=old.edition, **columns), np.where(
         order < len(old), order, NEW_ROW
     )

@@ -8,7 +8,7 @@ import numpy as np
 from photoseeker.events.clock import NO_EVENT, Level, Rows
 from photoseeker.events.timeline import Action, Earlier, Events, Timeline, find_events
 from photoseeker.library.address_book import AddressBook
-from photoseeker.library.catalog import NEW_ROW, Catalog, Photos, as_columns, spliced
+from photoseeker.library.catalog import NEW_ROW, Catalog, Photos, as_columns, on_one_clock, spliced
 from photoseeker.library.hiding import hidden_among
 from photoseeker.library.index import file_groups
 from photoseeker.library.library import Library
@@ -31,8 +31,11 @@ class _Sources:
 
 @dataclass(frozen=True)
 class _Known:
+    """`by_own_clocks` is the catalog, or its photos before some were put on another's clock."""
+
     sources: _Sources
     catalog: Catalog
+    by_own_clocks: Photos
     events: Events
     twins: dict[str, str]
 
@@ -90,8 +93,12 @@ class Cataloguer:
             update = known and self._updated(known, sources)
             photos, twins, earlier = update or self._loaded(sources)
             stand_ins = self._stand_ins(photos, sources)
-        catalog, events = self.with_events(photos, sources.boundaries, earlier, stand_ins)
-        self._known = _Known(sources, catalog, events, twins)
+        shifted = on_one_clock(photos)
+        if shifted is not photos or (known and known.by_own_clocks is not known.catalog):
+            earlier = None
+        catalog, events = self.with_events(shifted, sources.boundaries, earlier, stand_ins)
+        by_own_clocks = catalog if shifted is photos else photos
+        self._known = _Known(sources, catalog, by_own_clocks, events, twins)
         return self._known
 
     def current(self) -> Catalog:
@@ -153,7 +160,7 @@ class Cataloguer:
     def _updated(
         self, known: _Known, sources: _Sources
     ) -> tuple[Photos, dict[str, str], Earlier] | None:
-        index, old, before = self._library.index, known.catalog, known.sources
+        index, old, before = self._library.index, known.by_own_clocks, known.sources
         changes = index.files.changes_after(before.change)
         if changes is None or before.generation != sources.generation:
             return None

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -15,6 +15,7 @@ from photoseeker.photos.dates_in_names import stamp_from_folders, stamp_from_nam
 from photoseeker.photos.facts import Precision, TimeSource
 from photoseeker.photos.header import Header
 from photoseeker.photos.sidecar_reader import Sidecars
+from photoseeker.photos.sidecars import Record
 
 # By the note's first bytes: where the time is, how it is packed, and the order of its parts.
 LAYOUTS = {
@@ -30,6 +31,9 @@ SCANNER = re.compile(r"(?i)scan|perfection|fastfoto|plustek|silverfast")
 WHATSAPP = re.compile(r"-WA\d")
 # No zone explains a larger difference.
 CORRECTION, WIDEST_ZONE = timedelta(days=1), timedelta(hours=15)
+ROUNDING = timedelta(seconds=2)
+# From a stamp to the end of what it stands for, at most.
+LONGEST = dict(zip(Precision, map(timedelta, (0, 0.5, 31, 366, 3653)), strict=True))
 
 
 def stamp_from_maker_note(note: object) -> Stamp | None:
@@ -66,9 +70,19 @@ def _own(header: Header) -> Dated:
     yield TimeSource.IPTC, header.iptc.stamp()
 
 
-def _is_corrected(in_file: Stamp, exported: Stamp) -> bool:
+def _is_corrected(in_file: Stamp, exported: Stamp, overrules: bool) -> bool:
     allowed = CORRECTION if in_file.has_hour else CORRECTION + WIDEST_ZONE
+    if overrules and not exported.is_utc:
+        return in_file.is_utc or abs(exported.time - in_file.time) > ROUNDING
     return in_file.precision <= Precision.DAY and abs(exported.time - in_file.time) > allowed
+
+
+def _is_upload(record: Record, others: Iterable[Stamp | None]) -> bool:
+    """Whether the record's date is its upload's, since another one is clearly before it."""
+    if not (record.may_be_upload and record.taken):
+        return False
+    ends = (stamp.time + LONGEST[stamp.precision] for stamp in others if stamp)
+    return any(end + WIDEST_ZONE < record.taken.time for end in ends)
 
 
 def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, ...]) -> Dated:
@@ -79,8 +93,8 @@ def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, 
         if (
             stamp_in_file
             and record.taken
-            and record.may_correct
-            and _is_corrected(stamp_in_file, record.taken)
+            and (record.may_correct or record.overrules)
+            and _is_corrected(stamp_in_file, record.taken, record.overrules)
         ):
             yield TimeSource.CORRECTED, record.taken
         # A video's header has UTC, of its end or its last saving. Its name has the wall clock.
@@ -94,17 +108,19 @@ def _stamps(path: Path, header: Header, sidecars: Sidecars, folders: tuple[str, 
             if (named.has_hour and not named.is_utc) or not is_same_time:
                 yield TimeSource.NAME, named
         yield source, stamp_in_file
-    yield TimeSource.EXPORT, record.taken
-    yield TimeSource.NAME, named if named and named.precision <= Precision.DAY else None
-    yield TimeSource.GPS_CLOCK, exif.gps_clock() or xmp.gps_clock() or sidecars.xmp.gps_clock()
+    by_gps = exif.gps_clock() or xmp.gps_clock() or sidecars.xmp.gps_clock()
     filed = stamp_from_folders(folders)
+    yield TimeSource.EXPORT, None if _is_upload(record, (named, by_gps, filed)) else record.taken
+    yield TimeSource.NAME, named if named and named.precision <= Precision.DAY else None
+    yield TimeSource.GPS_CLOCK, by_gps
     if named and not (
         filed and filed.precision < named.precision and filed.time.year == named.time.year
     ):
         yield TimeSource.ROUGH_NAME, named
     yield TimeSource.FOLDER, filed
     yield TimeSource.DIGITIZED, _digitized(header)
-    yield TimeSource.UPLOADED, record.uploaded and replace(record.uploaded, precision=Precision.DAY)
+    if upload := record.uploaded:
+        yield TimeSource.UPLOADED, replace(upload, precision=max(upload.precision, Precision.DAY))
     yield TimeSource.MODIFIED, exif.stamp("DateTime")
     with suppress(OSError, OverflowError, ValueError):
         yield TimeSource.FILE, Stamp(datetime.fromtimestamp(int(path.stat().st_mtime)))

@@ -27,6 +27,10 @@ _COMPACT = re.compile(
     r"((?:19|20)\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(?:\d{3})?(?!\d)",
     re.IGNORECASE | re.ASCII,
 )
+# Telegram's is always day, month and year.
+_TELEGRAM = re.compile(r"[a-z]+_\d+@(\d\d)-(\d\d)-(\d{4})_(\d\d)-(\d\d)-(\d\d)", re.ASCII)
+# Before a random id, as Snapchat has it.
+_LEADING_DAY = re.compile(r"((?:19|20)\d\d)-(\d\d)-(\d\d)[_ ]", re.ASCII)
 # Other programs number their files with runs of digits that only look like a time.
 _UNIX = re.compile(
     r"(?:mmexport|(?:fb|line)_(?:img|vid|movie)_|wx_camera_|micromsg\.|kakaotalk_photo_|viber_?"
@@ -70,6 +74,11 @@ _RANDOM = re.compile(r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-|\d{9}")
 _COPYING = re.compile(
     r"(?i)back.?up|export|import(?!an)|download|takeout|facebook-|instagram-|icloud|\bdump|recover|restor"
     r"|\bcop(?:y|ied)\b|sicherung|sauvegarde|scanned|gescannt|digiti[sz]ed"
+)
+# Products and titles that go by a number like a year.
+_PRODUCT = re.compile(
+    r"(?i)\b(?:peugeot|bmw|lada|vaz|nokia|windows(?: server)?|office|excel|word|autocad"
+    r"|visual studio|fifa|cyberpunk|metro|anno|blade runner|(?:space )?odyssey)[-_ ]?\d{4}\b"
 )
 _SCANS = re.compile(r"(?i)(?<![a-z])scan(?:s|ning|ner)?(?![a-z])")
 # As "School 2009-10".
@@ -118,19 +127,25 @@ def stamp_from_name(name: str) -> Stamp | None:
             return Stamp(time, is_utc=name.upper().startswith("PXL_"))
     if found := _UNIX.match(name):
         return stamp_from_epoch(found[1] or found[2])
+    if found := _TELEGRAM.match(name):
+        time = checked_time(found.groups()[2::-1], found.groups()[3:])
+        return Stamp(time) if time else None
     stem = name.rpartition(".")[0]
     if stem.isdigit() or _RANDOM.search(stem):
-        return None
+        found = _LEADING_DAY.match(stem)
+        return found and without_hour(*found.groups())
     if (stamp := next(_dates(stem), None)) and stamp.precision == Precision.DAY:
         return stamp
     # A camera's counter passes through every year.
     words = _COUNTER.sub(" ", _CAPITALS_AND_COUNTER.sub(" ", _SIZE.sub(" ", stem)))
+    words = _PRODUCT.sub(" ", words)
     return next(_dates(words), None) or (_year(words) if re.search(r"[^\W\d_]{2}", words) else None)
 
 
 def _in_folder(name: str) -> Stamp | None:
     if _COPYING.search(name) or _RANDOM.search(name):
         return None
+    name = _PRODUCT.sub(" ", name)
     if (season := _SEASON.match(name)) and int(season[2]) == int(season[1]) + 1:
         return None
     stamp = next(_dates(name), None) or _year(name)

@@ -87,6 +87,10 @@ class Facts:
     is_scan: bool = False
     # A motion photo holds its own video. A Live Photo's is another file.
     holds_motion: bool = False
+    # What a program that renames its files had it as.
+    original_name: str = ""
+    # Quarter turns clockwise that are still needed once it is decoded.
+    turns: int = 0
 
     @property
     def taken_is_guess(self) -> bool:

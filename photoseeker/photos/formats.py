@@ -28,7 +28,7 @@ UNREAD_EXTENSIONS = frozenset(
     ".xcf".split()
 )
 LISTED_EXTENSIONS = PHOTO_EXTENSIONS | VIDEO_EXTENSIONS | UNREAD_EXTENSIONS
-SIDECAR_EXTENSIONS = frozenset({".xmp", ".json", ".csv"})
+SIDECAR_EXTENSIONS = frozenset({".xmp", ".json", ".csv", ".ini"})
 # Of Lightroom and most editors, Apple's edits, RawTherapee, DxO, ON1, and some cameras.
 EDITORS_SIDECARS = (".xmp", ".aae", ".pp3", ".dop", ".on1", ".thm", ".srt")
 # Above the 400 MP of pixel-shift cameras.
@@ -52,7 +52,7 @@ class UnreadablePhoto(PhotoSeekerError):
 
 
 class LeftOut(UnreadablePhoto):
-    """The file is sound, but was deleted where it came from, or is the motion of a photo."""
+    """The file is sound, but was deleted where it came from, or is no photo of its own."""
 
 
 def boxes(file: IO[bytes], start: int, end: int) -> Iterator[tuple[bytes, int, int]]:

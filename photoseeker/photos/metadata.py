@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
+from photoseeker.photos import own_xmp
 from photoseeker.photos.best_date import best_stamp, is_scan, wall_clock
 from photoseeker.photos.exif import Exif
 from photoseeker.photos.exports.takeout import place_in_archive
@@ -55,8 +56,8 @@ SCREENSHOT_NAME = re.compile(
 # A Live Photo moves for three seconds, and a little longer if another was taken meanwhile.
 LONGEST_MOTION = 5.0
 ZONE_STEP = timedelta(minutes=15)
-# What exports add to the name of a Live Photo's video, or of a motion photo's picture.
-LIVE_ENDING = re.compile(r"_hevc$|\.mp$", re.IGNORECASE)
+# What is added to the name of a Live Photo's video, or of a motion photo's picture.
+LIVE_ENDING = re.compile(r"_hevc$|\.mp$|(?<=-[0-9a-f]{12})_3$", re.IGNORECASE)
 PHONE_NAME = re.compile(r"(?i)(mv)?img_e?\d|pxl_\d")
 ALONE = Surroundings()
 
@@ -76,12 +77,15 @@ class Descriptions:
         self._iptc = header.iptc
         self._record = sidecars.record
         self._packets = sidecars.xmp, header.xmp
+        self._sidecar = sidecars.xmp
         self.faces = sidecars.xmp.faces or header.xmp.faces
 
     def _xmp(self, *names: str) -> list[str]:
         return [text for packet in self._packets for name in names for text in packet.texts(name)]
 
     def caption(self) -> str:
+        if own_xmp.writer_of(self._sidecar):  # It has them all, or what the user put instead.
+            return clean(self._sidecar.text("dc:description"))
         texts = [
             *(packet.text(name) for packet in self._packets for name in CAPTIONS),
             *map(self._iptc.text, ("title", "headline", "caption")),
@@ -96,16 +100,16 @@ class Descriptions:
 
     def keywords(self) -> tuple[str, ...]:
         branches = (path.split(joint) for name, joint in TREES.items() for path in self._xmp(name))
-        return distinct(
-            [
-                *self._xmp("dc:subject"),
-                *self._iptc.texts("keywords"),
-                *self._exif.text("XPKeywords").split(";"),
-                *self._record.keywords,
-                *self.people(),
-                *(word for branch in branches for word in branch),
-            ]
-        )
+        written = [
+            *self._xmp("dc:subject"),
+            *self._iptc.texts("keywords"),
+            *self._exif.text("XPKeywords").split(";"),
+            *self._record.keywords,
+            *self.people(),
+            *(word for branch in branches for word in branch),
+        ]
+        removed = set(map(str.casefold, self._sidecar.texts("photoseeker:RemovedTags")))
+        return tuple(word for word in distinct(written) if word.casefold() not in removed)
 
     def typed_place(self) -> tuple[str, ...]:
         written = ([*self._xmp(*xmp), *map(self._iptc.text, iptc)] for xmp, iptc in PLACE)
@@ -167,16 +171,25 @@ def _upright(x: float, y: float, exif: Exif) -> tuple[float, float]:
     return turns.get(orientation, (x, y)) if isinstance(orientation, int) else (x, y)
 
 
+def _turns(header: Header, sidecars: Sidecars) -> int:
+    """A service's own turn may be the one that the file's tag asks for."""
+    if own_xmp.writer_of(sidecars.xmp):
+        return own_xmp.turns_of(sidecars.xmp)
+    is_turned = header.exif.tags.get("Orientation", 1) not in (0, 1) or header.duration is not None
+    return 0 if is_turned else sidecars.record.turns
+
+
 def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
     """Raises UnreadablePhoto. A bad sidecar is left out, and named in `warning`."""
     sidecars = Sidecars(path, around)
-    if sidecars.record.is_deleted:
-        raise LeftOut("it was deleted before it was exported")
+    if sidecars.record.is_left_out:
+        raise LeftOut("it was deleted before it was exported, or is no photo")
     header = _header(path)
     if around.still and _is_motion_of(Path(around.still), path, header, bool(around.takeout)):
         raise LeftOut("it is the motion of a photo")
     exif, xmp, record = header.exif, header.xmp, sidecars.record
-    point = sidecars.xmp.point() or header.point or exif.point() or xmp.point() or record.point
+    point = sidecars.xmp.point() or (record.point if record.overrules else None)
+    point = point or header.point or exif.point() or xmp.point() or record.point
     source, stamp = best_stamp(path, header, sidecars, around.folders)
     taken, offset, hour_is_known = wall_clock(stamp, point)
     labels = f"{path.name} {exif.text('UserComment')} {xmp.text('exif:UserComment')}"
@@ -213,4 +226,6 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
         is_front_camera="front" in exif.text("LensModel").lower(),
         is_scan=is_scan(header),
         holds_motion="1" in (xmp.text("GCamera:MotionPhoto"), xmp.text("GCamera:MicroVideo")),
+        original_name=clean(record.original_name),
+        turns=_turns(header, sidecars),
     )

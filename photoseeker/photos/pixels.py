@@ -11,7 +11,8 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageFile, UnidentifiedImageError
 
-from photoseeker.photos import jpeg_xl
+from photoseeker.photos import dng, jpeg_xl
+from photoseeker.photos.colour import ColourSpace, colour_space, to_srgb
 from photoseeker.photos.decoding import check_size, reasons, reduced_size
 from photoseeker.photos.formats import RAW_EXTENSIONS, UNREAD_EXTENSIONS, UnreadablePhoto, is_video
 
@@ -96,6 +97,10 @@ def upright_size(image: Image.Image) -> tuple[int, int]:
 
 
 def raw_size(path: Path) -> tuple[int, int]:
+    if dng.is_jpeg_xl(path):
+        with dng.opened(path) as file:
+            width, height = file.sensor.imagewidth, file.sensor.imagelength
+            return (height, width) if file.orientation >= 5 else (width, height)
     with _opened_raw(path) as raw:
         width, height = raw.sizes.width, raw.sizes.height
         return (height, width) if raw.sizes.flip in (5, 6) else (width, height)
@@ -130,13 +135,14 @@ def is_misnamed_raw(path: Path) -> bool:
 def _decode(
     image: Image.Image, longest: int, shortest: int, orientation: int | None = None
 ) -> Image.Image:
+    space = colour_space(image)
     image.draft(None, reduced_size(image.size, longest, shortest))
     _load_pixels(image)
     turn = TURNS.get(orientation or _orientation(image))
     picture = _eight_bit(image)
     size = reduced_size(picture.size, longest, shortest)
     picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
-    picture = _srgb(picture, image.info.get("icc_profile"))
+    picture = _srgb(picture, image.info.get("icc_profile"), space)
     picture.info.clear()
     return picture if turn is None else picture.transpose(turn)
 
@@ -172,17 +178,20 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform:
     return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
 
 
-def _srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
+def _srgb(picture: Image.Image, profile: bytes | None, space: ColourSpace | None) -> Image.Image:
     if picture.mode == "RGBA":
         white = Image.new("RGBA", picture.size, "white")
         picture = Image.alpha_composite(white, picture).convert("RGB")
     if profile:
         with suppress(ImageCms.PyCMSError, OSError, ValueError, TypeError):
             return _transform(profile, picture.mode).apply(picture)
-    return picture.convert("RGB")
+    return to_srgb(picture.convert("RGB"), space)
 
 
 def _load_raw(path: Path, longest: int, shortest: int) -> Image.Image:
+    if dng.is_jpeg_xl(path):
+        with dng.opened(path) as file:
+            return _decode(file.picture(longest), longest, shortest, file.orientation)
     with _opened_raw(path) as raw:
         with suppress(Exception):  # No usable preview: develop the sensor data instead.
             preview = Image.open(io.BytesIO(raw.extract_thumb().data), formats=["JPEG"])

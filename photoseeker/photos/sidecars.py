@@ -21,10 +21,18 @@ from photoseeker.text import as_text
 
 @dataclass(frozen=True)
 class Record:
-    """One that `may_correct` comes from a service where people change a photo's date."""
+    """What a service or another program kept about one file.
+
+    One that `may_correct` comes from a service where people change a photo's date, and one that
+    `overrules` has the very date and position that its program shows. A date that `may_be_upload`
+    may only tell when the service got the file. A file that `is_left_out` was deleted there, or is
+    a sticker, a thumbnail or a layer.
+    """
 
     taken: Stamp | None = None
     may_correct: bool = False
+    overrules: bool = False
+    may_be_upload: bool = False
     uploaded: Stamp | None = None
     point: Point | None = None
     captions: tuple[str, ...] = ()
@@ -32,8 +40,11 @@ class Record:
     people: tuple[str, ...] = ()
     albums: tuple[str, ...] = ()
     is_favourite: bool = False
-    is_deleted: bool = False
+    is_left_out: bool = False
     visibility: Visibility | None = None
+    original_name: str = ""
+    # Quarter turns clockwise, for a file that does not say itself which way is up.
+    turns: int = 0
     # A date that was given and could not be read.
     odd_date: str = ""
 
@@ -52,6 +63,9 @@ class Record:
         )
         values["visibility"] = max(given, default=None)
         return Record(**values)
+
+
+LEFT_OUT = Record(is_left_out=True)
 
 
 def dated(written: object, stamp: Stamp | None) -> Record:
@@ -110,15 +124,17 @@ class Surroundings:
     """What a walk found around one file.
 
     The first five are paths: of its sidecars, and of the `still` that shares a video's name.
+    `library` is the id of the one that reads it.
     `folders` lead from the library's own folder down to the file's. `listed` is what an export's
     lists or a database say about it, and `warnings` name the lists that could not be read.
     """
 
-    xmp: str = ""
+    xmp: tuple[str, ...] = ()
     takeout: str = ""
-    takeout_album: str = ""
+    takeout_albums: tuple[str, ...] = ()
     flickr: str = ""
     still: str = ""
+    library: str = ""
     folders: tuple[str, ...] = ()
     listed: Record = field(default_factory=Record)
     warnings: tuple[str, ...] = ()

@@ -28,6 +28,7 @@ ISO_6709 = re.compile(r"([+-])(\d+)(\.\d+)?([+-])(\d+)(\.\d+)?")
 SONY_DATE = re.compile(rb'<CreationDate value="([^"]+)"')
 # Tags 0x18 and 0x19 of an AVCHD camera's own data: a zone, then the time in decimal digits.
 AVCHD_DATE = re.compile(rb"MDPM.(?:.{5}){0,8}?\x18.(.{3})\x19(.{4})", re.DOTALL)
+MATROSKA_SEGMENT, MATROSKA_HEAD_BYTES = re.compile(rb"(?s)\x18\x53\x80\x67([^\0].{7})"), 256
 # These have the camera's own clock, where the others have UTC.
 WALL_CLOCKS = ("avi", "dv")
 
@@ -65,10 +66,24 @@ def _extras(file: IO[bytes], size: int) -> dict[bytes, bytes]:
     return found
 
 
+def _segment_end(file: IO[bytes]) -> int:
+    """Where a Matroska file says that it ends. 0 for one that was written as a stream."""
+    file.seek(0)
+    head = file.read(MATROSKA_HEAD_BYTES)
+    if not (found := MATROSKA_SEGMENT.search(head)):
+        return 0
+    width = 9 - found[1][0].bit_length()  # The first set bit tells the number's length.
+    unknown = (1 << 7 * width) - 1
+    length = int.from_bytes(found[1][:width]) & unknown
+    return 0 if length == unknown else found.start(1) + width + length
+
+
 def _is_cut_short(file: IO[bytes], size: int, kind: str) -> bool:
     if kind == "avi":
         file.seek(4)
         return int.from_bytes(file.read(4), "little") > size
+    if kind.startswith("matroska"):
+        return _segment_end(file) > size
     spans = boxes(file, 0, ENDLESS) if kind.startswith("mov") else ()
     return any(name == b"mdat" and size < end < ENDLESS for name, _, end in spans)
 
@@ -102,6 +117,9 @@ def video_header(path: Path) -> Header:
         extras = _extras(file, path.stat().st_size) if kind.startswith("mov") else {}
         is_cut_short = _is_cut_short(file, path.stat().st_size, kind)
         by_camcorder = _avchd_stamp(file) if kind == "mpegts" else None
+    if kind == "mpegts":
+        with opened(path, HEADER_SECONDS) as video:
+            is_cut_short = video.ends_within_a_frame()
 
     def first(*names: str) -> str:
         return next(filter(None, map(tags.get, names)), "")

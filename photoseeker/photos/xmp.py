@@ -27,6 +27,8 @@ PREFIXES = {
     "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/": "Iptc4xmpCore",
     "http://iptc.org/std/Iptc4xmpExt/2008-02-29/": "Iptc4xmpExt",
     "http://ns.google.com/photos/1.0/camera/": "GCamera",
+    "http://ns.adobe.com/tiff/1.0/": "tiff",
+    "urn:photoseeker:xmp:1/": "photoseeker",
 }
 # Real packets stay under 20. Each element's text includes that of all below it.
 DEEPEST = 40
@@ -43,6 +45,11 @@ class Xmp:
 
     fields: dict[str, list[str]] = field(default_factory=dict)
     faces: tuple[tuple[str, float, float], ...] = ()
+
+    def __or__(self, other: "Xmp") -> "Xmp":
+        """Each field has this one's values first."""
+        names = self.fields | other.fields
+        return Xmp({n: self.texts(n) + other.texts(n) for n in names}, self.faces or other.faces)
 
     def texts(self, name: str) -> list[str]:
         return self.fields.get(name, [])
@@ -128,7 +135,7 @@ def _angle(degrees: float, sides: str) -> str:
     return f"{whole:.0f},{minutes:.6f}{sides[degrees < 0]}"
 
 
-def _values(taken: str, point: Point | None) -> dict[str, str]:
+def time_and_place_fields(taken: str, point: Point | None) -> dict[str, str]:
     """An empty one is only taken out."""
     values: dict[str, str] = {}
     if taken:
@@ -152,7 +159,7 @@ def with_time_and_place(packet: str, taken: str, point: Point | None) -> bytes:
     top = etree.fromstring(packet.encode(), etree.XMLParser(encoding="utf-8"))
     if (root := next(top.iter(f"{{{RDF}}}RDF"), None)) is None:
         raise ValueError("not XMP")
-    values = _values(taken, point)
+    values = time_and_place_fields(taken, point)
     etree.strip_attributes(root, *values)
     etree.strip_elements(root, *values, with_tail=False)
     # All of a packet's descriptions must be about the same thing.

@@ -1,6 +1,5 @@
 """Photos that the library holds more than once."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import HOUR, Rows
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.index.shot_names import is_companion
 from photoseeker.library.library import Library
 from photoseeker.photos.quality import are_one_picture
 
@@ -19,10 +19,9 @@ TURNS = range(0, 64, 4)
 
 
 def identical_files(catalog: Catalog, row: int) -> list[str]:
-    """Not the RAW twin, which the camera wrote on purpose."""
+    """With its smaller copies, but not its RAW twin or an edit's original."""
     first, *others = catalog.all_paths(row)
-    stem = os.path.splitext(first)[0].lower()
-    return [path for path in others if os.path.splitext(path)[0].lower() != stem]
+    return [path for path in others if not is_companion(path, first)]
 
 
 def _near_pairs(prints: NDArray[np.uint64]) -> set[tuple[int, int]]:

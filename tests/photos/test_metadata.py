@@ -55,7 +55,7 @@ JSON_VALUES = st.recursive(
 def test_an_xmp_sidecar_wins_in_any_encoding(tmp_path, encoding):
     photo = save(marked(), tmp_path / "a.jpg", "2019-07-14 09:30", LISBON, Orientation=6)
     (tmp_path / "a.xmp").write_bytes(XMP.replace("\n", "\r\n").encode(encoding))
-    facts = read_facts(photo, Surroundings(xmp=str(tmp_path / "a.xmp")))
+    facts = read_facts(photo, Surroundings(xmp=(str(tmp_path / "a.xmp"),)))
     assert facts.taken == datetime(2001, 2, 3, 4, 5, 6)
     assert (facts.lat, facts.lon) == pytest.approx((-13 / 60, -78.5))
     assert (facts.keywords, facts.rating) == (("Café", "Mia"), 4)
@@ -88,7 +88,7 @@ def test_a_bad_sidecar_is_named_and_the_photo_kept(tmp_path, monkeypatch, conten
     (tmp_path / "a.xmp").write_bytes(content)
     facts = read_facts(
         save(marked(), tmp_path / "a.jpg", "2019-07-14 09:30"),
-        Surroundings(xmp=str(tmp_path / "a.xmp")),
+        Surroundings(xmp=(str(tmp_path / "a.xmp"),)),
     )
     assert facts.taken == datetime(2019, 7, 14, 9, 30)
     assert "a.xmp" in facts.warning and reason in facts.warning
@@ -138,7 +138,7 @@ def test_damaged_xmp_is_refused_or_gives_sane_values(position, noise):
 @pytest.mark.parametrize("odd", [{"people": ["Ann"]}, {"geoData": []}, {"favorited": ""}])
 def test_a_value_of_the_wrong_kind_costs_a_record_nothing_else(odd):
     record = parse_takeout(json.dumps({"inLockedFolder": True, "trashed": True} | odd))
-    assert (record.visibility, record.is_deleted) == (Visibility.HIDDEN, True)
+    assert (record.visibility, record.is_left_out) == (Visibility.HIDDEN, True)
 
 
 def test_a_declaration_inside_the_wrapper_is_read():

@@ -229,7 +229,7 @@ def test_nothing_passes_between_strangers(owner, tmp_path):
 def test_a_deleted_namesake_in_icloud_takes_no_photo_with_it():
     rows = [icloud_row("a.jpg", deleted=gone) for gone in ("no", "yes")]
     assert not any(
-        record_of(parse_icloud(HEADER + "".join(own))["a.jpg"]).is_deleted
+        record_of(parse_icloud(HEADER + "".join(own))["a.jpg"]).is_left_out
         for own in (rows, rows[::-1])
     )
 

@@ -18,6 +18,7 @@ from photoseeker.photos.exports import takeout
 from photoseeker.photos.facts import Facts, Precision, TimeSource
 from photoseeker.photos.formats import EDITORS_SIDECARS, UnreadablePhoto, is_video
 from photoseeker.photos.metadata import is_motion_of, read_facts
+from photoseeker.photos.pixels import is_raw
 from photoseeker.photos.sidecars import file_key, read_sidecar
 from photoseeker.photos.xmp import parse_xmp, with_time_and_place
 from photoseeker.search.describe import in_figures
@@ -116,7 +117,9 @@ class Companions:
         paths = list(map(Path, self._catalog.all_paths(row)))
         stem = file_key(source.stem)
         beside_first = sorted(paths, key=lambda path: path.parent != source.parent)
-        yield from (path for path in beside_first if file_key(path.stem) == stem)
+        for path in beside_first:
+            if file_key(path.stem) == stem or is_raw(path):
+                yield path
         for still in () if is_video(source) else (source, *paths):
             for video in self._videos.get((_home_of(still), shot_stem(file_key(still.name))), ()):
                 with suppress(UnreadablePhoto):

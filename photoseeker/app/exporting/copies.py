@@ -30,6 +30,7 @@ from photoseeker.photos import pixels
 from photoseeker.photos.formats import LISTED_EXTENSIONS, UnreadablePhoto
 from photoseeker.photos.sidecars import file_key
 from photoseeker.search.describe import how_many
+from photoseeker.text import file_name
 from photoseeker.wording import count, listed
 
 # Leaves room for a number, an extension and a sidecar's ending.
@@ -186,7 +187,9 @@ class _Refused(Exception):
 
 def copy_name(catalog: Catalog, row: int, number: int, total: int, options: ExportOptions) -> Path:
     prefix = f"{number:0{max(2, len(str(total)))}} " if options.is_numbered else ""
-    return Path(prefix + os.path.basename(catalog.paths[row]))
+    # Another program's database may hold any text as a name.
+    name = catalog.original_names[row] and file_name(catalog.original_names[row])
+    return Path(prefix + (name or catalog.name(row)))
 
 
 class Copies:

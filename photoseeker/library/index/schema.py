@@ -37,6 +37,11 @@ _FILES_6 = (
     "ALTER TABLE files ADD holds_motion INTEGER DEFAULT 0",
     "UPDATE files SET is_current = 0 WHERE photo_id IS NOT NULL AND duration IS NULL",
 )
+_FILES_7 = (
+    "ALTER TABLE files ADD original_name TEXT DEFAULT ''",
+    "ALTER TABLE files ADD turns INTEGER DEFAULT 0",
+    "UPDATE files SET is_current = 0",
+)
 
 INDEX_MIGRATIONS = (
     Migration(
@@ -192,6 +197,7 @@ INDEX_MIGRATIONS = (
         ),
     ),
     Migration("know selfies, scans and motion photos", _FILES_6),
+    Migration("know more sources, and towns' centres", (*_FILES_7, "DELETE FROM addresses")),
 )
 
 # backups/files.sqlite: a second copy of the files table.
@@ -203,4 +209,5 @@ LEDGER_MIGRATIONS = (
     Migration("know videos, exports and rough dates", _FILES_4),
     Migration("know what is hidden", _FILES_5),
     Migration("know selfies, scans and motion photos", _FILES_6),
+    Migration("know more sources", _FILES_7),
 )

@@ -30,6 +30,8 @@ NEAR_KM, COUNTY_KM = 5, 3
 ONE_SLIP_LETTERS, TWO_SLIP_LETTERS, CITY_PEOPLE = 5, 8, 100_000
 # A typed town with no country is the one that is this many times larger than its namesakes.
 CLEARLY_LARGEST = 4
+# A town is a suburb only of one that is this many times larger. Else the nearer gives the name.
+SUBURB_RATIO = 4
 TOWN_COLUMNS = "towns.name, towns.country, region, county, lat, lon, population"
 
 
@@ -195,7 +197,9 @@ class Gazetteer:
             if (town.country, town.region) == (nearest.country, nearest.region)
             if town.county in ("", nearest.county) and distance <= town.radius_km
         ]
-        name = max(around, key=lambda town: town.population, default=nearest).name
+        largest = max((town.population for town in around), default=0)
+        peers = [town for town in around if town.population * SUBURB_RATIO >= largest] or [nearest]
+        name = peers[int(np.argmin(_distances(lat, lon, peers)))].name
         is_near = not around and bool(distances.min() > NEAR_KM)
         country_name = self.country_name(nearest.country)
         return Address(name, nearest.county, nearest.region, nearest.country, country_name, is_near)

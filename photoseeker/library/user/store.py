@@ -222,6 +222,16 @@ class UserData:
     def search_model(self, name: str) -> None:
         self._choices.save({"clip": records.Choice(name)})
 
+    @property
+    def library_id(self) -> str:
+        """What this library's sidecars know it by. It has none until it first writes some."""
+        choice = self._choices.get("id")
+        return str(choice.value) if choice else ""
+
+    def ensure_library_id(self) -> str:
+        self._choices.save({"id": records.Choice(self.library_id or new_id())})
+        return self.library_id
+
     def successors(self) -> Mapping[str, str]:
         """Editing a file gives its photo a new id; this leads from the old one.
 

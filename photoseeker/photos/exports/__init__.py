@@ -1,1 +1,1 @@
-"""What Google Takeout, iCloud, Flickr and Facebook write beside the files that they export."""
+"""What services and other programs write beside their photos."""

@@ -34,6 +34,7 @@ class _Photo(ExportedJson):
     description: str = ""
     date_taken: str = ""
     date_imported: str = ""
+    rotation: int = 0
     geo: Spot | list[Spot] = Spot()
     tags: tuple[_Entry, ...] = ()
     people: tuple[_Entry, ...] = ()
@@ -55,6 +56,8 @@ def parse_flickr(text: str) -> Record:
     taken = photo.date_taken.strip()
     return dated(taken, parse_stamp(taken)) | Record(
         uploaded=as_utc(parse_stamp(photo.date_imported.strip())),
+        may_be_upload=taken == photo.date_imported.strip(),
+        turns=photo.rotation // 90 % 4,
         point=photo.point,
         captions=(photo.name.strip(), " ".join(description.split())),
         keywords=filled(entry.tag for entry in photo.tags),

@@ -1,10 +1,11 @@
-"""iCloud Photos: `Photo Details.csv` lists the files of a part, with their dates."""
+"""iCloud Photos: `Photo Details.csv` lists the files of a part, and `Albums` each album's."""
 
 import csv
 import io
 import re
 from collections.abc import Mapping
 from itertools import dropwhile
+from pathlib import Path
 
 from photoseeker.photos.date_parsing import (
     MONTH,
@@ -21,6 +22,14 @@ Row = Mapping[str, str]
 LIST_NAME = re.compile(r"photo details.*\.csv")
 ARCHIVE_FOLDER = re.compile(r"icloud[\s_-]?\w*[\s_-]\w+[\s_-]\d+[\s_-]\w+[\s_-]\d+")
 BINS = frozenset({"recently deleted"})
+# Apple's own lists. Of these, only the first two say anything that the photos do not.
+NO_ALBUMS = {
+    "favorites": Record(is_favourite=True),
+    "hidden": Record(visibility=Visibility.HIDDEN),
+} | dict.fromkeys(
+    "recents,recently deleted,videos,screenshots,selfies,panoramas,bursts,live photos".split(","),
+    Record(),
+)
 _DATE = re.compile(
     rf"({MONTH})\.? (\d\d?), ?(\d{{4}}),? (\d\d?):(\d\d)(?::(\d\d))?(?:\s?([AP])M)?", re.IGNORECASE
 )
@@ -48,9 +57,24 @@ def record_of(row: Row) -> Record:
     return dated(taken := row.get("originalcreationdate", ""), _stamp(taken)) | Record(
         uploaded=_stamp(row.get("importdate", "")),
         is_favourite=is_yes(row.get("favorite")),
-        is_deleted=is_deleted(row),
+        is_left_out=is_deleted(row),
         visibility=Visibility.HIDDEN if is_yes(row.get("hidden")) else Visibility.SHOWN,
     )
+
+
+def album_record(source: Path) -> Record:
+    """A long album goes on in "Title-1.csv"."""
+    first = re.sub(r"-\d+$", "", source.stem)
+    title = first if source.with_stem(first or source.stem).exists() else source.stem
+    return NO_ALBUMS.get(file_key(title), Record(albums=(title,)))
+
+
+def parse_album(text: str) -> list[str]:
+    """Its files' names, after a heading that no file is called. Raises ValueError."""
+    try:
+        return [file_key(row[0].strip()) for row in csv.reader(io.StringIO(text, None)) if row]
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
 
 
 def _heading(text: str) -> str:

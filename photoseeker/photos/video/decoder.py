@@ -4,26 +4,17 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
+from photoseeker.photos.colour import BT2020, HDR_CURVES, ColourSpace, to_srgb
 from photoseeker.photos.decoding import check_size, reasons, reduced_size
 from photoseeker.photos.formats import MAX_FRAME_PIXELS, UnreadablePhoto
 
-# FFmpeg's numbers for the transfer curves.
-PQ, HLG = HDR_CURVES = (16, 18)
-BT2020_TO_BT709 = np.array(
-    [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
-)
-# By ITU-R BT.2408, paper is 203 nits, or three quarters of HLG's signal.
-WHITE_NITS, HLG_WHITE = 203, 0.265
-KNEE = 0.6
 # Naming them keeps out playlists, which would have FFmpeg open other files and addresses.
 CONTAINERS = "mov,avi,mpegts,mpeg,mpegvideo,matroska,asf,flv,dv"
 BUFFER_BYTES = 2**18
@@ -34,28 +25,6 @@ UNINDEXED, UNINDEXED_MARGIN = ("mpegts", "mpeg", "mpegvideo"), 2.0
 NO_PICTURE = "no picture in it can be decoded"
 # PyAV 19 always reads a tag that is not UTF-8 in this way. Python 3.11 gets no more than 18.
 ANY_TAGS: dict[str, Any] = {"metadata_errors": "surrogateescape"} if av.__version__ < "19" else {}
-
-
-@cache
-def _light(curve: int) -> NDArray[np.float32]:
-    """For each 8-bit value, with 1 for paper white."""
-    signal = np.arange(256) / 255
-    if curve == HLG:
-        bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        light = (np.where(signal <= 0.5, signal**2 / 3, bright) / HLG_WHITE) ** 1.2
-    else:
-        root = signal ** (1 / 78.84375)
-        share = ((root - 0.8359375).clip(0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578)
-        light = 10_000 * share / WHITE_NITS
-    return np.asarray(light, np.float32)
-
-
-def to_srgb(values: NDArray[np.uint8], curve: int) -> NDArray[np.uint8]:
-    """HDR frames as ordinary ones. Left as they are, they look grey."""
-    light = (_light(curve)[values] @ BT2020_TO_BT709.T).clip(0)
-    above = (light - KNEE).clip(0) / (1 - KNEE)
-    light = np.minimum(light, KNEE) + (1 - KNEE) * above / (1 + above)
-    return np.asarray(255 * light ** (1 / 2.2) + 0.5, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -189,6 +158,19 @@ class VideoDecoder:
                 return frame
         raise UnreadablePhoto(NO_PICTURE)
 
+    def ends_within_a_frame(self) -> bool:
+        """For a stream that tells its length nowhere. Nothing can be decoded afterwards."""
+        packets = [packet for run in self.runs(self.duration()) for _, packet in run.packets]
+        self._codec.options = self._codec.options | {"err_detect": "explode"}
+        for packet in packets[:-1]:
+            self._decode(packet)
+        try:
+            for packet in (*packets[-1:], None):
+                self._codec.decode(packet)
+        except av.FFmpegError:
+            return True
+        return False
+
     def _stored_size(self, frame: Any) -> tuple[int, int]:
         """With square pixels."""
         stretch = self.stream.sample_aspect_ratio or 1
@@ -202,9 +184,8 @@ class VideoDecoder:
         """Upright, in sRGB."""
         width, height = reduced_size(self._stored_size(frame), longest, shortest)
         values = frame.reformat(width, height, "rgb24", interpolation="AREA").to_ndarray()
-        if frame.color_trc in HDR_CURVES:
-            values = to_srgb(values, frame.color_trc)
-        return Image.fromarray(np.rot90(values, self._turn or 0))
+        space = ColourSpace(BT2020, frame.color_trc) if frame.color_trc in HDR_CURVES else None
+        return to_srgb(Image.fromarray(np.rot90(values, self._turn or 0)), space)
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class _Postings:
         words_of = dict[str, set[str]]()
         for row, serial in zip(rows.tolist(), catalog.serial[rows].tolist(), strict=True):
             folders, names = zip(*map(os.path.split, catalog.all_paths(row)), strict=True)
-            stems = " ".join(name.rpartition(".")[0] for name in names)
+            stems = " ".join(name.rpartition(".")[0] for name in (*names, catalog.name(row)))
             # Counters and hashes in file names are not words.
             text = re.sub(r"[^\W_]*\d[^\W_]*", "", stems) + " " + catalog.captions[row]
             if catalog.keywords_json[row] != "[]":
@@ -116,7 +116,8 @@ class Labels:
     def in_file_name(self, text: str) -> Rows:
         """Copies count, each under its own name."""
         part = text.lower()
-        paths = map(self._catalog.all_paths, range(len(self._catalog)))
+        catalog = self._catalog
+        paths = ([catalog.name(row), *catalog.all_paths(row)] for row in range(len(catalog)))
         return np.flatnonzero(
             [any(part in os.path.basename(path).lower() for path in copies) for copies in paths]
         )

@@ -3,11 +3,11 @@ import pytest
 from PIL import Image
 
 from photoseeker.photos import pixels
+from photoseeker.photos.colour import HLG, PQ
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.metadata import read_facts
 from photoseeker.photos.video import decoder
-from photoseeker.photos.video.decoder import HLG, PQ
 from photoseeker.photos.video.sampling import samples, stretches
 from photoseeker.photos.video.stripping import copy_without_position
 from tests.support.pictures import LISBON, is_upright, marked, unrelated
