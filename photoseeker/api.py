@@ -70,6 +70,7 @@ class PhotoLibrary:
     ) -> Result:
         """Answers a question. A `follow_up` carries on from the last one; any other starts afresh.
 
+        A follow-up may also be a command, such as "tag them garden".
         With outside knowledge on, `send_queries` agrees to whatever this question sends.
         """
         conversation = self._conversation if follow_up else Conversation()
@@ -81,7 +82,8 @@ class PhotoLibrary:
         return self._answer(question, self._conversation, send_queries=False)
 
     def _answer(self, question: Question, conversation: Conversation, send_queries: bool) -> Result:
-        *_, answer = self._engine.ask(question, conversation, consent=Consent(to_all=send_queries))
+        consent, follows = Consent(to_all=send_queries), conversation is self._conversation
+        *_, answer = self._engine.ask(question, conversation, consent=consent, may_change=follows)
         self._conversation = conversation
         assert isinstance(answer, Answer)
         library, catalog = self._engine.library, self._engine.catalog()

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from photoseeker.errors import Remedy
+from photoseeker.library.user.command import Command
+from photoseeker.library.user.journal import Snapshot
 from photoseeker.library.user.reference import Reference
 from photoseeker.search.plan import AnswerType, Plan, Step
 from photoseeker.web.lookup import Lookup, Query
@@ -33,6 +35,17 @@ class Question:
     @classmethod
     def without(cls, chip: str) -> "Question":
         return cls(f"Drop: {chip}", planner="rules", dropping=chip)
+
+
+@dataclass(frozen=True)
+class OnScreen:
+    """The photos that the window shows, in their order there, and those that are selected."""
+
+    ids: tuple[str, ...] = ()
+    selected: tuple[str, ...] = ()
+
+
+NO_SCREEN = OnScreen()
 
 
 @dataclass(frozen=True)
@@ -136,9 +149,11 @@ class Answer:
     other_readings: tuple[Reading, ...] = ()
     caveats: tuple[str, ...] = ()
     counted: str = "photo"
-    # The question asked for an album of its photos, and this is the id of the one that was made.
-    wants_album: bool = False
-    new_album: str = ""
+    # It was a command for the photos `acted_on`. The `outcome` tells what came of that.
+    command: Command | None = None
+    acted_on: tuple[str, ...] = ()
+    outcome: str = ""
+    is_done: bool = False
     remedies: tuple[Remedy, ...] = ()
     # Earlier questions' marks that changed it.
     lessons_used: int = 0
@@ -153,6 +168,12 @@ class Answer:
     # and the words for each part of the thread that it leaves.
     inherited: tuple[Step, ...] = field(default=(), compare=False)
     in_force: tuple[str, ...] = field(default=(), compare=False)
+    # What its command has just changed, or undone. It is not stored either.
+    edit: Snapshot | None = field(default=None, compare=False)
+
+    @property
+    def awaits_agreement(self) -> bool:
+        return bool(self.command and self.is_unsure and not self.is_done)
 
     @property
     def queries(self) -> list[Query]:

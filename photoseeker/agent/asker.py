@@ -5,8 +5,18 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from photoseeker.agent import guards, reports
-from photoseeker.agent.answer import ATTACHED, Answer, Event, Question, Reading, SetReport, Status
+from photoseeker.agent import guards, obeying, reports
+from photoseeker.agent.answer import (
+    ATTACHED,
+    NO_SCREEN,
+    Answer,
+    Event,
+    OnScreen,
+    Question,
+    Reading,
+    SetReport,
+    Status,
+)
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.draft_ranking import as_reading, best_draft, others, plan_of, with_words
 from photoseeker.agent.feedback import with_feedback
@@ -26,10 +36,10 @@ from photoseeker.agent.replies import summing_up
 from photoseeker.agent.threads import Threads, chip_called, chips
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError, Remedy
-from photoseeker.library.user.records import Album
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.vlm.specs import recommended
 from photoseeker.models.vlm.vision import ModelFailed
+from photoseeker.question.commands import Order
 from photoseeker.question.compiler import Compiler
 from photoseeker.question.drafts import Draft, NotUnderstood
 from photoseeker.question.follow_ups import FollowUp
@@ -44,7 +54,7 @@ from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import LazySets
 from photoseeker.search.steps import STEP_TYPES
 from photoseeker.web.lookup import Lookup
-from photoseeker.wording import count, listed, quoted
+from photoseeker.wording import listed, quoted
 
 NO_MODEL = "No vision model is installed."
 BUILT_IN = "This is the built-in planner's answer."
@@ -102,8 +112,13 @@ class Asker:
         self._on_status = on_status
         self._names = names_for(context, conversation)
 
-    def ask(self, question: Question) -> Generator[Event, None, None]:
-        """The last event is the final answer, already recorded in the conversation."""
+    def ask(
+        self, question: Question, may_change: bool = False, screen: OnScreen = NO_SCREEN
+    ) -> Generator[Event, None, None]:
+        """The last event is the final answer, already recorded in the conversation.
+
+        Unless it `may_change` the library, the only command that it carries out is for an album.
+        """
         question = replace(question, text=check_question(question.text))
         if not self._model and (question.planner == "model" or question.verify):
             raise PhotoSeekerError(NO_MODEL, Remedy("install", recommended().name))
@@ -113,7 +128,7 @@ class Asker:
             model and model.info.can_plan and question.planner != "rules"
         )
         try:
-            drafts = self._drafts(question, sets)
+            drafts = self._drafts(question, sets, screen)
         except NotUnderstood:
             if not can_plan:
                 raise
@@ -140,18 +155,19 @@ class Asker:
             other_readings=others(drafts, draft),
             caveats=caveats,
             remedies=remedies,
-            wants_album=bool(draft.album),
             counted=draft.counted,
             unknown_places=draft.unknown_places,
         )
-        if draft.reply:
+        if not draft.plan.steps:
             thread = None if question.is_new_topic else self._threads().latest()
             in_force = tuple(chips(thread.plan)) if thread else ()
-            yield self._record(replace(start, sentence=draft.reply, in_force=in_force))
-            return
-        answer = yield from self._run(start, self._options.rewrite(draft.plan), sets, self._context)
-        if draft.album:
-            yield self._record(self._kept_as_album(answer, draft.album))
+            answer = replace(start, sentence=draft.reply, in_force=in_force)
+        else:
+            plan = self._options.rewrite(draft.plan)
+            answer = yield from self._run(start, plan, sets, self._context)
+        if not draft.is_search:
+            order = draft.order
+            yield self._record(self._obey(order, answer, may_change, screen) if order else answer)
             return
         looked_up = any(report.lookup for report in answer.sets)
         prefers_agent = (self._options.prefers_agent or draft.is_unsure) and not looked_up
@@ -190,15 +206,32 @@ class Asker:
         notes = (*answer.notes, *self._options.take_remarks())
         return self._conversation.record(replace(answer, notes=notes), renamed)
 
-    def _kept_as_album(self, answer: Answer, name: str) -> Answer:
-        if not answer.ids:
-            return answer
-        last = next(self._conversation.on_this_topic(), answer)
-        ids = last.ids if set(last.ids) == set(answer.ids) else answer.ids  # In the user's order.
-        user = self._context.library.user
-        key = user.add_album(name, Album(ids))
-        sentence = f"The new album {quoted(user.album_names()[key])} has {count(len(answer.ids))}."
-        return replace(answer, sentence=sentence, new_album=key)
+    def _obey(self, order: Order, answer: Answer, may_change: bool, screen: OnScreen) -> Answer:
+        """`answer` has the photos that the command names, if it names any."""
+        does = order.command.does
+        if not (may_change or does == "new_album"):
+            return replace(answer, sentence=obeying.NOT_ALLOWED, outcome=obeying.NOT_ALLOWED)
+        meant = obeying.Meant(())
+        if order.points_back and does != "undo":
+            conversation = Conversation() if answer.question.is_new_topic else self._conversation
+            meant = obeying.pointed_at(order, conversation, self._context, screen)
+        elif answer.ids:
+            meant = obeying.counted_off(order, answer.ids, screen)
+        if not meant.ids and does != "undo":
+            told = (
+                f"I changed nothing. {answer.sentence}" if answer.final else obeying.NOTHING_MEANT
+            )
+            return replace(answer, sentence=told, outcome=told)
+        answer = replace(answer, command=order.command, acted_on=meant.ids)
+        if answer.is_unsure or not meant.is_sure or any(r.is_doubtful for r in answer.sets):
+            return obeying.proposed(answer, self._context)
+        return obeying.obeyed(answer, self._context)
+
+    def agree(self, answer: Answer) -> Generator[Event, None, None]:
+        """Carries out the command that an answer asked about."""
+        if not answer.awaits_agreement:
+            raise PhotoSeekerError("That has been done already.")
+        yield self._record(obeying.obeyed(answer, self._context))
 
     def _with_reading(self, answer: Answer) -> Answer:
         words = plan_in_words(answer.whole_plan, answer.answer_type, answer.counted)
@@ -271,9 +304,9 @@ class Asker:
             makers[ATTACHED] = lambda: attached
         return LazySets(makers)
 
-    def _drafts(self, question: Question, sets: Sets) -> list[Draft]:
+    def _drafts(self, question: Question, sets: Sets, screen: OnScreen) -> list[Draft]:
         threads = self._threads()
-        thread = None if question.is_new_topic else threads.latest()
+        thread = None if question.is_new_topic else threads.latest(screen.ids)
         if question.dropping:
             gone = chip_called(question.dropping, thread)
             assert thread

@@ -50,7 +50,7 @@ def _turn_2(old: Any) -> dict[str, Any]:
 TURNS = RecordSchema("turn", Answer, (_turn_2,))
 SUMMARIES = RecordSchema("summary", Summary)
 STORED_ANSWER_TYPE = "wish"
-NOT_STORED = ("inherited", "in_force")
+NOT_STORED = ("inherited", "in_force", "edit")
 UNREADABLE = "This answer was saved in a form that cannot be read; it is left as it is."
 
 
@@ -82,6 +82,7 @@ def answer_to_json(answer: Answer) -> dict[str, Any]:
         for report in answer.sets
     ]
     told = {"version": TURNS.version, "question": asdict(answer.question), "sets": sets}
+    told["command"] = answer.command and asdict(answer.command)
     records = "other_readings", "remedies", "references"
     lists = {key: list(map(asdict, getattr(answer, key))) for key in records}
     stored = {key: value for key, value in vars(answer).items() if key not in NOT_STORED}

@@ -154,11 +154,11 @@ def summing_up(answer: Answer, catalog: Catalog, call: Caller | None = None) -> 
 
     What was looked up comes first, then the photos, unless only the former was asked for.
     """
+    if answer.outcome:
+        return answer.outcome
     call = call or by_title(answer.whole_plan)
     told = [r for r in answer.sets if r.step.finds_fact and r.lookup and r.lookup.answer]
     sentences = [report.lookup.answer for report in told[-1:] if report.lookup]
-    if answer.wants_album and not answer.ids:
-        sentences.insert(0, "No album was made.")
     if answer.final not in told:
         sentences.append(_about_photos(answer, catalog, call))
         if answer.final and len(answer.ids) == 1:

@@ -130,8 +130,9 @@ def without_hidden(answer: Answer, catalog: Catalog, call: Caller) -> Answer:
         library_days=answer.library_days and reports.library_days(catalog),
         other_readings=readings,
     )
-    if not is_touched and (answer.ids or not answer.final):
-        return shown
+    acted_on = tuple(key for key in answer.acted_on if key not in catalog.hidden_ids)
+    if answer.outcome or (not is_touched and (answer.ids or not answer.final)):
+        return replace(shown, acted_on=acted_on)
     if not is_touched:  # An empty answer tells of near misses, and of photos elsewhere.
         return replace(shown, sentence=summing_up(shown, catalog, call))
     was_told = any(

@@ -1,9 +1,11 @@
 """From a conversation's answers to their threads, and to the chips that show one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import get_args
+
+import numpy as np
 
 from photoseeker.agent.answer import Answer, Question, SetReport
 from photoseeker.agent.conversation import Conversation
@@ -89,10 +91,16 @@ class Threads:
         asked = next((asked for asked in earlier if asked.photo), question)
         return replace(question, photo=asked.photo, region=asked.region)
 
-    def latest(self) -> Thread | None:
-        thread = next(self._newest_first(), None)
-        return thread and replace(
-            thread, earlier=lambda: islice(self._newest_first(), 1, MOST_EARLIER)
+    def latest(self, shown: Sequence[str] = ()) -> Thread | None:
+        """`shown` are the photos in the window, which may be its answer in another order."""
+        if not (answer := next(self._conversation.on_this_topic(), None)):
+            return None
+        rows, seen = np.sort(self._catalog.rows(answer.ids)), self._catalog.rows(shown)
+        places = np.searchsorted(rows, seen) + 1 if np.isin(seen, rows).all() else seen[:0]
+        return replace(
+            self._thread(answer.turn or 0),
+            earlier=lambda: islice(self._newest_first(), 1, MOST_EARLIER),
+            places_in_time=tuple(places.tolist()),
         )
 
 

@@ -158,6 +158,7 @@ class Engine:
             get_scorer=lambda: self.space.scorer(catalog),
             get_people=lambda: self._people_in(catalog),
             get_graph=self.space.usable_graph,
+            get_hidden=self.hidden_catalog,
         )
 
     def _take_remarks(self) -> list[str]:
@@ -244,12 +245,13 @@ class Engine:
         conversation: Conversation | None = None,
         on_status: Callable[[Status], None] = lambda status: None,
         consent: Consent = NOTHING_AGREED,
+        may_change: bool = False,
     ) -> Generator[Event, None, None]:
         """Answers with an `asker`, and starts again after repairing a damaged store."""
         check_question(question.text)
         conversation = conversation or Conversation()
         return self.library.each_with_repair(
-            lambda: self.asker(conversation, on_status, consent=consent).ask(question)
+            lambda: self.asker(conversation, on_status, consent=consent).ask(question, may_change)
         )
 
     def devices(self) -> str:

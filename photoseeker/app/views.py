@@ -250,6 +250,13 @@ class FaceEntry:
     portrait: bytes
 
 
+class HomeEntry(NamedTuple):
+    """`since` is a day of ISO 8601, or empty for the first."""
+
+    since: str
+    name: str
+
+
 class AlbumEntry(NamedTuple):
     id: str
     name: str

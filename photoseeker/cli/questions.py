@@ -108,6 +108,7 @@ def answer_record(answer: Answer, engine: Engine) -> dict[str, Any]:
         "total": answer.total,
         "checked": answer.checked,
         "partial": answer.is_partial,
+        "changed": bool(answer.edit),
     }
 
 
@@ -124,6 +125,7 @@ def _answer(engine: Engine, text: str, args: Namespace, conversation: Conversati
         conversation,
         _show_query,
         Consent(to_all=args.send_queries),
+        may_change=args.follow_up or args.new,
     )
     assert isinstance(answer, Answer)
     record: dict[str, Any] = answer_record(answer, engine) | {"question": text}
@@ -195,10 +197,15 @@ def _any_library(today: date, gazetteer: Gazetteer) -> Knowledge:
     )
 
 
+def _reading(draft: Draft) -> str:
+    words = plan_in_words(draft.plan, draft.answer_type, draft.counted) if draft.plan.steps else ""
+    return draft.order.command.to_do(words or "those") if draft.order else draft.reply or words
+
+
 def _record(question: str, draft: Draft) -> dict[str, Any]:
     return {
         "question": question,
-        "reading": draft.reply or plan_in_words(draft.plan, draft.answer_type, draft.counted),
+        "reading": _reading(draft),
         "steps": list(map(step_to_json, draft.plan.steps)),
         "answer": draft.plan.answer_name if draft.plan.steps else "",
         "asks": draft.answer_type,

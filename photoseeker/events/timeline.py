@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from photoseeker.events.clock import NO_EVENT, Mask, Numbers, Positions, Rows, find_days
 from photoseeker.events.stops import find_stops
 from photoseeker.events.trips import find_outings
+from photoseeker.photos.coordinates import Point
 
 # "join_if_first" holds only while its photo opens an event; format 1 also undid splits with it.
 Action = Literal["split", "join", "join_if_first"]
@@ -52,6 +53,8 @@ class Timeline:
     position: Positions
     stop_actions: Mapping[int, Action] = field(default_factory=dict)
     trip_actions: Mapping[int, Action] = field(default_factory=dict)
+    # Where the user said that they lived, from each of those days on.
+    homes: Mapping[int, Point] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,7 @@ def find_events(timeline: Timeline, earlier: Earlier | None = None) -> Events:
     stop[timed] = np.unique(keys, return_inverse=True)[1]
     if dated.any():
         outing[dated], is_away[dated] = find_outings(
-            day[dated], timeline.position[dated], stop_of_day[dated]
+            day[dated], timeline.position[dated], stop_of_day[dated], timeline.homes
         )
     outing, drawn_by_user = redrawn(outing, timeline.trip_actions)
     is_away[drawn_by_user] = True

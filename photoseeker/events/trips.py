@@ -1,6 +1,7 @@
 """Joining the days away from home into trips, and finding where home was on each day."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -133,13 +134,17 @@ def _is_busy(days: Numbers, counts: Numbers) -> Mask:
     return np.asarray(counts > BUSY_FACTOR * usual[week])
 
 
-def _single_days(day: Numbers, position: Positions, stops: Numbers) -> list[_Run]:
+def _single_days(
+    day: Numbers, position: Positions, stops: Numbers, given_homes: Mapping[int, Point]
+) -> list[_Run]:
     days, number, counts = np.unique(day, return_inverse=True, return_counts=True)
     located = np.flatnonzero(np.isfinite(position[:, 0]))
     starts, ends = np.full((2, len(days), 2), np.nan)
     starts[number[located[::-1]]] = position[located[::-1]]
     ends[number[located]] = position[located]
     homes = find_homes(days, ends, day[located], position[located])
+    for since, home in sorted(given_homes.items()):
+        homes[days >= since] = home
     left_home = ~(distance_km(*position[located].T, *homes[number[located]].T) <= AWAY_KM)
     is_away = np.bincount(number[located], left_home, len(days)) > 0
     # A party is busy too, but stays in one place.
@@ -213,12 +218,14 @@ def _guess_homes(runs: list[_Run]) -> None:
                 run.home, run.home_is_rough = points[centre].tolist(), True
 
 
-def find_outings(day: Numbers, position: Positions, stops: Numbers) -> tuple[Numbers, Mask]:
+def find_outings(
+    day: Numbers, position: Positions, stops: Numbers, given_homes: Mapping[int, Point]
+) -> tuple[Numbers, Mask]:
     """Each photo's outing, which is a trip or a day at home, and whether it is a trip.
 
     `stops` are counted from 0 in each day.
     """
-    runs = _join(_single_days(day, position, stops), consecutive_only=True)
+    runs = _join(_single_days(day, position, stops, given_homes), consecutive_only=True)
     _guess_homes(runs)
     runs = _join(runs, consecutive_only=False)
     outing = np.searchsorted([run.first for run in runs], day, side="right").astype(np.int64) - 1

@@ -2,17 +2,26 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from datetime import date
 
 import numpy as np
 
 from photoseeker.events.clock import NO_EVENT, Level, Rows
 from photoseeker.events.timeline import Action, Earlier, Events, Timeline, find_events
+from photoseeker.library import details
 from photoseeker.library.address_book import AddressBook
 from photoseeker.library.catalog import NEW_ROW, Catalog, Photos, as_columns, on_one_clock, spliced
 from photoseeker.library.hiding import hidden_among
 from photoseeker.library.index import file_groups
 from photoseeker.library.library import Library
-from photoseeker.library.user.records import Boundary, CorrectedTime, Hiding, split_key
+from photoseeker.library.user.records import (
+    Boundary,
+    CorrectedTime,
+    Details,
+    Hiding,
+    Home,
+    split_key,
+)
 from photoseeker.photos.facts import Precision
 
 
@@ -26,6 +35,8 @@ class _Sources:
     boundaries: Mapping[str, Boundary]
     successors: Mapping[str, str]
     hidings: Mapping[str, Hiding]
+    details: Mapping[str, Details]
+    homes: Mapping[str, Home]
     named_events: frozenset[str]
 
 
@@ -70,7 +81,11 @@ def _corrected(
     for photo_id, time in (times | dict(sources.times)).items():
         if shot := found.by_id.get(photo_id):
             shot.taken, shot.time_source = time.seconds, 0
-            shot.hour_is_known, shot.precision = True, Precision.SECOND
+            shot.hour_is_known, shot.precision = time.precision == Precision.SECOND, time.precision
+            shot.offset_minutes = None  # It was the camera's, whose clock was wrong.
+    for photo_id, given in details.by_photo(sources.details, aliases).items():
+        if shot := found.by_id.get(photo_id):
+            details.apply_to(shot, given)
     return found
 
 
@@ -84,10 +99,13 @@ class Cataloguer:
     def _current(self) -> _Known:
         index, user, known = self._library.index, self._library.user, self._known
         notes = user.times.all(), user.boundaries.all(), user.successors(), user.hidings.all()
-        named_events = frozenset(user.event_names.all())
+        given, named_events = (
+            (user.details.all(), user.homes.all()),
+            frozenset(user.event_names.all()),
+        )
         with index.db.snapshot(), index.db.decoding():
             change = index.files.last_change()
-            sources = _Sources(index.state.generation, change, *notes, named_events)
+            sources = _Sources(index.state.generation, change, *notes, *given, named_events)
             if known and known.sources == sources:
                 return known
             update = known and self._updated(known, sources)
@@ -168,7 +186,9 @@ class Cataloguer:
         ids |= {key for pair in known.twins.items() if not ids.isdisjoint(pair) for key in pair}
         edited = _differing(before.times, sources.times)
         edited |= _differing(before.hidings, sources.hidings)
-        noted = {*before.times, *sources.times, *before.hidings, *sources.hidings}
+        edited |= _differing(before.details, sources.details)
+        noted = {key for each in (before, sources) for key in (*each.times, *each.hidings)}
+        noted |= {*before.details, *sources.details}
         ids |= edited
         while True:
             found, seen = file_groups.groups_around(index.db, ids, (path for _, path in changes))
@@ -205,6 +225,10 @@ class Cataloguer:
             photos.recorded,
             _actions(photos, boundaries, stand_ins, "stop"),
             _actions(photos, boundaries, stand_ins, "trip"),
+            {
+                date.fromisoformat(since).toordinal(): (home.lat, home.lon)
+                for since, home in self._library.user.homes.all().items()
+            },
         )
         events = find_events(timeline, earlier)
         address_number, is_typed = self._addresses.numbers(events.position, photos, events.trip)

@@ -51,9 +51,12 @@ def cover(catalog: Catalog, rows: Rows, weight: Numbers) -> str:
     return catalog.ids[int(rows[best])]
 
 
-def like(catalog: Catalog, user: UserData, ids: Sequence[str], change: Liking) -> None:
-    """What `change` leaves as None stays as it is."""
+def like(catalog: Catalog, user: UserData, ids: Sequence[str], change: Liking) -> Rows:
+    """What `change` leaves as None stays as it is. Returns the rows that were otherwise before."""
     known = _by_row(catalog, user)
     given = {name: value for name, value in vars(change).items() if value is not None}
-    rows = catalog.rows(ids).tolist()
-    user.likings.save({catalog.ids[r]: replace(known.get(r, Liking()), **given) for r in rows})
+    rows, before = catalog.rows(ids), likings(catalog, user)
+    notes = {catalog.ids[r]: replace(known.get(r, Liking()), **given) for r in rows.tolist()}
+    user.likings.save(notes)
+    differs = [getattr(before, name)[rows] != value for name, value in given.items()]
+    return np.asarray(rows[np.any(differs, axis=0)])

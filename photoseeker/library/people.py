@@ -13,6 +13,7 @@ import numpy as np
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.details import by_photo
 from photoseeker.library.index.faces import Face
 from photoseeker.library.index.vectors import Floats
 from photoseeker.library.library import Library
@@ -82,6 +83,9 @@ class People:
 
     def _mentions_in(self, catalog: Catalog) -> list[tuple[str, str]]:
         mentions = self._library.index.files.people()
+        for key, given in by_photo(self._library.user.details.all(), catalog.aliases).items():
+            is_current = key in catalog.row_of and catalog.ids[catalog.row_of[key]] == key
+            mentions += [(key, name) for name in given.people if is_current]
         return [
             (catalog.ids[catalog.row_of[key]], name)
             for key, name in mentions

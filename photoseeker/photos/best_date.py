@@ -135,7 +135,7 @@ def best_stamp(
     )
 
 
-def _zone(point: Point | None) -> tzinfo | None:
+def zone_at(point: Point | None) -> tzinfo | None:
     if point is None:
         return None
     import tzfpy
@@ -150,7 +150,7 @@ def wall_clock(stamp: Stamp, point: Point | None) -> tuple[datetime, int | None,
     if stamp.offset_minutes is not None:
         zone: tzinfo | None = timezone(timedelta(minutes=stamp.offset_minutes))
     else:
-        zone = _zone(point)
+        zone = zone_at(point)
     if zone is None:
         return stamp.time, None, stamp.has_hour and not stamp.is_utc
     local = stamp.time.replace(tzinfo=UTC if stamp.is_utc else zone).astimezone(zone)

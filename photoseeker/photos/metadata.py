@@ -189,7 +189,9 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
         raise LeftOut("it is the motion of a photo")
     exif, xmp, record = header.exif, header.xmp, sidecars.record
     point = sidecars.xmp.point() or (record.point if record.overrules else None)
-    point = point or header.point or exif.point() or xmp.point() or record.point
+    is_own = bool(own_xmp.writer_of(sidecars.xmp))
+    if not is_own:  # Ours has the position too, unless the user gave a wider place instead.
+        point = point or header.point or exif.point() or xmp.point() or record.point
     source, stamp = best_stamp(path, header, sidecars, around.folders)
     taken, offset, hour_is_known = wall_clock(stamp, point)
     labels = f"{path.name} {exif.text('UserComment')} {xmp.text('exif:UserComment')}"

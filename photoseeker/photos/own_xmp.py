@@ -1,7 +1,7 @@
 """The XMP sidecars that PhotoSeeker writes. What XMP has no field for is in a namespace of ours."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml import etree
 
@@ -86,12 +86,14 @@ def turns_of(xmp: Xmp) -> int:
     return int(turns) if (turns := xmp.text("photoseeker:Turns")) in ("1", "2", "3") else 0
 
 
-def record_of(xmp: Xmp) -> Record:
+def applied_to(record: Record, xmp: Xmp) -> Record:
+    """Ours has what an export said, under the user's later word. It never unhides a photo."""
     if not writer_of(xmp):
-        return Record()
+        return record
     is_hidden = xmp.text("photoseeker:Hidden") == "True"
-    return Record(
+    return replace(
+        record,
         albums=tuple(xmp.texts("photoseeker:Albums")),
         is_favourite=xmp.text("photoseeker:Favourite") == "True",
-        visibility=Visibility.HIDDEN if is_hidden else Visibility.SHOWN,
+        visibility=Visibility.HIDDEN if is_hidden else record.visibility or Visibility.SHOWN,
     )

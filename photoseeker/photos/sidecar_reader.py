@@ -19,12 +19,11 @@ class Sidecars:
     def __init__(self, path: Path, around: Surroundings) -> None:
         self.warnings = list(around.warnings)
         self.xmp = self._xmp(around)
-        self.record = own_xmp.record_of(self.xmp) | self._read(
-            around.takeout, parse_takeout, Record()
-        )
+        self.record = self._read(around.takeout, parse_takeout, Record())
         for album in around.takeout_albums:
             self.record |= self._read(album, parse_album, Record())
         self.record |= self._read(around.flickr, parse_flickr, Record()) | around.listed
+        self.record = own_xmp.applied_to(self.record, self.xmp)
         if odd := self.record.odd_date:
             self.warnings.append(f"The export's date for {path.name}, {odd!r}, was not understood")
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from photoseeker.errors import PhotoSeekerError
+from photoseeker.question.commands import Order
 from photoseeker.search.plan import AnswerType, Plan
 from photoseeker.search.steps import Identify, Web
 
@@ -19,7 +20,7 @@ class NotUnderstood(PhotoSeekerError):
 class Draft:
     """One reading. `cost` is how unlikely it is; `unused` are the words that it leaves out.
 
-    One that is no search has only a `reply`, or makes an `album` of its answer.
+    One that is no search has only a `reply`, or an `order` to carry out.
     """
 
     plan: Plan
@@ -33,13 +34,13 @@ class Draft:
     is_foreign: bool = False
     counted: str = "photo"
     reply: str = ""
-    album: str = ""
+    order: Order | None = None
     unknown_places: tuple[str, ...] = ()
     could_look_up: bool = False
 
     @property
     def is_search(self) -> bool:
-        return not (self.reply or self.album)
+        return not (self.reply or self.order)
 
     @property
     def sends_query(self) -> bool:

@@ -85,6 +85,8 @@ def _intent(meaning: Meaning, thread: Thread) -> str:
     """The reader's, unless the turn's parts do not fit that."""
     points_to_event = meaning.pointer and meaning.pointer.link not in REFERENTS
     match meaning.intent:
+        case "narrow" if meaning.does != "nothing" and not points_to_event:
+            return "narrow"
         case "narrow" | "add" if meaning.dropped:
             return "switch"
         case "search" if meaning.dropped and meaning.names_nothing:
@@ -207,7 +209,9 @@ class FollowUp:
         others = tuple(clue for clue in meaning.clues if clue is not pointer)
         if n := _position(meaning, pointer):
             if not thread.is_attached:
-                compiler.pointed_at = compiler.add(Pick("example", thread.answer, n, "photo"))
+                compiler.pointed_at = compiler.add(
+                    Pick("example", thread.answer, thread.in_time(n), "photo")
+                )
             return [], replace(meaning, order="none", count=0)
         if pointer.link != "same":
             return [], meaning
@@ -332,6 +336,7 @@ class FollowUp:
             return self._built(thread.parts, meaning)
         place = POSITIONS.get(meaning.order, 0)
         n, many = (place, meaning.count or 1) if place else (meaning.count or 1, 1)
+        n = thread.in_time(n) if many == 1 else n
         gone = self._compiler.add(Pick("left_out", thread.answer, n, "photo", many))
         return self._built(
             [Part("set", name=thread.answer), Part("left_out", name=gone)], Meaning()

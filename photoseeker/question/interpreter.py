@@ -245,7 +245,7 @@ class Interpreter:
             tuple(self._clue(said, self._amount_for(said, clues), unlike) for said in clues),
             has_or=self._has_or(),
             count=min(int(max(counts, default=0)), MOST_COUNTED),
-            value=" ".join(values).strip(QUOTES),
+            values=tuple(filter(None, (value.strip(QUOTES) for value in values))),
             dropped=tuple(dropped),
             fewer=tuple(distinct(said.text for said in sides["fewer"])),
             leaves_out_last=any(said.points_back for said in ruled_out),

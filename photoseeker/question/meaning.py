@@ -76,7 +76,8 @@ class Drop:
 class Meaning:
     """What one turn says. The fields from `asks` to `language` are the reader's labels.
 
-    With `has_or`, one of the people or written phrases is enough. `value` is what a command gives.
+    With `has_or`, one of the people or written phrases is enough. A command gives its `values` to
+    the photos at its `positions`.
     """
 
     look: Look = Look()
@@ -86,7 +87,9 @@ class Meaning:
     clues: tuple[Clue, ...] = ()
     has_or: bool = False
     count: int = 0
-    value: str = ""
+    values: tuple[str, ...] = ()
+    positions: tuple[int, ...] = ()
+    means_one: bool = False
     dropped: tuple[Drop, ...] = ()
     fewer: tuple[str, ...] = ()
     leaves_out_last: bool = False

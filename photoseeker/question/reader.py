@@ -14,7 +14,7 @@ from typing import Any, get_args
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.reader.tagger import TRIES, Tagging
 from photoseeker.question import voting
-from photoseeker.question.commands import SMALL_TALK, new_album, reply_to
+from photoseeker.question.commands import REFUSED, SMALL_TALK, Order, command_of, positions_in
 from photoseeker.question.compiler import Compiler
 from photoseeker.question.context import Knowledge
 from photoseeker.question.drafts import NOTHING_NAMED, Draft, NotUnderstood
@@ -33,6 +33,9 @@ from photoseeker.search.steps import Filter
 from photoseeker.text import well_formed
 
 SURE_SHARE, RIVAL_SHARE, MOST_RIVALS = 0.55, 0.12, 2
+# More of the tries must agree before anything is changed.
+SURE_SHARE_OF_COMMAND = 0.75
+UNDOING = ("un", "remove")  # The commands that a "not" belongs to.
 LONGEST_QUESTION = 1000
 
 
@@ -84,9 +87,30 @@ def _asks_for_something(meaning: Meaning, thread: Thread | None) -> bool:
     return bool(not meaning.names_nothing or is_open or leans or meaning.intent == "all")
 
 
+def _outside_mentions(text: Masked, tagging: Tagging) -> str:
+    """A command's own words, with those that count photos off or point at them."""
+    letters = list(text.text)
+    for phrase in (phrase for mention in tagging.mentions for phrase in mention.phrases):
+        is_given = any(phrase in m.phrases for m in tagging.mentions if m.side == "new")
+        if is_given or phrase.kind not in ("count", "that"):
+            letters[phrase.start : phrase.end] = "|" * (phrase.end - phrase.start)
+    return "".join(letters)
+
+
+def _as_command(meaning: Meaning, own_words: str, has_thread: bool) -> Meaning:
+    """It never reaches beyond the last answer, unless it names its photos afresh."""
+    positions = positions_in(own_words) if meaning.pick == "none" and meaning.by == "photo" else ()
+    if positions:
+        meaning = replace(meaning, positions=positions, order="none", count=0)
+    leans = has_thread and (meaning.intent != "search" or meaning.names_nothing)
+    means_one = bool(first_of("one", own_words))
+    intent = "narrow" if leans else "search"
+    return replace(meaning, intent=intent, asks="photos", about="none", means_one=means_one)
+
+
 def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
     intent, does = tagging.labels["intent"], tagging.labels["does"]
-    if does not in ("nothing", "new_album", "add_to_album"):
+    if does in (*REFUSED, "undo"):
         return Meaning(intent="other", does=does)
     if intent in SMALL_TALK and does == "nothing" and not text.names:
         return Meaning(intent=intent)
@@ -94,8 +118,10 @@ def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
         meaning = Interpreter(text, tagging, setting.knowledge).meaning()
         if intent in SMALL_TALK or (intent == "all" and not meaning.names_nothing):
             meaning = replace(meaning, intent="search")
-        if does != "nothing" and setting.thread and meaning.names_nothing:
-            meaning = replace(meaning, intent="narrow")
+        if does != "nothing":
+            meaning = _as_command(meaning, _outside_mentions(text, tagging), bool(setting.thread))
+            if meaning.names_nothing and not meaning.picks:
+                return meaning
         meaning = meaning if setting.thread else standing_alone(meaning)
     except PhotoSeekerError as error:
         return Meaning(intent="refused", error=error)
@@ -109,10 +135,21 @@ def _is_search(meaning: Meaning) -> bool:
 
 
 def _draft(meaning: Meaning, setting: _Setting) -> Draft:
+    if meaning.does == "nothing" and meaning.intent not in SMALL_TALK:
+        return _search(meaning, setting)
+    if meaning.does in (*REFUSED, "nothing"):
+        return Draft(Plan(()), reply=REFUSED.get(meaning.does) or SMALL_TALK[meaning.intent])
+    try:
+        command = command_of(meaning, setting.knowledge)
+    except PhotoSeekerError as error:
+        return Draft(Plan(()), reply=str(error))
+    points_back = meaning.names_nothing and not meaning.picks
+    draft = Draft(Plan(()), unused=meaning.unused) if points_back else _search(meaning, setting)
+    return replace(draft, order=Order(command, points_back, meaning.positions, meaning.means_one))
+
+
+def _search(meaning: Meaning, setting: _Setting) -> Draft:
     knowledge = setting.knowledge
-    has_album = meaning.value.lower() in knowledge.albums
-    if reply := reply_to(meaning, has_album):
-        return Draft(Plan(()), reply=reply)
     compiler = Compiler(setting.sets, knowledge.today.toordinal() + len(setting.sets))
     answer_type: Any = meaning.asks
     if setting.thread:
@@ -124,7 +161,6 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
         unused=(*meaning.unused, *draft.unused),
         notes=(*meaning.notes, *draft.notes),
         is_foreign=meaning.language != "en",
-        album=new_album(meaning, has_album),
         unknown_places=meaning.unknown_places,
         could_look_up=meaning.could_look_up,
     )
@@ -133,6 +169,12 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
 def _has_loose_ends(text: Masked, tries: Sequence[Tagging], best: int, meaning: Meaning) -> bool:
     if meaning.intent in SMALL_TALK:
         return False
+    if meaning.does != "nothing":
+        skipped = (word for word in _skipped(text, tries[best], tries) if not positions_in(word))
+        misses = _misses_negation(text, tries[best], meaning) and not meaning.does.startswith(
+            UNDOING
+        )
+        return bool(any(skipped) or meaning.unused or meaning.unknown_places or misses)
     is_of_anything = meaning.names_nothing and meaning.intent == "search"
     return bool(
         _skipped(text, tries[best], tries)
@@ -155,7 +197,8 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
     (first, most), *rivals = voting.votes(meanings)
     if error := meanings[first].error:
         raise error
-    is_unsure = most < SURE_SHARE * TRIES or _has_loose_ends(text, taggings, first, meanings[first])
+    needed = SURE_SHARE if meanings[first].does == "nothing" else SURE_SHARE_OF_COMMAND
+    is_unsure = most < needed * TRIES or _has_loose_ends(text, taggings, first, meanings[first])
     rivals = [
         (n, size) for n, size in rivals if size >= RIVAL_SHARE * TRIES and not meanings[n].error
     ]
@@ -170,7 +213,7 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
             yield replace(
                 draft,
                 cost=max(0.0, math.log(most / size)) + rank * RESPELLING_COST,
-                unused=(*draft.unused, *([] if draft.reply else skipped)),
+                unused=(*draft.unused, *(skipped if draft.is_search else ())),
                 is_unsure=is_unsure or draft.is_unsure or bool(draft.unused),
                 is_offered=number != chosen[0][0] and _looks_up_place(draft, setting),
             )

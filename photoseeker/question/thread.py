@@ -75,6 +75,13 @@ class Thread:
     is_attached: bool = False
     # The threads of the turns before, newest first.
     earlier: Callable[[], Iterator["Thread"]] = lambda: iter(())
+    # For each photo in the order that the window shows them, its place in time, from 1.
+    places_in_time: tuple[int, ...] = ()
+
+    def in_time(self, n: int) -> int:
+        """The place in time of the photo that the user sees as number `n`."""
+        places = self.places_in_time
+        return places[n - (n > 0)] if 0 < abs(n) <= len(places) else n
 
     def part(self, *roles: Role) -> Part | None:
         """The last that has one of those roles."""

@@ -42,7 +42,15 @@ def _outline(meaning: Meaning) -> tuple[object, ...]:
     about = meaning.about if meaning.about in AGGREGATES and meaning.asks != "photos" else ""
     labels = meaning.asks, about, _edit(meaning), meaning.does, meaning.recurs, meaning.picks
     picks = meaning.order, meaning.count, meaning.each, {drop.kind for drop in meaning.dropped}
-    return labels, picks, conditions, set(meaning.excluded), set(map(_link, meaning.clues))
+    return (
+        labels,
+        picks,
+        meaning.values,
+        meaning.positions,
+        conditions,
+        set(meaning.excluded),
+        set(map(_link, meaning.clues)),
+    )
 
 
 def _pooled(meaning: Meaning) -> Meaning:

@@ -40,6 +40,8 @@ class Context:
     get_scorer: Callable[[], Scorer]
     get_people: Callable[[], People]
     get_graph: Callable[[], Graph | None] = lambda: None
+    # The hidden photos' own catalog, which only hiding and unhiding may look at.
+    get_hidden: Callable[[], Catalog] = field(kw_only=True)
     verifier: Verifier | None = None
     model: VisionModel | None = None
     researcher: Researcher | None = None

@@ -15,7 +15,7 @@ from random import Random
 from training.reader.markup import Piece, Sample, lines_of, read_line, samples_of
 
 HERE = Path(__file__).parent
-FROM_FRAMES = {"en": 24_000, "ja": 2_400} | dict.fromkeys(
+FROM_FRAMES = {"en": 27_000, "ja": 2_400} | dict.fromkeys(
     ("de", "es", "zh", "fr", "it", "pt"), 1_500
 )
 VARIANTS, HELD_OUT_EVERY = 3, 20

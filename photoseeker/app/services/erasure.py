@@ -16,7 +16,7 @@ from photoseeker.search.plan import Step
 # Keys whose text is an id or one of a fixed few words, and never a name.
 NOT_PROSE = frozenset(
     "step ids best maybe marks photo photo_id preview planner wish photo_ids arranged "
-    "offered_marks remedies kind state new_album examined orientation medium "
+    "offered_marks remedies kind state acted_on does examined orientation medium "
     "to by op act of use side season differing what sought extreme counted dropped each".split()
 )
 
@@ -56,15 +56,16 @@ def _names_in(steps: Iterable[Step]) -> set[str]:
 def _redact_conversation(turns: Turns, number: int, title: str, names: set[str]) -> None:
     """A conversation that never used faces is the user's own words, and is left alone."""
     records = {turn: turns.record(turn) for turn in turns.numbers(number)}
-    reports = [r for turn, record in records.items() for r in answer_from_json(record, turn).sets]
-    with_faces = [report for report in reports if report.step.uses_faces]
+    answers = [answer_from_json(record, turn) for turn, record in records.items()]
+    with_faces = [report for answer in answers for report in answer.sets if report.step.uses_faces]
+    gave_a_name = any(answer.command and answer.command.does == "name" for answer in answers)
     # Someone who has since been renamed is still in what was asked and answered then.
     earlier = {name for report in with_faces for name in report.people}
     redaction = _Redaction(names | earlier | _names_in(report.step for report in with_faces))
     if summary := turns.summary(number):
         is_typed = {} if with_faces else {"goal": summary.get("goal", "")}
         turns.save_summary(number, redaction.applied_to(summary) | is_typed)
-    if with_faces:
+    if with_faces or gave_a_name:
         turns.retitle(number, redaction.applied_to(title))
         for turn, record in records.items():
             record = redaction.applied_to(record)
@@ -84,12 +85,15 @@ def erase_faces(library: Library) -> None:
     with library.writing():
         names = {profile.name for profile in user.profiles.all().values()}
         names |= {name for _, name, _, _ in index.files.named_faces()}
+        names |= {name for given in user.details.all().values() for name in given.people}
         with user.file.changing():
             user.switch("faces", False)
             user.face_pins.clear()
             user.name_pins.clear()
             user.merges.clear()
             user.profiles.clear()
+            named = {key: given for key, given in user.details.all().items() if given.people}
+            user.details.save({key: replace(given, people=()) for key, given in named.items()})
             dismissed = (key for key in user.dismissals.all() if key.startswith(PERSON))
             user.dismissals.save(dict.fromkeys(dismissed))
             erase_with_faces(user)

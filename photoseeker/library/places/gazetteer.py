@@ -212,6 +212,10 @@ class Gazetteer:
         query = "SELECT country, target FROM names WHERE name = ? AND kind = 'code'"
         return self._rows(query, code.lower())
 
+    def places_coded(self, code: str) -> list[Place]:
+        coded = self._coded(code)
+        return [Place("region" if name else "country", name, country) for country, name in coded]
+
     def _typed_country(self, name: str) -> str:
         codes = {place.country for place in self.places(name) if place.kind == "country"}
         codes = codes or {country for country, region in self._coded(name) if not region}

@@ -16,6 +16,7 @@ Statement = tuple[str, tuple[object, ...]]
 LATEST_KEPT, DAYS_KEPT = 3, 4
 # Conversations alone earn a new generation only this often.
 TALK_SECONDS = 3600
+UNDO = "undo"  # The kind of note that holds an edit.
 
 
 def counters(db: Database) -> Counters:
@@ -185,6 +186,7 @@ class Mirrored:
 
     def note_erasure(self) -> None:
         """Call within the change that deletes something which no backup may keep."""
+        self.write("DELETE FROM notes WHERE kind = ?", UNDO)
         self.write("UPDATE counters SET has_traces = 1, made = made + 1")
 
     def back_up(self) -> None:

@@ -14,16 +14,17 @@ class Change(NamedTuple):
     after: str | None
 
 
-# A note that the edit made, whatever it holds by now.
-ADDED = Change(None, "{}")
-
-
 @dataclass(frozen=True)
 class Snapshot:
-    """The changes to notes by kind and key, and the earlier JSON of turns by number."""
+    """The changes to notes by kind and key, and the earlier JSON of turns by number.
+
+    One that is in the undo log has its `key` there, and `words` for what was done.
+    """
 
     notes: dict[str, dict[str, Change]] = field(default_factory=dict)
     turns: dict[int, str] = field(default_factory=dict)
+    words: str = ""
+    key: str = ""
 
     def __bool__(self) -> bool:
         return bool(self.notes or self.turns)

@@ -173,6 +173,52 @@ class Boundary:
 @dataclass(frozen=True)
 class CorrectedTime:
     seconds: int
+    precision: int = 0  # A `Precision`.
+
+
+@dataclass(frozen=True)
+class Location:
+    """A place that the user gave. A region or a country has no point."""
+
+    lat: float | None = None
+    lon: float | None = None
+    spot: str = ""
+    town: str = ""
+    region: str = ""
+    country: str = ""
+
+    @property
+    def typed(self) -> tuple[str, ...]:
+        return self.spot, self.town, self.region, self.country
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, [self.spot or self.town or self.region, self.country]))
+
+    @property
+    def in_full(self) -> str:
+        return ", ".join(filter(None, self.typed))
+
+
+@dataclass(frozen=True)
+class Details:
+    """What the user said of one photo. None leaves it to the file. `turns` are clockwise."""
+
+    caption: str | None = None
+    tags: tuple[str, ...] = ()
+    removed_tags: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    place: Location | None = None
+    turns: int = 0
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where the user lived from the day that is its key, as YYYY-MM-DD, until the next one."""
+
+    lat: float
+    lon: float
+    name: str
 
 
 @dataclass(frozen=True)
@@ -228,6 +274,8 @@ BOUNDARIES = RecordSchema(
     "boundary", Boundary, (lambda begins: {"action": "split" if begins else "join_if_first"},)
 )
 TIMES = RecordSchema("time", CorrectedTime, (lambda seconds: {"seconds": seconds},))
+DETAILS = RecordSchema("details", Details)
+HOMES = RecordSchema("home", Home)
 PROFILES = RecordSchema("person", Profile)
 FACE_PINS = RecordSchema("face", FacePin, (lambda person: {"person": person},))
 NAME_PINS = RecordSchema("name_in_files", FacePin)

@@ -17,6 +17,7 @@ from photoseeker.library.user.backups import Mirrored
 from photoseeker.library.user.journal import Change, Snapshot, taken_back
 from photoseeker.library.user.records import Record, RecordSchema
 from photoseeker.library.user.turns import Turns
+from photoseeker.library.user.undo_log import UndoLog
 from photoseeker.text import well_formed
 from photoseeker.wording import quoted
 
@@ -127,6 +128,7 @@ class UserData:
     ) -> None:
         self.file = file = Mirrored(folder, was_in_use)
         self.turns = Turns(file)
+        self.undo_log = UndoLog(file)
         self.albums = Notes(file, records.ALBUMS, notify)
         self.imported_albums = Notes(file, records.IMPORTED_ALBUMS, notify)
         self.areas = Notes(file, records.AREAS, notify)
@@ -139,6 +141,8 @@ class UserData:
         self.event_names = Notes(file, records.EVENT_NAMES, notify)
         self.boundaries = Notes(file, records.BOUNDARIES, notify)
         self.times = Notes(file, records.TIMES, notify)
+        self.details = Notes(file, records.DETAILS, notify)
+        self.homes = Notes(file, records.HOMES, notify)
         self.profiles = Notes(file, records.PROFILES, notify)
         self.face_pins = Notes(file, records.FACE_PINS, notify)
         self.name_pins = Notes(file, records.NAME_PINS, notify)
@@ -204,6 +208,19 @@ class UserData:
             self._keep_names_apart(earlier.notes.get(self.albums.kind, {}))
             for turn, record in earlier.turns.items():
                 self.turns.put_back(turn, record)
+            self.undo_log.remove(earlier.key)
+
+    def undoably(self, change: Callable[[], str]) -> tuple[str, Snapshot]:
+        """Makes the whole of a change or none of it. It returns its own words, for the undo log."""
+        with self.file.changing(), journal.recording() as edit:
+            words = change()
+            return words, self.undo_log.add(words, edit)
+
+    def undo_latest(self) -> Snapshot | None:
+        """Returns the edit that it took back."""
+        if edit := self.undo_log.latest():
+            self.put_back(edit)
+        return edit
 
     def is_on(self, switch: Switch) -> bool | None:
         """None until the user has chosen."""
