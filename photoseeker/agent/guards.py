@@ -56,13 +56,15 @@ def lost(question: str, draft: Plan | None, made: Plan) -> list[Guard]:
         for key, value in step_to_json(step).items()
         if key not in skipped
     )
-    missing = []
+    missing, has_clue = [], "clue" in kinds
     for step in draft.steps if draft else ():
         for guard in step.guards():
             is_elsewhere = guard.text and _content_words(guard.text) <= _content_words(written)
+            # The model writes English, so two clues in another script may have become one.
+            is_merged = guard.kind == "clue" and has_clue and not guard.text.isascii()
             if guard.kind in kinds:
                 kinds.remove(guard.kind)
-            elif not is_elsewhere:
+            elif not (is_elsewhere or is_merged):
                 missing.append(guard)
     for name in _taken_over(draft.steps if draft else ()) - _taken_over(used):
         missing.append(Guard("set", f"the set {quoted(name)}", is_firm=True))

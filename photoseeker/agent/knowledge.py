@@ -147,6 +147,10 @@ def background(
         lines.append(f"Names for filter's people: {', '.join(list(told)[:30])}.")
     if context.library.index.work.has_scanned("text"):
         lines.append("filter's words finds what is written in the photos.")
+    else:
+        lines.append(
+            "The words in the photos have not been read, so filter's words cannot be used."
+        )
     earlier = conversation.newest_first() if context.catalog.hidden else ()
     if conversation.summary.findings and not any(holds_hidden(a, context.catalog) for a in earlier):
         lines.append(f"Earlier findings: {conversation.summary.findings}")

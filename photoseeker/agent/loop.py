@@ -23,6 +23,7 @@ from photoseeker.wording import listed
 REPLY_TOKENS, SUMMARY_TOKENS = 900, 700
 OBJECTIONS, STUCK_ROUNDS, SETS_LISTED = 2, 4, 20
 INVITATION = "If this answers the question, reply with no steps."
+NOT_MADE = "The answer's set was not made. Write the steps that are still needed."
 NOT_ACCEPTED = "Not accepted: @{} does not use {}. Add the steps that do."
 QUERIED = (
     "@{} does not use {}, which the draft has. If the question asks for that, add the steps. If "
@@ -168,7 +169,7 @@ class Agent:
             except InvalidStep as error:
                 lines.append(Line(self._failure(prompting.as_json(step_to_json(step)), error)))
                 break
-            if earlier := self._calls.get(key):
+            if (earlier := self._calls.get(key)) and not isinstance(step, View):
                 repeated = f"You already made that call, as @{earlier.name}."
                 lines.append(Line(f"{repeated} Try something else."))
             self._calls[key] = self._written[step.name] = step
@@ -177,7 +178,8 @@ class Agent:
             yield report
             lines.append(self._viewer.line(result, step.name == answer_name))
         self._prefer(answer_name)
-        return [*within_one_view(lines), Line(INVITATION)]
+        is_made = self.answer.set_named(answer_name)
+        return [*within_one_view(lines), Line(INVITATION if is_made else NOT_MADE)]
 
     def _prefer(self, name: str) -> None:
         """Keeps the best set so far: the one named, else the latest with photos."""

@@ -5,7 +5,7 @@ import pytest
 from photoseeker.agent.guards import lost
 from photoseeker.search.conditions import CONDITIONS
 from photoseeker.search.plan import Plan
-from photoseeker.search.steps import Best, Choose, Filter, Reckon, Search
+from photoseeker.search.steps import Anchor, Best, Choose, Filter, Reckon, Search
 
 CATS = Search("x", "cats", "kept")
 EMMA_AND_TOM = Filter.of("kept", people=("Emma", "Tom"))
@@ -41,3 +41,9 @@ def test_every_argument_that_the_model_is_offered_is_guarded():
 )
 def test_what_a_plan_loses(draft, made, words):
     assert lost_words(draft, made) == words
+
+
+def test_two_clues_in_another_script_may_become_one_in_english():
+    draft = [Anchor("a", "三文鱼盖饭"), Anchor("x", "配蛋丝那碗", within="a")]
+    assert lost_words(draft, [Anchor("x", "a salmon rice bowl with egg")]) == []
+    assert len(lost_words(draft, [Search("x", "stars")])) == 2

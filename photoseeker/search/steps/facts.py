@@ -61,7 +61,7 @@ class Reckon(Step):
     extreme: Extreme | None = None
     # What the kinds are of. Else it is given when one occasion is asked about, so that faint
     # look-alikes do not blur the answer.
-    subject: str = manual("")
+    subject: str = ""
     each: Each | None = manual(None)
 
     required = ("what",)
