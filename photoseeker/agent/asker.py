@@ -39,9 +39,8 @@ from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.models.vlm.specs import recommended
 from photoseeker.models.vlm.vision import ModelFailed
-from photoseeker.question.commands import Order
 from photoseeker.question.compiler import Compiler
-from photoseeker.question.drafts import Draft, NotUnderstood
+from photoseeker.question.drafts import Draft, NotUnderstood, Order
 from photoseeker.question.follow_ups import FollowUp
 from photoseeker.question.reader import check_question, draft_plans
 from photoseeker.question.step_list import StepList
@@ -217,6 +216,8 @@ class Asker:
             meant = obeying.pointed_at(order, conversation, self._context, screen)
         elif answer.ids:
             meant = obeying.counted_off(order, answer.ids, screen)
+            # "The second is blurred, hide it" reads much like "hide the second blurred one".
+            meant = replace(meant, is_sure=meant.is_sure and not order.positions)
         if not meant.ids and does != "undo":
             told = (
                 f"I changed nothing. {answer.sentence}" if answer.final else obeying.NOTHING_MEANT

@@ -7,10 +7,10 @@ from photoseeker.agent.answer import Answer, OnScreen
 from photoseeker.agent.conversation import Conversation
 from photoseeker.agent.tidying import carry_out
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.question.commands import Order
+from photoseeker.question.drafts import Order
 from photoseeker.search import describe
 from photoseeker.search.context import Context
-from photoseeker.wording import count, uncapitalised
+from photoseeker.wording import count
 
 NOTHING_MEANT = "I changed nothing, since no photos are on show. Ask for them first."
 NOT_ALLOWED = "I changed nothing. A command works only in a conversation: add --follow-up."
@@ -26,8 +26,8 @@ class Meant:
 def counted_off(order: Order, ids: Sequence[str], screen: OnScreen) -> Meant:
     """Of the photos that the command names, those at its positions as the user sees them."""
     if not order.positions:
-        is_album = order.command.does.endswith("album")
-        return Meant(tuple(ids), len(ids) == 1 or not order.means_one or is_album)
+        is_whole = order.how_many == 1 and order.command.does.endswith("album")  # "Save it as…"
+        return Meant(tuple(ids), order.how_many in (0, len(ids)) or is_whole)
     among = set(ids)
     seen = [key for key in screen.ids if key in among] or ids
     if (furthest := max(map(abs, order.positions))) > len(seen) or 0 in order.positions:
@@ -47,7 +47,8 @@ def pointed_at(
     last, answer = next(conversation.newest_first(), None), next(conversation.on_this_topic(), None)
     if order.command.does == "unhide":
         earlier = last.acted_on if last and last.acted_on else answer.ids if answer else ()
-        return Meant(tuple(key for key in earlier if key in catalog.hidden_ids))
+        hidden = [key for key in earlier if key in catalog.hidden_ids]
+        return counted_off(order, hidden, screen) if hidden else Meant(())
     ids = catalog.ids_of(catalog.rows(answer.ids if answer else ()))
     if screen.ids and not set(screen.ids) <= set(ids):  # The user is looking at something else.
         return replace(counted_off(order, screen.ids, screen), is_sure=False)
@@ -57,7 +58,7 @@ def pointed_at(
     part = catalog.ids_of(catalog.rows(last.acted_on if last and last.is_done else ()))
     if part and set(part) != set(ids) and not order.positions:
         # After a command on some of them, "it" is that one, and "them" could be either.
-        return Meant(part) if order.means_one and len(part) == 1 else Meant(ids, is_sure=False)
+        return Meant(part) if order.how_many == len(part) else Meant(ids, is_sure=False)
     return meant
 
 
@@ -75,7 +76,7 @@ def obeyed(answer: Answer, context: Context) -> Answer:
     user = context.library.user
     if answer.command.does == "undo":
         edit = user.undo_latest()
-        told = f"Undone: {uncapitalised(edit.words)}." if edit else NO_UNDO
+        told = f"Undone: {edit.words}." if edit else NO_UNDO
     else:
         command, ids = answer.command, answer.acted_on
         words, edit = user.undoably(lambda: carry_out(command, ids, context))

@@ -12,7 +12,7 @@ from photoseeker.library import details
 from photoseeker.library.details import without
 from photoseeker.library.hiding import set_hidden
 from photoseeker.library.likings import like
-from photoseeker.library.places.locating import locate
+from photoseeker.library.locating import locate
 from photoseeker.library.user.command import Command
 from photoseeker.library.user.records import Album, CorrectedTime, Details, Liking, Location
 from photoseeker.photos.coordinates import valid_point
@@ -48,7 +48,7 @@ class _Tidier:
         self.given = ""
 
     def _where(self, rows: Rows, is_changed: Sequence[object]) -> Rows:
-        return rows[np.array(list(map(bool, is_changed)), bool)]
+        return np.compress(list(map(bool, is_changed)), rows)
 
     def _has(self, row: int, tag: str) -> bool:
         return tag.casefold() in map(str.casefold, self._catalog.keywords(row))
@@ -168,7 +168,7 @@ class _Tidier:
             user.add_album(name, Album(catalog.ids_of(rows)))
             return rows
         self.given, album = quoted(names[key]), user.albums.all()[key]
-        rows = rows[np.isin(rows, catalog.rows(album.ids)) == is_removal]
+        rows = np.compress(np.isin(rows, catalog.rows(album.ids)) == is_removal, rows)
         changed, ids = set(rows.tolist()), catalog.ids_of(rows)
         kept = tuple(each for each in album.ids if catalog.row_of.get(each) not in changed)
         edits = album.edits | dict.fromkeys(ids, not is_removal) if album.steps else album.edits

@@ -1,6 +1,7 @@
 """What requests act on."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,23 +9,31 @@ import numpy as np
 from photoseeker.app import doctor, graphics, model_choice
 from photoseeker.app.engine import Engine
 from photoseeker.app.exporting.export import export, preview
+from photoseeker.app.exporting.sidecars import write_sidecars
 from photoseeker.app.exporting.spreadsheet import write_list
 from photoseeker.app.services import places
 from photoseeker.app.services.albums import Albums
+from photoseeker.app.services.binning import bequeath, bin_list
 from photoseeker.app.services.browsing import Browser, Previews
 from photoseeker.app.services.chat import ChatService
+from photoseeker.app.services.clean_up import CleanUp
 from photoseeker.app.services.erasure import erase_conversation, erase_faces
 from photoseeker.app.services.explore.service import ExploreService
 from photoseeker.app.services.highlights import highlights
 from photoseeker.app.services.onboarding import outlook, suggestions
 from photoseeker.app.services.people import PeopleService
 from photoseeker.app.services.places import PlacesService
+from photoseeker.app.services.tidying import TidyingService
 from photoseeker.app.services.timeline import TimelineService
 from photoseeker.app.settings import Settings, load_settings, save_settings
 from photoseeker.app.views import (
     ENGINE,
     AlbumEntry,
+    BinList,
+    Candidate,
     CardOffer,
+    Clutter,
+    ClutterKind,
     ExportOptions,
     Graphics,
     LandmarkOffer,
@@ -36,9 +45,10 @@ from photoseeker.app.views import (
     ThingEntry,
     Zoom,
 )
-from photoseeker.cooperation import checkpoint
+from photoseeker.cooperation import checkpoint, unlocked
 from photoseeker.events.clock import Rows
-from photoseeker.indexing import removal
+from photoseeker.indexing import archives, removal
+from photoseeker.indexing.archives import Zipped
 from photoseeker.indexing.exported_albums import import_albums
 from photoseeker.indexing.indexer import add_folders
 from photoseeker.library.catalog import Catalog
@@ -73,6 +83,7 @@ class Application:
         self.albums = Albums(engine)
         self.places = PlacesService(engine)
         self.explore = ExploreService(engine)
+        self.tidying = TidyingService(engine)
         self.previews = Previews(self.library)
 
     def highlights(self, zoom: Zoom) -> Shown:
@@ -94,16 +105,44 @@ class Application:
             tuple(things),
             hash(catalog.hidden) if catalog.hidden else 0,
             bool(user.dismissals.all()),
+            self.tidying.turns(),
         )
 
     def put_back(self, earlier: Snapshot) -> Snapshot:
-        """Takes back an edit. Returns what would take that back in turn."""
+        """Takes back an edit, or an undoing. Returns what would take that back in turn."""
         user = self.library.user
         with recording() as replaced:
             user.put_back(earlier)
+        replaced = replace(replaced, words=earlier.words)
+        if not earlier.key:  # The edit has been made again.
+            replaced = user.undo_log.add(earlier.words, replaced)
         if user.albums.kind in earlier.notes:  # One that was deleted missed the scans since.
             import_albums(self.library.index, user)
         return replaced
+
+    def clutter(self, kind: ClutterKind) -> list[Clutter]:
+        return CleanUp(self.engine).groups(kind)
+
+    def bin_list(
+        self, going: Sequence[Candidate], staying: Sequence[Candidate], are_copies: bool
+    ) -> BinList:
+        return bin_list(self.engine, going, staying, are_copies)
+
+    def after_binning(self, gone: Sequence[str], heir: str) -> None:
+        bequeath(self.library, gone, heir)
+        self.rescan()
+
+    def write_sidecars(self, folder: Path | None) -> Iterator[Progress | str]:
+        return write_sidecars(self.engine, folder)
+
+    def zipped_among(self, paths: Sequence[Path]) -> list[Zipped]:
+        with unlocked():
+            return archives.zipped_among(paths)
+
+    def unpack(self, zipped: Zipped) -> Iterator[Progress]:
+        yield from archives.unpack(zipped)
+        is_inside = any(map(zipped.folder.is_relative_to, self.library.user.folders()))
+        self.add_folders([] if is_inside else [zipped.folder])
 
     def delete_conversation(self, number: int) -> None:
         erase_conversation(self.library, number)

@@ -13,6 +13,7 @@ EventLevel = Literal["year", "trip", "home", "day", "stop"]
 ExportKind = Literal["zip", "pdf", "web", "mp4", "copies"]
 Zoom = Literal["year", "month", "day"]
 Order = Literal["days", "given", "packed", "copies"]
+ClutterKind = Literal["copies", "bursts", "blurred", "screenshots", "videos"]
 Shelf = Literal["memories", "trips", "people", "subjects", "recurring", "places"]
 # Encoded pictures, each with the words beneath it.
 Preview = tuple[tuple[bytes, str], ...]
@@ -33,6 +34,9 @@ class PhotoDetails:
     length: float | None = None  # A video's, in seconds.
     point: tuple[float, float] | None = None  # On the map.
     is_live: bool = False
+    caption: str = ""
+    tags: tuple[str, ...] = ()
+    is_edit: bool = False  # The library has its original too.
 
 
 @dataclass(frozen=True)
@@ -250,6 +254,31 @@ class FaceEntry:
     portrait: bytes
 
 
+class Candidate(NamedTuple):
+    """A photo in Clean Up, or one file of it. One with a reason is to be kept."""
+
+    photo_id: str
+    path: str
+    size: int
+    width: int
+    height: int
+    why_kept: str
+    is_favourite: bool
+
+
+class Clutter(NamedTuple):
+    title: str
+    candidates: tuple[Candidate, ...]
+
+
+class BinList(NamedTuple):
+    """`files` have their signatures. Where they are copies, `heir` is the file that stays."""
+
+    files: dict[str, str]
+    favourites: int
+    heir: str
+
+
 class HomeEntry(NamedTuple):
     """`since` is a day of ISO 8601, or empty for the first."""
 
@@ -280,6 +309,8 @@ class Overview:
     # Changes with which photos are hidden, and does not tell how many they are.
     hidden_revision: int = 0
     has_dismissals: bool = False
+    # Quarter turns clockwise, for the photos whose thumbnails need any.
+    turns: dict[str, int] = field(default_factory=dict)
 
     def album_name(self, key: str) -> str:
         return next((album.name for album in self.albums if album.id == key), "")

@@ -1,7 +1,6 @@
 """The `export` command."""
 
 from argparse import Namespace
-from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from photoseeker.agent.answer import Answer, Question
@@ -10,9 +9,15 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.exporting.export import export as export_photos
 from photoseeker.app.services.albums import Albums
 from photoseeker.app.views import EXPORT_KINDS, USUAL_SIDE, ExportKind, ExportOptions
-from photoseeker.cli.terminal import emit, existing_library, remark, say, show_notices, with_bars
+from photoseeker.cli.terminal import (
+    emit,
+    existing_library,
+    remark,
+    say,
+    show_notices,
+    with_sentence,
+)
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.progress import Progress
 from photoseeker.wording import listed, quoted
 
 
@@ -51,16 +56,6 @@ def _answer(engine: Engine, question: str) -> tuple[str, tuple[str, ...]]:
     return answer.final.step.title if answer.final else "", answer.ids
 
 
-def _ending(work: Iterator[Progress | str]) -> Generator[Progress, None, str]:
-    sentence = ""
-    for news in work:
-        if isinstance(news, str):
-            sentence = news
-        else:
-            yield news
-    return sentence
-
-
 def export(args: Namespace) -> int:
     kind, target = _kind(args), Path(args.target).expanduser().absolute()
     if args.album and args.question:
@@ -80,7 +75,7 @@ def export(args: Namespace) -> int:
         )
         catalog = engine.catalog()
         work = export_photos(engine.library, catalog, catalog.rows(ids), target, options)
-        sentence: str = with_bars(_ending(work))
+        sentence = with_sentence(work)
         show_notices(engine.library)
     if args.json:
         emit({"path": str(target), "format": kind, "summary": sentence})

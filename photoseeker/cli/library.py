@@ -1,9 +1,11 @@
 """The commands about a library: `index`, `photos`, `people` and `landmarks`."""
 
+import math
 from argparse import Namespace
 from dataclasses import asdict, replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
 
 from photoseeker.app.engine import EMPTY_LIBRARY, Engine
@@ -20,7 +22,7 @@ from photoseeker.cli.terminal import (
     with_bars,
 )
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.indexing import removal
+from photoseeker.indexing import archives, removal
 from photoseeker.indexing.indexer import checked_folders
 from photoseeker.indexing.scan import IndexReport, index_remarks, index_sentence
 from photoseeker.library.catalog import Catalog
@@ -33,10 +35,29 @@ from photoseeker.search.describe import in_figures
 from photoseeker.wording import count
 
 FAILURES_SHOWN = 20
+TO_UNPACK = "Add --unpack to unpack it and add it."
+
+
+def _unpacked(args: Namespace) -> list[Path]:
+    """The folders to add, with those of the zipped exports that the user agreed to unpack."""
+    folders = [path for path in args.folders if not archives.is_zip(path)]
+    for zipped in archives.zipped_among(args.folders, args.into and args.into.absolute()):
+        if args.unpack:
+            with_bars(archives.unpack(zipped))
+            if not any(zipped.folder.is_relative_to(folder.resolve()) for folder in folders):
+                folders.append(zipped.folder)
+        elif folders == args.folders:
+            remark(f"{zipped.sentence} {TO_UNPACK}")
+        else:
+            raise PhotoSeekerError(f"{zipped.sentence} {TO_UNPACK}")
+    if args.folders and not folders:
+        raise PhotoSeekerError(f"{args.folders[0]} holds no photos, or has been unpacked already.")
+    return folders
 
 
 def index(args: Namespace) -> int:
-    folder, folders = library_folder(args), args.folders
+    folder = library_folder(args)
+    folders = args.folders if args.forget or args.forget_offline else _unpacked(args)
     if not Library.exists(folder):
         checked_folders((), folders)  # A mistyped folder must not leave an empty library behind.
         if not folders:
@@ -81,20 +102,30 @@ def index(args: Namespace) -> int:
 
 
 def _record(
-    file: FileRecord, library: Library, catalog: Catalog, corrected: set[int]
+    file: FileRecord, library: Library, catalog: Catalog, corrected: set[int], placed: set[int]
 ) -> dict[str, Any]:
+    """What the file says, under the user's corrections."""
     facts = None if file.error else file.facts
     row = catalog.row_of.get(facts.photo_id) if facts else None
-    taken = catalog.time(row) if row is not None and row in corrected else facts and facts.taken
+    if facts and row is not None:
+        is_shifted = facts.offset_minutes not in (None, catalog.offset_minutes[row])
+        if row in corrected or (is_shifted and catalog.ids[row] == facts.photo_id):
+            facts = replace(
+                facts, taken=catalog.time(row), precision=Precision(catalog.precision[row])
+            )
+        if row in placed:
+            lat, lon = (None if math.isnan(n) else n for n in catalog.recorded[row].tolist())
+            facts = replace(facts, lat=lat, lon=lon)
+        if catalog.turns[row] % 2:
+            facts = replace(facts, width=facts.height, height=facts.width)
     return {
         "path": file.path,
         "status": "indexed" if facts else "failed",
         "error": file.error,
         "id": facts and facts.photo_id,
-        "taken": taken and taken.isoformat(),
+        "taken": facts and facts.taken.isoformat(),
         "taken_is_guess": bool(facts and facts.taken_is_guess and row not in corrected),
-        "taken_precision": facts
-        and (Precision.SECOND if row in corrected else facts.precision).name.lower(),
+        "taken_precision": facts and facts.precision.name.lower(),
         "lat": facts and facts.lat,
         "lon": facts and facts.lon,
         "place": (row is not None and catalog.address(row).label) or None,
@@ -116,12 +147,14 @@ def photos(args: Namespace) -> int:
         files = [f for f in files if bool(f.facts and f.facts.photo_id in hidden) == args.hidden]
         catalog = engine.hidden_catalog() if args.hidden else catalog
         corrected, waiting = set(catalog.rows(library.user.times.all()).tolist()), 0
+        given = library.user.details.all().items()
+        placed = set(catalog.rows(key for key, details in given if details.place).tolist())
         show_notices(library)
         # A failure of either kind is listed with --failed, which the index's report points to.
         for file in (
             f for f in files if is_video(f.path) == args.videos or (args.failed and not args.videos)
         ):
-            record = _record(file, library, catalog, corrected)
+            record = _record(file, library, catalog, corrected, placed)
             if record["id"] and record["id"] not in finished and not file.absence:
                 waiting += 1
             elif args.json:

@@ -58,6 +58,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     index.add_argument("--rebuild", action="store_true", help="compute the whole index again")
 
+    index.add_argument("--unpack", action="store_true", help="unpack zipped exports, and add them")
+    index.add_argument("--into", type=Path, metavar="DIR", help="default: beside the zip files")
+
     photos = command("photos", "library:photos", "list the library's files")
     photos.add_argument("--failed", action="store_true", help="only those that could not be read")
     photos.add_argument("--hidden", action="store_true", help="only the hidden ones")
@@ -106,6 +109,24 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--keep-positions", action="store_true", help="leave coordinates in a zip's photos"
     )
+
+    command("undo", "tidying:undo", "take back the latest change to the library")
+
+    home = command("home", "tidying:home", "list or set where you have lived")
+    home.add_argument("place", nargs="*")
+    home.add_argument("--since", type=date.fromisoformat, metavar="DATE", help="the day of a move")
+    home.add_argument("--forget", action="store_true", help="forget the home from that day")
+
+    track = command("track", "tidying:track", "place photos that have no position by a GPX track")
+    track.add_argument("file", type=Path)
+    track.add_argument("--camera", default="", metavar="NAME", help="only that camera's photos")
+    track.add_argument(
+        "--ahead", type=int, default=0, metavar="MINUTES", help="how fast the camera's clock was"
+    )
+
+    sidecars = command("sidecars", "tidying:sidecars", "write what the library knows as XMP files")
+    sidecars.add_argument("folder", nargs="?", type=Path)
+    sidecars.add_argument("--beside", action="store_true", help="write them beside the photos")
 
     models = command("models", "settings:listing", "list, install or choose models")
     actions = models.add_subparsers(metavar="ACTION")

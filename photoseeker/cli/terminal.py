@@ -83,6 +83,21 @@ def with_bars(work: Generator[Progress, None, Result] | Iterator[Progress]) -> R
             work.close()
 
 
+def with_sentence(work: Iterator[Progress | str]) -> str:
+    """For work that yields its progress, and at last a sentence."""
+
+    def progress() -> Generator[Progress, None, str]:
+        sentence = ""
+        for news in work:
+            if isinstance(news, str):
+                sentence = news
+            else:
+                yield news
+        return sentence
+
+    return with_bars(progress())
+
+
 def _lines() -> Iterator[str]:
     """Each line as soon as it comes, so that a script can wait for each reply."""
     for line in sys.stdin.buffer:

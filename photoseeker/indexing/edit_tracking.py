@@ -1,9 +1,10 @@
 """Whether new content is an edit of a photo that was there, and so takes that photo's place."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import filterfalse, product
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,12 @@ from PIL import Image
 
 from photoseeker.events.clock import DAY, to_seconds
 from photoseeker.indexing.thumbnails import WORKING_SIDE, as_thumbnail
+from photoseeker.library.index.file_groups import groups_around
+from photoseeker.library.index.files import FileKey
 from photoseeker.library.index.store import Index
 from photoseeker.library.index.tombstones import Former, time_digest
 from photoseeker.library.thumbnails import Thumbnails
+from photoseeker.library.user.records import Hiding
 from photoseeker.library.user.store import UserData
 from photoseeker.photos import pixels
 from photoseeker.photos.facts import Facts
@@ -35,6 +39,7 @@ CROPS = [(0.0, 1.0)] + [
 ]
 # A shot, its RAW and an export share a time. More than that is a stamp given to a batch of scans.
 MOST_AT_ONE_TIME = 3
+BATCH = 500
 
 
 def miniature(thumbnail: Image.Image) -> bytes:
@@ -162,6 +167,29 @@ class EditTracker:
             elif sign.is_near or index.files.photos_at(to_seconds(facts.taken)) <= MOST_AT_ONE_TIME:
                 found[old] = photo_id
         return found
+
+    def leave_to_twins(self, deleted: Sequence[FileKey]) -> Iterator[None]:
+        """What was done to a shot stays with its other files. Call it before those are removed."""
+        paths = {file.path for file in deleted}
+
+        def stays(photo_id: str) -> bool:
+            return any(file.path not in paths for file in self._index.files.of_photo(photo_id))
+
+        ids = sorted({file.photo_id or "" for file in deleted} - {"", *self._user.successors()})
+        for start in range(0, len(ids), BATCH):
+            shots, heirs = defaultdict(list), dict[str, str]()
+            twins = groups_around(self._index.db, ids[start : start + BATCH], ())[0].twins
+            for twin, shown in twins.items():
+                shots[shown].append(twin)
+            for shown, others in shots.items():
+                if heir := next(filter(stays, [shown, *others]), None):
+                    heirs |= dict.fromkeys(filterfalse(stays, [shown, *others]), heir)
+            if heirs:
+                notes = self._user.hidings.all()
+                hidden = (old for old in heirs.keys() & notes.keys() if notes[old].is_hidden)
+                self._user.hidings.save({heirs[old]: Hiding(True) for old in hidden})
+                self._user.record_edits(heirs)
+            yield
 
     def settle(self) -> None:
         """A known photo moved over a like one replaces it only if that one did not just move on."""

@@ -46,6 +46,8 @@ def checked_folders(known: Sequence[Path], folders: Sequence[Path]) -> list[Path
             continue
         if not folder.exists():
             raise PhotoSeekerError(f"The folder {given} does not exist.")
+        if folder.suffix.lower() in (".zip", ".tgz", ".gz", ".7z") and folder.is_file():
+            raise PhotoSeekerError(f"{given} is an archive; unpack it, and add that folder.")
         if not folder.is_dir():
             raise PhotoSeekerError(f"{given} is a file; add the folder that holds it.")
         if not os.access(folder, os.R_OK | os.X_OK):
@@ -127,6 +129,7 @@ class Indexer:
         reader = MetadataReader(scan, listing, known.keys())
         yield from reader.read(sorted(wanted), self._edit_tracker)
         follow_sources(files, self._user)
+        yield from (COMPARING for _ in self._edit_tracker.leave_to_twins(offline.deleted))
         for _ in offline.after_reading(self._user.successors(), reader.arrivals):
             yield COMPARING
         if not self._goes_round_again:  # Else a photo that seems gone may only be unread.

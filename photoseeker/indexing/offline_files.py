@@ -89,7 +89,7 @@ class OfflineFiles:
         self.removed = 0
         self._files, self._folders = index.files, index.folders
         self._listing, self._roots = listing, set(roots)
-        self._deleted: list[FileKey] = []
+        self.deleted: list[FileKey] = []
 
     @cached_property
     def _with_photos(self) -> set[str]:
@@ -198,7 +198,7 @@ class OfflineFiles:
             alive = _folders_above([*(known.keys() - differing), *staying])
             yield from self._send_away(away := self._away_from(files, alive))
             # They go only after reading, so that a photo which has moved is never missing.
-            self._deleted = [f for f in files if f not in away and f.path not in marks]
+            self.deleted = [f for f in files if f not in away and f.path not in marks]
 
     def _settle(
         self, rest: Sequence[FileKey], returned: Iterable[str]
@@ -237,7 +237,7 @@ class OfflineFiles:
 
     def after_reading(self, successors: Mapping[str, str], arrivals: Arrivals) -> Iterator[None]:
         """`arrivals` has the photo and the volume of each file that was read at a new path."""
-        yield from self._remove(self._deleted)
+        yield from self._remove(self.deleted)
         for folder, files in self._looked_for():
             at_hand = {}
             for batch in _batches(files):

@@ -56,7 +56,7 @@ class Photos:
     precision: NDArray[np.int8]
     duration: NDArray[np.float32]  # NaN for a photo.
     typed_places_json: list[str | None]
-    is_favourite: Mask  # In the export that it came from.
+    is_favourite: Mask  # By its file's stars, or in the export that it came from.
     visibility: NDArray[np.int8]  # There too.
     is_front_camera: Mask
     is_scan: Mask

@@ -56,7 +56,8 @@ def _differing(a: Mapping[str, object], b: Mapping[str, object]) -> set[str]:
 
 
 def _aliases(sources: _Sources, twins: dict[str, str]) -> dict[str, str]:
-    return {old: twins.get(new, new) for old, new in sources.successors.items()} | twins
+    heirs = ((old, twins.get(new, new)) for old, new in sources.successors.items())
+    return {old: new for old, new in heirs if old != new} | twins
 
 
 def _actions(
@@ -165,7 +166,7 @@ class Cataloguer:
         """Every photo gets its row here, or does not: this is what enforces hiding."""
         aliases = _aliases(sources, twins)
         by_id = _corrected(found, aliases, sources).by_id
-        hidden = hidden_among(by_id, aliases, sources.hidings)
+        hidden = hidden_among(by_id, aliases, twins, sources.hidings)
         shown = [shot for key, shot in by_id.items() if key not in hidden]
         photos = as_columns(shown, self._serials, other_paths, aliases, hidden_elsewhere | hidden)
         self._serials += len(photos)

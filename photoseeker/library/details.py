@@ -11,16 +11,30 @@ from photoseeker.library.user.records import Details
 from photoseeker.library.user.store import UserData
 
 
-def by_photo(notes: Mapping[str, Details], aliases: Mapping[str, str]) -> dict[str, Details]:
-    """They pass to a photo's edit, unless that has its own. An editor may have turned it too."""
-    passed = {aliases[key]: replace(note, turns=0) for key, note in notes.items() if key in aliases}
-    return passed | dict(notes)
-
-
 def without(texts: Iterable[str], gone: Iterable[str]) -> tuple[str, ...]:
     """Capitals do not count."""
     folded = set(map(str.casefold, gone))
     return tuple(text for text in texts if text.casefold() not in folded)
+
+
+def filled_in(own: Details, other: Details) -> Details:
+    """But for its turns, since an editor may have turned the picture too."""
+    return replace(
+        own,
+        caption=other.caption if own.caption is None else own.caption,
+        tags=(*own.tags, *without(other.tags, (*own.tags, *own.removed_tags))),
+        removed_tags=(*own.removed_tags, *without(other.removed_tags, own.tags + own.removed_tags)),
+        people=(*own.people, *without(other.people, (*own.people, *own.removed_tags))),
+        place=own.place or other.place,
+    )
+
+
+def by_photo(notes: Mapping[str, Details], aliases: Mapping[str, str]) -> dict[str, Details]:
+    """They pass to a photo's edit or twin, under what that has of its own."""
+    found = dict(notes)
+    for key in sorted(notes.keys() & aliases.keys()):
+        found[aliases[key]] = filled_in(found.get(aliases[key], Details()), notes[key])
+    return found
 
 
 def apply_to(file: FileRow, details: Details) -> None:

@@ -12,11 +12,15 @@ from photoseeker.photos.identity import digest
 
 
 def hidden_among(
-    photos: Mapping[str, FileRow], aliases: Mapping[str, str], hidings: Mapping[str, Hiding]
+    photos: Mapping[str, FileRow],
+    aliases: Mapping[str, str],
+    twins: Mapping[str, str],
+    hidings: Mapping[str, Hiding],
 ) -> frozenset[str]:
-    """The user's word passes to a photo's edit or twin, unless that has one of its own."""
+    """The user's word passes to a photo's edit, unless that has its own. A twin's hiding holds."""
     hiding_last = sorted(hidings.items(), key=lambda entry: entry[1].is_hidden)
     words = {aliases[key]: hiding for key, hiding in hiding_last if key in aliases} | dict(hidings)
+    words |= {twins[key]: note for key, note in hidings.items() if note.is_hidden and key in twins}
     at_source = {key for key, shot in photos.items() if shot.visibility == Visibility.HIDDEN}
     overruled = {key for key, hiding in words.items() if hiding.overrules_source}
     by_user = {key for key, hiding in words.items() if hiding.is_hidden and key in photos}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +10,6 @@ from photoseeker.events.clock import Mask, Numbers, Rows
 from photoseeker.library.catalog import Catalog
 from photoseeker.library.user.records import Liking
 from photoseeker.library.user.store import UserData
-
-# Other programs write a favourite as this many stars or more.
-FAVOURITE_STARS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +23,26 @@ class Likings:
         return np.asarray(np.where(self.stars, 2 * self.stars - 5, 0) + 5 * self.is_favourite)
 
 
+def _given(liking: Liking) -> dict[str, Any]:
+    return {name: value for name, value in vars(liking).items() if value is not None}
+
+
+def over(old: Liking, new: Liking) -> Liking:
+    return replace(old, **_given(new))
+
+
 def _by_row(catalog: Catalog, user: UserData) -> dict[int, Liking]:
-    """A liking passes to the photo's edit, unless that has one of its own."""
-    notes = user.likings.all()
+    """A liking passes to the photo's edit or twin, under what that has of its own."""
+    notes, found = user.likings.all(), dict[int, Liking]()
     rows = {key: catalog.row_of[key] for key in notes if key in catalog.row_of}
-    return {rows[key]: notes[key] for key in sorted(rows, key=lambda k: catalog.ids[rows[k]] == k)}
+    for key in sorted(rows, key=lambda k: catalog.ids[rows[k]] == k):
+        found[rows[key]] = over(found.get(rows[key], Liking()), notes[key])
+    return found
 
 
 def likings(catalog: Catalog, user: UserData) -> Likings:
     stars = catalog.rating.copy()
-    is_favourite = catalog.is_favourite | (catalog.rating >= FAVOURITE_STARS)
+    is_favourite = catalog.is_favourite.copy()
     for row, liking in _by_row(catalog, user).items():
         if liking.stars is not None:
             stars[row] = liking.stars
@@ -54,9 +62,8 @@ def cover(catalog: Catalog, rows: Rows, weight: Numbers) -> str:
 def like(catalog: Catalog, user: UserData, ids: Sequence[str], change: Liking) -> Rows:
     """What `change` leaves as None stays as it is. Returns the rows that were otherwise before."""
     known = _by_row(catalog, user)
-    given = {name: value for name, value in vars(change).items() if value is not None}
     rows, before = catalog.rows(ids), likings(catalog, user)
-    notes = {catalog.ids[r]: replace(known.get(r, Liking()), **given) for r in rows.tolist()}
+    notes = {catalog.ids[r]: over(known.get(r, Liking()), change) for r in rows.tolist()}
     user.likings.save(notes)
-    differs = [getattr(before, name)[rows] != value for name, value in given.items()]
+    differs = [getattr(before, name)[rows] != value for name, value in _given(change).items()]
     return np.asarray(rows[np.any(differs, axis=0)])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO
 
 from photoseeker.errors import PhotoSeekerError
@@ -31,6 +32,11 @@ LISTED_EXTENSIONS = PHOTO_EXTENSIONS | VIDEO_EXTENSIONS | UNREAD_EXTENSIONS
 SIDECAR_EXTENSIONS = frozenset({".xmp", ".json", ".csv", ".ini"})
 # Of Lightroom and most editors, Apple's edits, RawTherapee, DxO, ON1, and some cameras.
 EDITORS_SIDECARS = (".xmp", ".aae", ".pp3", ".dop", ".on1", ".thm", ".srt")
+# Of Apple's Photos, iPhoto, Aperture and Photo Booth, Lightroom, Capture One and Luminar.
+LIBRARIES = frozenset(
+    ".photoslibrary .photolibrary .migratedphotolibrary .aplibrary .migratedaplibrary "
+    ".photobooth .lrlibrary .lrdata .cocatalog .luminar".split()
+)
 # Above the 400 MP of pixel-shift cameras.
 MAX_PIXELS = 500_000_000
 # Above 8K. A decoder holds up to 16 frames, so this is about as much memory as the largest photo.
@@ -41,6 +47,11 @@ MOST_BOXES = 256
 
 def extension_of(name: str) -> str:
     return name[name.rfind(".") :].lower()
+
+
+def owner_of(path: Path) -> Path | None:
+    """The other program's library that a file is in, which nothing may be written to."""
+    return next((folder for folder in path.parents if folder.suffix.lower() in LIBRARIES), None)
 
 
 def is_video(path: str | os.PathLike[str]) -> bool:

@@ -53,6 +53,8 @@ SCREENSHOT_NAME = re.compile(
     r"|schermata|schermafbeelding|снимок экрана|スクリーンショット|截屏|截图|截圖|스크린샷",
     re.IGNORECASE,
 )
+# Other programs write a favourite as this many stars or more.
+FAVOURITE_STARS = 4
 # A Live Photo moves for three seconds, and a little longer if another was taken meanwhile.
 LONGEST_MOTION = 5.0
 ZONE_STEP = timedelta(minutes=15)
@@ -223,7 +225,7 @@ def read_facts(path: Path, around: Surroundings = ALONE) -> Facts:
         # Takeout describes its Locked Folder as an album.
         albums=() if record.visibility is Visibility.HIDDEN else distinct(record.albums),
         typed_place=written.typed_place(),
-        is_favourite=record.is_favourite,
+        is_favourite=record.is_favourite or (not is_own and written.rating() >= FAVOURITE_STARS),
         visibility=record.visibility,
         is_front_camera="front" in exif.text("LensModel").lower(),
         is_scan=is_scan(header),

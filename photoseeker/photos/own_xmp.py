@@ -7,22 +7,21 @@ from lxml import etree
 
 from photoseeker.photos.coordinates import Point
 from photoseeker.photos.facts import Visibility
+from photoseeker.photos.identity import digest
 from photoseeker.photos.sidecars import Record
 from photoseeker.photos.xmp import BLANK, PREFIXES, RDF, Xmp, time_and_place_fields
 
 SPACES = {prefix: space for space, prefix in PREFIXES.items()}
 USED = "photoseeker", "dc", "xmp", "exif", "tiff", "photoshop", "Iptc4xmpCore", "Iptc4xmpExt"
 PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
+UNSEALED = "(unsealed)"  # It stands for the digest, while that is worked out.
 LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 @dataclass(frozen=True)
 class Known:
-    """What a library knows of a photo. `taken` is as ISO 8601 has it, and `turns` are clockwise.
-
-    `orientation` is EXIF's, with those turns; 0 leaves it unsaid.
-    """
+    """What a library knows of a photo. `taken` is as ISO 8601 has it, and `turns` are clockwise."""
 
     taken: str = ""
     point: Point | None = None
@@ -36,7 +35,6 @@ class Known:
     is_favourite: bool = False
     is_hidden: bool = False
     turns: int = 0
-    orientation: int = 0
 
 
 def _qualified(name: str) -> str:
@@ -44,15 +42,16 @@ def _qualified(name: str) -> str:
     return f"{{{SPACES[prefix]}}}{local}"
 
 
-def packet(known: Known, library: str) -> bytes:
-    """`library` is the id of the one that writes it."""
+def packet(known: Known, library: str, orientation: int = 0) -> bytes:
+    """`library` is the id of the one that writes it. `orientation` is EXIF's, with the turns."""
     texts = {
         "photoseeker:Library": library,
+        "photoseeker:Seal": UNSEALED,
         "photoseeker:Favourite": str(known.is_favourite),
         "photoseeker:Hidden": str(known.is_hidden),
         "photoseeker:Turns": str(known.turns),
         "xmp:Rating": str(known.stars),
-        "tiff:Orientation": str(known.orientation or ""),
+        "tiff:Orientation": str(orientation or ""),
     } | dict(zip(PLACE, known.typed_place, strict=False))
     lists = {
         "dc:description": ("Alt", [known.caption] if known.caption else []),
@@ -74,7 +73,14 @@ def packet(known: Known, library: str) -> bytes:
             for item in items:
                 marks = {LANGUAGE: "x-default"} if kind == "Alt" else {}
                 etree.SubElement(holder, f"{{{RDF}}}li", marks).text = NOT_XML.sub(" ", item)
-    return bytes(etree.tostring(top, encoding="utf-8", pretty_print=True))
+    text = etree.tostring(top, encoding="unicode", pretty_print=True)
+    return str(text).replace(UNSEALED, digest(text), 1).encode()
+
+
+def is_as_written(text: str, xmp: Xmp) -> bool:
+    """Whether it is ours, and no other program has added to it since."""
+    seal = xmp.text("photoseeker:Seal")
+    return bool(seal) and digest(text.replace(seal, UNSEALED, 1)) == seal
 
 
 def writer_of(xmp: Xmp) -> str:

@@ -125,6 +125,11 @@ def load(path: Path, longest: int, shortest: int = 1, second: float = 0) -> Imag
         return _decode(image, longest, shortest)
 
 
+def turned(picture: Image.Image, turns: int) -> Image.Image:
+    """By so many quarter turns clockwise."""
+    return picture.rotate(-90 * int(turns), expand=True) if turns else picture
+
+
 def is_misnamed_raw(path: Path) -> bool:
     """Exports sometimes keep a RAW name on a JPEG. Real RAW files open as TIFF or not at all."""
     with suppress(UnreadablePhoto), opened(path) as image:

@@ -30,14 +30,15 @@ class Sidecars:
     def _xmp(self, around: Surroundings) -> Xmp:
         """The first sidecar. One of ours only adds to the next, which may be an editor's.
 
-        The library that wrote it passes it over: it would bring back what was undone since.
+        The library that wrote it passes it over, for it would bring back what was undone since,
+        unless another program has changed it.
         """
         whole = Xmp()
         for path in around.xmp:
-            packet = self._read(path, parse_xmp, Xmp())
+            text, packet = self._read(path, lambda text: (text, parse_xmp(text)), ("", Xmp()))
             if not (writer := own_xmp.writer_of(packet)):
                 return whole | packet
-            if writer != around.library:
+            if writer != around.library or not own_xmp.is_as_written(text, packet):
                 whole |= packet
         return whole
 

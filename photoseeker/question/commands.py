@@ -1,13 +1,24 @@
 """A turn that is no search: small talk, or a command with its values and the photos it counts."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.library.user.command import NEED_NO_VALUE, Command
+from photoseeker.models.reader.tagger import Tagging
 from photoseeker.question.context import Knowledge
 from photoseeker.question.dates.periods import read_period
-from photoseeker.question.lexicon import NUMBERS, ORDINALS, first_of, folded, number_in, pattern_of
+from photoseeker.question.lexicon import (
+    NUMBERS,
+    ORDINALS,
+    first_of,
+    folded,
+    number_in,
+    pattern_of,
+    spans_of,
+    table,
+)
+from photoseeker.question.masking import Masked
 from photoseeker.question.meaning import Meaning
 from photoseeker.search.dates import parse_day
 from photoseeker.wording import quoted
@@ -40,28 +51,19 @@ WHICH = {
     "name": "Who? Say “that is Mia”.",
     "rate": "How many stars? Say “give them 4 stars”.",
 }
+CANNOT_COUNT = "I changed nothing. Select the photos that you mean, or say “the first and third”."
 WHICH_ALBUM = "What should it be called? Say “make that an album called…”."
 SMALL_NUMBERS = {word: n for word, n in NUMBERS.items() if n > 1}
 COUNTING = re.compile(
     rf"(?P<ordinal>{pattern_of(list(ORDINALS))}|\d+(?:st|nd|rd|th)\b)"
-    rf"|(?P<number>(?<![\w.])\d{{1,3}}(?![\w°]| ?deg)|(?<=number )one|{pattern_of(list(SMALL_NUMBERS))})"
+    r"|(?P<number>(?<!\w)(?<!\d[./])(?!(?:90|180|270)\b)\d{1,3}(?![\w/])|(?<=number )one"
+    rf"|{pattern_of(list(SMALL_NUMBERS))})"
     r"|(?P<until>-|–|\bto\b|\bthrough\b|\bthru\b)"
 )
+TAKING_AWAY = ("hide", "untag", "unfavourite", "remove_from_album")
+CLAUSE_END = re.compile(r"[,;.!]\s")
+HOW_MANY = ("all ", "these ", "those ", "the ")  # "Those three" are not the third.
 QUOTED = re.compile(r"[\"“„«]([^\"“”«»]+)[\"”“»]|(?<!\w)['‘](.+?)['’](?!\w)")
-
-
-@dataclass(frozen=True)
-class Order:
-    """A command, and which photos of its draft's answer it is for.
-
-    One that `points_back` has no plan, and means those on show. `positions` count from 1, or from
-    -1 at the end. One that `means_one` says "it" or "this one".
-    """
-
-    command: Command
-    points_back: bool = False
-    positions: tuple[int, ...] = ()
-    means_one: bool = False
 
 
 def positions_in(text: str) -> tuple[int, ...]:
@@ -70,6 +72,8 @@ def positions_in(text: str) -> tuple[int, ...]:
     earlier = None
     for part in COUNTING.finditer(plain):
         follows = earlier and not plain[earlier.end() : part.start()].strip() and earlier.lastgroup
+        if part.lastgroup == "number" and plain.endswith(HOW_MANY, 0, part.start()):
+            continue
         if part.lastgroup != "until":
             n = ORDINALS.get(part[0]) or int(number_in(part[0]) or 0)
             if follows == "until" and found and 0 < found[-1] < n:
@@ -80,6 +84,59 @@ def positions_in(text: str) -> tuple[int, ...]:
                 found.append(n)
         earlier = part if part.lastgroup != "until" or follows else None
     return tuple(dict.fromkeys(found))
+
+
+def how_many_in(text: str) -> int:
+    """As in "it" or "all five"; else 0."""
+    plain = folded(text)
+    for part in COUNTING.finditer(plain):
+        if part.lastgroup == "number" and plain.endswith(HOW_MANY, 0, part.start()):
+            return int(number_in(part[0]) or 0)
+    return int(bool(first_of("one", text)))
+
+
+def is_aside(word: str, text: Masked, meaning: Meaning) -> bool:
+    """Of a word that was passed over, as "blurry" is in "hide the last one, it's blurry"."""
+    counting = (clause for clause in CLAUSE_END.split(text.text) if positions_in(clause))
+    is_remark = meaning.positions and not any(word in clause for clause in counting)
+    return bool(is_remark or positions_in(word) or word in table("asides"))
+
+
+def _outside_mentions(text: Masked, tagging: Tagging) -> str:
+    """A command's own words, with those that count photos off or point at them."""
+    letters = list(text.text)
+    for phrase in (phrase for mention in tagging.mentions for phrase in mention.phrases):
+        is_given = any(phrase in m.phrases for m in tagging.mentions if m.side == "new")
+        if is_given or phrase.kind not in ("count", "that"):
+            letters[phrase.start : phrase.end] = "|" * (phrase.end - phrase.start)
+    return "".join(letters)
+
+
+def as_command(meaning: Meaning, text: Masked, tagging: Tagging, has_thread: bool) -> Meaning:
+    """It never reaches beyond the last answer, unless it names its photos afresh."""
+    own_words = _outside_mentions(text, tagging)
+    positions = positions_in(own_words) if meaning.pick == "none" and meaning.by == "photo" else ()
+    others = first_of("the_others", own_words)
+    if others and (positions or not (meaning.rules_out or others == "every")):
+        raise PhotoSeekerError(CANNOT_COUNT)
+    how_many = how_many_in(own_words) if meaning.pick == "none" else 0
+    if positions or how_many > 1:
+        meaning = replace(meaning, positions=positions, order="none", count=0)
+    leans = has_thread and (meaning.intent != "search" or meaning.names_nothing)
+    intent = "narrow" if leans else "search"
+    return replace(meaning, intent=intent, asks="photos", about="none", how_many=how_many)
+
+
+def may_be_no_order(text: Masked, tagging: Tagging) -> bool:
+    """However they were labelled, "did I hide these?" and "don't hide these" change nothing."""
+    own_words = _outside_mentions(text, tagging)
+    starts_asking = any(start == 0 for start, _ in spans_of("asking", own_words))
+    ends_asking = own_words.rstrip().endswith(("?", "？")) and not first_of("requests", own_words)
+    forbidden = [part for part in CLAUSE_END.split(own_words) if first_of("forbidding", part)]
+    if tagging.labels["does"] in TAKING_AWAY and tagging.labels["language"] == "en":
+        # "I don't want it in my favourites" is the command itself.
+        forbidden = [part for part in forbidden if first_of("removing", part) or " " not in part]
+    return starts_asking or ends_asking or bool(forbidden)
 
 
 def _iso_date(text: str, language: str, knowledge: Knowledge) -> str:
@@ -106,7 +163,8 @@ def _values(meaning: Meaning, knowledge: Knowledge) -> tuple[str, ...]:
         return (_iso_date(text, meaning.language, knowledge),)
     if text and meaning.does == "rate":
         is_none = first_of("rated", text) == "unrated" or first_of("negations", text)
-        stars = 0 if is_none else number_in(text)
+        numbers = (n for n in map(number_in, text.split()) if n is not None)  # "Four out of five".
+        stars = 0 if is_none else next(numbers, None)
         return () if stars is None else (f"{stars:g}",)
     return (text,) if text else ()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.question.commands import Order
+from photoseeker.library.user.command import Command
 from photoseeker.search.plan import AnswerType, Plan
 from photoseeker.search.steps import Identify, Web
 
@@ -14,6 +14,20 @@ NOTHING_NAMED = (
 
 class NotUnderstood(PhotoSeekerError):
     """The built-in planner has no plan, and says why."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """A command, and which photos of its draft's answer it is for.
+
+    One that `points_back` has no plan, and means those on show. `positions` count from 1, or from
+    -1 at the end. `how_many` is 1 for "it", 3 for "those three", and 0 where it is not said.
+    """
+
+    command: Command
+    points_back: bool = False
+    positions: tuple[int, ...] = ()
+    how_many: int = 0
 
 
 @dataclass(frozen=True)

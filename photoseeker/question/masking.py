@@ -27,7 +27,9 @@ PEOPLE, TOWNS = ("Anna", "David", "Laura", "Peter"), ("Madrid", "Boston", "Vienn
 TITLE = "Holidays"
 TITLED = re.compile(
     r"(?i)(?:\b(?:called|named|titled|call it|name it|namens|llamado|appelé|chiamato|chamado):? "
-    r"(?![\"“])|[\"“])(?P<title>[^\"”]+?)(?:[\"”]|,? ?(?:please|thanks)?[.!?]?$)"
+    r"(?![\"“])|[\"“])(?P<title>[^\"”]+?)(?:[\"”]|,? ?(?:please|thanks)?[.!?]?$"
+    r"|,? (?:with|w/?|from|of|out of|for|using|and \w+) (?:(?:all|all of|just|only) )?"
+    r"(?:these|those|them|the (?:\S+ ){0,3}(?:ones|pics|photo\w*|pictures|shots|first|last))\b)"
 )
 QUOTED = re.compile(r"""(?<![\w])["“„«「'‘]([^"“”„«»「」]{1,60}?)["”“»」'’](?![A-Za-z])""")
 LETTER = r"[0-9A-Za-zÀ-ɏͰ-ӿ_]"

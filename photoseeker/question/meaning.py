@@ -89,7 +89,7 @@ class Meaning:
     count: int = 0
     values: tuple[str, ...] = ()
     positions: tuple[int, ...] = ()
-    means_one: bool = False
+    how_many: int = 0
     dropped: tuple[Drop, ...] = ()
     fewer: tuple[str, ...] = ()
     leaves_out_last: bool = False

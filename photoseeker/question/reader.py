@@ -14,10 +14,22 @@ from typing import Any, get_args
 from photoseeker.errors import PhotoSeekerError
 from photoseeker.models.reader.tagger import TRIES, Tagging
 from photoseeker.question import voting
-from photoseeker.question.commands import REFUSED, SMALL_TALK, Order, command_of, positions_in
+from photoseeker.question.command_values import (
+    gives_masked_tag,
+    has_scattered_values,
+    with_value_marked,
+)
+from photoseeker.question.commands import (
+    REFUSED,
+    SMALL_TALK,
+    as_command,
+    command_of,
+    is_aside,
+    may_be_no_order,
+)
 from photoseeker.question.compiler import Compiler
 from photoseeker.question.context import Knowledge
-from photoseeker.question.drafts import NOTHING_NAMED, Draft, NotUnderstood
+from photoseeker.question.drafts import NOTHING_NAMED, Draft, NotUnderstood, Order
 from photoseeker.question.follow_ups import EDITS, FollowUp, standing_alone
 from photoseeker.question.interpreter import Interpreter
 from photoseeker.question.lexicon import first_of, number_in
@@ -34,7 +46,7 @@ from photoseeker.text import well_formed
 
 SURE_SHARE, RIVAL_SHARE, MOST_RIVALS = 0.55, 0.12, 2
 # More of the tries must agree before anything is changed.
-SURE_SHARE_OF_COMMAND = 0.75
+SURE_SHARE_OF_COMMAND = 0.6
 UNDOING = ("un", "remove")  # The commands that a "not" belongs to.
 LONGEST_QUESTION = 1000
 
@@ -87,27 +99,6 @@ def _asks_for_something(meaning: Meaning, thread: Thread | None) -> bool:
     return bool(not meaning.names_nothing or is_open or leans or meaning.intent == "all")
 
 
-def _outside_mentions(text: Masked, tagging: Tagging) -> str:
-    """A command's own words, with those that count photos off or point at them."""
-    letters = list(text.text)
-    for phrase in (phrase for mention in tagging.mentions for phrase in mention.phrases):
-        is_given = any(phrase in m.phrases for m in tagging.mentions if m.side == "new")
-        if is_given or phrase.kind not in ("count", "that"):
-            letters[phrase.start : phrase.end] = "|" * (phrase.end - phrase.start)
-    return "".join(letters)
-
-
-def _as_command(meaning: Meaning, own_words: str, has_thread: bool) -> Meaning:
-    """It never reaches beyond the last answer, unless it names its photos afresh."""
-    positions = positions_in(own_words) if meaning.pick == "none" and meaning.by == "photo" else ()
-    if positions:
-        meaning = replace(meaning, positions=positions, order="none", count=0)
-    leans = has_thread and (meaning.intent != "search" or meaning.names_nothing)
-    means_one = bool(first_of("one", own_words))
-    intent = "narrow" if leans else "search"
-    return replace(meaning, intent=intent, asks="photos", about="none", means_one=means_one)
-
-
 def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
     intent, does = tagging.labels["intent"], tagging.labels["does"]
     if does in (*REFUSED, "undo"):
@@ -119,7 +110,7 @@ def _meaning(text: Masked, tagging: Tagging, setting: _Setting) -> Meaning:
         if intent in SMALL_TALK or (intent == "all" and not meaning.names_nothing):
             meaning = replace(meaning, intent="search")
         if does != "nothing":
-            meaning = _as_command(meaning, _outside_mentions(text, tagging), bool(setting.thread))
+            meaning = as_command(meaning, text, tagging, bool(setting.thread))
             if meaning.names_nothing and not meaning.picks:
                 return meaning
         meaning = meaning if setting.thread else standing_alone(meaning)
@@ -145,7 +136,10 @@ def _draft(meaning: Meaning, setting: _Setting) -> Draft:
         return Draft(Plan(()), reply=str(error))
     points_back = meaning.names_nothing and not meaning.picks
     draft = Draft(Plan(()), unused=meaning.unused) if points_back else _search(meaning, setting)
-    return replace(draft, order=Order(command, points_back, meaning.positions, meaning.means_one))
+    # After an answer, "the photos from 2023" may be those of it or those of the whole library.
+    if setting.thread and meaning.intent == "search" and not meaning.look.options:
+        draft = replace(draft, is_unsure=draft.is_unsure or not points_back)
+    return replace(draft, order=Order(command, points_back, meaning.positions, meaning.how_many))
 
 
 def _search(meaning: Meaning, setting: _Setting) -> Draft:
@@ -167,14 +161,18 @@ def _search(meaning: Meaning, setting: _Setting) -> Draft:
 
 
 def _has_loose_ends(text: Masked, tries: Sequence[Tagging], best: int, meaning: Meaning) -> bool:
+    if meaning.does not in (*REFUSED, "nothing") and may_be_no_order(text, tries[best]):
+        return True
     if meaning.intent in SMALL_TALK:
         return False
     if meaning.does != "nothing":
-        skipped = (word for word in _skipped(text, tries[best], tries) if not positions_in(word))
+        passed = _skipped(text, tries[best], tries)
+        skipped = (word for word in passed if not is_aside(word, text, meaning))
         misses = _misses_negation(text, tries[best], meaning) and not meaning.does.startswith(
             UNDOING
         )
-        return bool(any(skipped) or meaning.unused or meaning.unknown_places or misses)
+        is_scattered = has_scattered_values(text, tries[best])
+        return any((any(skipped), meaning.unused, meaning.unknown_places, misses, is_scattered))
     is_of_anything = meaning.names_nothing and meaning.intent == "search"
     return bool(
         _skipped(text, tries[best], tries)
@@ -192,6 +190,7 @@ def _looks_up_place(draft: Draft, setting: _Setting) -> bool:
 
 
 def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Iterator[Draft]:
+    taggings = [with_value_marked(tagging, text.text) for tagging in taggings]
     by_tagging = {tagging: _meaning(text, tagging, setting) for tagging in set(taggings)}
     meanings = [by_tagging[tagging] for tagging in taggings]
     (first, most), *rivals = voting.votes(meanings)
@@ -232,6 +231,9 @@ def draft_plans(
     text, taggings = tagged(question, names, knowledge, in_force)
     if taggings[0].labels["does"] == "new_album" and (title := title_in(question)):
         text, taggings = tagged(question, [*title, *names], knowledge, in_force)
+    if gives_masked_tag(text, taggings[0]):
+        names = [name for name in names if not name.is_tag]  # A masked tag reads as a place.
+        text, taggings = tagged(question, names, knowledge, in_force)
     meant, possible = album_rivals(question, text, taggings[0], knowledge)
     if not meant and not possible:
         return list(_drafts(text, taggings, setting))

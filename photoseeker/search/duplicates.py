@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import HOUR, Rows
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.index.shot_names import is_companion
+from photoseeker.library.index.shot_names import is_companion, is_original_of
 from photoseeker.library.library import Library
 from photoseeker.photos.quality import are_one_picture
 
@@ -21,7 +21,8 @@ TURNS = range(0, 64, 4)
 def identical_files(catalog: Catalog, row: int) -> list[str]:
     """With its smaller copies, but not its RAW twin or an edit's original."""
     first, *others = catalog.all_paths(row)
-    return [path for path in others if not is_companion(path, first)]
+    spare = (path for path in others if not is_companion(path, first))
+    return [path for path in spare if not any(is_original_of(path, other) for other in others)]
 
 
 def _near_pairs(prints: NDArray[np.uint64]) -> set[tuple[int, int]]:

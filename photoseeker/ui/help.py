@@ -54,7 +54,7 @@ KEYS = {
         ("Ctrl+0; Ctrl+1", "Explore; All Photos"),
         ("Ctrl+2; Ctrl+3; Ctrl+4", "Favourites; People; Places"),
         ("Alt+Left", "Back"), ("F6", "Next pane"), ("Ctrl+O", "Add a folder"),
-        ("Ctrl+,", "Settings"), ("F1", "Help"),
+        ("Ctrl+,", "Settings"), ("Ctrl+K", "Clean Up"), ("F1", "Help"),
     ),
     "Photos": (
         ("Left; Right; Up; Down", "Move; with Shift, select on the way"), ("Return", "Open"),
@@ -63,6 +63,7 @@ KEYS = {
         ("B", "Open out or fold a burst"), ("D", "Show that day"), ("F", "Favourite"),
         ("1; 2; 3; 4; 5; 0", "Give stars, or none"), ("R; W", "Mark as right; as wrong"),
         ("H", "Hide or unhide"), ("Ctrl+S; Ctrl+E", "Save as an album; export"),
+        ("Ctrl+R; Ctrl+Shift+R", "Rotate right; left"), ("C; T; L", "Caption; tag; set the place"),
         ("Shift+F10", "Everything else"),
     ),
     "Albums and picks": (

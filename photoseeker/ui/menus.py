@@ -10,7 +10,9 @@ from photoseeker.app.requests.library import CheckModels, ListFailures
 from photoseeker.app.requests.photos import Favourites
 from photoseeker.ui.chat.pane import EXPORT_KEY
 from photoseeker.ui.common.widgets import add_entry
+from photoseeker.ui.file_jobs import ask_about_sidecars
 from photoseeker.ui.help import TOPICS
+from photoseeker.ui.results.tidy_dialogs import ask_for_home
 from photoseeker.ui.window import MainWindow
 
 # None is a separator.
@@ -30,6 +32,11 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
             ("Save as a New Album…", "Ctrl+S", saving.save),
             ("Export…", EXPORT_KEY, saving.export),
             ("Write a List for a Spreadsheet…", "", saving.export_list),
+            (
+                "Write Sidecars for Other Programs…",
+                "",
+                partial(ask_about_sidecars, session, window),
+            ),
             None,
             ("Settings…", "Ctrl+,", window.open_settings),
             ("Quit", "Ctrl+Q", window.close),
@@ -40,6 +47,9 @@ def _entries(window: MainWindow) -> dict[str, list[Entry]]:
             None,
             ("Select All Photos", "", lambda: gallery.select(gallery.exhibit.shown.ids)),
             ("Select None", "Ctrl+Shift+A", partial(gallery.select, ())),
+            None,
+            ("Clean Up…", "Ctrl+K", window.clean_up),
+            ("Set Home…", "", partial(ask_for_home, window.bridge, window)),
         ],
         "&View": [
             ("Explore", "Ctrl+0", gallery.show_home),

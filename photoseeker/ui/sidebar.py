@@ -252,6 +252,7 @@ class Sidebar(QWidget):
         chat_switch: QAction,
         add_folder: Callable[[], None],
         new_album: Callable[[], None],
+        clean_up: Callable[[], None],
     ) -> None:
         super().__init__()
         self._session = bridge.session
@@ -273,6 +274,7 @@ class Sidebar(QWidget):
                 self._session.hide,
                 symbol="eye-slash",
             ),
+            Item("Clean Up…", clean_up, symbol="eraser"),
         ]
         self._fill(self.tree.invisibleRootItem(), pages)
         self.albums, self.conversations, self.things, self.timeline = map(

@@ -9,12 +9,14 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
+from photoseeker.agent.answer import OnScreen
 from photoseeker.app.requests.kinds import Request
 from photoseeker.app.requests.library import ListFailures
 from photoseeker.app.session.gallery import Everyone, Home, MapOf
 from photoseeker.app.worker.messages import LibraryState
 from photoseeker.paths import home
 from photoseeker.ui.chat.pane import ChatPane
+from photoseeker.ui.clean_up import CleanUpDialog
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dialogs import ReportDialog, choose_folder
 from photoseeker.ui.common.dragging import dragged_ids
@@ -22,6 +24,7 @@ from photoseeker.ui.common.thumbnails import ThumbnailCache
 from photoseeker.ui.common.undoing import Undoing
 from photoseeker.ui.common.widgets import column, panel
 from photoseeker.ui.explore import ExplorePage
+from photoseeker.ui.file_jobs import add_folders_and_zips
 from photoseeker.ui.help import HelpDialog
 from photoseeker.ui.people import PeoplePage
 from photoseeker.ui.places.page import PlacesPage
@@ -79,7 +82,12 @@ class MainWindow(QMainWindow):
         self.chat_switch = QAction("Hide Chat", self)
         self.chat_switch.setShortcut("Ctrl+J")
         self.sidebar = Sidebar(
-            bridge, thumbnails, self.chat_switch, self.choose_folder, actions.saving.new_album
+            bridge,
+            thumbnails,
+            self.chat_switch,
+            self.choose_folder,
+            actions.saving.new_album,
+            self.clean_up,
         )
         self.chat = ChatPane(bridge, thumbnails, self.new_conversation)
         self.welcome = Welcome(bridge, self.choose_folder)
@@ -136,8 +144,19 @@ class MainWindow(QMainWindow):
         self.chat.help_wanted.connect(partial(self.open_help, "Examples"))
         self.results.photo_opened.connect(self.open_viewer)
         self.actions_on_photos.why_asked.connect(self._explain)
+        self.bridge.sidebar_changed.connect(
+            lambda sidebar: self.thumbnails.set_turns(sidebar.overview.turns)
+        )
+        self.session.chat.on_screen = self._on_screen
+        self.chat.undo_wanted.connect(self.undoing.undo.trigger)
         self.viewer.closed.connect(self._leave_viewer)
         self.viewer.full_screen_wanted.connect(self._fill_screen)
+
+    def _on_screen(self) -> OnScreen:
+        """A folded burst counts as the one shot that stands for it."""
+        if self.page is not self.results or self.session.gallery.exhibit.is_hidden_page:
+            return OnScreen()
+        return OnScreen(tuple(self.results.grid.cells.ids), self.actions_on_photos.ids)
 
     def _take_state(self, state: LibraryState) -> None:
         if (is_empty := not (state.folders or state.photos)) != self._is_empty:
@@ -229,7 +248,10 @@ class MainWindow(QMainWindow):
 
     def choose_folder(self) -> None:
         if folder := choose_folder(self, "Add a Folder of Photos"):
-            self.session.scan([Path(folder)])
+            add_folders_and_zips(self.session, self, [Path(folder)])
+
+    def clean_up(self) -> None:
+        CleanUpDialog(self.bridge, self.thumbnails, self).open()
 
     def focusNextPrevChild(self, is_next: bool) -> bool:
         order_tabs(self._screens, self.toast, self.status)
@@ -248,10 +270,10 @@ class MainWindow(QMainWindow):
             self._accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Folders join the library; one photo is attached to the next question."""
+        """Folders and zips join the library; one photo is attached to the next question."""
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if folders := tuple(path for path in paths if path.is_dir()):
-            self.session.scan(folders)
+        if wanted := [path for path in paths if path.is_dir() or path.suffix.lower() == ".zip"]:
+            add_folders_and_zips(self.session, self, wanted)
         elif len(paths) == 1 and self.session.state.photos:
             self.session.chat.attach(str(paths[0]))
             self.go_to_question()

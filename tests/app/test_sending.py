@@ -89,7 +89,7 @@ def test_no_photo_or_caption_of_a_book_overlaps_another_or_leaves_its_page():
     random = np.random.default_rng(0)
     shapes, lengths = random.choice([0.2, 0.75, 1, 1.5, 8], 300), random.choice([0, 60, 600], 300)
     entries = [
-        Entry("", "", "", "", "x" * n, a, False) for a, n in zip(shapes, lengths, strict=True)
+        Entry("", "", "", "", "x" * n, a, False, 0) for a, n in zip(shapes, lengths, strict=True)
     ]
     pages = list(book.pages_of(entries))
     assert [entry for page in pages for entry, *_ in page] == entries

@@ -27,8 +27,11 @@ from hypothesis.stateful import (
 from PIL import Image
 
 from photoseeker.app.requests.albums import AlbumPhotos, ArrangeAlbum, DeleteAlbum, RenameAlbum
+from photoseeker.app.requests.kinds import LatestEdit
+from photoseeker.app.requests.tidying import Tidy
 from photoseeker.app.views import Rearrangement
 from photoseeker.library.database import Database
+from photoseeker.library.user.command import Command
 from photoseeker.photos.identity import photo_id
 from tests.support.damage import PAGE, garble
 from tests.support.drives import (
@@ -51,6 +54,7 @@ STORES = ("index", "user", "backups/user", "backups/files")
 # The albums of an export. The user gives these names too.
 TITLES = ("Rome", "Oslo")
 CORRECTED = datetime(1990, 1, 1)
+GIVEN = "Sydney"  # As a tag, a caption, a person and a place.
 
 
 class Killed(BaseException):
@@ -82,6 +86,7 @@ class History(Drives):
     def __init__(self):
         super().__init__()
         self.corrected = set()
+        self.tidied = set()
         self.albums = {title: KeptAlbum() for title in TITLES}
         # For each hidden photo, the first of its versions that must not be shown.
         self.hidden = {}
@@ -195,11 +200,34 @@ class History(Drives):
             self.edits.append((edit, lambda: self.hidden.update(before)))
             DONE["unhide"] += 1
 
+    @rule(which=any_one, does=st.sampled_from(("tag", "caption", "name", "place")))
+    def tidy(self, which, does):
+        """Each photo is given each once, so that taking it back is plain."""
+        place = self.known_file(which, self.owner.photos)
+        if place and (entry := (self.files[place].photo, does)) not in self.tidied:
+            self.tidied.add(entry)
+            change = Tidy(Command(does, (GIVEN,)), (photo_id(self.path(place)),))
+            self.edits.append((self.owner.edit(change), lambda: self.tidied.remove(entry)))
+            DONE["tidying"] += 1
+
+    def check_tidied(self, key, photo):
+        context = self.owner.engine.context()
+        catalog, person = context.catalog, context.get_people().called(GIVEN)
+        row = catalog.row_of[key]
+        has = {
+            "tag": GIVEN in catalog.keywords(row),
+            "caption": catalog.captions[row] == GIVEN,
+            "name": bool(person) and key in person.photo_ids,
+            "place": catalog.address(row).town == GIVEN and not catalog.place_is_inferred[row],
+        }
+        assert has == {does: (photo, does) in self.tidied for does in has}
+
     @precondition(lambda self: self.edits)
-    @rule()
-    def undo(self):
+    @rule(is_from_the_log=st.booleans())
+    def undo(self, is_from_the_log):
         edit, take_back = self.edits.pop()
-        self.owner.undo(edit)
+        stored = self.owner.do(LatestEdit()) if is_from_the_log else None
+        self.owner.undo(stored if stored and stored.key == edit.key else edit)
         take_back()
         DONE["undo"] += 1
 
@@ -295,6 +323,7 @@ class History(Drives):
             assert is_corrected or not owner.time_of(key).startswith("199")
             if version in certain:
                 assert is_corrected == (version.photo in self.corrected)
+                self.check_tidied(key, version.photo)
             if version in certain or owner.vector_of(key).any():
                 assert owner.vector_of(key) @ vector_of(version) > 0.97
             if version in certain or owner.thumbnail_of(key).exists():

@@ -295,8 +295,8 @@ def test_words_that_were_passed_over_never_become_all_photos(chat):
     assert draft.is_unsure and draft.unused == ("quagmire",)
 
 
-@pytest.mark.parametrize("does", ["hide", "tag", "place", "rotate_left", "favourite", "delete"])
-def test_a_command_that_is_not_carried_out_says_so_and_leaves_the_thread(chat, does):
+@pytest.mark.parametrize("does", ["tag", "place", "rate", "delete"])
+def test_a_command_that_cannot_be_carried_out_says_so_and_leaves_the_thread(chat, does):
     chat.say(KITES)
     draft = chat.say(f"does={does} intent=narrow :: do it to these")
     assert "changed nothing" in draft.reply and not draft.plan.steps

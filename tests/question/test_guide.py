@@ -51,7 +51,9 @@ def reading(before, example):
     draft = chat.say(example)
     words = plan_in_words(chat.thread.plan, draft.answer_type, draft.counted)
     doubt = "unsure: " if draft.is_unsure else ""
-    return doubt + (draft.reply or words) + (f", as the album {draft.album}" if draft.album else "")
+    if order := draft.order:
+        words = order.command.to_do(" ".join([words, *map(str, order.positions)]))
+    return doubt + (draft.reply or words)
 
 
 def test_each_example_has_its_right_reading_listed():

@@ -240,7 +240,7 @@ def test_an_unknown_place_is_not_searched_for_in_silence():
 @pytest.mark.parametrize("title", ["Summer in Italy", "Will and Mia", "Mia", "2019, best bits"])
 def test_a_new_albums_title_is_taken_as_typed(title):
     draft = after("kites").say(f"make that an album called {title}")
-    assert (draft.album, told(draft)) == (title, "photos in @kites")
+    assert draft.order.command.values == (title,) and draft.order.points_back
 
 
 def test_only_what_is_led_in_as_a_place_is_looked_up_on_the_map():

@@ -62,7 +62,7 @@ def test_an_open_answer_follows_a_corrected_date_and_its_dates_can_be_edited(tra
     turn = user.ask("photos from January 2015")
     assert len(before := user.grid.ids) == 4
     assert turn.cards[0].title.text() == user.gallery.exhibit.title == "January 2015"
-    user.click(user.button("Correct the Date", user.open_photo(0)))
+    user.choose_in(user.button("Caption, Tags", user.open_photo(0)).menu(), "Correct the Date")
     user.dialog.findChild(QDateTimeEdit).setDateTime(QDateTime(2014, 3, 3, 12, 0, 0))
     user.answer_dialog("OK")
     assert user.grid.ids == before[1:] and turn.sentence.text().startswith("3 photos")

@@ -18,6 +18,8 @@ HERE = Path(__file__).parent
 FROM_FRAMES = {"en": 27_000, "ja": 2_400} | dict.fromkeys(
     ("de", "es", "zh", "fr", "it", "pt"), 1_500
 )
+# A misread command costs most, so of this many more English samples the commands are taken too.
+FOR_COMMANDS = 60_000
 VARIANTS, HELD_OUT_EVERY = 3, 20
 # How often each part is in force, where a line does not say.
 USUAL_THREAD = {
@@ -234,6 +236,8 @@ def training_samples(natural: list[Sample]) -> tuple[list[Sample], list[Sample]]
         for language, grammar in by_language.items()
         for number in range(FROM_FRAMES[language])
     ]
+    more = (from_frame(by_language["en"], "en", _seeded("more", n)) for n in range(FOR_COMMANDS))
+    framed += [sample for sample in more if sample.labels["does"] != "nothing"]
     pools = defaultdict(list)
     for sample in natural + framed[::4]:
         for piece in sample.pieces:

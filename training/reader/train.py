@@ -41,7 +41,7 @@ LABELS = OF_WORDS | OF_QUESTION
 WORD_WIDTH, STATE_WIDTH, WORD_DROPOUT = 192, 128, 0.05
 EPOCHS, BATCH, RATE, PIECES_AT_ONCE, IGNORED = 12, 64, 4e-3, 1500, -100
 LOSS_WEIGHTS = {"side": 3.0, "kind": 1.5, "link": 0.8, "unit": 0.5, "asks": 0.5, "intent": 1.0}
-# For --more, which takes only so large a share of the generated samples, and repeats the misread.
+# For --more, which takes only so large a share of the generated searches, and repeats the misread.
 MORE_EPOCHS, MORE_RATE, MORE_SHARE, REPEATS = 3, 7e-4, 3, 3
 OTHER_WEIGHT, FILLER_SHARE = 0.3, 0.3
 # Features are standardised, so a byte holds them well.
@@ -233,7 +233,11 @@ def main(cache: Path | None, goes_on: bool) -> None:
     encoder, (natural, held_out) = TorchEncoder(), generate.wordings()
     written, typed = generate.training_samples(natural)
     if goes_on:
-        typed = [*typed[: -len(natural) : MORE_SHARE], *natural]
+        typed = [
+            sample
+            for number, sample in enumerate(typed[: -len(natural)])
+            if number % MORE_SHARE == 0 or sample.labels["does"] != "nothing"
+        ] + natural
     unseen = {sample.text for sample in held_out}
     typed = [sample for sample in typed if sample.text not in unseen]
     known = pickle.loads(cache.read_bytes()) if cache and cache.exists() else {}

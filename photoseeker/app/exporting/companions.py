@@ -15,7 +15,7 @@ from photoseeker.library.catalog import Catalog
 from photoseeker.library.library import Library
 from photoseeker.photos.coordinates import Point
 from photoseeker.photos.exports import takeout
-from photoseeker.photos.facts import Facts, Precision, TimeSource
+from photoseeker.photos.facts import OWN_TIMES, Facts, Precision, TimeSource
 from photoseeker.photos.formats import EDITORS_SIDECARS, UnreadablePhoto, is_video
 from photoseeker.photos.metadata import is_motion_of, read_facts
 from photoseeker.photos.pixels import is_raw
@@ -65,7 +65,7 @@ def _with_given(files: Files, source: Path, given: Given) -> Files:
                 packets[ending] = (text := read_sidecar(path)), parse_xmp(text)
     said = [xmp for _, xmp in packets.values()]
     taken = "" if given.is_from_sidecar and any(xmp.taken() for xmp in said) else given.taken
-    point = None if any(xmp.point() for xmp in said) else given.point
+    point = None if any(xmp.point() == given.point for xmp in said) else given.point
     if not (taken or point):
         return files
     amended = {}
@@ -86,17 +86,18 @@ class Companions:
         self._left_out = library.index.files.left_out()
         self._listing = lru_cache(FOLDERS_KEPT)(self._list)
 
-    def given(self, row: int) -> Given:
-        """Never a guess or an inference."""
+    def given(self, row: int, with_own_time: bool = False) -> Given:
+        """Never a guess or an inference. A time in the file itself is left out unless wanted."""
         catalog, (lat, lon) = self._catalog, self._catalog.recorded[row].tolist()
         point = None if math.isnan(lat) else (lat, lon)
         if row in self._corrected:
-            return Given(catalog.time(row).isoformat(), point)
+            return Given(in_figures(catalog.time(row), catalog.precision[row], "T"), point)
         files = self._library.index.files
         known = (file.facts for path in catalog.all_paths(row) for file in files.at(path))
         of_photo = (facts for facts in known if facts and facts.photo_id == catalog.ids[row])
         facts = min(of_photo, key=lambda facts: facts.time_source, default=None)
-        if facts and facts.time_source in (*FROM_RECORDS, TimeSource.SIDECAR):
+        sources = (*FROM_RECORDS, TimeSource.SIDECAR, *(OWN_TIMES if with_own_time else ()))
+        if facts and facts.time_source in sources:
             return Given(_iso_time(facts), point, facts.time_source is TimeSource.SIDECAR)
         return Given(point=point)
 
@@ -120,13 +121,18 @@ class Companions:
         for path in beside_first:
             if file_key(path.stem) == stem or is_raw(path):
                 yield path
-        for still in () if is_video(source) else (source, *paths):
+        yield from self.motions(row, source)
+
+    def motions(self, row: int, *more_stills: Path) -> Iterator[Path]:
+        """A Live Photo's videos."""
+        stills = (*more_stills, *map(Path, self._catalog.all_paths(row)))
+        for still in () if self._catalog.is_video[row] else stills:
             for video in self._videos.get((_home_of(still), shot_stem(file_key(still.name))), ()):
                 with suppress(UnreadablePhoto):
                     if is_motion_of(still, video):
                         yield video
 
-    def _sidecars(self, path: Path) -> Iterator[tuple[str, Path]]:
+    def sidecars(self, path: Path) -> Iterator[tuple[str, Path]]:
         listing, key = self._listing(path.parent), file_key(path.name)
         for kind in EDITORS_SIDECARS:
             for start, ending in ((key, path.suffix), (file_key(path.stem), "")):
@@ -146,10 +152,10 @@ class Companions:
             path for path in map(Path, self._catalog.all_paths(row)) if path.suffix == source.suffix
         )
         for path in (*media.values(), *copies):
-            for ending, sidecar in self._sidecars(path):
+            for ending, sidecar in self.sidecars(path):
                 if sidecar not in files.values():
                     files.setdefault(ending, sidecar)
-        if given.point and read_facts(source).lat is not None:
+        if given.point and ((own := read_facts(source)).lat, own.lon) == given.point:
             given = replace(given, point=None)
         return _with_given(files, source, given)
 

@@ -237,6 +237,7 @@ class Copies:
 
     def _make_picture(self, row: int, source: Path, target: Path) -> None:
         picture = pixels.load(source, self._options.side or FULL_SIZE)
+        picture = pixels.turned(picture, self._catalog.turns[row])
         picture.info.clear()  # Pillow would write the original's comment again.
         exif = _exif(self._catalog, row, self._options.hides_position)
         picture.save(target, "JPEG", quality=JPEG_QUALITY, exif=exif.tobytes())

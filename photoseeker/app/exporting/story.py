@@ -30,6 +30,7 @@ class Entry:
     caption: str
     aspect: float
     is_video: bool
+    turns: int
 
     @property
     def when_and_where(self) -> str:
@@ -65,6 +66,7 @@ def _entry(catalog: Catalog, row: int, number: str, options: ExportOptions) -> E
         _one_line(catalog.captions[row], LONGEST_CAPTION) if options.has_captions else "",
         float(catalog.aspect[row]),
         bool(catalog.is_video[row]),
+        int(catalog.turns[row]),
     )
 
 
@@ -101,7 +103,7 @@ class Pictures:
             self.offline.add(key)
             picture = load_thumbnail(self.library, key) or Image.new("RGB", (4, 3), "grey")
         picture.info.clear()
-        return picture
+        return pixels.turned(picture, entry.turns)
 
     @property
     def remark(self) -> str:

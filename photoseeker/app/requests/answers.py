@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from photoseeker.agent.answer import Answer, Event, Question, Reading, Status
+from photoseeker.agent.answer import NO_SCREEN, Answer, Event, OnScreen, Question, Reading, Status
 from photoseeker.app.requests.kinds import IDLE_LANE, Inquiry, Job, Read, Write
 from photoseeker.app.views import InConversation, Rearrangement, Shown, TurnKey
 from photoseeker.web.lookup import Query
@@ -22,13 +22,22 @@ News = Event | InConversation
 class Ask(Inquiry[News]):
     conversation: int | None
     question: Question
+    screen: OnScreen = NO_SCREEN
 
     def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
         if not app.engine.encoders.loaded:
             yield Status("Starting the search model…")
         yield from app.chat.respond(
-            self.conversation, lambda asker: asker.ask(self.question), reply
+            self.conversation, lambda asker: asker.ask(self.question, True, self.screen), reply
         )
+
+
+@dataclass(frozen=True)
+class Agree(Inquiry[News]):
+    turn: TurnKey
+
+    def run(self, app: Application, reply: Callable[[News], None]) -> Iterator[News]:
+        return app.chat.redo(self.turn, lambda asker, old: asker.agree(old), reply)
 
 
 @dataclass(frozen=True)

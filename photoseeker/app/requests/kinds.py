@@ -114,6 +114,8 @@ class _Recorded(Request[Any]):
                     if earlier:
                         app.library.user.put_back(earlier)
                 raise
+        with uninterrupted(), suppress(PhotoSeekerError):  # The edit itself is made.
+            earlier = app.library.user.undo_log.add(self.inner.undo_text, earlier)
         reply(earlier)
 
 
@@ -138,3 +140,11 @@ class PutBack(Write[Snapshot]):
 
     def run(self, app: Application) -> Snapshot:
         return app.put_back(self.earlier)
+
+
+@dataclass(frozen=True)
+class LatestEdit(Write[Snapshot | None]):
+    """From the undo log, which outlasts a restart. As a write, it waits for earlier undoings."""
+
+    def run(self, app: Application) -> Snapshot | None:
+        return app.library.user.undo_log.latest()

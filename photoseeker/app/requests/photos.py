@@ -82,9 +82,10 @@ class GetPicture(Read[bytes]):
     photo_id: str
     second: float = 0
     is_hidden: bool = False
+    is_unedited: bool = False
 
     def run(self, app: Application) -> bytes:
-        return app.browser.picture(self.photo_id, self.second, self.is_hidden)
+        return app.browser.picture(self.photo_id, self.second, self.is_hidden, self.is_unedited)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What the window shows about photos, as plain data."""
 
 import io
+import json
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +22,9 @@ from photoseeker.indexing.decoders import Decoders, Failure
 from photoseeker.indexing.pairing import shot_stem
 from photoseeker.indexing.thumbnails import render
 from photoseeker.library.catalog import Catalog
+from photoseeker.library.details import without
 from photoseeker.library.hiding import set_hidden
+from photoseeker.library.index.shot_names import is_original_of
 from photoseeker.library.library import Library
 from photoseeker.library.likings import like, likings
 from photoseeker.library.originals import load_picture, original_path, use_original
@@ -31,10 +34,11 @@ from photoseeker.photos.formats import UnreadablePhoto, is_video
 from photoseeker.photos.header import embedded_video, picture_header
 from photoseeker.photos.identity import holding
 from photoseeker.photos.metadata import is_motion_of
+from photoseeker.photos.pixels import is_raw, turned
 from photoseeker.photos.sidecars import file_key
 from photoseeker.search import describe
 from photoseeker.search.text.signs import matching_boxes
-from photoseeker.wording import heading, long_date, running_time
+from photoseeker.wording import file_size, heading, listed, long_date, running_time
 
 VIEWER_SIDE = 3200
 
@@ -48,7 +52,7 @@ def _technical(path: Path) -> Technical:
     """Read from the file when it is viewed, since nothing searches by these."""
     size = path.stat().st_size
     exposure = () if is_video(path) else picture_header(path).exif.exposure()
-    return Technical(exposure, f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB")
+    return Technical(exposure, file_size(size))
 
 
 def rearranged(catalog: Catalog, ids: Sequence[str], change: Rearrangement) -> tuple[str, ...]:
@@ -143,13 +147,14 @@ class Browser:
         lines = (
             f"{heading(describe.own_date(catalog, row))}{clock}{remark}",
             describe.where(catalog, np.array([row])),
-            next((known.typed_place[0] for known in facts if known.typed_place), ""),
+            json.loads(catalog.typed_places_json[row] or '[""]')[0],
             catalog.cameras[row],
             *technical.exposure,
             "" if length is None else f"Video, {running_time(length)}",
             " · ".join(filter(None, [pixels, technical.size])),
             catalog.captions[row],
             ", ".join(catalog.keywords(row)),
+            self._people_in(catalog, row),
             next((f"{known.warning}." for known in facts if known.warning), ""),
             "" if original else "The original is offline; this is its thumbnail.",
         )
@@ -165,7 +170,26 @@ class Browser:
             length,
             None if math.isnan(x) else (x, y),
             length is None and bool(catalog.holds_motion[row] or self._motion_file(original)),
+            catalog.captions[row],
+            tuple(catalog.keywords(row)),
+            self._before_edit(catalog, row) is not None,
         )
+
+    def _people_in(self, catalog: Catalog, row: int) -> str:
+        """Those who are named, and are not among its tags."""
+        everyone, key = self._engine.context().get_people().everyone, catalog.ids[row]
+        names = (p.profile.name for p in everyone if p.profile.name and key in p.photo_ids)
+        others = without(names, catalog.keywords(row))
+        return f"With {listed(others)}" if others else ""
+
+    def _before_edit(self, catalog: Catalog, row: int) -> str | None:
+        """The id of the original that this photo is an edit of."""
+        shown, *others = catalog.all_paths(row)
+        paths = sorted(
+            (p for p in others if is_original_of(p, shown)), key=lambda p: is_raw(Path(p))
+        )
+        files = (file for path in paths for file in self._library.index.files.at(path))
+        return next((file.facts.photo_id for file in files if file.facts), None)
 
     def _motion_file(self, still: Path | None) -> Path | None:
         """A Live Photo's video."""
@@ -190,13 +214,16 @@ class Browser:
             raise PhotoSeekerError("The moving part of this photo cannot be found.")
         return video
 
-    def picture(self, photo_id: str, second: float = 0, is_hidden: bool = False) -> bytes:
+    def picture(
+        self, photo_id: str, second: float = 0, is_hidden: bool = False, is_unedited: bool = False
+    ) -> bytes:
         """A JPEG, or nothing."""
         encoded, catalog = io.BytesIO(), self._catalog(is_hidden)
-        for current in catalog.ids_of(catalog.rows([photo_id])):
-            if image := load_picture(self._library, current, VIEWER_SIDE, second):
+        for row in catalog.rows([photo_id]).tolist():
+            key = (self._before_edit(catalog, row) if is_unedited else None) or catalog.ids[row]
+            if image := load_picture(self._library, key, VIEWER_SIDE, second):
                 with unlocked():
-                    image.save(encoded, "JPEG", quality=92)
+                    turned(image, catalog.turns[row]).save(encoded, "JPEG", quality=92)
         return encoded.getvalue()
 
     def highlights(self, photo_id: str, phrase: str) -> list[tuple[float, ...]]:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from photoseeker.agent.answer import Answer, Question, Reading, SetReport, Status
+from photoseeker.agent.answer import Answer, OnScreen, Question, Reading, SetReport, Status
 from photoseeker.app.requests.answers import (
+    Agree,
     ArrangePicks,
     Ask,
     ChangeStep,
@@ -27,7 +28,7 @@ from photoseeker.app.session.undo_history import History
 from photoseeker.app.views import InConversation, Rearrangement, Tile, TurnKey
 from photoseeker.app.worker.messages import Finished
 from photoseeker.errors import Remedy
-from photoseeker.library.user.journal import ADDED, Snapshot
+from photoseeker.library.user.journal import Snapshot
 from photoseeker.search.plan import Plan
 from photoseeker.web.lookup import Query
 from photoseeker.wording import taken_up
@@ -59,6 +60,8 @@ class Turn:
     # That of the tile which asked it. It holds until the plan is changed.
     title: str = ""
     first_plan: Plan | None = None
+    # What its command changed, for as long as the window is open.
+    edit: Snapshot | None = None
 
     @property
     def is_unfinished(self) -> bool:
@@ -89,6 +92,7 @@ class Chat:
         self.has_earlier = False
         self.suggestions: list[str] = []
         self.attached: tuple[str, tuple[float, ...]] = ("", ())
+        self.on_screen: Callable[[], OnScreen] = OnScreen
         self._is_new_topic = False
         self._link = link
         self._changed = changed
@@ -189,7 +193,12 @@ class Chat:
     def ask(self, text: str) -> None:
         (photo, region), self.attached = self.attached, ("", ())
         question = Question(text, photo=photo, region=region, is_new_topic=self._is_new_topic)
-        self._start(self._new_turn(text), Ask(self.conversation, question))
+        self._start(self._new_turn(text), Ask(self.conversation, question, self.on_screen()))
+
+    def agree(self, turn: Turn) -> None:
+        """To the command that its answer asked about."""
+        if turn.key:
+            self._start(turn, Agree(turn.key))
 
     def open_tile(self, tile: Tile) -> None:
         self.attached = "", ()
@@ -295,9 +304,7 @@ class Chat:
             was_renamed = turn.answer and {r.name for r in turn.answer.sets} != {
                 r.name for r in news.sets
             }
-            if news.new_album and not turn.answer:
-                self._history.add("Save Album", Snapshot({"album": {news.new_album: ADDED}}))
-                self._sidebar.refresh_overview()
+            turn.edit = news.edit or turn.edit
             if not turn.answer:
                 self._is_new_topic = False
                 turn.first_plan = news.plan
@@ -312,6 +319,8 @@ class Chat:
         self._changed(turn)
         if isinstance(news, Answer):
             self._answered(turn)
+            if news.edit and news.command:
+                self._history.follow(news.edit, is_undone=news.command.does == "undo")
 
     def _renew(self, answers: list[Answer]) -> None:
         """After an undo, or so that later turns name a renamed set by its new name."""

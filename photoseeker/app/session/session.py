@@ -25,7 +25,7 @@ from photoseeker.progress import LOOKING, Progress
 from photoseeker.wording import count, quoted
 
 # The kinds of note that move a photo to another day, stop or trip.
-RETIMING = frozenset({"time", "boundary"})
+RETIMING = frozenset({"time", "boundary", "home"})
 # Those that hold a name which an answer may use.
 NAMING = frozenset({"album", "thing", "area", "person", "event_name"})
 FIRST_MILESTONE, MILESTONE_GROWTH = 40, 2
@@ -221,6 +221,16 @@ class Session:
                 then(value)
 
         self.history.send(request, take, end)
+
+    def tidy(self, request: Write[str], end: OnEnd | None = None) -> None:
+        """For a change that replies with its own words."""
+
+        def tell(words: str) -> None:
+            is_edit = self.history.edits > edits
+            self.show_notice(Notice(f"{words}." if is_edit else UNCHANGED, False, can_undo=is_edit))
+
+        edits = self.history.edits
+        self.change(request, tell, end)
 
     def title_of(self, collection: Collection) -> str:
         if isinstance(collection, str):

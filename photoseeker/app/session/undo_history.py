@@ -1,10 +1,18 @@
 """The changes that can be undone. The window keeps them in order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from photoseeker.app.requests.kinds import PutBack, Request, Value, Write, recorded
+from photoseeker.app.requests.kinds import (
+    Inquiry,
+    LatestEdit,
+    PutBack,
+    Request,
+    Value,
+    Write,
+    recorded,
+)
 from photoseeker.app.session.link import Link, OnEnd
 from photoseeker.app.worker.messages import Finished
 from photoseeker.library.user.journal import Snapshot
@@ -21,7 +29,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Forgotten:
-    """No earlier edit can be undone any more."""
+    """The window's own list of edits no longer holds. The library's may still have some."""
 
 
 class History:
@@ -36,6 +44,7 @@ class History:
         self._under_way = list[int]()
         self._made = dict[int, Edit]()
         self.edits = 0
+        self.latest = ""  # The key of the edit that a command has just made, until the next change.
         self._waiting: list[Callable[[], object]] = []
 
     @property
@@ -52,6 +61,8 @@ class History:
             while self._waiting and self.is_settled:
                 self._waiting.pop(0)()
 
+        if not isinstance(request, Inquiry):  # Those that are edits come wrapped.
+            self.latest = ""
         self._under_way.append(number := self._link.send(request, then, finish))
         return number
 
@@ -88,8 +99,22 @@ class History:
         number = self._send(recorded(request), take, end)
         return number
 
-    def add(self, words: str, before: Snapshot) -> None:
-        self._changed(Edit(words, before))
+    def follow(self, edit: Snapshot, is_undone: bool) -> None:
+        """A command in the chat has made that edit, or has taken it back."""
+        self.latest = "" if is_undone else edit.key
+        self._changed(Forgotten() if is_undone else Edit(edit.words, edit))
+        self._altered(edit)
+
+    def undo_stored(self, tell: Callable[[str], object]) -> None:
+        """The latest edit that the window does not hold, such as one from before a restart."""
+
+        def take(edit: Snapshot | None) -> None:
+            tell(edit.words if edit else "")
+            if edit:
+                self.forget()
+                self._send(PutBack(edit), self._altered, None)
+
+        self._send(LatestEdit(), take, None)
 
     def when_settled(self, action: Callable[[], object]) -> None:
         """Undo, pressed right after a change, must wait for it and not take the one before."""
@@ -106,8 +131,12 @@ class History:
         self._send(PutBack(edit.before), take, None)
 
     def redo(self, edit: Edit) -> None:
+        def take(replaced: Snapshot) -> None:
+            edit.before = replace(edit.before, key=replaced.key)
+            self._altered(replaced)
+
         if edit.after:
-            self._send(PutBack(edit.after), self._altered, None)
+            self._send(PutBack(edit.after), take, None)
 
     def forget(self) -> None:
         self.when_settled(lambda: self._changed(Forgotten()))

@@ -40,7 +40,7 @@ _FILES_6 = (
 _FILES_7 = (
     "ALTER TABLE files ADD original_name TEXT DEFAULT ''",
     "ALTER TABLE files ADD turns INTEGER DEFAULT 0",
-    "UPDATE files SET is_current = 0",
+    "UPDATE files SET is_current = 0, is_favourite = is_favourite OR coalesce(rating, 0) >= 4",
 )
 
 INDEX_MIGRATIONS = (

@@ -110,7 +110,7 @@ class ReferentView(QWidget):
         return QRect(0, 0, size.width(), size.height())
 
     def _rectangle(self, box: Box) -> QRect:
-        whole = self._picture_area()
+        whole, box = self._picture_area(), self._thumbnails.turned_box(self._photo_id, box)
         sides = whole.width(), whole.height()
         left, top, right, bottom = (round(a * b) for a, b in zip(box, sides * 2, strict=True))
         grown = max(0, LEAST_SIDE - min(right - left, bottom - top)) // 2

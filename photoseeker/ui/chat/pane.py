@@ -24,6 +24,7 @@ EXPORT_KEY = "Ctrl+E"
 
 class ChatPane(QWidget):
     remedy_wanted = Signal(Remedy)
+    undo_wanted = Signal()
     help_wanted = Signal()
 
     def __init__(
@@ -78,6 +79,7 @@ class ChatPane(QWidget):
         self.setMinimumWidth(300)
         self.setAcceptDrops(True)
         bridge.gallery_changed.connect(self._show_what_is_open)
+        bridge.altered.connect(self._show_what_is_open)
         bridge.chat_changed.connect(self._redraw)
         bridge.turn_changed.connect(self._redraw_turn)
 
@@ -134,6 +136,7 @@ class ChatPane(QWidget):
             if turn not in self.widgets:
                 self.widgets[turn] = TurnWidget(turn, self._session, self._thumbnails)
                 self.widgets[turn].remedy_wanted.connect(self.remedy_wanted)
+                self.widgets[turn].undo_wanted.connect(self.undo_wanted)
                 self._turns.insertWidget(position, self.widgets[turn])
 
     def _redraw(self) -> None:

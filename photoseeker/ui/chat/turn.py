@@ -32,7 +32,7 @@ from photoseeker.ui.common.widgets import (
 from photoseeker.web.lookup import Query
 from photoseeker.wording import count
 
-LONGEST_QUERY = 300
+LONGEST_QUERY, MOST_SHOWN = 300, 12
 ABOUT = (
     "Nothing has been sent yet. You can change the words; a search also loads pages that it finds."
 )
@@ -109,6 +109,7 @@ class YearsStrip(QWidget):
 
 class TurnWidget(QWidget):
     remedy_wanted = Signal(Remedy)
+    undo_wanted = Signal()
 
     def __init__(self, turn: Turn, session: Session, thumbnails: ThumbnailCache) -> None:
         super().__init__()
@@ -134,6 +135,9 @@ class TurnWidget(QWidget):
         self.forget = button(
             "Forget My Corrections", partial(session.chat.mark, turn, None), "link"
         )
+        self.agree = button("Yes, Do That", partial(session.chat.agree, turn), "primary")
+        self.undo = button("Undo", self.undo_wanted.emit, "link", "arrow-u-up-left")
+        self._acted_on = column()
         self.unfold = button("", self._unfold, "link")
         self._is_unfolded = False
         self.offers: list[QPushButton] = []
@@ -148,6 +152,8 @@ class TurnWidget(QWidget):
                 bubble,
                 self.doubt,
                 self.sentence,
+                self._acted_on,
+                row(self.agree, self.undo, None),
                 self.reading,
                 self._others,
                 self._looser,
@@ -185,6 +191,7 @@ class TurnWidget(QWidget):
         ):
             part.setText(text)
             part.setVisible(bool(text))
+        self.agree.setVisible(bool(answer and answer.awaits_agreement and not turn.request))
         self._draw_offers()
         self._fold()
         for card in self.queries:
@@ -212,6 +219,9 @@ class TurnWidget(QWidget):
         self._fold()
 
     def show_what_is_open(self) -> None:
+        """And offers to undo its command, while that is the latest change."""
+        edit = self.turn.edit
+        self.undo.setVisible(bool(edit and edit.key == self._session.history.latest))
         answer, subject = self.turn.answer, self._session.gallery.exhibit.subject
         if answer and answer.final_on_show and subject == SetOf(self.turn, answer.answer_name):
             subject = SetOf(self.turn, answer.final_on_show.name)
@@ -264,6 +274,9 @@ class TurnWidget(QWidget):
         self._arrivals_drawn = 0
         self.cards = []
         clear(self._cards)
+        clear(self._acted_on)
+        if answer.acted_on and answer.acted_on != answer.ids:
+            self._acted_on.addWidget(Strip(self._thumbnails, answer.acted_on[:MOST_SHOWN], 48))
         self._draw_other_readings(answer)
         for report in answer.sets:
             event = next((other for other in answer.sets if report.name in other.step.inputs), None)

@@ -64,7 +64,13 @@ class Bridge(QObject):
         then: Callable[[Value], object] | None = None,
         end: OnEnd | None = None,
     ) -> int:
-        """For a dialog's own needs. Once `owner` is gone, only an error is still shown."""
+        """For a dialog's own needs."""
+        return self.session.link.send(
+            request, lambda v: then and isValid(owner) and then(v), self.ending(owner, end)
+        )
+
+    def ending(self, owner: QObject, end: OnEnd | None) -> OnEnd:
+        """Once `owner` is gone, only an error is still shown."""
 
         def on_end(ending: Finished) -> None:
             if end and isValid(owner):
@@ -72,6 +78,4 @@ class Bridge(QObject):
             else:
                 self.session.link.report(ending)
 
-        return self.session.link.send(
-            request, lambda v: then and isValid(owner) and then(v), on_end
-        )
+        return on_end

@@ -1,11 +1,20 @@
 """Thumbnails, loaded off the window's thread, in about the size that they are painted at."""
 
 from collections import OrderedDict, deque
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from threading import Condition, Thread
 
 from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QImageReader, QPainter, QPainterPath, QPalette, QPixmap
+from PySide6.QtGui import (
+    QImage,
+    QImageReader,
+    QPainter,
+    QPainterPath,
+    QPalette,
+    QPixmap,
+    QTransform,
+)
 
 from photoseeker.app.requests.photos import GetPreviews
 from photoseeker.app.session.link import Link
@@ -23,6 +32,7 @@ def _cost(pixmap: QPixmap) -> int:
 
 class ThumbnailCache(QObject):
     loaded = Signal()
+    turned = Signal()
     _decoded = Signal(str, bool, QImage)
 
     def __init__(self, library: Path, link: Link, parent: QObject) -> None:
@@ -37,6 +47,7 @@ class ThumbnailCache(QObject):
         self._changed = Condition()
         self._is_closed = False
         self._pixels = 0
+        self._turns: Mapping[str, int] = {}
         self._decoded.connect(self._store, Qt.ConnectionType.QueuedConnection)
         self._thread = Thread(target=self._load, daemon=True)
         self._thread.start()
@@ -59,6 +70,8 @@ class ThumbnailCache(QObject):
 
     def _store(self, photo_id: str, is_small: bool, image: QImage) -> None:
         self._forget(key := (photo_id, is_small))
+        if turns := self._turns.get(photo_id):
+            image = image.transformed(QTransform().rotate(90 * turns))
         self._pixmaps[key] = pixmap = QPixmap.fromImage(image)
         self._pixels += _cost(pixmap)
         while self._pixels > KEPT_PIXELS:
@@ -102,6 +115,27 @@ class ThumbnailCache(QObject):
             self._tried += ids
             self._is_previewing = True
             self._link.send(GetPreviews(ids), store, go_on)
+
+    def set_turns(self, turns: Mapping[str, int]) -> None:
+        """The quarter turns clockwise that each photo is shown with."""
+        changed, self._turns = {key for key, _ in turns.items() ^ self._turns.items()}, turns
+        for key in [key for key in self._pixmaps if key[0] in changed]:
+            self._forget(key)
+        if changed:
+            self.turned.emit()
+            self.loaded.emit()
+
+    def turned_box(self, photo_id: str, box: Sequence[float], way: int = 1) -> tuple[float, ...]:
+        """From the photo as it is stored to the photo as it is shown; with `way` -1, back."""
+        left, top, right, bottom = box
+        for _ in range(way * self._turns.get(photo_id, 0) % 4):
+            left, top, right, bottom = 1 - bottom, left, 1 - top, right
+        return left, top, right, bottom
+
+    def stored_picture(self, key: str) -> QPixmap:
+        """At once, from the disk."""
+        turn = QTransform().rotate(90 * self._turns.get(key, 0))
+        return QPixmap(str(self.files.to_show(key))).transformed(turn)
 
     def retry_missing(self) -> None:
         for key in [key for key, pixmap in self._pixmaps.items() if pixmap.isNull()]:

@@ -25,7 +25,7 @@ class _Command(QUndoCommand):
 
 
 class Undoing(QObject):
-    """Its actions are disabled only in an open menu, since an edit may still be on its way."""
+    """Redo is disabled only in an open menu, since an edit may still be on its way."""
 
     def __init__(self, bridge: Bridge, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,13 +42,17 @@ class Undoing(QObject):
         bridge.forgotten.connect(lambda: self.stack.clear())
 
     def show_in_menu(self, is_open: bool) -> None:
-        self.undo.setEnabled(self.stack.canUndo() or not is_open)
         self.redo.setEnabled(self.stack.canRedo() or not is_open)
 
-    def _undo(self) -> None:
-        words = self.stack.undoText()
+    def _tell_undone(self, words: str) -> None:
         self._session.tell(f"Undone: {words}." if words else "There is nothing to undo.", False)
-        self.stack.undo()
+
+    def _undo(self) -> None:
+        if self.stack.canUndo():
+            self._tell_undone(self.stack.undoText())
+            self.stack.undo()
+        else:
+            self._session.history.undo_stored(self._tell_undone)
 
     def _redo(self) -> None:
         words = self.stack.redoText()

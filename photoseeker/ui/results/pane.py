@@ -37,7 +37,7 @@ from photoseeker.ui.results.photo_actions import PhotoActions
 from photoseeker.ui.results.rows_view import Spot
 
 MAYBE_SIDE = 80
-NEVER_DELETES = "PhotoSeeker never deletes photos. Hide them, or delete their files."
+NEVER_DELETES = "PhotoSeeker never deletes photos. Hide them, or bin them in Clean Up."
 ABOUT_HIDDEN = (
     "Hidden photos stay out of every answer, album, map and export. Those that were hidden in "
     "Google Photos, iCloud or Apple Photos are here too. They are not locked: anyone at this "

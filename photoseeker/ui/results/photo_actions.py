@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 from photoseeker.app.requests.answers import ListRunnersUp
 from photoseeker.app.requests.events import SplitEvent
 from photoseeker.app.requests.photos import GetDetails, GetPaths, Like
+from photoseeker.app.requests.tidying import Tidy
 from photoseeker.app.session.chat import Turn
 from photoseeker.app.session.gallery import LOADING, SetOf
 from photoseeker.app.views import Rearrangement, Shown
+from photoseeker.library.user.command import Command
 from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dialogs import correct_date, open_outside
 from photoseeker.ui.common.thumbnails import ThumbnailCache
@@ -28,6 +30,7 @@ from photoseeker.ui.common.widgets import (
 )
 from photoseeker.ui.results.grid import PhotoGrid
 from photoseeker.ui.results.saving import Saving
+from photoseeker.ui.results.tidy_dialogs import PlaceDialog, ask_for_track, ask_for_words
 from photoseeker.wording import heading, quoted
 
 
@@ -110,6 +113,21 @@ class PhotoActions(QObject):
         self.right = make("Mark as Right", "R", partial(self._mark, is_right=True))
         self.wrong = make("Mark as Wrong", "W", partial(self._mark, is_right=False))
         self.correct_date = make("Correct the Date…", "", self._correct_date)
+        self.tidying = [
+            make("Rotate Right", "Ctrl+R", partial(self._tidy, "rotate_right")),
+            make("Rotate Left", "Ctrl+Shift+R", partial(self._tidy, "rotate_left")),
+            make("Caption…", "C", partial(self._ask_for_words, "caption")),
+            make("Add Tags…", "T", partial(self._ask_for_words, "tag")),
+            make("Remove Tags…", "Shift+T", partial(self._ask_for_words, "untag")),
+            make("Add a Person…", "", partial(self._ask_for_words, "name")),
+            make(
+                "Set the Place…",
+                "L",
+                lambda: PlaceDialog(bridge, thumbnails, self.ids, window).open(),
+            ),
+            make("Place from a GPX Track…", "", lambda: ask_for_track(bridge, window, self.ids)),
+            self.correct_date,
+        ]
         self.reveal = make(
             "Show in Folder", "", lambda: bridge.call(self, GetPaths(self.ids[:1]), self._reveal)
         )
@@ -166,6 +184,13 @@ class PhotoActions(QObject):
 
     def _rate(self, stars: int) -> None:
         self._session.change(Like(self.ids, stars))
+
+    def _tidy(self, does: str) -> None:
+        self._session.tidy(Tidy(Command(does), self.ids))
+
+    def _ask_for_words(self, does: str) -> None:
+        ask = partial(ask_for_words, self._bridge, self._window, does, self.ids)
+        self._bridge.call(self, GetDetails(self.ids[0]), ask)
 
     def _show_day(self) -> None:
         self._gallery.show_day_of(self.ids[0])
@@ -231,6 +256,7 @@ class PhotoActions(QObject):
         menu.addMenu("Rating").addActions(self.ratings)
         self.saving.fill_save(menu.addMenu("Add To"))
         add_entry(menu, "Export…", self.saving.export)
+        menu.addMenu("Change").addActions(self.tidying)
         menu.addAction(self.hide)
         menu.addSeparator()
         by_hand = self.swap, self.remove, self.earlier, self.later
@@ -239,7 +265,7 @@ class PhotoActions(QObject):
         turn = self._gallery.turn
         if turn and turn.answer and not isinstance(self._gallery.exhibit.collection, str):
             self._add_corrections(menu, turn, ids[0])
-        menu.addActions([self.show_day, self.correct_date])
+        menu.addAction(self.show_day)
         for split in (SplitEvent("stop", ids[0]), SplitEvent("trip", ids[0])):
             part = "Trip" if split.level == "trip" else "Part of the Day"
             done = f"A new {part.lower()} starts at that photo."

@@ -15,7 +15,7 @@ from photoseeker.ui.common.bridge import Bridge
 from photoseeker.ui.common.dialogs import ask_in_dialog
 from photoseeker.ui.common.theme import icon
 from photoseeker.ui.common.thumbnails import ThumbnailCache
-from photoseeker.ui.common.widgets import button, column, label, panel
+from photoseeker.ui.common.widgets import button, column, label, menu_button, panel
 from photoseeker.ui.places.map_view import paint_land
 from photoseeker.ui.results.photo_actions import PhotoActions
 
@@ -78,7 +78,9 @@ class DetailsPanel(QScrollArea):
                 partial(self._look_for, "other photos of this same thing"),
             ),
             button("Name This Pet, Thing or Place…", self.name_it),
-            button("Correct the Date…", actions.correct_date.trigger),
+            menu_button(
+                "Caption, Tags, Place, Date", lambda menu: menu.addActions(actions.tidying)
+            ),
             label(HINT, "quiet"),
             spacing=6,
         )

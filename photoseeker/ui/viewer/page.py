@@ -137,6 +137,7 @@ class Viewer(QWidget):
         self._space.setEnabled(False)  # On a photo, outside full screen, it presses buttons.
         bridge.gallery_changed.connect(self._follow_gallery)
         bridge.sidebar_changed.connect(self._show_liking)
+        thumbnails.turned.connect(lambda: self._ids and self._go_to(self._position))
         actions.viewed_photo_hidden.connect(self._drop_viewed)
         bridge.altered.connect(lambda: self._ids and self._load_details())
 
@@ -148,6 +149,9 @@ class Viewer(QWidget):
         self.next = icon_button("arrow-right", "Next photo", partial(self.step, 1))
         self.live = button("Live", self._play, symbol="play-circle")
         self.live.setAccessibleName("Play this Live Photo")
+        self.unedited = button("Original", self._load_picture, symbol="clock-counter-clockwise")
+        self.unedited.setAccessibleName("Show it as it was before it was edited")
+        self.unedited.setCheckable(True)
         self.favourite = button("Favourite", actions.favourite.trigger)
         self.rating = menu_button("Rate", lambda menu: menu.addActions(actions.ratings), "star")
         self.show_day = action_button(actions.show_day, "calendar-blank")
@@ -158,8 +162,15 @@ class Viewer(QWidget):
         self.show_details.setCheckable(True)
         self.show_details.setChecked(True)
         tools = row(
-            *(self.back, self.previous, self.next, self.counter, None, self.live, self.favourite),
-            *(self.rating, self.show_day, self.play, self.full_screen, self.show_details),
+            *(self.back, self.previous, self.next, self.counter, None, self.unedited, self.live),
+            *(
+                self.favourite,
+                self.rating,
+                self.show_day,
+                self.play,
+                self.full_screen,
+                self.show_details,
+            ),
             menu_button("More", actions.fill),
             margin=8,
             spacing=4,
@@ -259,6 +270,8 @@ class Viewer(QWidget):
         self.panel.region, self.panel.second = (), self._second
         self.panel.show_details(None)
         self.live.hide()
+        self.unedited.hide()
+        self.unedited.setChecked(False)
         self._show_position(is_loading=True)
         self._show_liking()
         if not self.is_playing:
@@ -280,8 +293,9 @@ class Viewer(QWidget):
 
     def _show_thumbnail(self) -> None:
         key = frame_key(self.photo_id, self._second)
-        stored = self._thumbnails.files.to_show(key)
-        self.canvas.show_picture(self._thumbnails.pixmap(key) or QPixmap(str(stored)))
+        self.canvas.show_picture(
+            self._thumbnails.pixmap(key) or self._thumbnails.stored_picture(key)
+        )
 
     @property
     def _moments(self) -> tuple[float, ...]:
@@ -319,6 +333,7 @@ class Viewer(QWidget):
 
     def _show_details(self, details: PhotoDetails) -> None:
         self.panel.show_details(details)
+        self.unedited.setVisible(details.is_edit)
         self.live.setVisible(details.is_live and details.original is not None)
         if details.length is not None and self.player.isHidden() and not self.is_playing:
             self.player.offer(details.original or "", details.length, self._moments)
@@ -352,7 +367,7 @@ class Viewer(QWidget):
 
     def _load_picture(self) -> None:
         is_hidden = self._session.gallery.exhibit.is_hidden_page
-        picture = GetPicture(self.photo_id, self._second, is_hidden)
+        picture = GetPicture(self.photo_id, self._second, is_hidden, self.unedited.isChecked())
         self._requests.append(self._bridge.call(self, picture, self._show_picture))
 
     def _show_picture(self, encoded: bytes) -> None:
@@ -364,10 +379,11 @@ class Viewer(QWidget):
 
     def _outline(self, boxes: Sequence[tuple[float, ...]]) -> None:
         if not self.panel.region:
-            self.canvas.highlight([*self.canvas.boxes, *boxes])
+            shown = (self._thumbnails.turned_box(self.photo_id, box) for box in boxes)
+            self.canvas.highlight([*self.canvas.boxes, *shown])
 
     def _choose_region(self, region: tuple[float, ...]) -> None:
-        self.panel.region = region
+        self.panel.region = self._thumbnails.turned_box(self.photo_id, region, -1)
         self.canvas.highlight([region])
 
     def _toggle_details(self) -> None:
