@@ -120,7 +120,10 @@ def as_command(meaning: Meaning, text: Masked, tagging: Tagging, has_thread: boo
     if others and (positions or not (meaning.rules_out or others == "every")):
         raise PhotoSeekerError(CANNOT_COUNT)
     how_many = how_many_in(own_words) if meaning.pick == "none" else 0
-    if positions or how_many > 1:
+    is_of_value = meaning.order in folded(" ".join(meaning.values)).split()  # "Our first day".
+    if is_of_value and not (positions or first_of("pointing", own_words)):
+        meaning = replace(meaning, unused=(*meaning.unused, meaning.order))
+    if positions or how_many > 1 or is_of_value:
         meaning = replace(meaning, positions=positions, order="none", count=0)
     leans = has_thread and (meaning.intent != "search" or meaning.names_nothing)
     intent = "narrow" if leans else "search"

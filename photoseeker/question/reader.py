@@ -44,7 +44,7 @@ from photoseeker.search.plan import Plan
 from photoseeker.search.steps import Filter
 from photoseeker.text import well_formed
 
-SURE_SHARE, RIVAL_SHARE, MOST_RIVALS = 0.55, 0.12, 2
+SURE_SHARE, STAND_IN_SHARE, RIVAL_SHARE, MOST_RIVALS = 0.55, 0.35, 0.12, 2
 # More of the tries must agree before anything is changed.
 SURE_SHARE_OF_COMMAND = 0.6
 UNDOING = ("un", "remove")  # The commands that a "not" belongs to.
@@ -193,7 +193,10 @@ def _drafts(text: Masked, taggings: Sequence[Tagging], setting: _Setting) -> Ite
     taggings = [with_value_marked(tagging, text.text) for tagging in taggings]
     by_tagging = {tagging: _meaning(text, tagging, setting) for tagging in set(taggings)}
     meanings = [by_tagging[tagging] for tagging in taggings]
-    (first, most), *rivals = voting.votes(meanings)
+    votes = voting.votes(meanings)
+    if isinstance(meanings[votes[0][0]].error, NotUnderstood):  # Enough others may have understood.
+        votes = [v for v in votes[1:] if v[1] >= STAND_IN_SHARE * TRIES] or votes
+    (first, most), *rivals = votes
     if error := meanings[first].error:
         raise error
     needed = SURE_SHARE if meanings[first].does == "nothing" else SURE_SHARE_OF_COMMAND

@@ -98,7 +98,7 @@ def test_languages(question, clue, subject):
         ("photos after 2018 but before 2021", "photos in 2019–2020"),
         ("photos from 2019 in February", "photos in February 2019"),
         ("photos with less than 3 stars", "photos except those rated 3 or more"),
-        ("kites, except in Italy in 2019", "photos of <kites> except those in 2019, in Italy"),
+        ("kites, leaving out Italy 2019", "photos of <kites> except those in 2019, in Italy"),
         (
             "Mia and Will in Rome or Iceland",
             "photos in Rome of Mia and Will or in Iceland of Mia and Will",
@@ -195,21 +195,26 @@ def test_follow_ups(turns, chips):
 
 
 @pytest.mark.parametrize(
-    ("command", "told"),
+    ("words", "command", "positions"),
     [
-        ("hide those", "cannot hide"),
-        ("tag them garden", "cannot tag"),
-        ("caption it Our first day", "cannot write captions"),
-        ("these were taken in Kyoto", "cannot set a photo's place"),
-        ("change the date to May 1987", "cannot set a photo's date"),
-        ("rotate the second one", "cannot rotate"),
-        ("make the third a favourite", "cannot make favourites"),
-        ("add them to my Family album", "cannot add photos to an album"),
-        ("blende die aus", "cannot hide"),
+        ("hide those", ["hide"], ()),
+        ("tag them garden", ["tag", "garden"], ()),
+        ("caption them Our first day", ["caption", "Our first day"], ()),
+        ("these were taken in Kyoto", ["place", "Kyoto"], ()),
+        ("change the date to May 1987", ["date", "1987-05"], ()),
+        ("rotate the second one left", ["rotate_left"], (2,)),
+        ("make the third a favourite", ["favourite"], (3,)),
+        ("add them to my Family album", ["add_to_album", "Family"], ()),
+        ("Mia is in these", ["name", "Mia"], ()),
+        ("these are from June 1987", ["date", "1987-06"], ()),
+        ("hide 2-4", ["hide"], (2, 3, 4)),
+        ("blende die aus", ["hide"], ()),
     ],
 )
-def test_commands_are_known_and_not_searched_for(command, told):
-    assert told in after("kites").say(command).reply
+def test_commands_are_known_and_not_searched_for(words, command, positions):
+    order = after("kites").say(words).order
+    assert [order.command.does, *order.command.values] == command
+    assert order.points_back and order.positions == positions
 
 
 @pytest.mark.parametrize("question", ["thanks!", "hello", "help", "danke", "delete them all"])
@@ -319,7 +324,7 @@ def test_any_question_gives_a_sentence_or_a_plan_that_can_run(question, earlier)
     drafts = []
     with suppress(PhotoSeekerError):
         drafts = draft_plans(check_question(question), KNOWLEDGE, known, thread)
-    for draft in (draft for draft in drafts if not draft.reply):
+    for draft in (draft for draft in drafts if draft.plan.steps):
         made = list(known)
         for step in draft.plan.steps:
             step.check(made)

@@ -18,7 +18,7 @@ from photoseeker.app.services.explore.tiles import unwanted
 from photoseeker.app.views import Outlook
 from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError
-from photoseeker.events.clock import date_of
+from photoseeker.events.clock import Rows, date_of
 from photoseeker.indexing.volumes import Volumes
 from photoseeker.indexing.walk import Walker
 from photoseeker.library.library import Library
@@ -82,16 +82,19 @@ def outlook(library: Library, folder: Path | None) -> Outlook:
     return Outlook(download, (least, most), bool(this_machine().nvidia), *counted)
 
 
+def _found(text: str, context: Context) -> Rows:
+    """Nothing, unless the planner reads it without doubt."""
+    with suppress(PhotoSeekerError):
+        draft = draft_plans(text, knowledge(context, date.today()))[0]
+        if draft.is_search and not draft.is_unsure:
+            *_, answer = Executor(context).run(draft.plan)
+            return answer.photos.rows
+    return np.empty(0, np.intp)
+
+
 def _is_good(question: MadeQuestion, context: Context) -> bool:
-    """The planner reads it without doubt, and finds about what the graph has."""
-    try:
-        draft = draft_plans(question.text, knowledge(context, date.today()))[0]
-        if draft.is_unsure or not draft.is_search:
-            return False
-        *_, answer = Executor(context).run(draft.plan)
-    except PhotoSeekerError:
-        return False
-    found = np.setdiff1d(answer.photos.rows, question.optional)
+    """It finds about what the graph has."""
+    found = np.setdiff1d(_found(question.text, context), question.optional)
     both = len(np.intersect1d(found, question.answer))
     return 2 * both >= LEAST_AGREEMENT * (len(found) + len(question.answer))
 
@@ -139,5 +142,6 @@ def suggestions(context: Context) -> list[str]:
     anchors = {clue.rows[0] for clue in clues if canonical(clue.name) in memorable}
     made = (q for q in made_questions(graph) if q.kind == "recurring" or q.anchor[0] in anchors)
     good = (q.text for q in islice(made, MOST_TRIED) if _is_good(q, context))
-    kinds = zip_longest(_simple(graph, shuffler), islice(good, MOST_MADE))
+    simple = (text for text in _simple(graph, shuffler) if len(_found(text, context)))
+    kinds = zip_longest(simple, islice(good, MOST_MADE))
     return list(dict.fromkeys(question for pair in kinds for question in pair if question))
