@@ -53,6 +53,12 @@ def knowledge(context: Context, today: date, known: Names | None = None) -> Know
     def is_label(word: str) -> bool:
         return bool(len(context.labels.tagged(word)) or len(context.labels.in_folder(word)))
 
+    def is_whole_tag(text: str) -> bool:
+        tags = (
+            tag for row in context.labels.tagged(text).tolist() for tag in catalog.keywords(row)
+        )
+        return text.casefold() in map(str.casefold, tags)
+
     @cache
     def place_like(name: str) -> str:
         visited = {part for a in catalog.addresses for part in (a.town, a.region, a.country_name)}
@@ -80,6 +86,7 @@ def knowledge(context: Context, today: date, known: Names | None = None) -> Know
         has_file=lambda name: bool(len(context.labels.in_file_name(name))),
         areas=tuple(area.name for area in context.library.user.areas.all().values()),
         has_videos=bool(catalog.is_video.any()),
+        is_whole_tag=is_whole_tag,
         is_tag=lambda text: bool(len(context.labels.tagged(text))),
         has_read_text=context.library.index.work.has_scanned("text"),
         may_use_web=context.researcher is not None,

@@ -14,6 +14,7 @@ from photoseeker.wording import count, listed, quoted
 FACES_OFF = "Faces are not being looked for, so people cannot be told apart well."
 POOR_CHECKER = "The vision model has been wrong too often on these photos, so it does not check."
 NAMED_ONLY = "Faces are not being looked for, so this goes by the names written in the files."
+EXPORT_WORDS = frozenset({"pdf", "book", "zip", "slideshow", "mp4"})
 
 
 def _advice(answer: Answer, context: Context) -> dict[str, Remedy | None]:
@@ -40,6 +41,8 @@ def with_notes(answer: Answer, context: Context) -> Answer:
         is_in_words = answer.planner == "model"
         unused = listed(answer.unused) if is_in_words else quoted(*answer.unused, joint="and")
         notes.append(f"I could not use {unused}.")
+        if not EXPORT_WORDS.isdisjoint(map(str.lower, answer.unused)):
+            notes.append("Export makes a PDF book, a zip file or a slide show of these.")
     notes += (note for report in answer.sets if report.lookup for note in report.lookup.notes)
     notes += (report.note for report in answer.lineage() if report.note)
     if needs_vectors and (waiting := unfinished_videos(answer, context)):

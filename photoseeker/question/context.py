@@ -21,6 +21,7 @@ class Knowledge:
     lies_in: Callable[[str, str], bool] = field(default=lambda inner, outer: True, kw_only=True)
     has_file: Callable[[str], bool] = field(default=lambda name: False, kw_only=True)
     is_tag: Callable[[str], bool] = field(default=lambda text: False, kw_only=True)
+    is_whole_tag: Callable[[str], bool] = field(default=lambda text: False, kw_only=True)
     # The names of the places that the user drew.
     areas: tuple[str, ...] = field(default=(), kw_only=True)
     has_videos: bool = field(default=False, kw_only=True)

@@ -134,7 +134,9 @@ def _tag_at(
     for last in reversed(words):
         text = question[words[0].start(2) : last.end()]
         is_one = not TAG_JOINT.search(text) and (last is words[0] or last[0].lower() not in filler)
-        if is_one and label_words(last[0]) and knowledge.is_tag(text):
+        if knowledge.is_whole_tag(text) or (
+            is_one and label_words(last[0]) and knowledge.is_tag(text)
+        ):
             return text, last.end()
     return (
         ("", start)

@@ -54,6 +54,8 @@ def test_tags_and_captions_go_over_the_files_own_and_the_words_count_only_what_c
     details = owner.do(GetDetails(ids["a"]))
     assert (details.tags, details.caption) == (("garden", "work"), "=1+1; <b>Dawn</b>")
     assert owner.found("photos tagged garden") == "a b c d"
+    tidy(owner, "tag", [ids["b"]], "garden trip")
+    assert owner.found("photos tagged garden trip") == "b"
 
 
 @pytest.mark.parametrize(
@@ -262,3 +264,9 @@ def test_a_question_or_a_doubtful_command_changes_nothing(owner, ids, question):
     with suppress(PhotoSeekerError):
         owner.ask(question, follows=True)
     assert owner.engine.library.user.undo_log.latest().words == "Tagged 4 photos “garden”"
+
+
+@pytest.mark.slow
+def test_asking_for_a_pdf_leads_to_export(asker):
+    answer = asker.ask("make a PDF of the best 3 photos of 2021")
+    assert "Export" in " ".join([answer.sentence, *answer.notes])

@@ -38,7 +38,7 @@ from photoseeker.photos.pixels import is_raw, turned
 from photoseeker.photos.sidecars import file_key
 from photoseeker.search import describe
 from photoseeker.search.text.signs import matching_boxes
-from photoseeker.wording import file_size, heading, listed, long_date, running_time
+from photoseeker.wording import file_size, heading, listed, long_date, quoted, running_time
 
 VIEWER_SIDE = 3200
 
@@ -152,8 +152,8 @@ class Browser:
             *technical.exposure,
             "" if length is None else f"Video, {running_time(length)}",
             " · ".join(filter(None, [pixels, technical.size])),
-            catalog.captions[row],
-            ", ".join(catalog.keywords(row)),
+            catalog.captions[row] and quoted(catalog.captions[row]),
+            f"Tags: {', '.join(tags)}" if (tags := catalog.keywords(row)) else "",
             self._people_in(catalog, row),
             next((f"{known.warning}." for known in facts if known.warning), ""),
             "" if original else "The original is offline; this is its thumbnail.",
