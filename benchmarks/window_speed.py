@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -67,9 +68,9 @@ def explore_gestures(window):
     gallery = window.session.gallery
     bar = window.explore.findChild(QScrollArea).verticalScrollBar()
 
-    def come_and_go(count):
+    def come_and_go(elsewhere, count):
         if count % 10 == 0:
-            (gallery.show_home if count % 20 else gallery.show_everything)()
+            (gallery.show_home if count % 20 else elsewhere)()
 
     def scroll(count):
         if count == 1:
@@ -82,7 +83,12 @@ def explore_gestures(window):
         if count % 20 == 1:
             gallery.show_library(("year", "month", "day")[count // 20 % 3])
 
-    return {"opening Explore": come_and_go, "scrolling Explore": scroll, "zooming out": zoom}
+    return {
+        "opening Explore": partial(come_and_go, gallery.show_people),
+        "between Explore and All Photos": partial(come_and_go, gallery.show_everything),
+        "scrolling Explore": scroll,
+        "zooming out": zoom,
+    }
 
 
 def grid_gestures(window):
