@@ -8,8 +8,9 @@ import numpy as np
 # The shares of right photos, and of wrong ones, that a model might say yes to.
 RATES = (np.arange(50) + 0.5) / 50
 HITS, FALSE_ALARMS = (rates.ravel() for rates in np.meshgrid(RATES, RATES))
-# A model pays if the first share is this much above the second.
-LEAST_LEAD = 0.55
+# A model pays if the first share is this much above the second. Trials are easier than the
+# doubtful photos that it is then asked about, so a model with a lead of 0.78 has spoilt answers.
+LEAST_LEAD = 0.8
 # The chance of that at which it is believed, and at which it is given up.
 BELIEVED, HOPELESS = 0.8, 0.03
 LEAST_TRIALS, MOST_TRIALS = 40, 200
