@@ -99,7 +99,9 @@ def postprocessed(tagging: Tagging, text: str) -> Tagging:
             spans = (w.span() for p in mention.phrases for w in WORD.finditer(text, p.start, p.end))
             filler += spans
         elif mentions and _runs_on(mentions[-1], mention, text):
-            mentions[-1] = replace(mentions[-1], phrases=mentions[-1].phrases + mention.phrases)
+            # It may also fill a gap in the middle of the description.
+            phrases = sorted(mentions[-1].phrases + mention.phrases, key=lambda each: each.start)
+            mentions[-1] = replace(mentions[-1], phrases=tuple(phrases))
         elif at is not None and not is_compared and _goes_on(mentions[at], mention, text):
             mentions[at] = replace(mention, phrases=mentions[at].phrases + mention.phrases)
         else:
