@@ -1,6 +1,7 @@
 """What a closer look found: verdicts, replies, crops' vectors, matching pairs and quality."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple
@@ -97,10 +98,16 @@ class ModelCache:
         insert = "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, NULL)"
         self._trying(lambda: self.db.run(insert, model, digest(statement), photo_id, logit))
 
-    def trials(self, model: str) -> list[tuple[float, float]]:
-        """The chance that the photo was right, and the verdict, wherever the first is known."""
-        query = "SELECT chance, logit FROM verdicts WHERE model = ? AND chance >= 0 LIMIT ?"
-        return list(self._trying(lambda: self.db.rows(query, model, TRIALS_READ)) or ())
+    def trials(self, model: str) -> list[list[tuple[float, float]]]:
+        """For each statement, the chance that a photo was right and its verdict, where known."""
+        query = (
+            "SELECT statement, chance, logit FROM verdicts WHERE model = ? AND chance >= 0 LIMIT ?"
+        )
+        found = defaultdict[str, list[tuple[float, float]]](list)
+        rows = self._trying(lambda: self.db.rows(query, model, TRIALS_READ))
+        for statement, chance, verdict in rows or ():
+            found[statement].append((chance, verdict))
+        return list(found.values())
 
     def save_trial(self, model: str, statement: str, photo_id: str, chance: float) -> None:
         update = "UPDATE verdicts SET chance = ? WHERE model = ? AND statement = ? AND photo_id = ?"

@@ -78,6 +78,7 @@ def believed(model, library):
     identity, cache = model.info.identity, library.cache
     for number in range(200):
         is_right = number % 2
-        cache.save_verdict(identity, "tried", str(number), 9 if is_right else -9)
-        cache.save_trial(identity, "tried", str(number), is_right)
+        tried = identity, f"subject {number // 4}", str(number)
+        cache.save_verdict(*tried, 9 if is_right else -9)
+        cache.save_trial(*tried, is_right)
     return model

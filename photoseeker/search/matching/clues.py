@@ -98,12 +98,21 @@ def checked(
     verifier, before = context.verifier, chances_of(odds)
     if not (verifier and verifier.reliability.is_believed):
         return before, presence
-    weights, is_checked = np.zeros(len(rows)), np.zeros(len(rows), bool)
+    weights = np.zeros(len(rows))
+    is_checked = np.zeros(len(rows), bool)
+    verdicts = []
     while (open_chances := chances_of(odds + weights) * ~is_checked).max() >= WORTH_CHECKING:
         number = int(open_chances.argmax())
-        weights[number] = verifier.weight(rows[number], clue, "anchor") or 0
         is_checked[number] = True
-    if not weights.any():
+        verdict = verifier.verdict(rows[number], clue, "anchor")
+        if verdict is not None and not np.isnan(verdict):
+            verdicts.append(verdict)
+            weights[number] = verifier.reliability.weight(verdict)
+    if not verdicts:
         return before, presence
-    support = min(presence, SUREST_CLUE) * float(before @ np.exp(weights))
-    return chances_of(odds + weights), support / (support + 1 - min(presence, SUREST_CLUE))
+    surest = min(presence, SUREST_CLUE)
+    present = surest * before * np.exp(weights)
+    support = float(present.sum()) + 1 - surest
+    trust = verifier.reliability.sees(verdicts, support)
+    after = trust * present / support + (1 - trust) * presence * before
+    return after / after.sum(), float(after.sum())

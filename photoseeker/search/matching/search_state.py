@@ -12,6 +12,7 @@ from photoseeker.library.index.vectors import Floats
 from photoseeker.search.context import Context
 from photoseeker.search.matching.cut import Logits, cut, expected_f1_size, narrowness, sigmoid
 from photoseeker.search.matching.relevance import Relevance, relevance
+from photoseeker.search.scoring.reliability import Reliability
 from photoseeker.search.scoring.verifier import Verifier
 from photoseeker.search.sets import PhotoSet, Probabilities
 
@@ -27,6 +28,8 @@ IN_PLAY, LOGIT_RANGE = 3000, (-8, 4)
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 DOUBTFUL, LEAST_GAIN = (0.02, 0.95), 0.005
 SURE_OF_ABSENCE, SURE_OF_PRESENCE, PRESENCE_CHECKS = 0.04, 0.9, 3
+# Below this, a model is taken to be blind to a description, and is asked no more about it.
+LEAST_TRUST = 0.1
 TOGETHERNESS = 0.6
 SHORTLIST = 2000
 
@@ -54,6 +57,9 @@ class Posterior:
         self._explained: list[Logits] = []
         # How much likelier the verdicts are than if no photo were right, as a logarithm.
         self._fit = 0.0
+        self._verdicts: list[float] = []
+        # The chance that the vision model is not blind to this description.
+        self.trust = 1.0
 
     def statement(self, position: int) -> str:
         return self.relevance.texts[int(self.relevance.wording[position])]
@@ -79,7 +85,7 @@ class Posterior:
     def _looks_in_play(self) -> Floats:
         return self._looks(self._state[0])
 
-    def observe(self, position: int, weight: float) -> None:
+    def _observe(self, position: int, weight: float) -> None:
         """Matches the mean and variance that this one photo's evidence leads to."""
         self.evidence[position] = weight
         in_play, traits, mean, variance = self._state
@@ -99,20 +105,38 @@ class Posterior:
         self._explained.append(shared * np.sqrt(learned))
         variance -= self._explained[-1] ** 2
 
+    def hear(self, position: int, verdict: float, reliability: Reliability) -> None:
+        """NaN stands for a photo that could not be checked."""
+        if np.isnan(verdict):
+            self.evidence[position] = 0.0
+            return
+        self._observe(position, reliability.weight(verdict))
+        self._verdicts.append(verdict)
+        self.trust = reliability.sees(self._verdicts, sum(self._support()))
+
+    def _support(self) -> tuple[float, float]:
+        """How well the verdicts go with something matching, and with nothing."""
+        before = min(self.relevance.presence, SUREST_PRESENCE)
+        return before * float(np.exp(np.clip(self._fit, -30, 30))), 1 - before
+
     def chances(self) -> tuple[Probabilities, float]:
-        """Each photo's probability given that something matches, and the chance of that."""
+        """Each photo's probability given that something matches, and the chance of that.
+
+        As far as the vision model may be blind to the description, CLIP's own opinion stands.
+        """
+        unchecked = sigmoid(self.relevance.logits + self.nudges)
+        if not self._verdicts:
+            return unchecked, self.relevance.presence
         logits = self.relevance.logits.copy()
-        presence = self.relevance.presence
-        if self.evidence:
-            in_play, _, mean, variance = self._state
-            logits[in_play] = mean / _blur(variance)
-            logits[list(self.evidence)] += list(self.evidence.values())
-            before = min(presence, SUREST_PRESENCE)
-            presence = float(
-                before / (before + (1 - before) * np.exp(-np.clip(self._fit, -30, 30)))
-            )
-            presence *= min(1.0, _any_right(logits) / _any_right(self.relevance.logits))
-        return sigmoid(logits + self.nudges), presence
+        in_play, _, mean, variance = self._state
+        logits[in_play] = mean / _blur(variance)
+        logits[list(self.evidence)] += list(self.evidence.values())
+        present, absent = self._support()
+        if_seeing = self.trust * present / (present + absent)
+        if_seeing *= min(1.0, _any_right(logits) / _any_right(self.relevance.logits))
+        presence = if_seeing + (1 - self.trust) * self.relevance.presence
+        share = if_seeing / max(presence, 1e-30)
+        return share * sigmoid(logits + self.nudges) + (1 - share) * unchecked, presence
 
 
 class SearchState:
@@ -174,6 +198,7 @@ class SearchState:
             chances = part[leaders]
             others = ranked / np.maximum(chances, 1e-9)
             gain = np.where(ranked >= edge, (1 - chances) * edge, chances * (others - edge))
+            gain *= posterior.trust >= LEAST_TRUST
             gain[
                 (chances < DOUBTFUL[0])
                 | (chances > DOUBTFUL[1])
@@ -194,10 +219,10 @@ class SearchState:
 
     def _check(self, posterior: Posterior, position: int, verifier: Verifier) -> bool:
         """Whether there was time."""
-        weight = verifier.weight(self.rows[position], posterior.statement(position))
-        if weight is not None:
-            posterior.observe(position, weight)
-        return weight is not None
+        verdict = verifier.verdict(self.rows[position], posterior.statement(position))
+        if verdict is not None:
+            posterior.hear(position, verdict, verifier.reliability)
+        return verdict is not None
 
     def look_closer(self, verifier: Verifier) -> None:
         """Takes in the verdicts that are known, and then asks for those that matter most."""

@@ -1,4 +1,8 @@
-"""How far a vision model's yes or no can be believed, learned from photos whose answer is known."""
+"""How far a vision model's yes or no can be believed, learned from photos whose answer is known.
+
+A model errs in two ways. It slips on a photo now and then. And it is blind to some subjects: it
+calls every bowl ramen, or no bird an egret, so that many verdicts tell no more than one.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,26 +10,43 @@ from dataclasses import dataclass
 import numpy as np
 
 # The shares of right photos, and of wrong ones, that a model might say yes to.
-RATES = (np.arange(50) + 0.5) / 50
+RATES = (np.arange(30) + 0.5) / 30
 HITS, FALSE_ALARMS = (rates.ravel() for rates in np.meshgrid(RATES, RATES))
-# A model pays if the first share is this much above the second. Trials are easier than the
-# doubtful photos that it is then asked about, so a model with a lead of 0.78 has spoilt answers.
-LEAST_LEAD = 0.8
+# The shares of subjects that it might be blind to, and of photos that it then says yes to.
+BLIND_SHARES = ((np.arange(12) + 0.5) / 12)[:, None] ** 3
+BLIND_RATES = np.array([0.1, 0.5, 0.9])
+# The search model's own mistakes make even a flawless model look blind to this share.
+SEEMING = 0.02
+# Trials are easier than what a model is then asked. The blinder it is in them, the more of the
+# doubtful photos it guesses at, and the more of the doubtful subjects it is blind to.
+GUESSING, HARDER, HIGHEST_SHARE = 1.5, 4.0, 0.6
+# A model pays if it says yes to right photos this much more often than to wrong ones.
+LEAST_LEAD = 0.5
 # The chance of that at which it is believed, and at which it is given up.
 BELIEVED, HOPELESS = 0.8, 0.03
 LEAST_TRIALS, MOST_TRIALS = 40, 200
 # A model may lean to yes or to no. Its own middle stands unless another has this much more lead.
 CENTRES, LEANING_COST = (0.0, -2.5, 2.5), 0.03
 
+# The chance that a photo was right, and the verdict's logit.
+Trial = tuple[float, float]
 
-def _yes(logits: np.ndarray) -> np.ndarray:
-    """A hesitant verdict counts as partly yes and partly no."""
-    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+def _fits(verdicts: np.ndarray, says_yes: np.ndarray | float) -> np.ndarray:
+    """Log likelihoods, given the chance of a yes. A hesitant verdict is partly yes, partly no."""
+    yes = (1 + np.tanh(verdicts / 2)) / 2
+    return np.asarray(np.log(yes * says_yes + (1 - yes) * (1 - says_yes)))
+
+
+def _fit_if_blind(verdicts: np.ndarray) -> float:
+    fits = _fits(verdicts.reshape(-1, 1), BLIND_RATES).sum(axis=0)
+    return float(np.logaddexp.reduce(fits) - np.log(len(fits)))
 
 
 @dataclass(frozen=True)
 class Reliability:
-    """`hits` and `false_alarms` are the expected rates of verdicts above `centre`.
+    """`hits` and `false_alarms` are the expected rates of verdicts above `centre`, on the doubtful
+    photos of a subject that the model can see. It was blind to a share `blind` of those tried.
 
     `pays` is the chance that the model is worth asking.
     """
@@ -33,23 +54,32 @@ class Reliability:
     centre: float
     hits: float
     false_alarms: float
+    blind: float
     pays: float
     trials: int
 
     @classmethod
-    def of(cls, trials: Sequence[tuple[float, float]]) -> "Reliability":
-        """Each trial is the chance that the photo was right, and the verdict's logit."""
-        chances, verdicts = np.array(trials, float).reshape(-1, 2).T[:, :, None]
-        says_yes = chances * HITS + (1 - chances) * FALSE_ALARMS
+    def of(cls, subjects: Sequence[Sequence[Trial]]) -> "Reliability":
+        """From the trials on each subject."""
 
         def around(centre: float) -> Reliability:
-            yes = _yes(verdicts - centre)
-            fits = np.log(yes * says_yes + (1 - yes) * (1 - says_yes)).sum(axis=0)
-            belief = np.exp(fits - fits.max())
-            belief /= belief.sum()
-            rates = float(belief @ HITS), float(belief @ FALSE_ALARMS)
-            pays = float(belief[HITS - FALSE_ALARMS >= LEAST_LEAD].sum())
-            return cls(centre, *rates, pays, len(trials))
+            fits = np.zeros((len(BLIND_SHARES), len(HITS)))
+            for trials in subjects:
+                chances, verdicts = np.array(trials, float).T[:, :, None]
+                says_yes = chances * HITS + (1 - chances) * FALSE_ALARMS
+                fits += np.logaddexp(
+                    np.log(1 - BLIND_SHARES) + _fits(verdicts - centre, says_yes).sum(axis=0),
+                    np.log(BLIND_SHARES) + _fit_if_blind(verdicts - centre),
+                )
+            belief = np.exp(fits - np.logaddexp.reduce(fits, axis=None))
+            blind = float((belief * BLIND_SHARES).sum())
+            guessed = min(GUESSING * blind, HIGHEST_SHARE)
+            hits, false_alarms = (
+                (1 - guessed) * float((belief * rates).sum()) + guessed / 2
+                for rates in (HITS, FALSE_ALARMS)
+            )
+            pays = float(belief[(1 - BLIND_SHARES) * (HITS - FALSE_ALARMS) >= LEAST_LEAD].sum())
+            return cls(centre, hits, false_alarms, blind, pays, sum(map(len, subjects)))
 
         return max(
             map(around, CENTRES),
@@ -69,8 +99,19 @@ class Reliability:
 
     def weight(self, verdict: float) -> float:
         """What a verdict adds to a photo's log odds. Nothing, until the model is believed."""
-        yes = _yes(np.array(verdict - self.centre))
-        if_right, if_wrong = (
-            yes * rate + (1 - yes) * (1 - rate) for rate in (self.hits, self.false_alarms)
-        )
-        return float(np.log(if_right / if_wrong)) if self.is_believed else 0.0
+        if not self.is_believed:
+            return 0.0
+        rates = np.array([self.hits, self.false_alarms])
+        if_right, if_wrong = _fits(np.array(verdict - self.centre), rates)
+        return float(if_right - if_wrong)
+
+    def sees(self, verdicts: Sequence[float], support: float) -> float:
+        """The chance that the model is not blind to a subject, from all its verdicts on that.
+
+        `support` is how much likelier they are, if it sees, than if no photo were right.
+        """
+        centred = np.array(verdicts) - self.centre
+        blind = min(HIGHEST_SHARE, max(self.blind / 2, HARDER * (self.blind - SEEMING)))
+        if_seeing = np.log((1 - blind) * support) + _fits(centred, self.false_alarms).sum()
+        if_blind = np.log(blind) + _fit_if_blind(centred)
+        return float(np.exp(if_seeing - np.logaddexp(if_seeing, if_blind)))

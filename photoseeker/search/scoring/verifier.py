@@ -164,13 +164,6 @@ class Verifier:
                 known[photo_id] = self._look(row, statement, second)
         return self._verdicts(statement, second)[photo_id]
 
-    def weight(self, row: int, statement: str, share: Share = "cut") -> float | None:
-        """What the verdict adds to a photo's log odds. None if there is no time for one."""
-        verdict = self.verdict(row, statement, share)
-        if verdict is None:
-            return None
-        return 0.0 if math.isnan(verdict) else self.reliability.weight(verdict)
-
     def _try_on(self, row: int, statement: str, chance: float) -> None:
         if self.verdict(row, statement) is not None:
             key = self._key(statement, self._second(row, statement))

@@ -148,13 +148,12 @@ class Verify(Step):
         if not len(rows):
             return PhotoSet()
         found = relevance(context.get_scorer(), context.labels, [self.statement], rows)
+        chances = found.presence * sigmoid(found.logits)
         # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
-        prior = logit((found.presence * sigmoid(found.logits)).clip(0.15, 0.85))
+        prior = logit(chances.clip(0.15, 0.85))
         posterior = posterior_of(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
         if context.verifier:
-            SearchState(rows, [posterior_of(found, rows, context)], []).try_out(
-                context.verifier, {}
-            )
+            context.verifier.try_out(self.statement, rows, chances, {})
             SearchState(rows, [posterior], []).look_closer(context.verifier)
         probability = posterior.chances()[0]
         return cut(rows, probability, float(probability.max() > 0.5))

@@ -71,6 +71,34 @@ def test_a_no_to_the_best_matches_empties_the_answer(context):
     assert not rows and checks < 10
 
 
+def partly_blind(context, right):
+    """A checker that got most subjects right, but said yes or no to every photo of the others."""
+    model = believed(Checker(context.catalog, right), context.library)
+    for number in range(80):
+        tried = model.info.identity, f"hard subject {number // 8}", str(number)
+        context.library.cache.save_verdict(*tried, 6 if number < 40 else -6)
+        context.library.cache.save_trial(*tried, number % 2)
+    return model
+
+
+@pytest.mark.parametrize("said_yes_to", [set(), set(range(PHOTOS))], ids=["none", "all"])
+def test_a_checker_that_is_blind_to_a_subject_leaves_its_answer_alone(context, said_yes_to):
+    unchecked, _ = search(context, ScriptedModel("", identity="undecided"), presence=0.93)
+    rows, checks = search(context, partly_blind(context, said_yes_to), presence=0.93)
+    assert rows ^ unchecked <= {8} and checks < 15  # That one is on the very edge.
+
+
+def test_such_a_checker_still_moves_the_edge_where_it_can_see(context):
+    assert search(context, partly_blind(context, RIGHT))[0] == RIGHT
+
+
+def test_such_a_checker_cannot_rule_out_a_likely_clue(context):
+    verifier = Verifier(partly_blind(context, set()), context.library, context.catalog, 600)
+    context = replace(context, verifier=verifier)
+    chances, presence = clues.checked("a geyser", np.arange(3), np.array([2, 0, -1]), 0.9, context)
+    assert presence > 0.5 and chances.argmax() == 0
+
+
 def test_near_copies_share_one_check(context):
     looks = np.eye(PHOTOS)
     looks[9] = looks[8]
@@ -98,9 +126,9 @@ def test_a_clue_is_checked_before_it_is_trusted(context, right, best, is_there):
 
 
 def test_a_model_that_leans_to_yes_is_read_around_its_own_middle():
-    known = Reliability.of([(0.99, 6.0), (0.01, 0.5)] * 30)
+    known = Reliability.of([[(0.99, 6.0), (0.01, 0.5)]] * 30)
     assert known.is_believed and known.weight(0.5) < 0 < known.weight(6.0)
 
 
 def test_a_few_lucky_verdicts_earn_no_belief():
-    assert Reliability.of([(0.99, 6.0), (0.01, -6.0)] * 2).weight(6.0) == 0
+    assert Reliability.of([[(0.99, 6.0), (0.01, -6.0)]] * 2).weight(6.0) == 0
