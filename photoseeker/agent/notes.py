@@ -48,7 +48,7 @@ def with_notes(answer: Answer, context: Context) -> Answer:
     if needs_vectors and (waiting := unfinished_videos(answer, context)):
         notes.append(f"I have yet to look through all of {count(waiting, 'video')}.")
     notes += (advice := _advice(answer, context))
-    if answer.question.verify and context.verifier and context.verifier.reliability.is_poor:
+    if answer.question.verify and context.verifier and context.verifier.reliability().is_poor:
         notes.append(POOR_CHECKER)
     if answer.marks:
         notes.append(f"This follows your word on {count(len(answer.marks))}.")

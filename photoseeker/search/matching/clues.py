@@ -96,7 +96,7 @@ def checked(
     The best is checked even if it has no rival, and each rival once it is in the running.
     """
     verifier, before = context.verifier, chances_of(odds)
-    if not (verifier and verifier.reliability.is_believed):
+    if not verifier or not (reliability := verifier.reliability(clue)).is_believed:
         return before, presence
     weights = np.zeros(len(rows))
     is_checked = np.zeros(len(rows), bool)
@@ -107,12 +107,12 @@ def checked(
         verdict = verifier.verdict(rows[number], clue, "anchor")
         if verdict is not None and not np.isnan(verdict):
             verdicts.append(verdict)
-            weights[number] = verifier.reliability.weight(verdict)
+            weights[number] = reliability.weight(verdict)
     if not verdicts:
         return before, presence
     surest = min(presence, SUREST_CLUE)
     present = surest * before * np.exp(weights)
     support = float(present.sum()) + 1 - surest
-    trust = verifier.reliability.sees(verdicts, support)
+    trust = reliability.sees(verdicts, support)
     after = trust * present / support + (1 - trust) * presence * before
     return after / after.sum(), float(after.sum())

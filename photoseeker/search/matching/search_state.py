@@ -219,16 +219,19 @@ class SearchState:
 
     def _check(self, posterior: Posterior, position: int, verifier: Verifier) -> bool:
         """Whether there was time."""
-        verdict = verifier.verdict(self.rows[position], posterior.statement(position))
+        statement = posterior.statement(position)
+        verdict = verifier.verdict(self.rows[position], statement)
         if verdict is not None:
-            posterior.hear(position, verdict, verifier.reliability)
+            posterior.hear(position, verdict, verifier.reliability(statement))
         return verdict is not None
 
     def look_closer(self, verifier: Verifier) -> None:
         """Takes in the verdicts that are known, and then asks for those that matter most."""
-        if not verifier.reliability.is_believed:
+        parts = *self.wanted, *self.unwanted
+        texts = (text for posterior in parts for text in posterior.relevance.texts)
+        if not all(verifier.reliability(text).is_believed for text in texts):
             return
-        for posterior in (*self.wanted, *self.unwanted):
+        for posterior in parts:
             for position in np.argsort(-posterior.relevance.logits)[:SHORTLIST].tolist():
                 is_new = position not in posterior.evidence
                 if is_new and verifier.has_seen(self.rows[position], posterior.statement(position)):

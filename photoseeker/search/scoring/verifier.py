@@ -24,6 +24,7 @@ from photoseeker.models.vlm.vision import (
 from photoseeker.photos.regions import crop
 from photoseeker.search.scoring.reliability import Reliability
 from photoseeker.search.sets import Probabilities
+from photoseeker.search.text.english import is_foreign_phrase
 
 QUESTION = "Is there {} in the image?\nAnswer yes or no."
 ASKING, REPLY_TOKENS = "{}\nGive a very brief answer.", 30
@@ -67,17 +68,20 @@ class Verifier:
         self._replying = 0.0
         self._reliability: dict[str, Reliability] = {}
 
-    @property
-    def reliability(self) -> Reliability:
-        """As this library has found the model to be, over all questions."""
-        if (identity := self._model.info.identity) not in self._reliability:
+    def _identity(self, statement: str) -> str:
+        """A model that reads only English guesses at the rest, so those are tried apart."""
+        return self._model.info.identity + ("|foreign" if is_foreign_phrase(statement) else "")
+
+    def reliability(self, statement: str = "") -> Reliability:
+        """As this library has found the model to be, over all questions in such a language."""
+        if (identity := self._identity(statement)) not in self._reliability:
             self._reliability[identity] = Reliability.of(self._library.cache.trials(identity))
         return self._reliability[identity]
 
     @property
     def is_large(self) -> bool:
         """Its own words can be taken over the search model's choice."""
-        return self._model.info.can_plan and not self.reliability.is_poor
+        return self._model.info.can_plan and not self.reliability().is_poor
 
     def reply(self, row: int, region: tuple[float, ...], question: str) -> str:
         """Has time of its own, since the checks before it may have used up theirs."""
@@ -109,7 +113,7 @@ class Verifier:
         return told
 
     def _key(self, statement: str, second: float) -> tuple[str, str]:
-        return self._model.info.identity, QUESTION.format(statement) + (
+        return self._identity(statement), QUESTION.format(statement) + (
             f"|{second}" if second else ""
         )
 
@@ -183,7 +187,7 @@ class Verifier:
         order = order[~np.isin(rows[order], list(marks))]
         sure = order[chances[order] >= SURELY][::-1], order[chances[order] <= SURELY_NOT]
         for turn in range(FIRST_TRIALS):
-            known = self.reliability
+            known = self.reliability(statement)
             if known.is_poor or (known.is_believed and turn >= LATER_TRIALS):
                 return
             for position in (side[turn] for side in sure if turn < len(side)):

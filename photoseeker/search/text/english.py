@@ -56,6 +56,13 @@ def foreignness(phrase: str) -> float:
     return sum(not is_english(word) for word in words) / max(1, len(words))
 
 
+def is_foreign_phrase(phrase: str) -> bool:
+    """A lone word such as "gyoza" is more likely a name or a loan."""
+    if foreignness(phrase) <= 0.5:
+        return False
+    return " " in phrase or not phrase.isascii() or is_foreign(phrase)
+
+
 def is_foreign(word: str) -> bool:
     """Whether it is one word of another language, and not a name such as "macbook"."""
     if not ONE_WORD.fullmatch(word) or is_english(word):

@@ -99,6 +99,12 @@ def test_such_a_checker_cannot_rule_out_a_likely_clue(context):
     assert presence > 0.5 and chances.argmax() == 0
 
 
+@pytest.mark.parametrize("text", ["火山洞", "einen Graureiher", "Leuchtturm"])
+def test_belief_that_was_earned_in_english_does_not_reach_other_languages(context, text):
+    model = believed(Checker(context.catalog, set()), context.library)
+    assert search(context, model, text, np.minimum(LOGITS, 1.5), presence=0.7)[0]
+
+
 def test_near_copies_share_one_check(context):
     looks = np.eye(PHOTOS)
     looks[9] = looks[8]
@@ -112,7 +118,7 @@ def test_the_users_marks_count_against_a_checker(context):
     for number in range(8):
         marks = {row: row >= 3 for row in range(6)}
         search(context, model, f"subject {number}", nothing_sure, marks=marks)
-    assert Verifier(model, context.library, context.catalog, 0).reliability.is_poor
+    assert Verifier(model, context.library, context.catalog, 0).reliability().is_poor
 
 
 @pytest.mark.parametrize(
