@@ -1,6 +1,7 @@
 """One open library with its models. The command line and the worker both drive this."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -24,6 +25,7 @@ from photoseeker.library.people import People
 from photoseeker.library.places.gazetteer import Gazetteer
 from photoseeker.models.clip.specs import clip_spec
 from photoseeker.models.hardware import is_on_battery
+from photoseeker.models.reader.tagger import Hints, tagger
 from photoseeker.models.vlm.vision import VisionModel
 from photoseeker.paths import models_folder, protect_home
 from photoseeker.progress import Progress
@@ -34,6 +36,7 @@ from photoseeker.web.consent import NOTHING_AGREED, Consent
 from photoseeker.web.researcher import Researcher, Services
 
 EMPTY_LIBRARY = "The library has no photos yet; add a folder first.", Remedy("add_folder")
+ANY_QUESTION = "boats on a lake"
 ALL_HIDDEN = "Every photo in the library is hidden."
 
 
@@ -160,6 +163,14 @@ class Engine:
             get_graph=self.space.usable_graph,
             get_hidden=self.hidden_catalog,
         )
+
+    def warm_up(self) -> Iterator[None]:
+        """Loads what the first question will need. What is missing is told when that is asked."""
+        with suppress(PhotoSeekerError):
+            if len(self.catalog()):
+                tagger().taggings(ANY_QUESTION, Hints(), ())
+                yield
+                self.context().get_scorer().scores(ANY_QUESTION)
 
     def _take_remarks(self) -> list[str]:
         taken = []

@@ -13,6 +13,7 @@ from photoseeker.app.views import ENGINE, CardOffer, Offer, Upgrade
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.library.library import Library
 from photoseeker.models.clip.hosted import open_safely
+from photoseeker.models.clip.siglip import Siglip
 from photoseeker.models.clip.specs import CLIP_SPECS, DEFAULT_CLIP, Encoder, clip_spec
 from photoseeker.models.download import Bundle, DownloadFailed
 from photoseeker.models.faces import OPENCV_FILES
@@ -185,11 +186,11 @@ class Encoders:
     def for_asking(self, name: str) -> Encoder:
         """Never downloads: asking must not touch the network."""
         if name not in self.loaded:
-            if not clip_spec(name).is_installed:
+            if not (spec := clip_spec(name)).is_installed:
                 raise NotDownloaded(
                     "The search model is not downloaded yet.", Remedy("install", name)
                 )
-            self.loaded[name] = self._open(name)
+            self.loaded[name] = Siglip(spec, self._open) if spec.files else self._open(name)
         return self.loaded[name]
 
 

@@ -38,8 +38,8 @@ class TorchEncoder(WordEncoder):
         return layer.to(self._type).eval()
 
     @torch.no_grad()
-    def _layer(self, x: Floats, name: str, length: int) -> Floats:
+    def _layer(self, x: Floats, name: str, texts: int) -> Floats:
         if name not in self._layers:
             self._layers[name] = self._loaded(name)
-        given = torch.from_numpy(x).to(self._type).reshape(-1, length, WIDTH)
+        given = torch.from_numpy(x).to(self._type).reshape(texts, -1, WIDTH)
         return np.asarray(self._layers[name](given).reshape(-1, WIDTH).float().numpy())

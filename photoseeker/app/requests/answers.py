@@ -196,6 +196,14 @@ class Suggest(Job[list[str]]):
 
 
 @dataclass(frozen=True)
+class WarmUp(Job[None]):
+    is_heavy = True
+
+    def run(self, app: Application) -> Iterator[None]:
+        return app.engine.warm_up()
+
+
+@dataclass(frozen=True)
 class FindRecurring(Job[int]):
     """Replies with the number of photos that it got through."""
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from photoseeker.app.requests.albums import AlbumPhotos, ArrangeAlbum
-from photoseeker.app.requests.answers import DeleteConversation, FindRecurring
+from photoseeker.app.requests.answers import DeleteConversation, FindRecurring, WarmUp
 from photoseeker.app.requests.kinds import Value, Write
 from photoseeker.app.requests.library import ScanFolders
 from photoseeker.app.requests.people import EraseFaces
@@ -91,6 +91,7 @@ class Session:
         if self.gallery.exhibit.subject is None:
             self.gallery.show_home()
             self.refresh()
+            self.link.send(WarmUp(), end=lambda ending: None)
         elif state.revision != before.revision:
             self.refresh()
 

@@ -1,17 +1,12 @@
 """Google's SigLIP checkpoints under the names that open_clip expects."""
 
-import re
-import string
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import sentencepiece
 import torch
 from safetensors import safe_open
 
 Weights = dict[str, torch.Tensor]
-CONTEXT_LENGTH, END_TOKEN = 64, 1
 VOCABULARY = "text_model.embeddings.token_embedding.weight"
 RENAMES = {
     "vision": (
@@ -84,19 +79,3 @@ def _rename(name: str, tower: str) -> str:
     for old, new in RENAMES[tower]:
         name = name.replace(old, new)
     return name
-
-
-def tokenizer(path: Path, pad_token: int) -> Callable[[list[str]], torch.Tensor]:
-    pieces = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
-    no_punctuation = str.maketrans("", "", string.punctuation)
-
-    def tokenize(texts: list[str]) -> torch.Tensor:
-        tokens = torch.full((len(texts), CONTEXT_LENGTH), pad_token)
-        for row, text in enumerate(texts):
-            plain = re.sub("[-_/]", " ", text.lower()).translate(no_punctuation)
-            plain = " ".join(plain.encode(errors="ignore").decode().split())
-            ids = [*pieces.encode(plain)[: CONTEXT_LENGTH - 1], END_TOKEN]
-            tokens[row, : len(ids)] = torch.tensor(ids)
-        return tokens
-
-    return tokenize

@@ -1,6 +1,6 @@
 """The search model, running in open_clip. Each tower loads when it is first needed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import open_clip
 import torch
 from numpy.typing import NDArray
 
-from photoseeker.errors import PhotoSeekerError, Remedy
+from photoseeker.errors import PhotoSeekerError
 from photoseeker.models import fitted, hardware
 from photoseeker.models.blocks.float_blocks import Parts
 from photoseeker.models.blocks.trial import (
@@ -19,16 +19,14 @@ from photoseeker.models.blocks.trial import (
     wanted_precision,
 )
 from photoseeker.models.clip import siglip_weights
-from photoseeker.models.clip.bank import load_bank
 from photoseeker.models.clip.specs import ClipSpec, Floats
+from photoseeker.models.clip.texts import TextEncoder, Tokenizer, damaged
 from photoseeker.models.gpu.devices import cause_of
 from photoseeker.photos.regions import GRID
-from photoseeker.progress import Progress
 from photoseeker.setup.machine import truly_free
 
-CPU_BATCH, LARGEST_BATCH, TEXT_BATCH = 8, 128, 16
+CPU_BATCH, LARGEST_BATCH = 8, 128
 GPU_BYTES_PER_PHOTO = 24 * 2**20
-REMEMBERED_TEXTS = 4096
 NOT_NUMBERS = "its results are not numbers"
 ON_CPU = "The search model runs on the CPU, since the graphics card cannot be used: {}."
 
@@ -86,14 +84,13 @@ def block_parts(trunk: Any) -> list[Parts]:
     return [parts(block) for block in trunk.blocks]
 
 
-class Clip:
+class Clip(TextEncoder):
     """With `cause`, the reason to keep off the graphics card, it runs on the CPU."""
 
     def __init__(self, spec: ClipSpec, cause: str = "") -> None:
         if open_clip.get_model_config(spec.architecture) is None:
             raise PhotoSeekerError(f"open_clip has no architecture called {spec.architecture!r}.")
-        self.name = spec.name
-        self._spec = spec
+        super().__init__(spec)
         self._config = open_clip.get_model_config(spec.architecture)
         self.image_side: int = self._config["vision_cfg"]["image_size"]
         self.remarks: list[str] = []
@@ -107,8 +104,6 @@ class Clip:
             self.remarks.append(ON_CPU.format(self._cause))
         self._largest_batch = LARGEST_BATCH
         self._precision = ""
-        self._texts: dict[str, Floats] = {}
-        self._bank: Floats | None = None
 
     @property
     def device_label(self) -> str:
@@ -150,9 +145,7 @@ class Clip:
                 module.token_embedding = siglip_weights.MappedVocabulary(path, dtype)
             module.load_state_dict(siglip_weights.read_tower(path, tower, dtype), assign=True)
         except Exception as error:
-            raise PhotoSeekerError(
-                "The search model is missing or damaged.", Remedy("reinstall", self.name)
-            ) from error
+            raise damaged(self._spec) from error
         module.to(self._device)
 
     @cached_property
@@ -208,7 +201,8 @@ class Clip:
             tokenize = open_clip.get_tokenizer(spec.architecture)
             return tokenize
         self._load(self._model.text, "text", self._dtype)
-        return siglip_weights.tokenizer(spec.folder / spec.files[1].name, spec.pad_token)
+        tokenizer = Tokenizer(spec)
+        return lambda texts: torch.from_numpy(tokenizer(texts))
 
     def _vectors(self, compute: Callable[[], torch.Tensor]) -> Floats:
         """Of unit length. Some cards, such as the GTX 16 series, give NaN in half precision."""
@@ -247,26 +241,3 @@ class Clip:
     def _encode(self, texts: list[str]) -> Floats:
         tokens = self._tokenize(texts).to(self._device)
         return self._vectors(lambda: self._model.encode_text(tokens))
-
-    def embed_texts(self, texts: list[str]) -> Floats:
-        if len(self._texts) > REMEMBERED_TEXTS:
-            self._texts.clear()
-        new = [text for text in dict.fromkeys(texts) if text not in self._texts]
-        for start in range(0, len(new), TEXT_BATCH):
-            batch = new[start : start + TEXT_BATCH]
-            self._texts.update(zip(batch, self._encode(batch), strict=True))
-        return np.stack([self._texts[text] for text in texts])
-
-    def prepare(self) -> Iterator[Progress]:
-        if self._bank is None:
-            shipped = fitted.bank_path(self._spec.folder.name)
-            self._bank = yield from load_bank(shipped, self._spec.folder, self._encode)
-
-    def bank(self) -> Floats:
-        for _ in self.prepare():
-            pass
-        assert self._bank is not None
-        return self._bank
-
-    def noun_vectors(self) -> Floats:
-        return np.asarray(np.load(fitted.nouns_path(self.name)), np.float32)

@@ -12,7 +12,8 @@ import numpy as np
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models import fitted
 from photoseeker.models.clip.specs import Floats
-from photoseeker.models.reader.word_encoder import READER, WordEncoder, softmax
+from photoseeker.models.layers import linear, softmax
+from photoseeker.models.reader.word_encoder import READER, WordEncoder
 
 OF_WORDS: dict[str, list[str]] = {
     "side": "none want also without unlike clue unclue drop fewer new".split(),
@@ -65,7 +66,7 @@ class Head:
         self._weights = {name: value[number].astype(np.float32) for name, value in weights.items()}
 
     def _linear(self, x: Floats, name: str) -> Floats:
-        return np.asarray(x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
+        return linear(x, self._weights, name)
 
     def _one_way(self, x: Floats, layer: int, way: str) -> Floats:
         into, within, *biases = (

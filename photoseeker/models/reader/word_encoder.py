@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models.clip.specs import Floats
 from photoseeker.models.download import Bundle, RemoteFile
+from photoseeker.models.layers import attended, gelu, linear, mapped_weights, normed, standard
 
 _REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -26,6 +26,7 @@ READER = Bundle(
 DAMAGED = "The question reader is damaged.", Remedy("reinstall", "reader")
 # The early layers tell words apart. The last gives the sentence's sense, alike in all languages.
 KEPT_LAYERS, WIDTH, HEADS = (0, 3, 6, 9, 12), 384, 12
+EPSILON = 1e-12
 FEATURES = len(KEPT_LAYERS) * WIDTH
 START, END, UNKNOWN = 0, 2, 3
 VOCABULARY = "embeddings.word_embeddings.weight"
@@ -46,44 +47,15 @@ class Split:
     spans: tuple[tuple[int, int], ...]
 
 
-def _standard(x: Floats) -> Floats:
-    x = x - x.mean(axis=-1, keepdims=True)
-    x /= np.sqrt(np.einsum("...i,...i", x, x) / x.shape[-1] + 1e-12)[..., None]
-    return np.asarray(x)
-
-
-def softmax(x: Floats, axis: int = -1) -> Floats:
-    x = np.exp(x - x.max(axis=axis, keepdims=True))
-    return np.asarray(x / x.sum(axis=axis, keepdims=True))
-
-
-def _gelu(x: Floats) -> Floats:
-    inner = x * x
-    inner *= 0.0356774
-    inner += 0.7978846
-    inner *= x
-    np.tanh(inner, out=inner)
-    inner += 1
-    inner *= x
-    inner *= 0.5
-    return np.asarray(inner)
-
-
 class WordEncoder:
     def __init__(self) -> None:
         import sentencepiece
-        from safetensors import safe_open
 
         weights, pieces = READER.paths
-        opened: Any = safe_open
         try:
             self._pieces = sentencepiece.SentencePieceProcessor(model_proto=pieces.read_bytes())
-            self._file = opened(weights, "np")
-            layers = (f"encoder.layer.{number}." for number in range(KEPT_LAYERS[-1]))
-            parts = ("embeddings.", *layers)
-            names = [n for n in list(self._file.keys()) if n.startswith(parts) and n != VOCABULARY]
-            self._weights: dict[str, Floats] = {n: self._file.get_tensor(n) for n in names}
-        except Exception as error:
+            self._weights = mapped_weights(weights)
+        except (OSError, ValueError, RuntimeError) as error:
             raise ReaderDamaged(*DAMAGED) from error
 
     def split(self, text: str) -> Split:
@@ -101,41 +73,33 @@ class WordEncoder:
             ids.append(number + 1 if number else UNKNOWN)  # The model's numbers are one higher.
         return Split((*ids, END), tuple(firsts), tuple(spans))
 
-    def _linear(self, x: Floats, name: str) -> Floats:
-        y = x @ self._weights[f"{name}.weight"].T
-        y += self._weights[f"{name}.bias"]
-        return y
-
     def _normed(self, x: Floats, name: str) -> Floats:
-        gain, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return _standard(x) * gain + shift
+        return normed(x, self._weights, f"{name}.LayerNorm", EPSILON)
 
-    def _layer(self, x: Floats, name: str, length: int) -> Floats:
+    def _layer(self, x: Floats, name: str, texts: int) -> Floats:
+        weights = self._weights
         query, key, value = (
-            self._linear(x, f"{name}.attention.self.{part}")
-            .reshape(-1, length, HEADS, WIDTH // HEADS)
-            .swapaxes(1, 2)
+            linear(x, weights, f"{name}.attention.self.{part}")
             for part in ("query", "key", "value")
         )
-        attention = softmax(query @ key.swapaxes(2, 3) * (WIDTH // HEADS) ** -0.5)
-        seen = (attention @ value).swapaxes(1, 2).reshape(x.shape)
-        attended, output = f"{name}.attention.output", f"{name}.output"
-        x = self._normed(x + self._linear(seen, f"{attended}.dense"), attended)
-        hidden = _gelu(self._linear(x, f"{name}.intermediate.dense"))
-        return self._normed(x + self._linear(hidden, f"{output}.dense"), output)
+        seen = attended(query, key, value, texts, HEADS)
+        attention, output = f"{name}.attention.output", f"{name}.output"
+        x = self._normed(x + linear(seen, weights, f"{attention}.dense"), attention)
+        hidden = gelu(linear(x, weights, f"{name}.intermediate.dense"))
+        return self._normed(x + linear(hidden, weights, f"{output}.dense"), output)
 
     def features(self, splits: Sequence[Split]) -> list[Floats]:
         """Words x FEATURES for each. All must have the same number of pieces."""
-        table, length = self._file.get_slice(VOCABULARY), len(splits[0].ids)
-        x = np.array([[table[n : n + 1][0] for n in split.ids] for split in splits])
+        length = len(splits[0].ids)
+        x = self._weights[VOCABULARY][np.array([split.ids for split in splits])]
         positions = self._weights["embeddings.position_embeddings.weight"]
         x += positions[np.arange(length).clip(max=len(positions) - 1)]
         x += self._weights["embeddings.token_type_embeddings.weight"][0]
         layers = [self._normed(x.reshape(-1, WIDTH), "embeddings")]
         for number in range(KEPT_LAYERS[-1]):
-            layers.append(self._layer(layers[-1], f"encoder.layer.{number}", length))
+            layers.append(self._layer(layers[-1], f"encoder.layer.{number}", len(splits)))
         kept = np.stack([layers[n] for n in KEPT_LAYERS], 1).reshape(len(splits), length, -1, WIDTH)
         words = (
             np.add.reduceat(layer[:-1], s.firsts) for layer, s in zip(kept, splits, strict=True)
         )
-        return [_standard(word).reshape(-1, FEATURES) for word in words]
+        return [standard(word).reshape(-1, FEATURES) for word in words]

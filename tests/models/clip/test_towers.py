@@ -22,6 +22,14 @@ def test_pictures_meet_their_words_and_the_shipped_bank_is_current(earlier_encod
     assert agreement == pytest.approx(1, abs=2e-3)
 
 
+@pytest.mark.parametrize("name", CLIP_SPECS)
+def test_words_without_torch_agree_with_open_clip(earlier_encoders, monkeypatch, name):
+    monkeypatch.setenv("PHOTOSEEKER_PRECISION", "fp32")
+    texts = ["", "a Grey heron, wading", "湖边的灯塔", "a very long list " * 30]
+    ours = earlier_encoders.for_asking(name).embed_texts(texts)
+    assert (ours * Clip(CLIP_SPECS[name]).embed_texts(texts)).sum(axis=1).min() > 0.9999
+
+
 @pytest.mark.parametrize("fails_in", [(torch.float16,), (torch.float16, torch.float32)])
 def test_vectors_that_are_not_numbers_are_made_again_in_full_precision(encoders, fails_in):
     clip = Clip(CLIP_SPECS[DEFAULT_CLIP])
