@@ -1,7 +1,7 @@
-"""Faces, and what passing over wordless photos saves.
+"""Faces, and reading words beside rapidocr's own pipeline.
 
 python benchmarks/recognition.py faces FOLDER LIBRARY    identities.json and images/
-python benchmarks/recognition.py wordless PHOTOS LIBRARY
+python benchmarks/recognition.py words PHOTOS LIBRARY    one whose words are not read yet
 """
 
 import json
@@ -14,12 +14,23 @@ import numpy as np
 
 from photoseeker.app.engine import Engine
 from photoseeker.app.settings import Settings
-from photoseeker.indexing.passes.words import is_wordless
+from photoseeker.indexing.passes.words import MARGIN, wordlessness
 from photoseeker.library.index.words import plain_words
 from photoseeker.models import ocr
+from photoseeker.models.hardware import silence_telemetry
 from photoseeker.photos import pixels
+from photoseeker.search.text.english import is_english
+from photoseeker.search.text.signs import closeness
 
-WORDLESS_SAMPLE = 100
+WORDS_SAMPLE, LIKELY, SURE = 300, 0.8, 0.95
+PLAIN_SETTINGS = {
+    "Global.log_level": "critical",
+    "Global.text_score": ocr.LEGIBLE,
+    "Global.use_cls": False,
+    "Det.limit_side_len": 64,
+    "Det.thresh": ocr.IN_LINE,
+    "Det.box_thresh": ocr.LEAST_LINE,
+}
 
 
 def stem(engine, photo_id):
@@ -45,26 +56,57 @@ def faces(engine, folder):
     print(f"{seconds / len(truth):.2f} s a photo")
 
 
-def wordless(engine, folder):
+def read_plainly(engine, path):
+    """Each line with its confidence, from rapidocr's own pipeline at two sizes."""
+    picture, lines = pixels.load(path, ocr.READING_SIDE), []
+    for share in (1, 1300 / 1700):
+        scale = share * min(ocr.MOST_ENLARGED, ocr.READING_SIDE / max(picture.size))
+        result = engine(picture.resize([round(side * scale) for side in picture.size]))
+        texts, scores = (getattr(result, name, None) or () for name in ("txts", "scores"))
+        lines += zip(texts, scores, strict=True)
+        if all(len(text) <= 2 for text, _ in lines):
+            break
+    return lines
+
+
+def real_words(lines):
+    """Those that were read with confidence, and English ones that were read with some."""
+    for text, score in lines:
+        for word in plain_words(text):
+            least = LIKELY if word.isascii() and word.isalpha() and is_english(word) else SURE
+            if score >= least and len(word) >= (4 if word.isascii() else 2):
+                yield word
+
+
+def words(engine, folder):
+    """Reads a sample as a scan does, and then the same photos plainly."""
     list(engine.index([folder]))
-    catalog, scorer = engine.context().catalog, engine.context().get_scorer()
-    rows = np.arange(0, len(catalog), 1 + len(catalog) // WORDLESS_SAMPLE)
-    skipped, seconds, words = is_wordless(scorer.photo_vectors(rows), scorer.encoder), [], []
-    for row in rows:
-        started = time.perf_counter()
-        lines = ocr.read_lines(pixels.load(Path(catalog.paths[row]), ocr.READING_SIDE))
-        seconds.append(time.perf_counter() - started)
-        words.append(sum(len(word) > 3 for text, _ in lines for word in plain_words(text)))
-    seconds, words = np.array(seconds), np.array(words)
+    catalog, index = engine.catalog(), engine.library.index
+    sample = np.argsort(catalog.paths)[:: 1 + len(catalog) // WORDS_SAMPLE]
+    index.work.mark_scanned("text", set(catalog.ids) - set(catalog.ids_of(sample)))
+    scorer = engine.context().get_scorer()
+    is_read = wordlessness(scorer.photo_vectors(sample), scorer.encoder) <= MARGIN
+    engine.library.user.switch("text", True)
+    started = time.perf_counter()
+    list(engine.index())
+    ours = time.perf_counter() - started
+    silence_telemetry()
+    from rapidocr import RapidOCR
+
+    plain, kept = RapidOCR(params=PLAIN_SETTINGS), []
+    started = time.perf_counter()
+    for row in sample[is_read]:
+        lines = index.words.lines(catalog.ids[row])
+        wanted = set(real_words(read_plainly(plain, Path(catalog.paths[row]))))
+        kept += (any(closeness(word, text) for text, _ in lines) for word in wanted)
     print(
-        f"{len(rows)} photos at {seconds.mean():.2f} s: {skipped.sum()} passed over, saving "
-        f"{seconds[skipped].sum() / seconds.sum():.0%} of the time and losing "
-        f"{words[skipped].sum()} of {words.sum()} words of four letters or more"
+        f"{len(sample)} photos, {is_read.sum()} read: {ours:.0f} s against "
+        f"{time.perf_counter() - started:.0f} s; {sum(kept)} of {len(kept)} real words are found"
     )
 
 
 if __name__ == "__main__":
     data, library = (Path(argument).resolve() for argument in sys.argv[2:])
     with Engine(library, Settings(vision_model="none")) as opened:
-        tasks = {task.__name__: task for task in (faces, wordless)}
+        tasks = {task.__name__: task for task in (faces, words)}
         tasks[sys.argv[1]](opened, data)

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from photoseeker.models.clip.specs import Floats
-
+Floats = NDArray[np.float32]
 Weights = Mapping[str, Floats]
 LENGTH_BYTES = 8
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from photoseeker.events.clock import Mask
 from photoseeker.indexing.passes.protocol import DetailPass, Task
 from photoseeker.models.clip.specs import DEFAULT_CLIP, Encoder, Floats
 from photoseeker.models.ocr import READING_SIDE, read_lines
@@ -47,10 +46,6 @@ def wordlessness(vectors: Floats, encoder: Encoder) -> Floats:
     return np.asarray((nature - words) / (vectors @ encoder.bank().T).std(axis=1))
 
 
-def is_wordless(vectors: Floats, encoder: Encoder) -> Mask:
-    return wordlessness(vectors, encoder) > MARGIN
-
-
 def _read_words(path: Path) -> Any:
     return read_lines(pixels.load(path, READING_SIDE))
 
@@ -59,20 +54,21 @@ class WordPass(DetailPass):
     stage, label = "text", "Reading words"
 
     def prepare(self) -> Generator[Progress, None, list[str]]:
-        """Passes over the photos that plainly hold no words."""
+        """Passes over the photos that plainly hold no words, and puts the likeliest first."""
         index = self._index
         waiting = self._waiting()
-        wordless = set[str]()
+        scores = dict.fromkeys(waiting, 0.0)
         for start in range(0, len(waiting), GATE_BATCH):
             encoder = yield from self._scan.load_encoder(index.state.model or DEFAULT_CLIP)
             vectors = index.vectors.of(encoder.name, waiting[start : start + GATE_BATCH])
-            skips = is_wordless(np.array(list(vectors.values())), encoder) if vectors else ()
-            skipped = [key for key, skip in zip(vectors, skips, strict=True) if skip]
+            if vectors:
+                found = wordlessness(np.array(list(vectors.values())), encoder)
+                scores.update(zip(vectors, found.tolist(), strict=True))
+            skipped = [key for key in vectors if scores[key] > MARGIN]
             index.work.mark_scanned("text", skipped)
-            wordless.update(skipped)
+            self._scan.report.wordless += len(skipped)
             yield Progress("preparing", "Looking for photos with words")
-        self._scan.report.wordless += len(wordless)
-        return [photo_id for photo_id in waiting if photo_id not in wordless]
+        return sorted((key for key in waiting if scores[key] <= MARGIN), key=scores.__getitem__)
 
     def task(self, photo_id: str) -> Task:
         return Task(_read_words)

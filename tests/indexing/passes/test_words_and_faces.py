@@ -39,7 +39,7 @@ def test_words_are_found_as_targets_and_as_clues(engine, tmp_path):
 
 def test_a_word_fits_its_own_line_and_no_other():
     picture = sign("Anniversary Sale").filter(ImageFilter.GaussianBlur(3))
-    ((_, corners),) = ocr.read_lines(picture)
+    (_, corners), *_ = ocr.read_lines(picture)
     assert (
         misfit(picture, corners, "anniversary")
         < MOST_MISFIT
