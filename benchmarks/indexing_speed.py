@@ -2,7 +2,8 @@
 
     python benchmarks/indexing_speed.py [PHOTOS]
 
-Each row is a whole job in a new process, start-up included. The photos are generated.
+Each row is a whole job in a new process, less the same job on one batch, which is its start-up.
+The photos are generated.
 """
 
 import os
@@ -73,7 +74,7 @@ def onnx_loop(folder):
     silence_telemetry()
     import onnxruntime
 
-    session = onnxruntime.InferenceSession(folder / "tower.onnx")
+    session = onnxruntime.InferenceSession(folder.parent / "tower.onnx")
     return [session.run(None, {"pixels": batch}) for batch in batches(folder, draft=True)]
 
 
@@ -96,18 +97,23 @@ def main(count):
     from photoseeker.models.blocks.trial import has_native_bf16
 
     with tempfile.TemporaryDirectory() as scratch:
-        (folder := Path(scratch, "photos")).mkdir()
-        write_photos(folder, count)
-        export(folder)
-        ours = ("-m", "photoseeker", "index", folder, "--library")
-        forced = {"PhotoSeeker": "", "PhotoSeeker, fp32": "fp32"}
-        forced |= {"PhotoSeeker, bf16": "bf16"} if has_native_bf16() else {}
-        rows = {
-            "plain open_clip loop": seconds_for(__file__, "plain", folder),
-            "ONNX Runtime, draft()": seconds_for(__file__, "onnx", folder),
-        }
-        for name, precision in forced.items():
-            rows[name] = seconds_for(*ours, Path(scratch, name), PHOTOSEEKER_PRECISION=precision)
+        many, few = Path(scratch, "many"), Path(scratch, "few")
+        for folder, photos in ((many, BATCH + count), (few, BATCH)):
+            folder.mkdir()
+            write_photos(folder, photos)
+        export(Path(scratch))
+
+        def loop(kind):
+            return seconds_for(__file__, kind, many) - seconds_for(__file__, kind, few)
+
+        def index(folder, precision):
+            library = Path(scratch, f"library {folder.name} {precision}")
+            command = "-m", "photoseeker", "index", folder, "--library", library
+            return seconds_for(*command, PHOTOSEEKER_PRECISION=precision)
+
+        rows = {"plain open_clip loop": loop("plain"), "ONNX Runtime, draft()": loop("onnx")}
+        for precision in ("", "fp32", *(["bf16"] if has_native_bf16() else [])):
+            rows[f"PhotoSeeker {precision}"] = index(many, precision) - index(few, precision)
     plain, onnx, *_ = rows.values()
     for name, seconds in rows.items():
         ratios = f"{plain / seconds:.2f}x plain, {onnx / seconds:.2f}x ONNX"

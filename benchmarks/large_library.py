@@ -1,20 +1,25 @@
-"""Rescans, plans, memory and neighbours at 10,000 and 100,000 photos.
+"""Questions and memory at 100,000 and 1,000,000 photos; rescans and neighbours at the first.
 
     python benchmarks/large_library.py FOLDER
-    python benchmarks/large_library.py build|neighbours|measure FOLDER PHOTOS
+    python benchmarks/large_library.py build|multiply|neighbours|rescan|ask FOLDER PHOTOS
 
-The libraries are built in FOLDER, once, by the real indexer from small generated files. Their
-vectors are generated too, in clusters around real ones. Questions use the real model.
+The smaller library is built in FOLDER, once, by the real indexer from small generated files. Its
+vectors are generated too, in clusters around real ones. The larger has ten times its rows, on the
+same days, and no files; it takes 15 GB. Questions use the real model.
 """
 
 import io
 import json
 import os
 import resource
+import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from datetime import datetime, timedelta
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -26,11 +31,12 @@ from photoseeker.app.engine import Engine
 from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.indexing.indexer import Indexer, add_folders
+from photoseeker.library.index.vectors import from_blobs, to_blob
 from photoseeker.library.neighbours import Graph
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.photos.regions import GRID
 
-SIZES, PHOTOS_A_DAY, NEIGHBOURS = (10_000, 100_000), 25, 20
+SMALLER, LARGER, PHOTOS_A_DAY, NEIGHBOURS = 100_000, 1_000_000, 25, 20
 CLUES = ("a camel", "a ferry", "a castle", "a tent", "a piano", "a horse", "a cake", "a tractor")
 TARGETS = ("a dog", "a beach", "a bridge", "a boat", "a flower", "a bird", "a car", "a mountain")
 
@@ -95,18 +101,42 @@ def build(folder, count):
             return {"index": seconds_for(lambda: list(Indexer(scan).run()))}
 
 
+def multiply(folder, count):
+    """Each copy of a photo is a minute later, with another id and a little noise in its vector."""
+    source, random = folder.with_name(str(SMALLER)) / "library", np.random.default_rng(0)
+    shutil.copytree(source, folder / "library", ignore=shutil.ignore_patterns("thumb*", "neigh*"))
+
+    def noisy(blob):
+        vector = from_blobs([blob])[0]
+        vector += 0.012 * random.standard_normal(len(vector), np.float32)
+        return to_blob(vector / np.linalg.norm(vector))
+
+    with closing(sqlite3.connect(folder / "library" / "index.sqlite", isolation_level=None)) as db:
+        db.create_function("noisy", 1, noisy)
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        db.execute("ATTACH ? AS source", [str(source / "index.sqlite")])
+        for copy, table in product(range(1, count // SMALLER), ("files", "vectors", "regions")):
+            changed = {
+                "photo_id": f"substr(photo_id, 3) || 'x{copy}'",
+                "path": f"CAST(replace(path, '.jpg', 'x{copy}.jpg') AS BLOB)",
+                "taken": f"taken + {60 * copy}",
+                "vector": "noisy(vector)",
+                "number": "NULL",
+            }
+            names = [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
+            values = ", ".join(changed.get(name, name) for name in names)
+            db.execute(f"INSERT INTO {table} SELECT {values} FROM source.{table}")
+    return {}
+
+
 def walk_and_stat(folder):
     for parent, _, names in os.walk(folder):
         for name in names:
             os.stat(os.path.join(parent, name))
 
 
-def measure(folder, count):
+def rescan(folder, count):
     with open_library(folder) as engine:
-
-        def ask(clue, target):
-            return list(engine.ask(Question(f"{target} from the day we saw {clue}", "rules")))
-
         scans = [
             (
                 seconds_for(lambda: list(engine.index())),
@@ -114,18 +144,18 @@ def measure(folder, count):
             )
             for _ in range(5)
         ]
-        figures = dict(zip(("rescan", "walk"), map(median, zip(*scans, strict=True)), strict=True))
-        figures["first question"] = seconds_for(lambda: ask("a train", "a tree"))
-        scorer, plans, floors = engine.context().get_scorer(), [], []
+        return dict(zip(("rescan", "walk"), map(median, zip(*scans, strict=True)), strict=True))
 
-        def floor(*texts):
-            for text in texts:
-                scorer.vectors.matrix @ scorer.text_vector(f"{text} again")
 
-        for pair in zip(CLUES, TARGETS, strict=True):
-            plans.append(seconds_for(lambda pair=pair: ask(*pair)))
-            floors.append(seconds_for(lambda pair=pair: floor(*pair)))
-        return figures | {"plan": median(plans), "encodes and scans": median(floors)}
+def ask(folder, count):
+    with open_library(folder) as engine:
+
+        def seconds(clue, target):
+            question = Question(f"{target} from the day we saw {clue}", "rules")
+            return seconds_for(lambda: list(engine.ask(question)))
+
+        first = seconds("a train", "a tree")
+        return {"first question": first, "warm question": median(map(seconds, CLUES, TARGETS))}
 
 
 def neighbours(folder, count):
@@ -147,13 +177,14 @@ def neighbours(folder, count):
 
 
 def main(root):
-    for count in SIZES:
+    work = {SMALLER: ("build", "neighbours", "rescan", "ask"), LARGER: ("multiply", "ask")}
+    for count, parts in work.items():
         folder = root / str(count)
-        for part in ("build", "neighbours", "measure")[(folder / "library").exists() :]:
+        for part in parts[(folder / "library").exists() :]:
             command = [sys.executable, __file__, part, folder, str(count)]
             figures = json.loads(subprocess.check_output(command))
             print(
-                f"{count:7,}",
+                f"{count:9,}",
                 ", ".join(f"{name} {value:.3f}" for name, value in figures.items()),
                 flush=True,
             )
@@ -161,7 +192,7 @@ def main(root):
 
 if __name__ == "__main__":
     if len(sys.argv) == 4:
-        parts = {"build": build, "measure": measure, "neighbours": neighbours}
+        parts = {part.__name__: part for part in (build, multiply, neighbours, rescan, ask)}
         result = parts[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
         print(json.dumps(result | {"peak GB": peak}))

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import labelled
 import numpy as np
 
-from photoseeker.library.index.vectors import Vectors
+from photoseeker.library.index.vectors import Vectors, as_whole_numbers
 from photoseeker.search.matching.cut import cut, sigmoid
 from photoseeker.search.matching.relevance import by_looks
 from photoseeker.search.scoring.scorer import Scorer
@@ -40,7 +40,8 @@ def multiplied(scorer: Scorer) -> Scorer:
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
     ids = list(map(str, range(PHOTOS)))
     vectors = Vectors(scorer.vectors.space)
-    vectors.slot_of, vectors._store = dict(zip(ids, range(PHOTOS), strict=True)), matrix
+    vectors.slot_of = dict(zip(ids, range(PHOTOS), strict=True))
+    vectors._store = as_whole_numbers(matrix)
     by_slot = scorer.region_codes(scorer.slots)
     regions = CopiedRegions({row: by_slot[slot] for row, slot in enumerate(scorer.slots.tolist())})
     large = Scorer(scorer.encoder, vectors, regions, scorer.video_frames)

@@ -17,6 +17,8 @@ from photoseeker.search.plan import InvalidStep, Plan, Step
 from photoseeker.search.steps import Best, Combine, Expand, Filter, Pick, Sample, Search
 
 MOST_TRIED, MOST_OFFERED = 6, 2
+# In a larger library, a search of it all would hold up the empty answer for many seconds.
+LARGEST_LIBRARY = 250_000
 DROPPED: dict[type, Dropped] = {Period: "time", InPlace: "place"}
 
 
@@ -91,7 +93,8 @@ def with_loosenings(answer: Answer, sets: Sets, context: Context) -> Answer:
     """Offers them as its first other readings. Nothing is looked up or checked for them."""
     others = tuple(reading for reading in answer.other_readings if not reading.dropped)
     is_open = answer.final and not answer.ids and not answer.marks and answer.arranged is None
-    if is_open and not any(report.lookup for report in answer.sets):
+    is_quick = len(context.catalog) <= LARGEST_LIBRARY
+    if is_open and is_quick and not any(report.lookup for report in answer.sets):
         quiet = replace(context.for_trying_out, researcher=None)
         others = (*islice(_offers(answer, sets, quiet), MOST_OFFERED), *others)
     return replace(answer, other_readings=others)

@@ -56,10 +56,10 @@ class VectorSpace:
 
     def extend_graph(self) -> Iterator[Progress]:
         vectors = self._current()[0].vectors
-        graph, names = self._open_graph(vectors), list(vectors.slot_of)
+        graph, names, matrix = self._open_graph(vectors), list(vectors.slot_of), vectors.matrix
         meter = Meter("preparing", "Linking similar photos", len(names), len(graph))
         while (before := len(graph)) < len(names):
-            graph.extend(vectors.matrix[: len(names)], names, GRAPH_BATCH)
+            graph.extend(matrix, names, GRAPH_BATCH)
             yield meter.advance(len(graph) - before)
 
     def usable_graph(self) -> Graph | None:

@@ -11,7 +11,7 @@ import hnswlib
 import numpy as np
 from numpy.typing import NDArray
 
-from photoseeker.library.index.vectors import Floats
+from photoseeker.library.index.vectors import Floats, Matrix
 from photoseeker.paths import replacing
 
 LINKS, BUILD_EFFORT, SEARCH_EFFORT = 16, 200, 500
@@ -97,7 +97,9 @@ class Graph:
     def __len__(self) -> int:
         return self._graph.get_current_count() - len(self._erased) if self._graph else 0
 
-    def extend(self, matrix: Floats, names: Sequence[str] = (), at_most: int | None = None) -> None:
+    def extend(
+        self, matrix: Floats | Matrix, names: Sequence[str] = (), at_most: int | None = None
+    ) -> None:
         """Adds the rows that it lacks. `names` identifies the rows, to validate the cache."""
         if self._graph is None:
             self._graph = self._load(names) or self._empty()

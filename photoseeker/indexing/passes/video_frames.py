@@ -15,7 +15,7 @@ from photoseeker.library.index.frames import Frame
 from photoseeker.library.index.vectors import pack
 from photoseeker.library.index.worklists import FRAMES
 from photoseeker.models.clip.specs import DEFAULT_CLIP, Encoder, clip_spec
-from photoseeker.photos.video.sampling import Stretch
+from photoseeker.photos.video.stretches import Stretch
 from photoseeker.progress import Progress
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from photoseeker.cooperation import checkpoint
 from photoseeker.library.database import Damaged, Database
 from photoseeker.library.index.vectors import Floats, are_unit, from_blobs, is_sound, to_blob
-from photoseeker.photos.video.sampling import Stretch, stretches
+from photoseeker.photos.video.stretches import Stretch, stretches
 
 
 class Frame(NamedTuple):

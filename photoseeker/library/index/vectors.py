@@ -21,6 +21,8 @@ from photoseeker.photos.regions import GRID
 
 Floats = NDArray[np.float32]
 READ_AT_ONCE = 16_384
+# What stands for 1 in memory, and how many vectors stay in the processor's cache as floats.
+WHOLE, WIDENED_AT_ONCE = 32_000, 96
 CELLS = GRID**2
 # The four levels that suit a normal distribution best, and the edges between them.
 LEVELS = np.array([-1.51, -0.453, 0.453, 1.51], np.float32)
@@ -99,18 +101,50 @@ class VectorTable:
         self._db.run("DELETE FROM vectors WHERE model != ?", space)
 
 
+class Matrix:
+    """Unit vectors in 16 bits, which halves a large library's memory. They are read as floats.
+
+    These are whole numbers, since numpy widens those eight times as fast as half floats.
+    """
+
+    def __init__(self, store: NDArray[np.int16]) -> None:
+        self._store = store
+        self.shape = store.shape
+
+    def __len__(self) -> int:
+        return len(self._store)
+
+    def __getitem__(self, slots: int | slice | NDArray[np.intp]) -> Floats:
+        return np.multiply(self._store[slots], 1 / WHOLE, dtype=np.float32)
+
+    def since(self, slot: int) -> "Matrix":
+        return Matrix(self._store[slot:])
+
+    def __matmul__(self, other: Floats) -> Floats:
+        other = other / np.float32(WHOLE)
+        products = np.empty((len(self), *other.shape[1:]), np.float32)
+        for start in range(0, len(self), WIDENED_AT_ONCE):
+            some = slice(start, start + WIDENED_AT_ONCE)
+            np.matmul(self._store[some].astype(np.float32), other, out=products[some])
+        return products
+
+
+def as_whole_numbers(vectors: Floats) -> NDArray[np.int16]:
+    return np.rint(vectors * WHOLE).astype(np.int16)
+
+
 class Vectors:
     """One space in memory. A photo's slot never changes, so what is cached by slot stays valid."""
 
     def __init__(self, space: str) -> None:
         self.space = space
         self.slot_of: dict[str, int] = {}
-        self._store: Floats = np.empty((0, 0), np.float32)
+        self._store = np.empty((0, 0), np.int16)
         self._last_number = 0
 
     @property
-    def matrix(self) -> Floats:
-        return self._store[: len(self.slot_of)]
+    def matrix(self) -> Matrix:
+        return Matrix(self._store[: len(self.slot_of)])
 
     def refresh(self, table: VectorTable) -> int:
         """Reads only the new ones. Returns a number that grows when there were any."""
@@ -120,7 +154,7 @@ class Vectors:
             for photo_ids, block in table.between(self.space, after, upto):
                 self._reserve(room, block.shape[1])
                 slots = [self.slot_of.setdefault(key, len(self.slot_of)) for key in photo_ids]
-                self._store[slots] = block
+                self._store[slots] = as_whole_numbers(block)
             self._last_number = upto
             checkpoint()
         return self._last_number
@@ -128,9 +162,9 @@ class Vectors:
     def _reserve(self, count: int, width: int) -> None:
         if count > len(self._store):
             # Untouched pages cost no memory.
-            larger = np.empty((count * 3 // 2, width), np.float32)
+            larger = np.empty((count * 3 // 2, width), np.int16)
             if self.slot_of:
-                larger[: len(self.slot_of)] = self.matrix
+                larger[: len(self.slot_of)] = self._store[: len(self.slot_of)]
             self._store = larger
 
 

@@ -1,12 +1,7 @@
-"""Which frames of a video are worth a look.
+"""Which frames of a video are worth a look."""
 
-It is looked through in stretches, each a task of bounded time and memory.
-"""
-
-import math
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,12 +12,8 @@ from PIL import Image
 
 from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.video.decoder import NO_PICTURE, Run, VideoDecoder, opened
+from photoseeker.photos.video.stretches import GAP, Stretch
 
-# Whatever is in view for this many seconds is in a sampled frame.
-GAP = 3.0
-FRAMES_A_STRETCH = 20
-# A video longer than this has its frames spread more thinly.
-MOST_STRETCHES = 30
 Sketch = NDArray[np.int16]
 SKETCH_SIDE = 24
 # Out of 255: in any cell of the sketch; on average; and between its brightest and darkest.
@@ -35,26 +26,6 @@ SCENES_A_STRETCH, COVER_TRIES = 3, 5
 CHEAP_BYTES, GLANCES, OTHER_SIZE = 40_000, 8, 0.1
 # Well inside a decoder's own limit, so that a slow file loses some frames and not all.
 MOST_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """A video is looked through in stretches, each a task of bounded time and memory."""
-
-    start: float
-    end: float
-    gap: float
-
-    @property
-    def is_sparse(self) -> bool:
-        return self.gap > GAP
-
-
-def stretches(duration: float) -> list[Stretch]:
-    gap = max(GAP, duration / (MOST_STRETCHES * FRAMES_A_STRETCH))
-    length = gap * FRAMES_A_STRETCH
-    number = min(MOST_STRETCHES, max(1, math.ceil(duration / length)))
-    return [Stretch(n * length, (n + 1) * length, gap) for n in range(number)]
 
 
 def _sketch(frame: Any) -> Sketch:

@@ -48,7 +48,7 @@ def clue_strength(scorer: Scorer, clue: str, rows: Rows) -> Logits:
     whole = total.astype(np.float64) / 3
     if not (regions := scorer.regions(clue)):
         return whole
-    best = regions.best(slots)
+    best = regions.best(slots, wants_all=False)
     return np.where(np.isnan(best), whole, (whole + REGION_SCALE * best) / 2)
 
 

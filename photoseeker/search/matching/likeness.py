@@ -54,7 +54,7 @@ def cosines(context: Context, queries: Floats, rows: Rows) -> Floats:
         ).all():
             best = np.zeros(len(matrix), np.float32)
             np.maximum.at(best, labels.ravel(), found.ravel())
-            best[len(graph) :] = (matrix[len(graph) :] @ queries.T).max(axis=1)
+            best[len(graph) :] = (matrix.since(len(graph)) @ queries.T).max(axis=1)
             return best[slots]
     return np.asarray((matrix @ queries.T).max(axis=1)[slots])
 

@@ -14,7 +14,7 @@ from PIL import Image
 from photoseeker.cooperation import unlocked
 from photoseeker.events.clock import NO_EVENT, Mask, Rows
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.index.vectors import Floats
+from photoseeker.library.index.vectors import Floats, Matrix
 from photoseeker.library.library import Library
 from photoseeker.library.neighbours import Graph
 from photoseeker.library.originals import load_thumbnail
@@ -104,7 +104,7 @@ def point_counter(library: Library) -> Callable[[str, str], float]:
     return shared
 
 
-def _neighbours(matrix: Floats, slot: int, graph: Graph | None) -> tuple[Rows, Floats]:
+def _neighbours(matrix: Matrix, slot: int, graph: Graph | None) -> tuple[Rows, Floats]:
     """Only a small library has no graph, so a photo's cost is bounded either way."""
     if graph:
         slots, cosines = graph.nearest(matrix[slot : slot + 1], NEIGHBOURS)

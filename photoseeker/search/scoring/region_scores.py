@@ -1,5 +1,6 @@
 """One text against the parts of photos. Regions are read from disk only for the photos in play."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -8,7 +9,7 @@ from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
 from photoseeker.library.index import vectors
 from photoseeker.library.index.vectors import Floats
-from photoseeker.search.scoring.normalisation import Usual
+from photoseeker.search.scoring.normalisation import Usual, leading
 
 # Gives the codes of those slots that have one.
 ReadCodes = Callable[[Rows], dict[int, bytes]]
@@ -57,7 +58,7 @@ class RegionScores:
         judge: Callable[[Floats], dict[str, Floats]],
     ) -> None:
         self._judge = judge
-        self._figures: dict[str, Floats] = {}
+        self._figures = defaultdict[str, Floats](lambda: np.zeros(len(whole), np.float32))
         self._vector = vector
         self._read = read
         self._whole = whole
@@ -78,8 +79,7 @@ class RegionScores:
             best = np.argsort(cells)[:, -BEST_REGIONS:]
             looks = vectors.mean_of_cells(codes, best, len(self._vector))
             for name, values in self._judge(looks).items():
-                blank = np.zeros(len(self._whole), np.float32)
-                self._figures.setdefault(name, blank)[unread[found]] = values
+                self._figures[name][unread[found]] = values
         self._is_read[unread] = True
         return self._scores[:, slots]
 
@@ -93,11 +93,14 @@ class RegionScores:
     def among_photos(self, scores: Floats) -> Floats:
         return (scores - self._centre) / self._spread
 
-    def best(self, slots: Rows) -> Floats:
-        """NaN for a photo without regions, or too far down a large scope to be read."""
+    def best(self, slots: Rows, wants_all: bool = True) -> Floats:
+        """NaN for a photo without regions, or too far down a large scope to be read.
+
+        Unless it `wants_all` matches, only the shortlist is read, however many there are.
+        """
         if len(slots) <= SHORTLIST:
             return np.asarray(self._of(slots)[0])
-        order = np.argsort(-self._whole[slots])
+        order = leading(self._whole[slots], len(slots) if wants_all else SHORTLIST)
         found = np.full(len(slots), np.nan, np.float32)
         for start in range(0, len(order), FURTHER):
             some = order[start : start + FURTHER]

@@ -10,7 +10,7 @@ import numpy as np
 from photoseeker.cooperation import checkpoint
 from photoseeker.events.clock import Rows
 from photoseeker.library.catalog import Catalog
-from photoseeker.library.index.vectors import Floats, RegionTable, Vectors
+from photoseeker.library.index.vectors import Floats, Matrix, RegionTable, Vectors
 from photoseeker.models.clip.specs import Encoder, clip_spec
 from photoseeker.photos.regions import matching_boxes
 from photoseeker.search.scoring.normalisation import PRIOR_PHOTOS, Usual
@@ -20,7 +20,8 @@ from photoseeker.search.scoring.video_frames import Chosen, VideoFrames
 from photoseeker.search.text.english import canonical
 
 BANK_BEST, SAMPLE, BLOCK = 5, 4000, 8192
-REMEMBERED_TEXTS = 48
+# A text's scores take 50 bytes a photo, so a large library remembers fewer texts.
+REMEMBERED_TEXTS, REMEMBERED_SCORES, LEAST_REMEMBERED = 48, 5_000_000, 5
 # In bank deviations: two spreads above the best region of a usual photo, which fits by chance.
 LEAST_FIT, NEARLY_AS_FIT = 3.2, 0.75
 USUAL = Usual(median=0.0, spread=0.85, highest_median=1.0)
@@ -145,7 +146,7 @@ class Scorer:
         """Rows x `vectors`, on the scale of the text's own `cosine`."""
         return np.asarray(self.shown_vectors(rows, text) @ vectors.T / self._bank_scale()[1])
 
-    def _against_bank(self, matrix: Floats, known: Floats) -> Floats:
+    def _against_bank(self, matrix: Floats | Matrix, known: Floats) -> Floats:
         """The mean, deviation and best few of each vector's scores, added to those `known`."""
         parts = [known]
         for start in range(known.shape[1], len(matrix), BLOCK):
@@ -162,7 +163,8 @@ class Scorer:
     def scores(self, text: str) -> Scores:
         if text not in self._scores:
             self._scores[text] = self._score(self.text_vector(text))
-            if len(self._scores) > REMEMBERED_TEXTS:
+            room = max(LEAST_REMEMBERED, REMEMBERED_SCORES // (1 + len(self.vectors.matrix)))
+            if len(self._scores) > min(room, REMEMBERED_TEXTS):
                 self._regions.pop(self._scores.popitem(last=False)[0], None)
         self._scores.move_to_end(text)
         return self._scores[text]

@@ -21,6 +21,8 @@ EMPTY_WORDS = frozenset(
     "a an the of in on at to and with my our photo picture image img dsc dscn pxl jpg jpeg".split()
 )
 WORD = re.compile(rf"\d+|(?:[^\W\d]|[{MARKS}])+")
+# Counters and hashes in file names are not words.
+COUNTER = re.compile(r"[^\W_]*\d[^\W_]*")
 # Chinese, Japanese and Thai have no spaces, and Korean joins its particles to the word.
 UNSPACED = re.compile("[\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 
@@ -54,18 +56,18 @@ class _Postings:
         rows = np.flatnonzero(~self._has[catalog.serial])
         words_of = dict[str, set[str]]()
         for row, serial in zip(rows.tolist(), catalog.serial[rows].tolist(), strict=True):
-            folders, names = zip(*map(os.path.split, catalog.all_paths(row)), strict=True)
-            stems = " ".join(name.rpartition(".")[0] for name in (*names, catalog.name(row)))
-            # Counters and hashes in file names are not words.
-            text = re.sub(r"[^\W_]*\d[^\W_]*", "", stems) + " " + catalog.captions[row]
+            stems = catalog.original_names[row].rpartition(".")[0]
+            for path in catalog.all_paths(row):
+                folder, name = os.path.split(path)
+                self.in_folder[folder].append(serial)
+                stems += " " + name.rpartition(".")[0]
+            text = COUNTER.sub("", stems) + " " + catalog.captions[row]
             if catalog.keywords_json[row] != "[]":
                 text = " ".join([text, *catalog.keywords(row)])
             if text not in words_of:
                 words_of[text] = label_words(text)
             for word in words_of[text]:
                 self.on_photo[word].append(serial)
-            for folder in folders:
-                self.in_folder[folder].append(serial)
         self._has[catalog.serial] = True
 
 

@@ -8,7 +8,8 @@ from photoseeker.photos.formats import UnreadablePhoto
 from photoseeker.photos.identity import photo_id
 from photoseeker.photos.metadata import read_facts
 from photoseeker.photos.video import decoder
-from photoseeker.photos.video.sampling import samples, stretches
+from photoseeker.photos.video.sampling import samples
+from photoseeker.photos.video.stretches import stretches
 from photoseeker.photos.video.stripping import copy_without_position
 from tests.support.pictures import LISBON, is_upright, marked, unrelated
 from tests.support.videos import as_iphone, film
