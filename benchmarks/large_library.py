@@ -1,7 +1,7 @@
 """Questions and memory at 100,000 and 1,000,000 photos; rescans and neighbours at the first.
 
     python benchmarks/large_library.py FOLDER
-    python benchmarks/large_library.py build|multiply|neighbours|rescan|ask FOLDER PHOTOS
+    python benchmarks/large_library.py build|multiply|neighbours|rescan|ask|cut FOLDER PHOTOS
 
 The smaller library is built in FOLDER, once, by the real indexer from small generated files. Its
 vectors are generated too, in clusters around real ones. The larger has ten times its rows, on the
@@ -35,6 +35,7 @@ from photoseeker.library.index.vectors import from_blobs, to_blob
 from photoseeker.library.neighbours import Graph
 from photoseeker.models.clip.specs import DEFAULT_CLIP
 from photoseeker.photos.regions import GRID
+from photoseeker.search.scoring import region_scores
 
 SMALLER, LARGER, PHOTOS_A_DAY, NEIGHBOURS = 100_000, 1_000_000, 25, 20
 CLUES = ("a camel", "a ferry", "a castle", "a tent", "a piano", "a horse", "a cake", "a tractor")
@@ -158,10 +159,26 @@ def ask(folder, count):
         return {"first question": first, "warm question": median(map(seconds, CLUES, TARGETS))}
 
 
+def cut(folder, count):
+    """Searches of the whole library, beside the same with every photo's regions read."""
+    with open_library(folder) as engine:
+        found = []
+        for shortlist in (region_scores.SHORTLIST, count * 2):
+            region_scores.SHORTLIST = shortlist
+            answers = (list(engine.ask(Question(target, "rules")))[-1] for target in TARGETS)
+            found.append([set(answer.ids) for answer in answers])
+        pairs = list(zip(*found, strict=True))
+        return {
+            "photos by an exact scan": sum(len(exact) for _, exact in pairs),
+            "missed": sum(len(exact - ours) for ours, exact in pairs),
+            "added": sum(len(ours - exact) for ours, exact in pairs),
+        }
+
+
 def neighbours(folder, count):
     with open_library(folder) as engine:
         seconds = seconds_for(lambda: list(engine.space.extend_graph()))
-        graph, matrix = engine.space._graph, engine.context().get_scorer().vectors.matrix
+        graph, matrix = engine.space._graph, engine.context().get_scorer().vectors.matrix[:]
         assert isinstance(graph, Graph)
         queries, exact, found = matrix[:: count // 200], [], []
 
@@ -177,7 +194,7 @@ def neighbours(folder, count):
 
 
 def main(root):
-    work = {SMALLER: ("build", "neighbours", "rescan", "ask"), LARGER: ("multiply", "ask")}
+    work = {SMALLER: ("build", "neighbours", "rescan", "ask", "cut"), LARGER: ("multiply", "ask")}
     for count, parts in work.items():
         folder = root / str(count)
         for part in parts[(folder / "library").exists() :]:
@@ -192,7 +209,7 @@ def main(root):
 
 if __name__ == "__main__":
     if len(sys.argv) == 4:
-        parts = {part.__name__: part for part in (build, multiply, neighbours, rescan, ask)}
+        parts = {part.__name__: part for part in (build, multiply, neighbours, rescan, ask, cut)}
         result = parts[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
         print(json.dumps(result | {"peak GB": peak}))

@@ -167,7 +167,7 @@ class Engine:
     def warm_up(self) -> Iterator[None]:
         """Loads what the first question will need. What is missing is told when that is asked."""
         with suppress(PhotoSeekerError):
-            if len(self.catalog()):
+            if not self.library.index.vectors.is_empty():
                 tagger().taggings(ANY_QUESTION, Hints(), ())
                 yield
                 self.context().get_scorer().scores(ANY_QUESTION)
@@ -269,7 +269,7 @@ class Engine:
         """What runs where, for the status bar."""
         search = next(reversed(self.encoders.loaded.values()), None)
         models = ("Search", search), ("Checker", self.vision)
-        parts = {work: model.device_label for work, model in models if model}
+        parts = {work: model.device_label for work, model in models if model and model.device_label}
         return " · ".join(f"{work} {plain_device(label)}" for work, label in parts.items())
 
     def close(self) -> None:

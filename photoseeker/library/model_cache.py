@@ -69,7 +69,7 @@ MIGRATIONS = (
         ("CREATE TABLE explored (part TEXT PRIMARY KEY, json TEXT NOT NULL)",),
     ),
 )
-BATCH, TRIALS_READ = 32, 2000
+BATCH, TRIALS_READ = 32, 600
 
 
 class ModelCache:

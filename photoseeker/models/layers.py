@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Weights = Mapping[str, Floats]
-LENGTH_BYTES = 8
+LENGTH_BYTES, LONGEST_HEADER = 8, 2**20
 
 
 def mapped_weights(path: Path) -> dict[str, Floats]:
@@ -19,7 +19,7 @@ def mapped_weights(path: Path) -> dict[str, Floats]:
     start = LENGTH_BYTES + int.from_bytes(data[:LENGTH_BYTES].tobytes(), "little")
     return {
         name: data[start:][slice(*entry["data_offsets"])].view("<f4").reshape(entry["shape"])
-        for name, entry in json.loads(data[LENGTH_BYTES:start].tobytes()).items()
+        for name, entry in json.loads(data[LENGTH_BYTES:start][:LONGEST_HEADER].tobytes()).items()
         if entry.get("dtype") == "F32"
     }
 

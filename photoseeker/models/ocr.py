@@ -6,6 +6,7 @@ the photo a close look only where the glance saw print that it could not read fo
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,20 +21,19 @@ from photoseeker.models.hardware import silence_telemetry
 
 Floats = NDArray[np.float32]
 # A small photo is enlarged, so that its print is found.
-READING_SIDE, MOST_ENLARGED, GLANCE = 1700, 2.2, 0.6
+READING_SIDE, MOST_ENLARGED, GLANCE = 1700, 2.2, 0.58
 # Several photos at once go faster than one on several threads.
 THREADS = max(1, (os.cpu_count() or 2) // 4)
 # The finder takes sizes in these steps. It gives each pixel's chance of being in a line.
-STEP, FAINT, IN_LINE, LEAST_LINE = 32, 0.02, 0.2, 0.3
+STEP, FAINT, IN_LINE, LEAST_LINE = 32, 0.04, 0.2, 0.3
 # In pixels of the glance: what is taken in around faint print.
-SURROUNDINGS = 16
+SURROUNDINGS = 10
 # As the mean chance of a line's letters. Doubtful readings are kept: search allows for mistakes.
 LEGIBLE, SURE = 0.3, 0.98
 LINE_HEIGHT, WIDEST, BLANK, UPRIGHT = 48, 1600, 0, 1.5
 
 
-@cache
-def _model(task: str) -> Any:
+def _session(task: str) -> Any:
     silence_telemetry()
     import onnxruntime
 
@@ -43,46 +43,56 @@ def _model(task: str) -> Any:
     options.intra_op_num_threads = THREADS
     # The two models take turns, so the threads of one must not spin while the other works.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # No two pictures have one size, and the memory for the largest must not be kept.
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = False  # No two windows have one size.
+    path = next(Path(package.origin).parent.glob(f"models/*_{task}_*.onnx"))
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+@dataclass(frozen=True)
+class _Models:
+    """`outline` draws boxes round what the `finder` marks. `letters` are the `reader`'s outputs."""
+
+    finder: Any
+    outline: Any
+    reader: Any
+    letters: list[str]
+
+
+@cache
+def _models() -> _Models:
+    """A failure here must not pass for a fault of the photo, which would then count as read."""
     try:
-        path = next(Path(package.origin).parent.glob(f"models/*_{task}_*.onnx"))
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        from rapidocr.ch_ppocr_det.utils import DBPostProcess
+
+        outline = DBPostProcess(IN_LINE, LEAST_LINE, unclip_ratio=1.6, use_dilation=True)
+        reader = _session("rec")
+        letters = reader.get_modelmeta().custom_metadata_map["character"].splitlines()
+        return _Models(_session("det"), outline, reader, ["", *letters, " "])
     except Exception as error:
         raise PhotoSeekerError(f"The model that reads words cannot start ({error}).") from None
 
 
-def _run(task: str, picture: Image.Image) -> Floats:
+def _run(session: Any, picture: Image.Image) -> Floats:
     blue_first = np.asarray(picture).transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C")
-    return np.asarray(_model(task).run(None, {"x": blue_first / 127.5 - 1})[0][0])
-
-
-@cache
-def _letters() -> list[str]:
-    """What each of the reading model's outputs stands for."""
-    listed = _model("rec").get_modelmeta().custom_metadata_map["character"]
-    return ["", *listed.splitlines(), " "]
+    return np.asarray(session.run(None, {"x": blue_first / 127.5 - 1})[0][0])
 
 
 @cache
 def _outputs() -> dict[str, list[int]]:
     """Each lower-case letter's outputs."""
     outputs = dict[str, list[int]]()
-    for number, letter in enumerate(_letters()[1:-1], 1):
+    for number, letter in enumerate(_models().letters[1:-1], 1):
         outputs.setdefault(letter.lower(), []).append(number)
     return outputs
 
 
 def _find(picture: Image.Image, window: Floats, scale: float) -> tuple[Floats, list[Floats]]:
     """Where a window of the picture has print, and each line's corners. All are in fractions."""
-    from rapidocr.ch_ppocr_det.utils import DBPostProcess
-
     start, extent = window[0], window[1] - window[0]
     width, height = (STEP * max(1, round(side * scale / STEP)) for side in extent * picture.size)
     box = (window * picture.size).ravel().tolist()
-    ink = _run("det", picture.resize((width, height), Image.Resampling.BICUBIC, box))
-    outline = DBPostProcess(IN_LINE, LEAST_LINE, unclip_ratio=1.6, use_dilation=True)
-    lines = outline(ink[None], (height, width))[0]
+    ink = _run(_models().finder, picture.resize((width, height), Image.Resampling.BICUBIC, box))
+    lines = _models().outline(ink[None], (height, width))[0]
     return ink[0], [start + extent * corners / (width, height) for corners in lines]
 
 
@@ -102,7 +112,7 @@ def _straightened(picture: Image.Image, corners: Sequence[float]) -> Image.Image
 
 def _letter_chances(picture: Image.Image, corners: Sequence[float]) -> Floats:
     """For each slice of a line, the chance of each of the model's outputs."""
-    return _run("rec", _straightened(picture, corners))
+    return _run(_models().reader, _straightened(picture, corners))
 
 
 def _read(picture: Image.Image, corners: Sequence[float]) -> tuple[str, float]:
@@ -110,7 +120,7 @@ def _read(picture: Image.Image, corners: Sequence[float]) -> tuple[str, float]:
     chances = _letter_chances(picture, corners)
     best = chances.argmax(axis=1)
     slices = np.flatnonzero((best != BLANK) & (np.diff(best, prepend=BLANK) != 0))
-    text = "".join(_letters()[number] for number in best[slices]).strip()
+    text = "".join(_models().letters[number] for number in best[slices]).strip()
     return text, float(chances[slices, best[slices]].mean()) if text else 0.0
 
 
@@ -136,10 +146,10 @@ def _holds(corners: Floats, other: Floats) -> bool:
 
 def _readings(picture: Image.Image) -> Iterator[tuple[str, float, Floats]]:
     """Each line's text, its chance and its corners. A doubtful line comes twice."""
-    import cv2
-
     scale = min(MOST_ENLARGED, READING_SIDE / max(picture.size))
     ink, lines = _find(picture, np.array([[0, 0], [1, 1]], np.float32), GLANCE * scale)
+    import cv2  # Only now is it known to load.
+
     is_faint = (ink > FAINT).astype(np.uint8)
     for corners in lines:
         text, chance = _read(picture, corners.ravel().tolist())
@@ -155,7 +165,8 @@ def read_lines(picture: Image.Image) -> list[tuple[str, list[float]]]:
     """Each line of text, with x and y of its corners as fractions, clockwise from the top left."""
     found: list[tuple[str, Floats]] = []
     for text, chance, corners in _readings(picture.convert("RGB")):
-        is_known = any(known == text and _holds(place, corners) for known, place in found)
+        # A close look may also catch a piece of a neighbouring line.
+        is_known = any(text in known and _holds(place, corners) for known, place in found)
         if chance >= LEGIBLE and not is_known:
             found.append((text, corners))
     return [(text, corners.clip(0, 1).round(4).ravel().tolist()) for text, corners in found]

@@ -16,6 +16,9 @@ from photoseeker.models.ocr import THREADS
 from photoseeker.photos.identity import holding
 from photoseeker.progress import Meter, Progress
 
+# A page of print takes as long as many photos, and the other decoders must not wait for it.
+AHEAD_WITH_OWN_DECODERS = 64
+
 
 @dataclass(frozen=True)
 class Task:
@@ -85,7 +88,8 @@ def run_pass(work: Pass, scan: Scan) -> Iterator[Progress]:
         yield meter.advance(0)
         pool = scan.decoders.fewer(work.decoders) if work.decoders else nullcontext(scan.decoders)
         with pool as decoders:
-            results = enumerate(decoders.map(_perform, tasks(), 2 * work.batch_size))
+            ahead = AHEAD_WITH_OWN_DECODERS if work.decoders else 2 * work.batch_size
+            results = enumerate(decoders.map(_perform, tasks(), ahead))
             for batch in batches(results, lambda: work.batch_size):
                 done = {}
                 for number, result in batch:

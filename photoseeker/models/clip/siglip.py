@@ -1,13 +1,12 @@
 """A search model from the catalogue. A question needs only numpy; the first picture loads torch."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photoseeker.models.clip.specs import ClipSpec, Encoder, Floats
-from photoseeker.models.clip.texts import TextEncoder, TextTower
+from photoseeker.models.clip.texts import TextEncoder, TextTower, damaged
 
 
 class Siglip(TextEncoder):
@@ -18,15 +17,17 @@ class Siglip(TextEncoder):
     def __init__(self, spec: ClipSpec, open_whole: Callable[[str], Encoder]) -> None:
         super().__init__(spec)
         self._open_whole = open_whole
+        self._tower: TextTower | None = None
         self._whole: Encoder | None = None
         self._remarks: list[str] = []
 
-    @cached_property
-    def _tower(self) -> TextTower:
-        return TextTower(self._spec)
-
     def _encode(self, texts: list[str]) -> Floats:
-        return self._tower(texts)
+        try:
+            self._tower = self._tower or TextTower(self._spec)
+            return np.asarray_chkfinite(self._tower(texts))
+        except (OSError, ValueError, LookupError, RuntimeError) as error:
+            self._tower = None  # So that its file can be replaced, and the new one is read.
+            raise damaged(self._spec) from error
 
     @property
     def _pictures(self) -> Encoder:
@@ -41,7 +42,8 @@ class Siglip(TextEncoder):
 
     @property
     def device_label(self) -> str:
-        return self._whole.device_label if self._whole else "CPU"
+        """Where it sees pictures, which is not known before the first."""
+        return self._whole.device_label if self._whole else ""
 
     @property
     def batch_size(self) -> int:

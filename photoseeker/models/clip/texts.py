@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from photoseeker.cooperation import checkpoint
 from photoseeker.errors import PhotoSeekerError, Remedy
 from photoseeker.models import fitted
 from photoseeker.models.clip.bank import load_bank
@@ -50,14 +51,11 @@ class TextTower:
     """SigLIP's, in numpy, straight from Google's file."""
 
     def __init__(self, spec: ClipSpec) -> None:
-        try:
-            self._tokenize = Tokenizer(spec)
-            self._weights = {
-                name.removeprefix("text_model."): tensor
-                for name, tensor in mapped_weights(spec.paths[0]).items()
-            }
-        except (OSError, ValueError, RuntimeError) as error:
-            raise damaged(spec) from error
+        self._tokenize = Tokenizer(spec)
+        self._weights = {
+            name.removeprefix("text_model."): tensor
+            for name, tensor in mapped_weights(spec.paths[0]).items()
+        }
 
     def _layer(self, x: Floats, name: str, texts: int, kept: slice) -> Floats:
         """Gives only the `kept` rows."""
@@ -78,6 +76,7 @@ class TextTower:
         x = np.concatenate(x + weights["embeddings.position_embedding.weight"])
         last_tokens = slice(CONTEXT_LENGTH - 1, None, CONTEXT_LENGTH)
         for number in range(LAYERS):
+            checkpoint()
             kept = last_tokens if number == LAYERS - 1 else slice(None)
             x = self._layer(x, f"encoder.layers.{number}", len(texts), kept)
         vectors = linear(normed(x, weights, "final_layer_norm", EPSILON), weights, "head")
@@ -98,12 +97,13 @@ class TextEncoder(ABC):
 
     def embed_texts(self, texts: list[str]) -> Floats:
         if len(self._texts) > REMEMBERED_TEXTS:
-            self._texts.clear()
-        new = [text for text in dict.fromkeys(texts) if text not in self._texts]
+            self._texts = {}
+        known = self._texts  # Encoding gives way to other work, which may start afresh.
+        new = [text for text in dict.fromkeys(texts) if text not in known]
         for start in range(0, len(new), TEXT_BATCH):
             batch = new[start : start + TEXT_BATCH]
-            self._texts.update(zip(batch, self._encode(batch), strict=True))
-        return np.stack([self._texts[text] for text in texts])
+            known.update(zip(batch, self._encode(batch), strict=True))
+        return np.stack([known[text] for text in texts])
 
     def prepare(self) -> Iterator[Progress]:
         if self._bank is None:

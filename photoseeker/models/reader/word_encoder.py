@@ -55,7 +55,8 @@ class WordEncoder:
         try:
             self._pieces = sentencepiece.SentencePieceProcessor(model_proto=pieces.read_bytes())
             self._weights = mapped_weights(weights)
-        except (OSError, ValueError, RuntimeError) as error:
+            self.features([self.split("a")])  # It fails here if a layer is missing.
+        except Exception as error:
             raise ReaderDamaged(*DAMAGED) from error
 
     def split(self, text: str) -> Split:

@@ -180,7 +180,7 @@ class SearchState:
         joint = self._joint(parts)
         leaders = np.argsort(-joint)[:SHORTLIST]
         ranked = joint[leaders]
-        first = self.wanted[0] if self.wanted else None
+        first = self.wanted[0] if self.wanted and self.wanted[0].trust >= LEAST_TRUST else None
         if first and leaders[0] not in first.evidence and presence >= SURE_OF_ABSENCE:
             return first, int(leaders[0])
         if first and presence < SURE_OF_PRESENCE:

@@ -147,17 +147,19 @@ class Scorer:
         return np.asarray(self.shown_vectors(rows, text) @ vectors.T / self._bank_scale()[1])
 
     def _against_bank(self, matrix: Floats | Matrix, known: Floats) -> Floats:
-        """The mean, deviation and best few of each vector's scores, added to those `known`."""
-        parts = [known]
-        for start in range(known.shape[1], len(matrix), BLOCK):
-            checkpoint()
-            scores = matrix[start : start + BLOCK] @ self.encoder.bank().T
-            best = np.partition(scores, -BANK_BEST, axis=1)[:, -BANK_BEST:]
-            parts.append(np.stack([scores.mean(axis=1), scores.std(axis=1), best.mean(axis=1)]))
-        return np.concatenate(parts, axis=1) if len(parts) > 1 else known
+        """The mean, deviation and best few of some more vectors' scores, after those `known`."""
+        scores = matrix[known.shape[1] : known.shape[1] + BLOCK] @ self.encoder.bank().T
+        best = np.partition(scores, -BANK_BEST, axis=1)[:, -BANK_BEST:]
+        return np.hstack([known, [scores.mean(axis=1), scores.std(axis=1), best.mean(axis=1)]])
 
     def _statistics(self) -> Floats:
-        self._bank_statistics = self._against_bank(self.vectors.matrix, self._bank_statistics)
+        """Of every photo and frame. They are kept block by block, for work that overtakes this."""
+        while self._frame_statistics.shape[1] < len(frames := self.video_frames.matrix):
+            self._frame_statistics = self._against_bank(frames, self._frame_statistics)
+            checkpoint()
+        while self._bank_statistics.shape[1] < len(photos := self.vectors.matrix):
+            self._bank_statistics = self._against_bank(photos, self._bank_statistics)
+            checkpoint()
         return self._bank_statistics
 
     def scores(self, text: str) -> Scores:
@@ -180,9 +182,8 @@ class Scorer:
 
     def _score(self, vector: Floats) -> Scores:
         video_frames, (level, unit) = self.video_frames, self._bank_scale()
-        self._frame_statistics = self._against_bank(video_frames.matrix, self._frame_statistics)
-        cosine = self.vectors.matrix @ vector
         statistics = self._statistics()
+        cosine = self.vectors.matrix @ vector
         sample = (cosine[:: 1 + len(cosine) // SAMPLE] - level) / unit
         centre, scatter = USUAL.in_library(np.asarray(sample, np.float32))
 

@@ -9,6 +9,7 @@ import pytest
 import torch
 
 from photoseeker.app import graphics, model_choice
+from photoseeker.app.model_choice import Encoders
 from photoseeker.app.settings import Settings
 from photoseeker.models.clip.hosted import HostedEncoder, open_here
 from photoseeker.models.gpu import devices, survey
@@ -24,6 +25,7 @@ from tests.support.graphics import (
     install_build,
     link_to_cuda_runtime,
 )
+from tests.support.pictures import sample, save
 from tests.support.running import ask, found, stems
 
 pytestmark = pytest.mark.slow
@@ -142,27 +144,27 @@ CRASHING_TORCH = """
 import os, sys
 from photoseeker.models.clip import towers
 
-def encode(self, texts, real=towers.Clip._encode):
+def embed(self, *arguments, real=towers.Clip._embed, **options):
     if not self._cause:
         print("CUDA error: unspecified launch failure", file=sys.stderr, flush=True)
         os.abort()
-    return real(self, texts)
+    return real(self, *arguments, **options)
 
 label = towers.Clip.device_label
 towers.Clip.device_label = property(lambda self: label.fget(self) if self._cause else "Test Card")
-towers.Clip._encode = encode
+towers.Clip._embed = embed
 """
 
 
 def test_the_search_model_goes_on_after_a_crash_on_the_card(engine, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(CRASHING_TORCH)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    question = "striped cats"  # A plain noun's vector is shipped, and needs no card.
-    cats = found(engine, question)
+    question, photo = "photos like this", str(save(sample("chelsea.png"), tmp_path / "cat.jpg"))
+    cats = found(engine, question, photo=photo)  # Only a picture needs the card.
     with closing(HostedEncoder("siglip2")) as hosted:
-        monkeypatch.setitem(engine.encoders.loaded, "siglip2", hosted)
-        with type(engine)(engine.library.folder, engine.settings, engine.encoders) as fresh:
-            answer = ask(fresh, question)
+        encoders = Encoders(lambda name: hosted)
+        with type(engine)(engine.library.folder, engine.settings, encoders) as fresh:
+            answer = ask(fresh, question, photo=photo)
     assert " ".join(stems(engine, answer.ids)) == cats != ""
     assert "runs on the CPU" in answer.notes[0] and "unspecified launch failure" in answer.notes[0]
 
