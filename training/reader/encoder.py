@@ -21,9 +21,9 @@ PROJECTIONS = ("query", "key", "value")
 
 class TorchEncoder(WordEncoder):
     def __init__(self) -> None:
-        super().__init__()
         self._type = torch.bfloat16 if has_native_bf16() else torch.float32
         self._layers: dict[str, nn.Module] = {}
+        super().__init__()
 
     def _loaded(self, name: str) -> nn.Module:
         state = {}
