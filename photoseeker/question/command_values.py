@@ -16,14 +16,13 @@ OF_YEAR = re.compile(r"(?i)(?:^|\bthe )(?P<year>(?:19|20)\d\d) (?P<noun>\w+s)\b"
 
 def gives_masked_tag(text: Masked, tagging: Tagging) -> bool:
     """As in "they should be tagged garden", where the tag is no condition."""
-    given = (phrase for m in tagging.mentions if m.side == "new" for phrase in m.phrases)
-    names = (name for phrase in given for name in text.names_in(phrase.start, phrase.end))
+    names = (name for phrase in tagging.given for name in text.names_in(phrase.start, phrase.end))
     return tagging.labels["does"] != "nothing" and any(name.is_tag for name in names)
 
 
 def _caption_to_the_end(tagging: Tagging, text: str) -> Tagging:
     """Once the photos have been named, a caption without quotes runs to the end."""
-    start = min((m.phrases[0].start for m in tagging.mentions if m.side == "new"), default=0)
+    start = tagging.given[0].start if tagging.given else 0
     before = text[:start]
     if QUOTED.search(text) or not (positions_in(before) or first_of("pointing", before)):
         return tagging
@@ -93,8 +92,7 @@ def with_value_marked(tagging: Tagging, text: str) -> Tagging:
 
 def has_scattered_values(text: Masked, tagging: Tagging) -> bool:
     """What is to be given stands in one place, or in a list. A bare caption ends the command."""
-    phrases = (phrase for m in tagging.mentions if m.side == "new" for phrase in m.phrases)
-    given = sorted(phrases, key=lambda phrase: phrase.start)
+    given = tagging.given
     gaps = [text.text[a.end : b.start] for a, b in pairwise(given)]
     if tagging.labels["does"] == "caption" and given and not QUOTED.search(text.text):
         gaps = [text.text[given[-1].end :]]

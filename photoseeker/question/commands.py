@@ -106,8 +106,7 @@ def _outside_mentions(text: Masked, tagging: Tagging) -> str:
     """A command's own words, with those that count photos off or point at them."""
     letters = list(text.text)
     for phrase in (phrase for mention in tagging.mentions for phrase in mention.phrases):
-        is_given = any(phrase in m.phrases for m in tagging.mentions if m.side == "new")
-        if is_given or phrase.kind not in ("count", "that"):
+        if phrase in tagging.given or phrase.kind not in ("count", "that"):
             letters[phrase.start : phrase.end] = "|" * (phrase.end - phrase.start)
     return "".join(letters)
 

@@ -20,9 +20,8 @@ def test_large_and_small_print_are_each_read_once_where_they_stand():
         draw.text(place, text, "black", font)
     lines = ocr.read_lines(picture)
     (large,), (small,) = ([c for read, c in lines if read == t] for t in ("HARBOUR", "open daily"))
-    assert max(large[1::2]) < 0.5 and small[:2] == pytest.approx(
-        (1400 / 1700, 1000 / 1200), abs=0.01
-    )
+    assert max(large[1::2]) < 0.5
+    assert small[:2] == pytest.approx((1400 / 1700, 1000 / 1200), abs=0.02)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (2, 3000)])

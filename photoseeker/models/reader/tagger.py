@@ -126,6 +126,14 @@ class Tagging:
     filler: tuple[Span, ...]
     labels: Mapping[str, str] = field(hash=False)
 
+    @property
+    def given(self) -> list[Phrase]:
+        """What a command gives to its photos, such as a tag, in the order typed."""
+        phrases = (
+            phrase for each in self.mentions if each.side == "new" for phrase in each.phrases
+        )
+        return sorted(phrases, key=lambda phrase: phrase.start)
+
 
 @dataclass(frozen=True)
 class Hints:

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from photoseeker.app.requests.answers import WhereItMatched, Why
@@ -76,6 +77,15 @@ def test_the_same_thing_is_found_in_a_few_crops(finder, tmp_path):
     example = save(sample(CUP, 30), tmp_path / "example.jpg")
     assert finder.found("other photos of this same thing", photo=str(example)) == "both cup"
     assert finder.engine.library.cache.db.value("SELECT count(*) FROM crops") < len(SCENES)
+
+
+def test_a_clue_reads_no_more_than_the_shortlist_however_many_photos_fit(finder, monkeypatch):
+    for name, size in (("SHORTLIST", 2), ("FURTHER", 2), ("LEAST_CLEAR_MATCHES", 0)):
+        monkeypatch.setattr(region_scores, name, size)
+    scorer = finder.engine.context().get_scorer()
+    regions = scorer.regions("a cup")
+    assert np.isfinite(regions.best(scorer.slots, wants_all=False)).sum() == 2
+    assert np.isfinite(regions.best(scorer.slots)).all()
 
 
 def test_in_a_large_scope_only_the_likely_photos_are_read(finder, monkeypatch):
