@@ -115,4 +115,6 @@ def checked(
     support = float(present.sum()) + 1 - surest
     trust = reliability.sees(verdicts, support)
     after = trust * present / support + (1 - trust) * presence * before
-    return after / after.sum(), float(after.sum())
+    return after / after.sum(), reliability.say * float(after.sum()) + (
+        1 - reliability.say
+    ) * presence

@@ -60,6 +60,7 @@ class Posterior:
         self._verdicts: list[float] = []
         # The chance that the vision model is not blind to this description.
         self.trust = 1.0
+        self._say = 1.0
 
     def statement(self, position: int) -> str:
         return self.relevance.texts[int(self.relevance.wording[position])]
@@ -112,6 +113,7 @@ class Posterior:
             return
         self._observe(position, reliability.weight(verdict))
         self._verdicts.append(verdict)
+        self._say = reliability.say
         self.trust = reliability.sees(self._verdicts, sum(self._support()))
 
     def _support(self) -> tuple[float, float]:
@@ -136,6 +138,7 @@ class Posterior:
         if_seeing *= min(1.0, _any_right(logits) / _any_right(self.relevance.logits))
         presence = if_seeing + (1 - self.trust) * self.relevance.presence
         share = if_seeing / max(presence, 1e-30)
+        presence = self._say * presence + (1 - self._say) * self.relevance.presence
         return share * sigmoid(logits + self.nudges) + (1 - share) * unchecked, presence
 
 

@@ -17,9 +17,13 @@ BLIND_SHARES = ((np.arange(12) + 0.5) / 12)[:, None] ** 3
 BLIND_RATES = np.array([0.1, 0.5, 0.9])
 # The search model's own mistakes make even a flawless model look blind to this share.
 SEEMING = 0.02
-# Trials are easier than what a model is then asked. The blinder it is in them, the more of the
-# doubtful photos it guesses at, and the more of the doubtful subjects it is blind to.
+# Trials are easier than what a model is then asked. The blinder and the more hesitant it is in
+# them, the more of the doubtful photos it guesses at, and the more subjects it is blind to.
 GUESSING, HARDER, HIGHEST_SHARE = 1.5, 4.0, 0.6
+HESITANT_LOGIT = 2.5
+# A subject's best look-alike is the hardest photo of all. From the first share of guesses on, a
+# model has less say in whether the subject is there, and from the second none.
+SAY_FADES = 0.05, 0.2
 # A model pays if it says yes to right photos this much more often than to wrong ones.
 LEAST_LEAD = 0.5
 # The chance of that at which it is believed, and at which it is given up.
@@ -48,6 +52,7 @@ class Reliability:
     """`hits` and `false_alarms` are the expected rates of verdicts above `centre`, on the doubtful
     photos of a subject that the model can see. It was blind to a share `blind` of those tried.
 
+    `say` is how far it may overrule the search model on whether anything matches, from 0 to 1.
     `pays` is the chance that the model is worth asking.
     """
 
@@ -55,12 +60,15 @@ class Reliability:
     hits: float
     false_alarms: float
     blind: float
+    say: float
     pays: float
     trials: int
 
     @classmethod
     def of(cls, subjects: Sequence[Sequence[Trial]]) -> "Reliability":
         """From the trials on each subject."""
+        is_hesitant = [abs(verdict) < HESITANT_LOGIT for own in subjects for _, verdict in own]
+        hesitant = sum(is_hesitant) / max(1, len(is_hesitant))
 
         def around(centre: float) -> Reliability:
             fits = np.zeros((len(BLIND_SHARES), len(HITS)))
@@ -73,13 +81,14 @@ class Reliability:
                 )
             belief = np.exp(fits - np.logaddexp.reduce(fits, axis=None))
             blind = float((belief * BLIND_SHARES).sum())
-            guessed = min(GUESSING * blind, HIGHEST_SHARE)
+            guessed = min(GUESSING * blind + hesitant, HIGHEST_SHARE)
+            say = float(np.interp(guessed, SAY_FADES, (1, 0)))
             hits, false_alarms = (
                 (1 - guessed) * float((belief * rates).sum()) + guessed / 2
                 for rates in (HITS, FALSE_ALARMS)
             )
             pays = float(belief[(1 - BLIND_SHARES) * (HITS - FALSE_ALARMS) >= LEAST_LEAD].sum())
-            return cls(centre, hits, false_alarms, blind, pays, sum(map(len, subjects)))
+            return cls(centre, hits, false_alarms, blind, say, pays, len(is_hesitant))
 
         return max(
             map(around, CENTRES),

@@ -71,9 +71,13 @@ def test_a_no_to_the_best_matches_empties_the_answer(context):
     assert not rows and checks < 10
 
 
+def flawless(context, right):
+    return believed(Checker(context.catalog, right), context.library)
+
+
 def partly_blind(context, right):
     """A checker that got most subjects right, but said yes or no to every photo of the others."""
-    model = believed(Checker(context.catalog, right), context.library)
+    model = flawless(context, right)
     for number in range(80):
         tried = model.info.identity, f"hard subject {number // 8}", str(number)
         context.library.cache.save_verdict(*tried, 6 if number < 40 else -6)
@@ -90,6 +94,18 @@ def test_a_checker_that_is_blind_to_a_subject_leaves_its_answer_alone(context, s
 
 def test_such_a_checker_still_moves_the_edge_where_it_can_see(context):
     assert search(context, partly_blind(context, RIGHT))[0] == RIGHT
+
+
+@pytest.mark.parametrize(("make", "is_filled"), [(partly_blind, False), (flawless, True)])
+def test_only_a_flawless_checker_may_fill_an_empty_answer(context, make, is_filled):
+    look_alikes = np.concatenate([[-0.5, -1], np.linspace(-3, -9, PHOTOS - 2)])
+    rows, _ = search(context, make(context, {0, 1}), logits=look_alikes, presence=0.35)
+    assert rows == ({0, 1} if is_filled else set())
+
+
+def test_hesitation_on_easy_photos_costs_a_checker_its_say():
+    firm, hesitant = ([[(0.99, yes), (0.01, -6.0)]] * 30 for yes in (6.0, 2.0))
+    assert Reliability.of(firm).say > 0.9 and Reliability.of(hesitant).say == 0
 
 
 def test_such_a_checker_cannot_rule_out_a_likely_clue(context):
