@@ -34,7 +34,6 @@ LINE_HEIGHT, WIDEST, BLANK, UPRIGHT = 48, 1600, 0, 1.5
 
 
 def _session(task: str) -> Any:
-    silence_telemetry()
     import onnxruntime
 
     package = find_spec("rapidocr")
@@ -62,6 +61,7 @@ class _Models:
 def _models() -> _Models:
     """A failure here must not pass for a fault of the photo, which would then count as read."""
     try:
+        silence_telemetry()
         from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
         outline = DBPostProcess(IN_LINE, LEAST_LINE, unclip_ratio=1.6, use_dilation=True)

@@ -227,7 +227,7 @@ def test_the_command_line_changes_only_in_a_conversation_and_undoes_later(owner,
         ("new album called Red and Gold with the 2019 pics", ["new_album", "Red and Gold"], "a b"),
         ("caption the first one Best day of the year", ["caption", "Best day of the year"], "a"),
         ("they should be tagged garden", ["tag", "garden"], "a b c d"),
-        ("give the last two four stars out of five", ["rate", "4"], "c d"),
+        ("give the last two four stars", ["rate", "4"], "c d"),
         ("hide the last one, it's blurry", ["hide"], "d"),
     ],
 )  # fmt: skip

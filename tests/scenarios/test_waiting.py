@@ -11,6 +11,7 @@ import pytest
 from photoseeker.app.settings import Settings, save_settings
 from photoseeker.paths import models_folder
 from tests.support.owner import Caller
+from tests.support.pictures import sample, save
 from tests.support.running import cli, wait_until
 from tests.support.servers import stand_in
 
@@ -79,9 +80,10 @@ def test_a_question_goes_ahead_of_an_export(caller, gate, tmp_path):
     assert last_reply(caller, export).startswith("Exported 15 photos")
 
 
-def test_browsing_goes_on_while_the_search_model_loads(caller, gate):
+def test_browsing_goes_on_while_the_search_model_loads(caller, gate, tmp_path):
     _, reached = gate("torch")
-    question = caller.ask("cats")
+    photo = save(sample("chelsea.png"), tmp_path / "cat.jpg")  # Only a picture needs torch.
+    question = caller.ask("photos like this", photo=str(photo))
     wait_until(reached.exists)
     assert len(last_reply(caller, caller.browse()).ids) == 15
     assert question not in caller.endings and "model" in caller.replies[question][0].text

@@ -240,8 +240,8 @@ class Caller:
     def browse(self):
         return self.client.request(AllPhotos())
 
-    def ask(self, text):
-        return self.client.request(Ask(None, Question(text)))
+    def ask(self, text, **options):
+        return self.client.request(Ask(None, Question(text, **options)))
 
     def download(self, name):
         return self.client.request(InstallModel(name))

@@ -34,7 +34,7 @@ def test_the_day_of_a_public_event(online):
     assert [status.text for status in statuses] == [f"Sent to {query}" for query in lookup.sent]
     assert Conversation(online.library.user, conversation.number).latest(9) == [answer]
     assert found(online, "coins from the day after Argentina won the World Cup") == "d2"
-    assert "found nothing" in ask(online, "photos from the day Zorblax abdicated").notes[0]
+    assert "found nothing" in ask(online, "photos from the day King Zorblax abdicated").notes[0]
 
 
 def test_a_question_about_a_photo_with_the_real_small_model(online, small, history):

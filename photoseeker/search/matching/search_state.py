@@ -60,6 +60,8 @@ class Posterior:
         self._verdicts: list[float] = []
         # The chance that the vision model is not blind to this description.
         self.trust = 1.0
+        # Whether CLIP knows enough about the description to show such blindness up.
+        self.shows_blindness = True
         self._say = 1.0
 
     def statement(self, position: int) -> str:
@@ -114,7 +116,8 @@ class Posterior:
         self._observe(position, reliability.weight(verdict))
         self._verdicts.append(verdict)
         self._say = reliability.say
-        self.trust = reliability.sees(self._verdicts, sum(self._support()))
+        if self.shows_blindness:
+            self.trust = reliability.sees(self._verdicts, sum(self._support()))
 
     def _support(self) -> tuple[float, float]:
         """How well the verdicts go with something matching, and with nothing."""

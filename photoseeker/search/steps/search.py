@@ -152,6 +152,7 @@ class Verify(Step):
         # A statement can be about things that CLIP is blind to, so every photo stays in doubt.
         prior = logit(chances.clip(0.15, 0.85))
         posterior = posterior_of(Relevance(prior, 1.0, found.texts, found.wording), rows, context)
+        posterior.shows_blindness = False
         if context.verifier:
             context.verifier.try_out(self.statement, rows, chances, {})
             SearchState(rows, [posterior], []).look_closer(context.verifier)

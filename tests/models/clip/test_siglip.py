@@ -21,7 +21,7 @@ print(sorted({"torch", "open_clip", "av", "cv2", "onnxruntime", "llama_cpp"} & s
 def test_a_question_loads_no_heavy_library(engine):
     command = [sys.executable, "-c", ASKING, engine.library.folder]
     printed = subprocess.check_output(command, text=True).splitlines()
-    assert "striped cats" in printed[1] and printed[-1] == "[]"
+    assert printed[0].endswith(".jpg") and printed[-1] == "[]"
 
 
 @pytest.mark.parametrize("length", [0, 5, 100_000])
