@@ -115,6 +115,4 @@ def checked(
     support = float(present.sum()) + 1 - surest
     trust = reliability.sees(verdicts, support)
     after = trust * present / support + (1 - trust) * presence * before
-    return after / after.sum(), reliability.say * float(after.sum()) + (
-        1 - reliability.say
-    ) * presence
+    return after / after.sum(), reliability.presence(presence, float(after.sum()))

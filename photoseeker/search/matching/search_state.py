@@ -62,7 +62,7 @@ class Posterior:
         self.trust = 1.0
         # Whether CLIP knows enough about the description to show such blindness up.
         self.shows_blindness = True
-        self._say = 1.0
+        self._reliability: Reliability | None = None
 
     def statement(self, position: int) -> str:
         return self.relevance.texts[int(self.relevance.wording[position])]
@@ -115,7 +115,7 @@ class Posterior:
             return
         self._observe(position, reliability.weight(verdict))
         self._verdicts.append(verdict)
-        self._say = reliability.say
+        self._reliability = reliability
         if self.shows_blindness:
             self.trust = reliability.sees(self._verdicts, sum(self._support()))
 
@@ -130,7 +130,7 @@ class Posterior:
         As far as the vision model may be blind to the description, CLIP's own opinion stands.
         """
         unchecked = sigmoid(self.relevance.logits + self.nudges)
-        if not self._verdicts:
+        if not self._reliability:  # No verdict has been heard.
             return unchecked, self.relevance.presence
         logits = self.relevance.logits.copy()
         in_play, _, mean, variance = self._state
@@ -141,7 +141,7 @@ class Posterior:
         if_seeing *= min(1.0, _any_right(logits) / _any_right(self.relevance.logits))
         presence = if_seeing + (1 - self.trust) * self.relevance.presence
         share = if_seeing / max(presence, 1e-30)
-        presence = self._say * presence + (1 - self._say) * self.relevance.presence
+        presence = self._reliability.presence(self.relevance.presence, presence)
         return share * sigmoid(logits + self.nudges) + (1 - share) * unchecked, presence
 
 

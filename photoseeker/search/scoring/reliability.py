@@ -114,6 +114,10 @@ class Reliability:
         if_right, if_wrong = _fits(np.array(verdict - self.centre), rates)
         return float(if_right - if_wrong)
 
+    def presence(self, before: float, after: float) -> float:
+        """The chance that anything matches, moved only as far as the model has a say."""
+        return self.say * after + (1 - self.say) * before
+
     def sees(self, verdicts: Sequence[float], support: float) -> float:
         """The chance that the model is not blind to a subject, from all its verdicts on that.
 
